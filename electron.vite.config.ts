@@ -1,0 +1,26 @@
+import { globSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+const workers = globSync('**/*.worker.ts', { cwd: 'src/main' }).map((file) => [
+  `workers/${file.replace(/\.worker\.ts$/, '').replaceAll('\\', '/')}`,
+  `src/main/${file}`,
+]);
+
+// Development dependencies are bundled, which starts quicker. `dependencies` ship native code or files of their own.
+export default defineConfig({
+  main: {
+    build: {
+      target: 'node20',
+      rollupOptions: { input: { index: 'src/main/index.ts', cli: 'src/main/cli.ts', ...Object.fromEntries(workers) } },
+    },
+  },
+  preload: {
+    // A sandboxed preload cannot be an ES module.
+    build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
+  },
+  renderer: {
+    plugins: [react()],
+    build: { target: 'chrome130', minify: true },
+  },
+});
