@@ -1,0 +1,51 @@
+export interface PlanRow {
+  action: 'mkdir' | 'move' | 'copy' | 'delete';
+  path: string;
+  to?: string;
+}
+
+/** The exact target and content of what is asked for. */
+export type Preview =
+  | { kind: 'command'; command: string; folder: string; hosts: string[]; sandboxed: boolean }
+  | { kind: 'diff'; path: string; patch: string }
+  | { kind: 'url'; url: string }
+  | { kind: 'paths'; paths: string[] }
+  /** Rows can be unticked; `approvals.resolve` takes their indexes as `skip`. */
+  | { kind: 'plan'; rows: PlanRow[] };
+
+export interface Choice {
+  id: string;
+  label: string;
+}
+
+export interface Question {
+  title: string;
+  /** Why Yabby asks. */
+  reasons: string[];
+  preview: Preview | null;
+  /** Null when nothing is changed. */
+  undoable: boolean | null;
+  /** Buttons that stand in place of "Allow once". A plain `allow` picks the first. */
+  choices: Choice[];
+  /** Wider grants, for a menu. */
+  grants: Choice[];
+}
+
+export interface Approval extends Question {
+  id: string;
+  sessionKey: string;
+  runId: string;
+  callId: string;
+  state: 'pending' | 'allowed' | 'denied' | 'withdrawn';
+  untrustedSource: string | null;
+  askedAt: number;
+}
+
+export interface Answer {
+  decision: 'allow' | 'deny';
+  /** The id of one of the question's `choices` or `grants`. */
+  choice?: string;
+  skip?: number[];
+  /** Passed to the model with a denial. */
+  advice?: string;
+}

@@ -1,0 +1,39 @@
+export type ErrorCode =
+  | 'bad_request'
+  | 'unknown_method'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'unauthorized'
+  | 'unsupported'
+  | 'no_model'
+  | 'no_keychain'
+  | 'bad_key'
+  | 'provider'
+  | 'context_full'
+  | 'budget'
+  | 'step_limit'
+  | 'offline'
+  | 'database'
+  | 'failed'
+  | 'internal';
+
+/** A failure that Yabby expects. Its message names the cause and is fit to show to the user or the model. */
+export class YabbyError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export interface Problem {
+  code: ErrorCode;
+  message: string;
+}
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof YabbyError) return { code: error.code, message: error.message };
+  return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
+}

@@ -1,0 +1,47 @@
+import type { Approval } from './approval.ts';
+import type { Call, ChatMessage, QueuedMessage, Run, Session } from './conversation.ts';
+import type { Problem } from './errors.ts';
+import type { Settings } from './settings.ts';
+import type { LogLine, PullProgress } from './status.ts';
+
+export interface Events {
+  /**
+   * A `delta` carries the next fragment of a reply. One of the other states ends each run: `final` carries all that the
+   * model said in it, and `error` what went wrong.
+   */
+  chat: {
+    sessionKey: string;
+    runId: string;
+    state: 'delta' | 'final' | 'error' | 'aborted';
+    message: { role: 'assistant'; content: string };
+    problem?: Problem;
+  };
+  reasoning: { sessionKey: string; runId: string; delta: string };
+  /** The fragments since the last assistant message are void: the request broke and is tried again. */
+  'draft.discarded': { sessionKey: string; runId: string };
+  /** A stored message. An assistant's takes the place of the fragments before it. */
+  message: { sessionKey: string; message: ChatMessage };
+  queue: { sessionKey: string; queued: QueuedMessage[] };
+  call: { sessionKey: string; call: Call };
+  /** Live output of a running command. It is not stored as such. */
+  'call.output': { sessionKey: string; callId: string; delta: string };
+  run: Run;
+  session: Session;
+  'session.removed': { key: string };
+  approval: Approval;
+  'approval.resolved': Pick<Approval, 'id' | 'sessionKey' | 'state'>;
+  settings: Settings;
+  /** What `<topic>.get` or `<topic>.list` would return has changed. */
+  stale: { topic: 'status' | 'grants' | 'models' | 'secrets' | 'sandbox' | 'changes' | 'usage' | 'backups' };
+  'models.pull': PullProgress;
+  /** Sent only for a minute after each `logs.list` with `follow`. */
+  log: LogLine;
+  /** The desktop asks a window to show something. */
+  navigate: { to: 'quick' } | { to: 'chat'; sessionKey: string | null } | { to: 'dashboard' | 'settings' };
+}
+
+export type EventName = keyof Events;
+
+export type EventFrame = {
+  [Name in EventName]: { type: 'event'; event: Name; payload: Events[Name]; seq: number };
+}[EventName];

@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import type { Approval } from './approval.ts';
+import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } from './changes.ts';
+import type { CallDetail, CallState, Run, Session, Transcript } from './conversation.ts';
+import { type Grant, grantRule } from './grants.ts';
+import { LIMITS } from './limits.ts';
+import { modelName, type Settings, secretName, settings } from './settings.ts';
+import type { Backup, Check, LogLine, ModelList, SandboxState, SecretsState, Spending, Status } from './status.ts';
+
+const returns =
+  <Result = null>() =>
+  <Shape extends z.ZodRawShape>(shape: Shape) =>
+    ({ shape }) as { shape: Shape; result?: Result };
+
+const id = z.string().min(1).max(200);
+const path = z.string().min(1).max(4096);
+const limit = (usual: number) => z.int().min(1).max(1000).default(usual);
+const offset = z.int().min(0).default(0);
+const query = z.string().max(1000).optional();
+
+const attachment = z.strictObject({ name: z.string().min(1).max(255), base64: z.string() });
+
+/** With no `runId`, the latest run that changed files: in `sessionKey`, or else anywhere. */
+const changesToReverse = {
+  sessionKey: id.optional(),
+  runId: id.optional(),
+  changeIds: z.array(z.int()).min(1).max(100_000).optional(),
+};
+
+/** Every method that a client can call, with its parameters and its result. */
+export const methods = {
+  'status.get': returns<Status>()({}),
+  'doctor.run': returns<Check[]>()({}),
+  'sandbox.get': returns<SandboxState>()({ probeAgain: z.boolean().default(false) }),
+
+  /** Resolves once the message is stored. During a run, it steers that run. */
+  'chat.send': returns<{ runId: string }>()({
+    sessionKey: id,
+    message: z.string().max(LIMITS.messageChars),
+    /** A repeat of an accepted id is not sent again. */
+    id: id.optional(),
+    attachments: z.array(attachment).max(LIMITS.attachments).default([]),
+    agent: id.optional(),
+    model: modelName.optional(),
+    /** Granted to this conversation; the first becomes its working folder. */
+    folders: z.array(path).max(50).default([]),
+  }),
+  'chat.abort': returns<{ aborted: boolean }>()({ sessionKey: id }),
+  /** Carries on after a run that failed, was stopped or reached a limit. */
+  'chat.continue': returns<{ runId: string }>()({ sessionKey: id }),
+
+  /** Newest first. `before` is the `updatedAt` of the last row seen; `query` searches titles and messages. */
+  'sessions.list': returns<Session[]>()({ query, before: z.number().optional(), limit: limit(100) }),
+  /** `before` is the id of the earliest message seen. */
+  'sessions.get': returns<Transcript>()({ key: id, before: z.int().optional(), limit: limit(60) }),
+  'sessions.update': returns<Session>()({
+    key: id,
+    title: z.string().trim().min(1).max(200).optional(),
+    model: modelName.nullable().optional(),
+    folder: path.nullable().optional(),
+  }),
+  /** Frees the key for a fresh conversation. The old one is kept under `archivedAs`. */
+  'sessions.reset': returns<{ archivedAs: string | null }>()({ key: id }),
+  'sessions.delete': returns()({ key: id }),
+  'sessions.export': returns<{ fileName: string; content: string }>()({
+    key: id,
+    format: z.enum(['markdown', 'json']).default('markdown'),
+  }),
+  'calls.get': returns<CallDetail>()({ id, offset }),
+  'images.get': returns<{ dataUrl: string }>()({ image: id }),
+  /** Every active run, then the `limit` that ended last. */
+  'runs.list': returns<Run[]>()({ limit: limit(20) }),
+  /** `reply` is all that the model has said in the run. */
+  'runs.get': returns<Run & { reply: string }>()({ id }),
+  'agents.list': returns<{ id: string; name: string }[]>()({}),
+
+  'approvals.list': returns<Approval[]>()({ sessionKey: id.optional() }),
+  'approvals.resolve': returns()({
+    id,
+    sessionKey: id.optional(),
+    decision: z.enum(['allow', 'deny']),
+    choice: id.optional(),
+    skip: z.array(z.int().min(0)).max(100_000).optional(),
+    advice: z.string().max(10_000).optional(),
+  }),
+  'grants.list': returns<Grant[]>()({}),
+  'grants.add': returns<Grant>()({ rule: grantRule }),
+  'grants.revoke': returns()({ id }),
+  /** The folders inside `path`, or inside the home folder: a folder picker for the browser. */
+  'folders.browse': returns<{ path: string; parent: string | null; folders: { name: string; path: string }[] }>()({
+    path: path.optional(),
+  }),
+  /** Makes and grants a small messy folder, for a first task and its undo. */
+  'folders.createSample': returns<{ path: string; request: string }>()({}),
+
+  /** Newest first. `before` is the `at` of the last row seen. */
+  'changes.list': returns<ChangeSet[]>()({
+    sessionKey: id.optional(),
+    before: z.number().optional(),
+    limit: limit(50),
+  }),
+  'changes.get': returns<ChangeSet & { changes: FileChange[] }>()({ runId: id, offset, limit: limit(500) }),
+  'changes.content': returns<ChangeContent>()({ changeId: z.int() }),
+  'changes.undo': returns<UndoResult>()(changesToReverse),
+  'changes.redo': returns<UndoResult>()(changesToReverse),
+  'changes.storage': returns<UndoStorage>()({}),
+
+  'tools.list': returns<{ name: string; description: string; inputSchema: unknown }[]>()({}),
+  /** Runs one tool as the agent would, in a conversation of its own, and resolves when it ends. */
+  'tools.run': returns<{ runId: string; state: CallState; output: string }>()({
+    sessionKey: id,
+    name: id,
+    input: z.unknown(),
+    folders: z.array(path).max(50).default([]),
+  }),
+
+  'models.list': returns<ModelList>()({}),
+  /** Starts an Ollama download; `models.pull` events follow it. */
+  'models.pull': returns()({ name: id }),
+  'models.cancelPull': returns()({ name: id }),
+  'usage.get': returns<Spending>()({ days: z.int().min(1).max(366).default(30) }),
+
+  'settings.get': returns<Settings>()({}),
+  'settings.update': returns<Settings>()(settings.partial().shape),
+  'secrets.get': returns<SecretsState>()({}),
+  /** A Claude key is tested before it is stored. Fails with `no_keychain` until the user picks another store. */
+  'secrets.set': returns()({ name: secretName, value: z.string().trim().min(8).max(2000) }),
+  'secrets.delete': returns()({ name: secretName }),
+
+  /** Newest first; `level` is the lowest to show. Pass `next` back as `cursor` for older lines. */
+  'logs.list': returns<{ lines: LogLine[]; next: string | null }>()({
+    level: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+    area: id.optional(),
+    query,
+    cursor: id.optional(),
+    limit: limit(200),
+    follow: z.boolean().default(false),
+  }),
+  'backups.list': returns<Backup[]>()({}),
+  'backups.create': returns<Backup>()({ path: path.optional() }),
+  /** The token of the gateway that is running, and a link that signs a browser in. */
+  'gateway.access': returns<{ token: string; link: string }>()({}),
+
+  // These need the desktop app, and fail with `unsupported` elsewhere.
+  'desktop.pickFolder': returns<string | null>()({}),
+  'desktop.showMain': returns()({ sessionKey: id.optional() }),
+  'desktop.toggleQuick': returns()({}),
+  'desktop.hideQuick': returns()({}),
+  'desktop.resizeQuick': returns()({ height: z.int().min(40).max(2000) }),
+  'desktop.reveal': returns()({ path }),
+};
+
+export type Method = keyof typeof methods;
+type Schema<M extends Method> = z.ZodObject<(typeof methods)[M]['shape']>;
+/** As a client writes them. */
+export type Params<M extends Method> = z.input<Schema<M>>;
+/** As a handler gets them, with defaults filled in. */
+export type ValidParams<M extends Method> = z.output<Schema<M>>;
+export type Result<M extends Method> = Required<(typeof methods)[M]>['result'];

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+
+export const modelName = z
+  .string()
+  .max(200)
+  .regex(/^[a-z][\w-]*\/\S+$/, 'write a model as claude/ID or ollama/NAME');
+
+const httpUrl = z.url({ protocol: /^https?$/ }).max(2000);
+const perMillion = z.number().min(0).max(10_000);
+
+export const searchProvider = z.enum(['tavily', 'brave', 'searxng', 'bing', 'duckduckgo']);
+export const secretName = z.enum(['anthropic', 'tavily', 'brave']);
+
+const price = z.strictObject({ input: perMillion, output: perMillion, cacheRead: perMillion, cacheWrite: perMillion });
+
+export const settings = z.strictObject({
+  setupDone: z.boolean(),
+  /** Null picks Claude if there is a key, else the first Ollama model that can use tools. */
+  model: modelName.nullable(),
+  /** Null picks the first granted folder. */
+  workingFolder: z.string().max(4096).nullable(),
+  effort: z.enum(['low', 'medium', 'high']),
+  stepLimit: z.int().min(1).max(1000),
+  ollamaHost: httpUrl.nullable(),
+  /** The most tokens of context to ask Ollama for. */
+  ollamaWindow: z.int().min(2048).max(1_048_576),
+  dailyCap: z.number().min(0).max(100_000),
+  /** Applies to cloud models with no known price. */
+  dailyTokenCap: z.int().min(0),
+  /** Dollars per million tokens, by model. They add to the built-in prices and override them. */
+  prices: z.record(modelName, price),
+  searchProviders: z.array(searchProvider).max(5),
+  searxngUrl: httpUrl.nullable(),
+  /** Null follows the system's proxy. */
+  proxy: httpUrl.nullable(),
+  offline: z.boolean(),
+  undoQuotaGib: z.number().min(0.001).max(100_000),
+  /** Where keys go. `file` is only ever the user's own choice. */
+  secretStore: z.enum(['keychain', 'file']),
+  theme: z.enum(['system', 'light', 'dark']),
+  hotkey: z.string().min(1).max(100),
+  closeToTray: z.boolean(),
+  /** The desktop app's gateway. `yabby serve` always has one. */
+  gateway: z.boolean(),
+  gatewayPort: z.int().min(1).max(65_535),
+});
+
+export type Settings = z.infer<typeof settings>;
+export type Price = z.infer<typeof price>;
+export type SearchProvider = z.infer<typeof searchProvider>;
+export type SecretName = z.infer<typeof secretName>;
