@@ -1,0 +1,6 @@
+import { changeTables } from './schema/changes.ts';
+import { conversationTables } from './schema/conversations.ts';
+import { permissionTables } from './schema/permissions.ts';
+
+/** Entry N takes a database from version N to N + 1. A released entry never changes. */
+export const MIGRATIONS: readonly string[] = [conversationTables + permissionTables + changeTables];

@@ -1,0 +1,62 @@
+import type { Attachment } from '../../contract/conversation.ts';
+
+export type ImageType = 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+
+/** A picture that is stored beside the database, by its id. */
+export interface ImageBlock {
+  type: 'image';
+  image: string;
+  mediaType: ImageType;
+}
+
+export interface TextBlock {
+  type: 'text';
+  text: string;
+}
+
+/** What the host tells the model, such as the time and the granted folders. The user does not see it. */
+export interface ContextBlock {
+  type: 'context';
+  text: string;
+}
+
+export interface ReasoningBlock {
+  type: 'reasoning';
+  text: string;
+}
+
+export interface CallBlock {
+  type: 'call';
+  /** Unique in its conversation, and made of `[a-zA-Z0-9_-]`. */
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ResultBlock {
+  type: 'result';
+  callId: string;
+  tool: string;
+  text: string;
+  failed: boolean;
+  images: ImageBlock[];
+}
+
+export type AssistantBlock = TextBlock | ReasoningBlock | CallBlock;
+
+/**
+ * One message of a provider-neutral, append-only history. An assistant message with calls is always followed by one
+ * `tool` message that answers them all. User messages and notices may follow each other, or a `tool` message.
+ */
+export type HistoryMessage =
+  | { role: 'user'; blocks: (ContextBlock | TextBlock | ImageBlock)[]; attachments?: Attachment[] }
+  | { role: 'notice'; blocks: TextBlock[] }
+  | { role: 'tool'; blocks: ResultBlock[] }
+  | AssistantMessage;
+
+export interface AssistantMessage {
+  role: 'assistant';
+  blocks: AssistantBlock[];
+  /** The provider's own blocks, to be sent back unchanged, and only to the model that wrote them. */
+  raw?: { model: string; blocks: unknown[] };
+}

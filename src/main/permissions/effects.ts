@@ -1,0 +1,33 @@
+/** What a tool call would do, worked out from its arguments. Paths are absolute, with links resolved. */
+export type Effect =
+  /** Reads a file, or a folder with everything in it. */
+  | { kind: 'read'; path: string }
+  /** An undoable change to a file, or to a folder with everything in it. */
+  | { kind: 'change'; path: string }
+  /** A file tool touches this many files at once. */
+  | { kind: 'bulk'; files: number }
+  | CommandEffect
+  | FetchEffect
+  /** A query to the search providers that the owner switched on. */
+  | { kind: 'search' }
+  | { kind: 'irreversible'; reason: string };
+
+export interface CommandEffect {
+  kind: 'command';
+  command: string;
+  /** The words of the command if it is certainly one plain program call; null for anything else. */
+  words: string[] | null;
+  /** The hosts that it asks to reach from inside the sandbox. */
+  hosts: string[];
+  /** It asks to run once outside the sandbox, with the user's keys. */
+  outside: boolean;
+}
+
+export interface FetchEffect {
+  kind: 'fetch';
+  url: string;
+  /** The owner typed exactly this URL, or a search result or a fetched page linked to it. */
+  vouched: boolean;
+  /** The URL itself names a private address or a local name. What DNS says is checked on connecting. */
+  privateAddress: boolean;
+}

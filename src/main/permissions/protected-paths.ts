@@ -1,0 +1,121 @@
+import path from 'node:path';
+import { isInside } from '../system/inside.ts';
+import type { Paths } from '../system/paths.ts';
+import { realPath } from '../system/real-path.ts';
+
+/** Where programs keep keys, tokens and passwords, under the home folder. */
+const CREDENTIALS = [
+  '.ssh',
+  '.gnupg',
+  '.aws',
+  '.azure',
+  '.kube',
+  '.docker/config.json',
+  '.netrc',
+  '.npmrc',
+  '.pypirc',
+  '.pgpass',
+  '.git-credentials',
+  '.password-store',
+  '.vault-token',
+  '.cargo/credentials',
+  '.cargo/credentials.toml',
+  '.gem/credentials',
+  '.m2/settings.xml',
+  '.gradle/gradle.properties',
+  '.terraform.d/credentials.tfrc.json',
+  '.claude/.credentials.json',
+  '.codex/auth.json',
+  '.openclaw/credentials',
+  '.ollama/id_ed25519',
+  '.config/gcloud',
+  '.config/gh',
+  '.config/git/credentials',
+  '.config/rclone',
+  '.config/google-chrome',
+  '.config/chromium',
+  '.config/microsoft-edge',
+  '.config/BraveSoftware',
+  '.mozilla',
+  '.thunderbird',
+  '.local/share/keyrings',
+  '.local/share/kwalletd',
+  'Library/Keychains',
+  'Library/Cookies',
+  'Library/Application Support/Google/Chrome',
+  'Library/Application Support/Firefox',
+  'AppData/Roaming/Microsoft/Credentials',
+  'AppData/Roaming/Mozilla',
+  'AppData/Local/Google/Chrome/User Data',
+  'AppData/Local/Microsoft/Edge/User Data',
+];
+
+/** These show the keys and the memory of running processes, Yabby's among them. */
+const SYSTEM_SECRETS = ['/proc', '/sys', '/dev', '/run/credentials', '/run/user', '/etc/shadow', '/etc/ssh'];
+
+/** Files that a shell, an editor or the system runs, or obeys, without being asked. Lower case. */
+export const SELF_RUNNING_NAMES = [
+  '.bashrc',
+  '.bash_profile',
+  '.bash_login',
+  '.bash_logout',
+  '.bash_aliases',
+  '.profile',
+  '.zshrc',
+  '.zshenv',
+  '.zprofile',
+  '.zlogin',
+  '.xprofile',
+  '.xinitrc',
+  '.vimrc',
+  '.envrc',
+  '.gitconfig',
+  '.ripgreprc',
+  '.mcp.json',
+  '.git/config',
+  '.git/config.worktree',
+  '.git/hooks',
+  '.husky',
+  '.vscode/tasks.json',
+  '.vscode/settings.json',
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+  '.config/git/config',
+  '.config/fish',
+  '.config/autostart',
+  '.config/systemd',
+  '.config/environment.d',
+  'library/launchagents',
+  'start menu/programs/startup',
+  'documents/powershell',
+  'documents/windowspowershell',
+];
+
+/** Whether a change to this path could run code later, outside the sandbox. */
+export function runsByItself(target: string): boolean {
+  const spelled = `${target.split(path.sep).join('/').toLowerCase()}/`;
+  // A `.git` file, or a submodule's own folder, points git at another config.
+  if (spelled.endsWith('/.git/') || /\/\.git\/(commondir|(modules|worktrees)\/.+\/(config|hooks))\//.test(spelled)) {
+    return true;
+  }
+  return SELF_RUNNING_NAMES.some((name) => spelled.includes(`/${name}/`));
+}
+
+export interface ForbiddenPath {
+  path: string;
+  holds: string;
+}
+
+/** What no tool may read or change, whatever is granted. A conversation's own scratch folder is the one exception. */
+export function forbiddenPaths(paths: Pick<Paths, 'home' | 'data'>, alsoCredentials: string[] = []): ForbiddenPath[] {
+  const credentials = [...CREDENTIALS.map((name) => path.join(paths.home, name)), ...alsoCredentials];
+  return [
+    { path: paths.data, holds: "Yabby's own data" },
+    // Dotfiles are often links into a folder that the user might grant.
+    ...[...new Set([...credentials, ...credentials.map(realPath)])].map((path) => ({ path, holds: 'credentials' })),
+    ...SYSTEM_SECRETS.map((path) => ({ path, holds: 'system secrets' })),
+  ];
+}
+
+export const forbiddenAt = (forbidden: readonly ForbiddenPath[], target: string) =>
+  forbidden.find((entry) => isInside(entry.path, target));

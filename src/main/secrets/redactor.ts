@@ -1,0 +1,74 @@
+export const REDACTED = '[redacted by Yabby]';
+
+/** Shorter values would turn up in ordinary text. */
+const SHORTEST_SECRET = 8;
+
+const TOKEN = new RegExp(
+  `\\b(?:${[
+    'sk-ant-[\\w-]{20,}',
+    'sk-(?:proj-|svcacct-)[\\w-]{20,}',
+    'sk-[A-Za-z0-9]{32,}',
+    '[sr]k_live_\\w{20,}',
+    'gh[pousr]_\\w{30,}',
+    'github_pat_\\w{30,}',
+    'glpat-[\\w-]{20,}',
+    'npm_[A-Za-z0-9]{36}',
+    'xox[abprs]-[\\w-]{20,}',
+    'tvly-[\\w-]{20,}',
+    'AIza[\\w-]{35}',
+    '(?:AKIA|ASIA)[A-Z0-9]{16}\\b',
+    'AGE-SECRET-KEY-1[A-Z0-9]{50,}',
+  ].join('|')})`,
+  'g',
+);
+
+const KEY_MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_MATERIAL = /[A-Za-z0-9+/=]{40,}/g;
+/** More than the longest key in use, with line numbers or escapes around each line. */
+const KEY_REACH = 16_000;
+
+/**
+ * Hides what lies between the markers of a private key, provided that it looks like one, since code also names them.
+ * With one marker missing, as in the output of `head` or `tail`, the lines of key beside the other are hidden.
+ */
+function redactPrivateKeys(text: string): string {
+  const markers = [...text.matchAll(KEY_MARKER)];
+  if (markers.length === 0) return text;
+  const hideMaterial = (part: string) => part.replace(KEY_MATERIAL, REDACTED);
+  let result = '';
+  let from = 0;
+  let open = false;
+  for (const marker of [...markers, undefined]) {
+    const between = text.slice(from, marker?.index);
+    const closes = marker?.[1] === 'END';
+    if (open && closes && between.length <= KEY_REACH && between.search(KEY_MATERIAL) >= 0) result += `\n${REDACTED}\n`;
+    else if (open) result += hideMaterial(between.slice(0, KEY_REACH)) + between.slice(KEY_REACH);
+    else if (closes) result += between.slice(0, -KEY_REACH) + hideMaterial(between.slice(-KEY_REACH));
+    else result += between;
+    result += marker?.[0] ?? '';
+    from = (marker?.index ?? 0) + (marker?.[0].length ?? 0);
+    open = !closes;
+  }
+  return result;
+}
+
+/** Removes the secrets that Yabby knows, private keys, and tokens of well-known shapes. */
+export class Redactor {
+  #known: string[] = [];
+
+  add(secret: string): void {
+    if (secret.length < SHORTEST_SECRET || this.#known.includes(secret)) return;
+    // Longest first, in case one secret holds another.
+    this.#known = [...this.#known, secret].sort((one, other) => other.length - one.length);
+  }
+
+  redact(text: string): string {
+    const withoutKnown = this.#known.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+    return redactPrivateKeys(withoutKnown).replace(TOKEN, REDACTED);
+  }
+
+  /** Redacts every string in a JSON value. */
+  redactAll<Value>(value: Value): Value {
+    return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === 'string' ? this.redact(item) : item));
+  }
+}

@@ -1,0 +1,36 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import type { Tinypool } from 'tinypool';
+
+const IDLE_MS = 10_000;
+
+type Jobs = Record<string, (input: never) => unknown>;
+
+export interface Background<Module extends Jobs> {
+  /** Aborting ends the thread, so pass a signal only to jobs that may be cut off anywhere. */
+  run<Name extends keyof Module & string>(
+    name: Name,
+    input: Parameters<Module[Name]>[0],
+    signal?: AbortSignal,
+  ): Promise<Awaited<ReturnType<Module[Name]>>>;
+  close(): Promise<void>;
+}
+
+/** Runs the exports of `src/main/<file>.worker.ts` on threads that start at first use and end when idle. */
+export function background<Module extends Jobs>(file: string, maxThreads = 1): Background<Module> {
+  let pool: Promise<Tinypool> | undefined;
+  const start = async () => {
+    const { Tinypool } = await import('tinypool');
+    const filename = pathToFileURL(createRequire(import.meta.url).resolve(`#workers/${file}`)).href;
+    return new Tinypool({ filename, minThreads: 0, maxThreads, idleTimeout: IDLE_MS });
+  };
+  return {
+    async run(name, input, signal) {
+      pool ??= start();
+      return (await pool).run(input, { name, signal });
+    },
+    async close() {
+      await (await pool)?.destroy();
+    },
+  };
+}

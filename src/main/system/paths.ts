@@ -1,0 +1,37 @@
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import envPaths from 'env-paths';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where Yabby is installed, whether this code runs from its source or from the build. */
+export const installFolder = path.dirname(createRequire(import.meta.url).resolve('#package'));
+
+export const resource = (...parts: string[]) => path.join(installFolder, 'resources', ...parts);
+
+export const dataFolderOf = (env: Environment) =>
+  path.resolve(env.YABBY_HOME || envPaths('yabby', { suffix: '' }).data);
+
+export const homeFolderOf = (env: Environment) => env.HOME || homedir();
+
+export function pathsIn(data: string, home: string) {
+  const inData = (name: string) => path.join(data, name);
+  return {
+    /** The user's home folder. */
+    home,
+    data,
+    database: inData('yabby.db'),
+    backups: inData('backups'),
+    logs: inData('logs'),
+    /** Whole tool outputs and images, in one folder per conversation. */
+    outputs: inData('outputs'),
+    /** The only part of the data folder that tools reach: one folder per conversation. */
+    scratch: inData('scratch'),
+    undo: inData('undo'),
+    sandbox: inData('sandbox'),
+    secrets: inData('secrets.json'),
+  };
+}
+
+export type Paths = ReturnType<typeof pathsIn>;

@@ -1,0 +1,24 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { YabbyError } from '../../contract/errors.ts';
+
+const isMissing = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+
+/** Where an absolute path really leads, through every link, even if its end does not exist yet. */
+export function realPath(absolute: string): string {
+  try {
+    return realpathSync.native(absolute);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ELOOP') {
+      throw new YabbyError('bad_request', `${absolute} is a loop of symbolic links.`);
+    }
+    if (!isMissing(error) || path.dirname(absolute) === absolute) throw error;
+  }
+  const entry = realEntry(absolute);
+  // Writing through a dangling link creates its target, so the target is what counts.
+  const dangling = lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink();
+  return dangling ? realPath(path.resolve(path.dirname(entry), readlinkSync(entry))) : entry;
+}
+
+/** Like `realPath`, but a link at the very end stays a link: what a move or a delete acts on. */
+export const realEntry = (absolute: string) => path.join(realPath(path.dirname(absolute)), path.basename(absolute));
