@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { createStream, type RotatingFileStream } from 'rotating-file-stream';
+import type { Writable } from 'node:stream';
+import { createStream } from 'rotating-file-stream';
 import type { Result, ValidParams } from '../../contract/methods.ts';
 import type { LogLevel, LogLine } from '../../contract/status.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -27,7 +28,7 @@ interface Dependencies {
 /** JSON lines in ten files of 2 MB, newest in `yabby.jsonl`. */
 export class Logs {
   readonly #with: Dependencies;
-  readonly #stream: RotatingFileStream;
+  readonly #stream: Writable;
   #lastNumber = 0;
   #followedUntil = 0;
   #written: Promise<unknown> = Promise.resolve();
