@@ -23,6 +23,8 @@ export interface CoreOptions {
   /** The default model until the process ends. */
   model?: string;
   clock?: Clock;
+  /** Stands in for DNS. */
+  lookup?(hostname: string): Promise<string[]>;
   /** The desktop's answer to "which proxy?": a proxy URL, or null to connect directly. */
   systemProxy?(url: string): Promise<string | null>;
 }

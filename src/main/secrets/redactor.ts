@@ -31,7 +31,7 @@ const KEY_REACH = 16_000;
  * Hides what lies between the markers of a private key, provided that it looks like one, since code also names them.
  * With one marker missing, as in the output of `head` or `tail`, the lines of key beside the other are hidden.
  */
-function redactPrivateKeys(text: string): string {
+export function redactPrivateKeys(text: string): string {
   const markers = [...text.matchAll(KEY_MARKER)];
   if (markers.length === 0) return text;
   const hideMaterial = (part: string) => part.replace(KEY_MATERIAL, REDACTED);
@@ -41,7 +41,10 @@ function redactPrivateKeys(text: string): string {
   for (const marker of [...markers, undefined]) {
     const between = text.slice(from, marker?.index);
     const closes = marker?.[1] === 'END';
-    if (open && closes && between.length <= KEY_REACH && between.search(KEY_MATERIAL) >= 0) result += `\n${REDACTED}\n`;
+    const wholeKey = open && closes && between.length <= KEY_REACH && between.search(KEY_MATERIAL) >= 0;
+    // Line by line, so that line numbers stay true.
+    if (wholeKey) result += between.replace(/[^
+]+/g, REDACTED);
     else if (open) result += hideMaterial(between.slice(0, KEY_REACH)) + between.slice(KEY_REACH);
     else if (closes) result += between.slice(0, -KEY_REACH) + hideMaterial(between.slice(-KEY_REACH));
     else result += between;
