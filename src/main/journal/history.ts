@@ -59,4 +59,6 @@ export interface AssistantMessage {
   blocks: AssistantBlock[];
   /** The provider's own blocks, to be sent back unchanged, and only to the model that wrote them. */
   raw?: { model: string; blocks: unknown[] };
+  /** The whole conversation up to and with this message, as that model counted it. */
+  counted?: { model: string; tokens: number };
 }

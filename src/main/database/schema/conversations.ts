@@ -100,7 +100,7 @@ CREATE TABLE model_calls (
   agent_id TEXT NOT NULL,
   model TEXT NOT NULL,
   day TEXT NOT NULL,
-  -- Until a call is settled, its figures are the worst case that was reserved for it.
+  -- Until a call is settled, its figures are an estimate, which stands if Yabby crashes.
   settled INTEGER NOT NULL DEFAULT 0,
   input_tokens INTEGER NOT NULL,
   output_tokens INTEGER NOT NULL,

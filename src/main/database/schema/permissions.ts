@@ -33,7 +33,7 @@ CREATE TABLE approvals (
   asked_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX approvals_by_call ON approvals (call_id);
-CREATE INDEX approvals_by_conversation ON approvals (conversation_id);
+CREATE INDEX approvals_by_conversation ON approvals (conversation_id, state);
 CREATE INDEX approvals_pending ON approvals (asked_at) WHERE state = 'pending';
 
 -- URLs that the model did not write: the owner typed them, or a search result or a fetched page linked them.

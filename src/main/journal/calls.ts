@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import type { Call, CallState } from '../../contract/conversation.ts';
+import type { Clock } from '../system/clock.ts';
+import type { CallBlock, ImageBlock, ResultBlock } from './history.ts';
+import type { Journal } from './journal.ts';
+import type { RunAddress } from './messages.ts';
+
+export interface CallRecord extends Call {
+  conversationId: number;
+  sessionKey: string;
+  /** The id that the model gave the call. */
+  blockId: string;
+  input: unknown;
+  begun: boolean;
+  /** Null until the call has ended. */
+  result: ResultBlock | null;
+}
+
+export interface CallEnding {
+  state: Exclude<CallState, 'pending' | 'waiting' | 'running'>;
+  summary: string;
+  text: string;
+  images?: ImageBlock[];
+}
+
+type Row = Omit<CallRecord, 'input' | 'begun' | 'result'> & { input: string; begun: number; result: string | null };
+
+const VIEW = `calls.id, run_id AS runId, message_id AS messageId, tool, verb, object, state, summary,
+  started_at AS startedAt, ended_at AS endedAt`;
+const RECORD = `SELECT ${VIEW}, conversation_id AS conversationId, key AS sessionKey, block_id AS blockId, input, begun, result
+  FROM calls JOIN conversations ON conversations.id = conversation_id`;
+
+const toRecord = (row: Row): CallRecord => ({
+  ...row,
+  input: JSON.parse(row.input),
+  begun: row.begun === 1,
+  result: row.result === null ? null : JSON.parse(row.result),
+});
+
+/** Every tool call, from the moment that the model makes it to its result. */
+export class Calls {
+  readonly #journal: Journal;
+  readonly #clock: Clock;
+
+  constructor(journal: Journal, clock: Clock) {
+    this.#journal = journal;
+    this.#clock = clock;
+  }
+
+  add(run: RunAddress, messageId: number, block: CallBlock): void {
+    const id = randomUUID();
+    this.#journal.run(
+      `INSERT INTO calls (id, conversation_id, run_id, message_id, block_id, tool, verb, input)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[id, run.conversationId, run.runId, messageId, block.id, block.name, block.name],
+      JSON.stringify(block.input ?? {}),
+    );
+    this.#publish({ id, sessionKey: run.sessionKey });
+  }
+
+  find(id: string): CallRecord | undefined {
+    const row = this.#journal.get<Row>(`${RECORD} WHERE calls.id = ?`, id);
+    return row && toRecord(row);
+  }
+
+  madeIn(conversationId: number, messageId: number): CallRecord[] {
+    const sql = `${RECORD} WHERE conversation_id = ? AND message_id = ? ORDER BY calls.rowid`;
+    return this.#journal.all<Row>(sql, conversationId, messageId).map(toRecord);
+  }
+
+  unfinished(runId: string): CallRecord[] {
+    return this.#journal.all<Row>(`${RECORD} WHERE run_id = ? AND result IS NULL`, runId).map(toRecord);
+  }
+
+  ofRun(runId: string): Call[] {
+    return this.#journal.all(`SELECT ${VIEW} FROM calls WHERE run_id = ? ORDER BY rowid`, runId);
+  }
+
+  between(conversationId: number, firstMessage: number, lastMessage: number): Call[] {
+    return this.#journal.all(
+      `SELECT ${VIEW} FROM calls WHERE conversation_id = ? AND message_id BETWEEN ? AND ? ORDER BY message_id, rowid`,
+      ...[conversationId, firstMessage, lastMessage],
+    );
+  }
+
+  /** How many other calls of the run were let through to fetch something. */
+  fetchesBeside(call: CallRecord): number {
+    const sql = `SELECT id FROM calls WHERE run_id = ? AND id != ? AND effects LIKE '%"kind":"fetch"%'`;
+    return this.#journal.all(sql, call.runId, call.id).length;
+  }
+
+  /** Whether the very same call was cut off earlier in the run, with its outcome unknown. */
+  repeatsInterrupted(call: CallRecord): boolean {
+    const sql = "SELECT 1 FROM calls WHERE run_id = ? AND state = 'interrupted' AND tool = ? AND input = ?";
+    return this.#journal.get(sql, call.runId, call.tool, JSON.stringify(call.input)) !== undefined;
+  }
+
+  describe(call: CallRecord, plan: { verb: string; object: string; effects: unknown }): void {
+    const sql = 'UPDATE calls SET verb = ?, object = ?, effects = ? WHERE id = ?';
+    this.#journal.run(sql, plan.verb, plan.object, JSON.stringify(plan.effects), call.id);
+  }
+
+  move(call: CallRecord, state: 'pending' | 'waiting' | 'running'): void {
+    const startedAt = state === 'running' ? this.#clock.now() : null;
+    this.#journal.run('UPDATE calls SET state = ?, started_at = ? WHERE id = ?', state, startedAt, call.id);
+    this.#publish(call);
+  }
+
+  begin(call: CallRecord): void {
+    this.#journal.run('UPDATE calls SET begun = 1 WHERE id = ?', call.id);
+  }
+
+  end(call: CallRecord, { state, summary, text, images = [] }: CallEnding): void {
+    const result: ResultBlock = {
+      type: 'result',
+      callId: call.blockId,
+      tool: call.tool,
+      text,
+      failed: state !== 'done',
+      images,
+    };
+    const sql = 'UPDATE calls SET state = ?, summary = ?, result = ?, ended_at = ? WHERE id = ?';
+    this.#journal.run(sql, state, summary, JSON.stringify(result), this.#clock.now(), call.id);
+    this.#publish(call);
+  }
+
+  #publish({ id, sessionKey }: { id: string; sessionKey: string }) {
+    const call = this.#journal.get<Call>(`SELECT ${VIEW} FROM calls WHERE id = ?`, id);
+    if (call) this.#journal.publish('call', { sessionKey, call });
+  }
+}

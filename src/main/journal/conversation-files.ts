@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Paths } from '../system/paths.ts';
+import type { ImageBlock, ImageType } from './history.ts';
+
+const IMAGE_ID = /^(\d+)-([0-9a-f]{32}\.(png|jpeg|gif|webp))$/;
+
+/** What is too large for the database: whole outputs, images, and each conversation's scratch folder. */
+export class ConversationFiles {
+  readonly #paths: Paths;
+
+  constructor(paths: Paths) {
+    this.#paths = paths;
+  }
+
+  scratchFolder(conversationId: number): string {
+    return path.join(this.#paths.scratch, String(conversationId));
+  }
+
+  async saveOutput(conversationId: number, callId: string, text: string): Promise<void> {
+    await mkdir(this.#folder(conversationId), { recursive: true });
+    await writeFile(this.#output(conversationId, callId), text, { flush: true });
+  }
+
+  /** Undefined unless the call's output was cut for the model. */
+  async readOutput(conversationId: number, callId: string): Promise<string | undefined> {
+    const file = this.#output(conversationId, callId);
+    return /^[\w-]+$/.test(callId) && existsSync(file) ? readFile(file, 'utf8') : undefined;
+  }
+
+  saveImage(conversationId: number, mediaType: ImageType, bytes: Uint8Array): ImageBlock {
+    const name = `${createHash('sha256').update(bytes).digest('hex').slice(0, 32)}.${mediaType.split('/')[1]}`;
+    mkdirSync(this.#folder(conversationId), { recursive: true });
+    writeFileSync(path.join(this.#folder(conversationId), name), bytes, { flush: true });
+    return { type: 'image', image: `${conversationId}-${name}`, mediaType };
+  }
+
+  readImage(image: string): { mediaType: string; base64: string } {
+    const [, conversationId, name = '', format] = IMAGE_ID.exec(image) ?? [];
+    const file = path.join(this.#folder(Number(conversationId)), name);
+    if (!name || !existsSync(file)) throw new YabbyError('not_found', `The image ${image} is not in the data folder.`);
+    return { mediaType: `image/${format}`, base64: readFileSync(file, 'base64') };
+  }
+
+  async delete(conversationId: number): Promise<void> {
+    for (const folder of [this.#folder(conversationId), this.scratchFolder(conversationId)]) {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  #folder(conversationId: number) {
+    return path.join(this.#paths.outputs, String(conversationId));
+  }
+
+  #output(conversationId: number, callId: string) {
+    return path.join(this.#folder(conversationId), `${callId}.txt`);
+  }
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto';
+import type { Session } from '../../contract/conversation.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Journal } from './journal.ts';
+
+export type Conversation = Session & { id: number; briefing: string | null };
+
+export interface Agent {
+  id: string;
+  name: string;
+  instructions: string;
+  model: string | null;
+}
+
+const SELECT = `
+  SELECT id, key, title, agent_id AS agent, model, folder, untrusted_source AS untrustedSource, briefing,
+    created_at AS createdAt, updated_at AS updatedAt,
+    CASE
+      WHEN NOT EXISTS (SELECT 1 FROM runs WHERE conversation_id = c.id AND ended_at IS NULL) THEN 'idle'
+      WHEN EXISTS (SELECT 1 FROM approvals WHERE conversation_id = c.id AND state = 'pending') THEN 'needs-you'
+      ELSE 'working'
+    END AS activity
+  FROM conversations c`;
+
+export const toSession = ({ id, briefing, ...session }: Conversation): Session => session;
+
+export class Conversations {
+  readonly #journal: Journal;
+  readonly #clock: Clock;
+  #lastTouched = 0;
+
+  constructor(journal: Journal, clock: Clock) {
+    this.#journal = journal;
+    this.#clock = clock;
+  }
+
+  find(key: string): Conversation | undefined {
+    return this.#journal.get(`${SELECT} WHERE key = ?`, key);
+  }
+
+  findById(id: number): Conversation | undefined {
+    return this.#journal.get(`${SELECT} WHERE id = ?`, id);
+  }
+
+  require(key: string): Conversation {
+    const conversation = this.find(key);
+    if (!conversation) throw new YabbyError('not_found', `There is no conversation "${key}".`);
+    return conversation;
+  }
+
+  get(id: number): Conversation {
+    const conversation = this.findById(id);
+    if (!conversation) throw new YabbyError('not_found', 'This conversation has been deleted.');
+    return conversation;
+  }
+
+  newest(limit: number, before = Number.MAX_SAFE_INTEGER): Conversation[] {
+    return this.#journal.all(`${SELECT} WHERE updated_at < ? ORDER BY updated_at DESC LIMIT ?`, before, limit);
+  }
+
+  agents(): Agent[] {
+    return this.#journal.all('SELECT * FROM agents ORDER BY rowid');
+  }
+
+  agent(id: string): Agent {
+    const agent = this.#journal.get<Agent>('SELECT * FROM agents WHERE id = ?', id);
+    if (agent) return agent;
+    const known = this.agents().map((each) => each.id);
+    throw new YabbyError('not_found', `There is no agent "${id}". The agents are: ${known.join(', ')}.`);
+  }
+
+  create(key: string, title: string, agent: string): Conversation {
+    const now = this.#uniqueTime();
+    this.#journal.run(
+      'INSERT INTO conversations (key, title, agent_id, created_at, updated_at) VALUES (?, ?, ?, ?, ?)',
+      ...[key, title, this.agent(agent).id, now, now],
+    );
+    return this.require(key);
+  }
+
+  update(id: number, changes: Partial<Pick<Conversation, 'title' | 'model' | 'folder' | 'briefing'>>): void {
+    for (const column of ['title', 'model', 'folder', 'briefing'] as const) {
+      const value = changes[column];
+      if (value !== undefined) this.#journal.run(`UPDATE conversations SET ${column} = ? WHERE id = ?`, value, id);
+    }
+  }
+
+  touch(id: number): void {
+    this.#journal.run('UPDATE conversations SET updated_at = ? WHERE id = ?', this.#uniqueTime(), id);
+  }
+
+  /** Nothing takes the label off again: what was read stays in the history. */
+  markUntrusted(id: number, source: string): void {
+    const sql = 'UPDATE conversations SET untrusted_source = ? WHERE id = ? AND untrusted_source IS NULL';
+    if (this.#journal.run(sql, source, id).changes) this.publish(id);
+  }
+
+  /** Moves a conversation to a key of its own, which frees the one that it had. */
+  archive({ id, key }: Conversation): string {
+    const archivedAs = `${key.slice(0, 180)}~${randomUUID().slice(0, 8)}`;
+    this.#journal.commit(() => {
+      this.#journal.run('UPDATE conversations SET key = ? WHERE id = ?', archivedAs, id);
+      this.#journal.publish('session.removed', { key });
+      this.publish(id);
+    });
+    return archivedAs;
+  }
+
+  delete({ id, key }: Conversation): void {
+    this.#journal.run('DELETE FROM conversations WHERE id = ?', id);
+    this.#journal.publish('session.removed', { key });
+  }
+
+  publish(id: number): Session {
+    const session = toSession(this.get(id));
+    this.#journal.publish('session', session);
+    return session;
+  }
+
+  /** No two conversations share a time, so that paging by it skips none. */
+  #uniqueTime() {
+    this.#lastTouched = Math.max(this.#lastTouched + 1, this.#clock.now());
+    return this.#lastTouched;
+  }
+}
