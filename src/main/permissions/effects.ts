@@ -1,9 +1,12 @@
-/** What a tool call would do, worked out from its arguments. Paths are absolute, with links resolved. */
+/**
+ * What a tool call would do, worked out from its arguments. Paths are absolute, with links resolved. A tool leaves out
+ * the forbidden paths inside a folder, unless it takes the folder `wholesale`, as a move, a copy or a delete does.
+ */
 export type Effect =
   /** Reads a file, or a folder with everything in it. */
-  | { kind: 'read'; path: string }
+  | { kind: 'read'; path: string; wholesale?: true }
   /** An undoable change to a file, or to a folder with everything in it. */
-  | { kind: 'change'; path: string }
+  | { kind: 'change'; path: string; wholesale?: true }
   /** A file tool touches this many files at once. */
   | { kind: 'bulk'; files: number }
   | CommandEffect

@@ -101,6 +101,12 @@ export function runsByItself(target: string): boolean {
   return SELF_RUNNING_NAMES.some((name) => spelled.includes(`/${name}/`));
 }
 
+/** Whether a folder that is moved or copied here could bring such a file with it. */
+export function mayHoldSelfRunning(target: string): boolean {
+  const name = path.basename(target).toLowerCase();
+  return name.startsWith('.') && SELF_RUNNING_NAMES.some((entry) => entry.startsWith(`${name}/`));
+}
+
 export interface ForbiddenPath {
   path: string;
   holds: string;

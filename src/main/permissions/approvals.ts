@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import type { Answer, Approval, Question } from '../../contract/approval.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Grants } from './grants.ts';
+import type { Offer } from './offers.ts';
+
+export interface Asking {
+  call: { id: string; runId: string; conversationId: number };
+  /** The same call with the same fingerprint gets the same approval, after a restart too. */
+  fingerprint: string;
+  question: Omit<Question, 'grants'>;
+  offers: Offer[];
+}
+
+type Row = Omit<Approval, keyof Question> & {
+  conversationId: number;
+  question: string;
+  offers: string;
+  answer: string | null;
+};
+
+const SELECT = `
+  SELECT approvals.id, key AS sessionKey, run_id AS runId, call_id AS callId, state, asked_at AS askedAt,
+    untrusted_source AS untrustedSource, conversation_id AS conversationId, question, offers, answer
+  FROM approvals JOIN conversations ON conversations.id = conversation_id`;
+
+function toApproval({ conversationId, question, offers, answer, ...row }: Row): Approval {
+  const grants = (JSON.parse(offers) as Offer[]).map(({ id, label }) => ({ id, label }));
+  return { ...row, ...JSON.parse(question), grants };
+}
+
+/** Questions for the owner. Only `resolve` answers one, and only an owner's client can call that. */
+export class Approvals {
+  readonly #journal: Journal;
+  readonly #grants: Grants;
+  readonly #clock: Clock;
+  readonly #answers = new EventEmitter().setMaxListeners(0);
+
+  constructor(journal: Journal, grants: Grants, clock: Clock) {
+    this.#journal = journal;
+    this.#grants = grants;
+    this.#clock = clock;
+  }
+
+  pending(): Approval[] {
+    return this.#journal.all<Row>(`${SELECT} WHERE state = 'pending' ORDER BY asked_at`).map(toApproval);
+  }
+
+  pendingIn(conversationId: number): Approval[] {
+    const sql = `${SELECT} WHERE conversation_id = ? AND state = 'pending' ORDER BY asked_at`;
+    return this.#journal.all<Row>(sql, conversationId).map(toApproval);
+  }
+
+  /** An abort leaves the question pending: whoever ends the call withdraws it. */
+  async ask(asking: Asking, signal: AbortSignal): Promise<Answer> {
+    signal.throwIfAborted();
+    const sql = `${SELECT} WHERE call_id = ? AND fingerprint = ? AND state != 'withdrawn'`;
+    const earlier = this.#journal.get<Row>(sql, asking.call.id, asking.fingerprint);
+    if (earlier?.answer) return JSON.parse(earlier.answer);
+    const id = earlier?.id ?? randomUUID();
+    // A listener may answer while the question is still being published.
+    const answered = once(this.#answers, id, { signal });
+    const [[answer]] = await Promise.all([answered, earlier ?? this.#open(id, asking)]);
+    return answer;
+  }
+
+  resolve(id: string, given: Answer): void {
+    const row = this.#row(id);
+    if (!row) throw new YabbyError('not_found', `There is no approval "${id}".`);
+    if (row.state !== 'pending') throw new YabbyError('conflict', `This approval was already ${row.state}.`);
+    const { choices } = toApproval(row);
+    const offer = (JSON.parse(row.offers) as Offer[]).find((each) => each.id === given.choice);
+    if (given.choice && !offer && !choices.some((each) => each.id === given.choice)) {
+      throw new YabbyError('bad_request', `This approval does not offer "${given.choice}".`);
+    }
+    const allowed = given.decision === 'allow';
+    const answer = { ...given, choice: allowed ? (given.choice ?? choices[0]?.id) : undefined };
+    this.#journal.commit(() => {
+      if (allowed && offer) this.#grants.add(offer.rule, offer.scope === 'always' ? null : row.conversationId);
+      this.#close(row, allowed ? 'allowed' : 'denied', answer);
+    });
+    this.#answers.emit(id, answer);
+  }
+
+  withdraw(callId: string): void {
+    const rows = this.#journal.all<Row>(`${SELECT} WHERE call_id = ? AND state = 'pending'`, callId);
+    for (const row of rows) this.#close(row, 'withdrawn');
+  }
+
+  async #open(id: string, { call, fingerprint, question, offers }: Asking) {
+    this.#journal.commit(() => {
+      this.withdraw(call.id);
+      this.#journal.run(
+        `INSERT INTO approvals (id, conversation_id, run_id, call_id, fingerprint, question, offers, asked_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[id, call.conversationId, call.runId, call.id, fingerprint],
+        ...[JSON.stringify(question), JSON.stringify(offers), this.#clock.now()],
+      );
+      this.#journal.publish('approval', toApproval(this.#row(id) as Row));
+    });
+  }
+
+  #close({ id, sessionKey }: Row, state: Approval['state'], answer?: Answer) {
+    const sql = 'UPDATE approvals SET state = ?, answer = ? WHERE id = ?';
+    this.#journal.run(sql, state, answer ? JSON.stringify(answer) : null, id);
+    this.#journal.publish('approval.resolved', { id, sessionKey, state });
+  }
+
+  #row(id: string) {
+    return this.#journal.get<Row>(`${SELECT} WHERE approvals.id = ?`, id);
+  }
+}

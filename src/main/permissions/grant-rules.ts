@@ -1,0 +1,69 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { YabbyError } from '../../contract/errors.ts';
+import type { GrantRule } from '../../contract/grants.ts';
+import { realPath } from '../system/real-path.ts';
+import { absolutePath } from '../system/user-path.ts';
+import { grantableStart, installsPackages } from './grantable-commands.ts';
+import { type ForbiddenPath, forbiddenAt } from './protected-paths.ts';
+import { hostAndPort } from './url-template.ts';
+
+export interface Surroundings {
+  home: string;
+  forbidden: readonly ForbiddenPath[];
+}
+
+const refuse = (message: string) => new YabbyError('bad_request', message);
+
+export function describeRule(rule: GrantRule): string {
+  switch (rule.kind) {
+    case 'folder':
+      return `Read and change files in ${rule.path}`;
+    case 'command':
+      return `Let “${rule.words.join(' ')}” reach ${rule.hosts.join(', ')}, ${
+        rule.afterUntrusted ? 'even after' : 'but not after'
+      } untrusted content`;
+    case 'url':
+      return `Fetch ${rule.template}, even after untrusted content`;
+    case 'host':
+      return `Reach the private address ${rule.host}`;
+  }
+}
+
+export function checkedFolder(written: string, { home, forbidden }: Surroundings): string {
+  if (!path.isAbsolute(written) && !written.startsWith('~')) throw refuse(`Give the whole path of “${written}”.`);
+  const folder = realPath(absolutePath(written, home, home));
+  const found = statSync(folder, { throwIfNoEntry: false });
+  if (!found) throw refuse(`The folder ${folder} does not exist.`);
+  if (!found.isDirectory()) throw refuse(`${folder} is a file. Grant the folder that holds it.`);
+  if (path.dirname(folder) === folder) throw refuse('A whole disk cannot be granted. Pick the folders to work in.');
+  const held = forbiddenAt(forbidden, folder);
+  if (held) throw refuse(`${held.path} holds ${held.holds}, and cannot be granted.`);
+  return folder;
+}
+
+/** Returns a rule in the one spelling that the policy compares, or says why it cannot be granted. */
+export function checkedRule(rule: GrantRule, surroundings: Surroundings): GrantRule {
+  switch (rule.kind) {
+    case 'folder':
+      return { ...rule, path: checkedFolder(rule.path, surroundings) };
+    case 'command':
+      if (!grantableStart(rule.words)) {
+        throw refuse(`“${rule.words.join(' ')}” could run anything. Only downloads and installs can be granted.`);
+      }
+      if (rule.afterUntrusted && !installsPackages(rule.words)) {
+        throw refuse('Only a package install can keep its grant after untrusted content.');
+      }
+      return { ...rule, hosts: rule.hosts.map((host) => host.toLowerCase()) };
+    case 'url':
+      if (!/^https?:\/\/[^/*@]+\//i.test(rule.template) || !URL.canParse(rule.template)) {
+        throw refuse('Write the address like https://example.com/news/*, with no star in the host.');
+      }
+      return { ...rule, template: new URL(rule.template).href };
+    case 'host':
+      if (!/^[^/*@\s]+:\d+$/.test(rule.host) || !URL.canParse(`http://${rule.host}`)) {
+        throw refuse('Write the address as name:port, like localhost:3000.');
+      }
+      return { ...rule, host: hostAndPort(`http://${rule.host}`) };
+  }
+}

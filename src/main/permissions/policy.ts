@@ -1,0 +1,153 @@
+import type { GrantRule } from '../../contract/grants.ts';
+import { isInside } from '../system/inside.ts';
+import type { CommandEffect, Effect, FetchEffect } from './effects.ts';
+import { grantableStart, installsPackages, startsWith } from './grantable-commands.ts';
+import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } from './protected-paths.ts';
+import { fitsTemplate, hostAndPort, templateFor } from './url-template.ts';
+
+export const PREVIEW_ABOVE_FILES = 25;
+/** Choosing among links can spell out a few bits at a time, so even vouched fetches are counted. */
+export const FETCHES_AFTER_UNTRUSTED = 30;
+
+export interface Situation {
+  grants: readonly GrantRule[];
+  forbidden: readonly ForbiddenPath[];
+  scratchFolder: string;
+  untrusted: boolean;
+  sandboxWorks: boolean;
+  /** Earlier in this run. */
+  fetches: number;
+  /** The same call was cut off earlier in this run, and nobody knows how far it got. */
+  repeatsInterrupted: boolean;
+}
+
+export interface Ask {
+  verdict: 'ask';
+  reasons: string[];
+  undoable: boolean | null;
+  /** Paths outside the granted folders, which the owner may want to grant. */
+  outside: string[];
+  /** Standing grants that would cover such a call in future. */
+  offers: GrantRule[];
+  /** False when the owner is to see every such call: nothing wider may be offered. */
+  grantable: boolean;
+}
+
+export type Decision = { verdict: 'allow' } | { verdict: 'deny'; reason: string } | Ask;
+
+type Concern = { deny: string } | { ask: string; outside?: string; offers?: GrantRule[]; final?: true; once?: true };
+
+/** The one place that says what may happen. It is pure: the same effects in the same situation get the same answer. */
+export function decide(effects: readonly Effect[], situation: Situation): Decision {
+  const concerns = effects.flatMap((effect) => concernsOf(effect, situation));
+  const denial = concerns.find((concern) => 'deny' in concern);
+  if (denial) return { verdict: 'deny', reason: denial.deny };
+
+  const asks = concerns.filter((concern) => 'ask' in concern);
+  if (asks.length === 0) return { verdict: 'allow' };
+  const changes = effects.some((effect) => effect.kind === 'change');
+  const grantable = !asks.some((ask) => ask.final || ask.once);
+  return {
+    verdict: 'ask',
+    reasons: [...new Set(asks.map((ask) => ask.ask))],
+    undoable: asks.some((ask) => ask.final) ? false : changes || null,
+    outside: [...new Set(asks.flatMap((ask) => ask.outside ?? []))],
+    offers: grantable ? asks.flatMap((ask) => ask.offers ?? []) : [],
+    grantable,
+  };
+}
+
+function concernsOf(effect: Effect, situation: Situation): Concern[] {
+  switch (effect.kind) {
+    case 'read':
+    case 'change':
+      return pathConcerns(effect, situation);
+    case 'bulk':
+      return effect.files > PREVIEW_ABOVE_FILES ? [{ ask: `It touches more than ${PREVIEW_ABOVE_FILES} files.` }] : [];
+    case 'command':
+      return commandConcerns(effect, situation);
+    case 'fetch':
+      return fetchConcerns(effect, situation);
+    case 'search':
+      return [];
+    case 'irreversible':
+      return [{ ask: effect.reason, final: true }];
+  }
+}
+
+function pathConcerns({ kind, path, wholesale }: Extract<Effect, { path: string }>, situation: Situation): Concern[] {
+  if (isInside(situation.scratchFolder, path)) return [];
+  const forbidden =
+    forbiddenAt(situation.forbidden, path) ??
+    (wholesale && situation.forbidden.find((entry) => isInside(path, entry.path)));
+  if (forbidden) return [{ deny: `${forbidden.path} holds ${forbidden.holds}, which tools may never read or change.` }];
+
+  const concerns: Concern[] = [];
+  // Moving or deleting a granted folder itself changes the folder above it.
+  const takesAway = kind === 'change' && wholesale;
+  const granted = situation.grants.some(
+    (rule) => rule.kind === 'folder' && isInside(rule.path, path) && !(takesAway && rule.path === path),
+  );
+  if (!granted) {
+    concerns.push({
+      ask: `It ${kind === 'read' ? 'reads' : 'changes'} files outside the granted folders.`,
+      outside: path,
+    });
+  }
+  if (kind === 'change' && (runsByItself(path) || (wholesale && mayHoldSelfRunning(path)))) {
+    concerns.push({ ask: 'It changes a file that other programs run by themselves, outside the sandbox.', once: true });
+  }
+  return concerns;
+}
+
+function commandConcerns({ words, hosts, outside }: CommandEffect, situation: Situation): Concern[] {
+  const concerns: Concern[] = [];
+  if (situation.repeatsInterrupted) {
+    concerns.push({ ask: 'This command was cut off earlier, and may already have done its work.', once: true });
+  }
+  if (outside || !situation.sandboxWorks) {
+    const why = outside
+      ? 'It runs outside the sandbox, with your keys'
+      : 'The sandbox is not working, so it runs freely';
+    return [...concerns, { ask: `${why}: it can reach all your files and the network.`, final: true }];
+  }
+  if (hosts.length === 0) return concerns;
+
+  const covers = (rule: GrantRule) =>
+    rule.kind === 'command' &&
+    words !== null &&
+    startsWith(words, rule.words) &&
+    hosts.every((host) => rule.hosts.includes(host)) &&
+    (rule.afterUntrusted || !situation.untrusted);
+  if (situation.grants.some(covers)) return concerns;
+
+  const start = words && grantableStart(words);
+  const afterUntrusted = start
+    ? [false, true].filter((holds) => (holds ? installsPackages(start) : !situation.untrusted))
+    : [];
+  return [
+    ...concerns,
+    {
+      ask: `It can send what it reads to ${hosts.join(', ')}. What is sent cannot be taken back.`,
+      offers: afterUntrusted.map((holds) => ({ kind: 'command', words: start ?? [], hosts, afterUntrusted: holds })),
+    },
+  ];
+}
+
+function fetchConcerns({ url, vouched, privateAddress }: FetchEffect, situation: Situation): Concern[] {
+  const host = hostAndPort(url);
+  if (privateAddress && !situation.grants.some((rule) => rule.kind === 'host' && rule.host === host)) {
+    return [{ deny: `${host} is a private address. Only the user can allow it, by name, in Settings.` }];
+  }
+  if (!situation.untrusted) return [];
+  if (!vouched && !situation.grants.some((rule) => rule.kind === 'url' && fitsTemplate(rule.template, url))) {
+    return [
+      {
+        ask: 'This address did not come from you, a search result or a page. It could carry your data to that site.',
+        offers: [{ kind: 'url', template: templateFor(url) }],
+      },
+    ];
+  }
+  if (situation.fetches < FETCHES_AFTER_UNTRUSTED) return [];
+  return [{ ask: `This run has already fetched ${FETCHES_AFTER_UNTRUSTED} pages.` }];
+}
