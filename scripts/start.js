@@ -1,0 +1,17 @@
+import { handOver, nodeIsNewEnough } from '../bin/new-node.js';
+import { inRoot, prepare } from './prepare.js';
+
+prepare();
+
+// `npm start -- ask hi` is `yabby ask hi`. Options alone go to `yabby start`.
+const given = process.argv.slice(2);
+const args = /^[a-z]/.test(given[0] ?? '') ? given : ['start', ...given];
+// npm has moved to the project's folder, but relative paths are meant from where the user is.
+process.chdir(process.env.INIT_CWD ?? '.');
+
+if (nodeIsNewEnough) {
+  process.argv.splice(2, Infinity, ...args);
+  await import('../bin/yabby.js');
+} else {
+  handOver(inRoot('bin', 'yabby.js'), args);
+}

@@ -1,0 +1,110 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { Backup, Check } from '../../contract/status.ts';
+import { background } from '../system/background.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Log } from '../system/log.ts';
+import type { Paths } from '../system/paths.ts';
+import type * as jobs from './backups.worker.ts';
+
+export const DAILY_BACKUPS_KEPT = 7;
+
+/** Newest first. */
+export function listBackups(folder: string): Backup[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.db')) : [];
+  return names.map((name) => describe(path.join(folder, name))).sort((one, other) => other.at - one.at);
+}
+
+function describe(file: string): Backup {
+  const { size, mtime } = statSync(file);
+  return { path: file, bytes: size, at: mtime.getTime() };
+}
+
+/** Local time, as 2027-01-02-183005. */
+export function timeInName(at: number): string {
+  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '');
+}
+
+/** A backup is one SQLite file: the database, and the images and long outputs that its conversations refer to. */
+export class Backups {
+  readonly #paths: Paths;
+  readonly #clock: Clock;
+  readonly #log: Log;
+  readonly #jobs = background<typeof jobs>('database/backups');
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor({ paths, clock, log }: { paths: Paths; clock: Clock; log: Log }) {
+    this.#paths = paths;
+    this.#clock = clock;
+    this.#log = log;
+  }
+
+  list(): Backup[] {
+    return listBackups(this.#paths.backups);
+  }
+
+  /** `target` is a new file, or a folder to put one in. These backups stay until the user deletes them. */
+  create(target?: string): Promise<Backup> {
+    return this.#inTurn(async () => {
+      if (target !== undefined && !path.isAbsolute(target)) {
+        throw new YabbyError('bad_request', `${target} is not an absolute path. Give the whole path of the backup.`);
+      }
+      const isFile = target !== undefined && !statSync(target, { throwIfNoEntry: false })?.isDirectory();
+      if (isFile && existsSync(target)) throw new YabbyError('conflict', `${target} exists. Choose a new name.`);
+      return this.#write(isFile ? target : this.#unusedName(target ?? this.#paths.backups));
+    });
+  }
+
+  /** Makes today's backup if it is missing. Old ones go only after a new one has passed its check. */
+  daily(): Promise<void> {
+    return this.#inTurn(async () => {
+      const today = path.join(this.#paths.backups, `daily-${timeInName(this.#clock.now()).slice(0, 10)}.db`);
+      if (existsSync(today)) return;
+      await this.#write(today);
+      const earlier = this.list().filter(
+        (each) => each.path !== today && path.basename(each.path).startsWith('daily-'),
+      );
+      for (const old of earlier.slice(DAILY_BACKUPS_KEPT - 1)) rmSync(old.path);
+    });
+  }
+
+  async check(): Promise<Check[]> {
+    const { problem } = await this.#jobs.run('check', this.#paths.database);
+    const [newest] = this.list();
+    return [
+      { name: 'Database', state: problem ? 'failed' : 'ok', detail: problem?.message ?? 'Every page is sound.' },
+      newest
+        ? { name: 'Backups', state: 'ok', detail: `The newest is ${newest.path}.` }
+        : { name: 'Backups', state: 'warning', detail: 'There is no backup yet.', fix: 'Run `yabby backup`.' },
+    ];
+  }
+
+  /** A thread that is ended inside SQLite can take the process with it, so a backup under way is finished first. */
+  async close(): Promise<void> {
+    await this.#last;
+    await this.#jobs.close();
+  }
+
+  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const result = this.#last.then(work);
+    this.#last = result.catch((error) => this.#log.error('No backup was made', { reason: toProblem(error).message }));
+    return result;
+  }
+
+  async #write(file: string): Promise<Backup> {
+    const { problem } = await this.#jobs.run('write', { paths: this.#paths, file, at: this.#clock.now() });
+    if (problem) throw new YabbyError(problem.code, problem.message);
+    const backup = describe(file);
+    this.#log.info('Made a backup', { ...backup });
+    return backup;
+  }
+
+  #unusedName(folder: string): string {
+    for (let copy = 1; ; copy++) {
+      const file = path.join(folder, `yabby-${timeInName(this.#clock.now())}${copy > 1 ? `-${copy}` : ''}.db`);
+      if (!existsSync(file)) return file;
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { Core } from '../api/core.ts';
+import type { Environment } from '../system/paths.ts';
+import { gatewayToken, requireOwnSite, requireToken } from './access.ts';
+import { HttpError, pathOf, sendFailure, sendJson } from './http.ts';
+import { openAiRoutes } from './openai/routes.ts';
+import { SAFE_HEADERS, sendPageFile } from './page.ts';
+import { acceptSockets } from './sockets.ts';
+
+export interface GatewayOptions {
+  /** Zero takes any free port. */
+  port: number;
+  host?: string;
+  env: Environment;
+}
+
+export interface Gateway {
+  url: string;
+  /** Signs a browser in. */
+  link: string;
+  close(): Promise<void>;
+}
+
+/** Longer than clients keep an idle connection, so that none sends a request down one that is closing. */
+const KEEP_ALIVE_MS = 65_000;
+
+/** Fails with `conflict` when the port is taken. */
+export async function startGateway(core: Core, { port, host = '127.0.0.1', env }: GatewayOptions): Promise<Gateway> {
+  const token = gatewayToken(env, core.paths.data);
+  core.conceal(token);
+
+  const server = httpServer(core, host, token);
+  const closeSockets = acceptSockets(server, core, (request) => {
+    requireOwnSite(request, host);
+    requireToken(request, token);
+    if (pathOf(request) !== '/ws') throw new YabbyError('not_found', 'The WebSocket is at /ws.');
+  });
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const refusal = cannotListen(error, host, port);
+    core.reportHost({ gateway: { url: null, problem: refusal.message } });
+    throw refusal;
+  }
+
+  const url = `http://${reachableName(host)}:${(server.address() as AddressInfo).port}`;
+  const link = `${url}/#token=${encodeURIComponent(token)}`;
+  core.reportHost({ gateway: { url, problem: null } });
+  core.handle({
+    'gateway.access'() {
+      if (!server.listening) throw new YabbyError('unsupported', 'The gateway is off. Switch it on in Settings.');
+      return { token, link };
+    },
+  });
+  core.log('gateway').info('Listening', { url });
+
+  return {
+    url,
+    link,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      closeSockets();
+      server.closeAllConnections();
+      core.reportHost({ gateway: null });
+      await closed;
+    },
+  };
+}
+
+type Route = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
+
+function httpServer(core: Core, host: string, token: string): Server {
+  const routes: Record<string, Route> = {
+    'GET /session': (_request, response) => sendJson(response, 200, { ok: true }),
+    ...openAiRoutes(core),
+  };
+
+  async function respond(request: IncomingMessage, response: ServerResponse) {
+    const path = pathOf(request);
+    const method = request.method === 'HEAD' ? 'GET' : request.method;
+    requireOwnSite(request, host);
+    if (method === 'GET' && path === '/health') return sendJson(response, 200, { ok: true });
+    if (method === 'GET' && (await sendPageFile(path, response))) return;
+    requireToken(request, token);
+    const route = routes[`${method} ${path}`] ?? routes[`${method} ${path.replace(/[^/]+$/, '*')}`];
+    if (route) return route(request, response);
+    const other = Object.keys(routes).find((name) => name.endsWith(` ${path}`));
+    if (other) throw new HttpError(405, 'bad_request', `Use ${other}.`);
+    throw new YabbyError('not_found', `Nothing is here. The gateway answers ${Object.keys(routes).join(', ')}.`);
+  }
+
+  return createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    response.setHeaders(SAFE_HEADERS);
+    respond(request, response).catch((error) => {
+      const { code, message } = toProblem(error);
+      if (code === 'internal') core.log('gateway').error('A request failed', { reason: message });
+      sendFailure(response, error);
+    });
+  });
+}
+
+function cannotListen(error: unknown, host: string, port: number) {
+  return (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+    ? new YabbyError('conflict', `Port ${port} is taken by another program. Choose another port.`)
+    : new YabbyError('failed', `Cannot listen on ${host}:${port} (${toProblem(error).message}). Check the address.`);
+}
+
+function reachableName(host: string) {
+  if (host === '0.0.0.0' || host === '::') return '127.0.0.1';
+  return isIPv6(host) ? `[${host}]` : host;
+}

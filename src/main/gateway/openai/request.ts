@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+
+const part = z.discriminatedUnion(
+  'type',
+  [
+    z.object({ type: z.literal('text'), text: z.string() }),
+    z.object({ type: z.literal('refusal'), refusal: z.string() }),
+    z.object({ type: z.literal('image_url'), image_url: z.object({ url: z.string() }) }),
+  ],
+  'Yabby takes text and image_url parts',
+);
+
+const message = z.object({
+  role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
+  content: z.preprocess(
+    (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? [])),
+    z.array(part),
+  ),
+  tool_calls: z.array(z.unknown()).nullish(),
+});
+
+// Sampling options are the agent's business and are ignored. What would change the shape of the answer is refused.
+const completionRequest = z.object({
+  model: z.string().min(1).default('default'),
+  messages: z.array(message).min(1).max(10_000),
+  user: z.string().max(200).nullish(),
+  stream: z.boolean().nullish(),
+  stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
+  n: z.literal(1, 'Yabby gives one answer to a request').nullish(),
+  tools: z.array(z.unknown()).max(0, 'Yabby runs its own tools and cannot call yours').nullish(),
+  response_format: z
+    .object({ type: z.literal('text', 'Yabby answers in text; ask for JSON in the message') })
+    .nullish(),
+});
+
+export type CompletionRequest = z.infer<typeof completionRequest>;
+type Message = z.infer<typeof message>;
+
+export function readCompletionRequest(body: unknown): CompletionRequest {
+  const parsed = completionRequest.safeParse(body);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new YabbyError('bad_request', `${issue?.path.join('.') || 'The body'}: ${issue?.message}.`);
+}
+
+const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';
+
+/**
+ * Turns OpenAI's list of messages into one message for Yabby. A conversation with a key has its own history, so only
+ * what is new is sent, and the client's instructions only when it starts.
+ */
+export function toTurn({ messages, user }: CompletionRequest, startsConversation: boolean) {
+  const firstNew = messages.findLastIndex(({ role }) => role === 'assistant' || role === 'tool') + 1;
+  const fresh = messages.slice(firstNew).filter(({ role }) => role === 'user');
+  if (fresh.length === 0) throw new YabbyError('bad_request', 'messages: the last message must be from the user.');
+  const earlier = messages.filter((each, at) => (isInstruction(each) ? startsConversation : !user && at < firstNew));
+
+  const attachments: { name: string; base64: string }[] = [];
+  const attach = (url: string) => {
+    const [prefix, type] = /^data:image\/(png|jpeg|gif|webp);base64,/.exec(url) ?? [];
+    if (!prefix) throw new YabbyError('bad_request', 'Send an image as a base64 data URL of a PNG, JPEG, GIF or WebP.');
+    const name = `image-${attachments.length + 1}.${type}`;
+    attachments.push({ name, base64: url.slice(prefix.length) });
+    return name;
+  };
+  const textOf = ({ content, tool_calls }: Message, imageMark: (name: string) => string) =>
+    content
+      .map((each) => {
+        if (each.type === 'image_url') return imageMark(attach(each.image_url.url));
+        return each.type === 'text' ? each.text : each.refusal;
+      })
+      .concat(tool_calls?.length ? JSON.stringify(tool_calls) : [])
+      .filter(Boolean)
+      .join('\n');
+
+  const history = earlier.map((each) => `<${each.role}>\n${textOf(each, (name) => `[${name}]`)}\n</${each.role}>`);
+  return {
+    context:
+      history.length > 0 ? ["The user's client sent this before their message:", ...history].join('\n') : undefined,
+    replaysOutput: earlier.some(({ role }) => role === 'assistant' || role === 'tool'),
+    message: fresh.map((each) => textOf(each, () => '')).join('\n\n'),
+    attachments,
+  };
+}

@@ -1,0 +1,65 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import path from 'node:path';
+import { call } from '../../../contract/call.ts';
+import { YabbyError } from '../../../contract/errors.ts';
+import type { Core } from '../../api/core.ts';
+import { sendAndFollow } from '../follow-run.ts';
+import { pathOf, readJson, sendJson } from '../http.ts';
+import { answerFor } from './answer.ts';
+import { readCompletionRequest, toTurn } from './request.ts';
+import { Unanswered } from './unanswered.ts';
+
+/** OpenAI's chat API, in which a model is one of Yabby's agents and `user` is the key of a conversation. */
+export function openAiRoutes(core: Core) {
+  const unanswered = new Unanswered(path.join(core.paths.data, 'unanswered'));
+
+  async function models() {
+    const agents = await call(core, 'agents.list', {});
+    return agents.map(({ id }) => ({ id, object: 'model', created: 0, owned_by: 'yabby' }));
+  }
+
+  async function model(name: string) {
+    const all = await models();
+    const found = all.find(({ id }) => id === name);
+    if (found) return found;
+    const names = all.map(({ id }) => id).join(', ');
+    throw new YabbyError('not_found', `"${name.slice(0, 200)}" is not an agent. Set model to one of: ${names}.`);
+  }
+
+  async function complete(http: IncomingMessage, response: ServerResponse) {
+    const disconnected = new AbortController();
+    response.on('close', () => response.writableEnded || disconnected.abort());
+    const request = readCompletionRequest(await readJson(http));
+    const { id: agent } = await model(request.model);
+    const known = request.user && 'result' in (await core.request('sessions.get', { key: request.user, limit: 1 }));
+    const { context, message, attachments } = toTurn(request, !known);
+    const id = unanswered.idFor(http, request, response);
+    const answer = answerFor(request, id, response);
+    try {
+      const run = await sendAndFollow(
+        core,
+        {
+          sessionKey: request.user || `api-${id}`,
+          id,
+          agent,
+          message: context ? `${context}\n\n${message}` : message,
+          attachments,
+        },
+        { onText: answer.onText, signal: disconnected.signal },
+      );
+      if (run.state === 'stopped') throw new YabbyError('conflict', 'The run was stopped before it finished.');
+      if (run.state === 'failed' && run.problem) throw new YabbyError(run.problem.code, run.problem.message);
+      answer.finish(run);
+    } catch (error) {
+      answer.fail(error);
+    }
+  }
+
+  return {
+    'POST /v1/chat/completions': complete,
+    'GET /v1/models': async (_http: IncomingMessage, response: ServerResponse) =>
+      sendJson(response, 200, { object: 'list', data: await models() }),
+    'GET /v1/models/*': async (http: IncomingMessage, response: ServerResponse) =>
+      sendJson(response, 200, await model(path.posix.basename(pathOf(http)))),
+  };
+}
