@@ -1,0 +1,30 @@
+import { isIPv4 } from 'node:net';
+
+const LOCAL_SUFFIX = /\.(?:localhost|local|localdomain|internal|intranet|lan|home|corp|home\.arpa)$/;
+
+/** The host without IPv6 brackets or final dots. `URL` has already turned every odd spelling of an address plain. */
+export const bareHost = (url: URL) => url.hostname.replace(/^\[|\]$|(?<!\.)\.+$/g, '');
+
+export const portOf = (url: URL) => url.port || (url.protocol === 'https:' ? '443' : '80');
+
+/** How a `host` grant names this URL's server. */
+export const hostAndPort = (url: URL) => `${url.hostname}:${portOf(url)}`;
+
+export const isLocalhostName = (name: string) => /(?:^|\.)localhost\.?$/.test(name);
+
+/** Connecting to "any address", as `OLLAMA_HOST=0.0.0.0` asks, also stays on this machine. */
+export function isLoopback(url: URL): boolean {
+  const host = bareHost(url);
+  return isLocalhostName(host) || ['::1', '::', '0.0.0.0'].includes(host) || (isIPv4(host) && host.startsWith('127.'));
+}
+
+/** A name that only a local network answers to. */
+export const isLocalName = (name: string) => !name.includes('.') || LOCAL_SUFFIX.test(name);
+
+/** The URL as it would leave the machine, which is without its fragment. Null unless it is plain http or https. */
+export function webUrl(text: string, base?: string): URL | null {
+  if (!URL.canParse(text, base)) return null;
+  const url = new URL(text, base);
+  url.hash = '';
+  return /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : null;
+}
