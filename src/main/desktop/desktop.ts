@@ -1,0 +1,70 @@
+import { app, nativeTheme } from 'electron';
+import { call } from '../../contract/call.ts';
+import type { Settings } from '../../contract/settings.ts';
+import type { Core } from '../api/core.ts';
+import type { Activity } from './activity.ts';
+import type { Commands } from './commands.ts';
+import { gatewayFor } from './gateway-switch.ts';
+import { hotkeyFor } from './hotkey.ts';
+import { setApplicationMenu } from './menus.ts';
+import { notifyWhenAway } from './notifications.ts';
+import { isTrayVisible, showTray } from './tray.ts';
+import type { Windows } from './windows.ts';
+
+/** Joins the open core to the windows, tray, hotkey, notifications and gateway. Returns how to part them. */
+export async function joinDesktop(core: Core, windows: Windows, activity: Activity, opensQuick: boolean) {
+  const commands: Commands = {
+    showMain: (destination) => void windows.showMain(destination),
+    showQuick: () => void windows.quick().show(),
+    stopEverything() {
+      for (const { sessionKey } of activity.runs) void call(core, 'chat.abort', { sessionKey });
+    },
+  };
+
+  const moveHotkey = hotkeyFor(core, process.env, () => void windows.quick().toggle());
+  const moveGateway = gatewayFor(core, process.env);
+  let settings = await call(core, 'settings.get', {});
+  function follow(latest: Settings) {
+    settings = latest;
+    nativeTheme.themeSource = settings.theme;
+    moveHotkey(settings.hotkey);
+    void moveGateway(settings.gateway ? settings.gatewayPort : null);
+  }
+  follow(settings);
+  const unsubscribe = core.subscribe((frame) => {
+    if (frame.event === 'settings') follow(frame.payload);
+    for (const window of windows.all) window.send(frame);
+  });
+  await activity.follow(core);
+
+  const putAway = async () => windows.main.putAway(await isTrayVisible());
+  windows.main.window.on('close', (event) => {
+    event.preventDefault();
+    windows.main.remember();
+    if (settings.closeToTray) void putAway();
+    else app.quit();
+  });
+  app.on('activate', () => commands.showMain());
+  setApplicationMenu(commands);
+
+  if (opensQuick && settings.setupDone) {
+    await putAway();
+    await windows.quick().show();
+  } else {
+    await windows.showMain();
+  }
+
+  // Nobody is waiting for these, so they come after the first window.
+  const tray = showTray(activity, commands);
+  const stopNotifying = notifyWhenAway(activity, (sessionKey) => commands.showMain({ to: 'chat', sessionKey }));
+  windows.quick();
+
+  return async () => {
+    unsubscribe();
+    stopNotifying();
+    tray.destroy();
+    for (const { window } of windows.all) window.hide();
+    await moveGateway(null);
+    windows.main.remember();
+  };
+}

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { dialog, shell } from 'electron';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Handlers, HostMethod } from '../api/core.ts';
+import type { Windows } from './windows.ts';
+
+export const desktopMethods = (windows: Windows): Handlers<Exclude<HostMethod, 'gateway.access'>> => ({
+  async 'desktop.pickFolder'() {
+    const { filePaths } = await dialog.showOpenDialog(windows.main.window, {
+      title: 'Choose a folder',
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    return filePaths[0] ?? null;
+  },
+
+  async 'desktop.showMain'({ sessionKey }) {
+    await windows.showMain(sessionKey ? { to: 'chat', sessionKey } : undefined);
+    return null;
+  },
+
+  async 'desktop.toggleQuick'() {
+    await windows.quick().toggle();
+    return null;
+  },
+
+  'desktop.hideQuick'() {
+    windows.quick().hide();
+    return null;
+  },
+
+  'desktop.resizeQuick'({ height }) {
+    windows.quick().resize(height);
+    return null;
+  },
+
+  // Shows a file in its folder and never opens it, since opening could run it.
+  'desktop.reveal'({ path: target }) {
+    if (!path.isAbsolute(target) || !existsSync(target)) {
+      throw new YabbyError('not_found', `There is nothing at ${target}. It may have been moved or deleted.`);
+    }
+    shell.showItemInFolder(target);
+    return null;
+  },
+});

@@ -1,0 +1,64 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { app, protocol, type Session } from 'electron';
+import { isInside } from '../system/inside.ts';
+import { installFolder } from '../system/paths.ts';
+import { isOwnBlob, isOwnPage, SCHEME } from './addresses.ts';
+
+const PAGE_FOLDER = path.join(installFolder, 'out', 'renderer');
+
+const TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.png': 'image/png',
+};
+
+const HEADERS = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; " +
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'x-dns-prefetch-control': 'off',
+};
+
+/** Must run before Electron is ready. */
+export function registerScheme() {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+/** Serves the page, and leaves it no network and no permission but to copy text. */
+export function preparePageSession(session: Session) {
+  session.protocol.handle(SCHEME, (request) => servePage(request.url));
+  session.webRequest.onBeforeRequest(({ url }, answer) => {
+    answer({ cancel: !(isOwnPage(url) || isOwnBlob(url) || url.startsWith('devtools:')) });
+  });
+
+  const isAllowed = (permission: string) => permission === 'clipboard-sanitized-write';
+  session.setPermissionCheckHandler((_page, permission) => isAllowed(permission));
+  session.setPermissionRequestHandler((_page, permission, answer) => answer(isAllowed(permission)));
+
+  session.on('will-download', (event, item) => {
+    if (!isOwnBlob(item.getURL())) return event.preventDefault();
+    item.setSaveDialogOptions({
+      title: 'Export',
+      defaultPath: path.join(app.getPath('downloads'), item.getFilename()),
+    });
+  });
+}
+
+/** Chromium fetches a dictionary from Google for each language of a session, even with spell-checking off. */
+export function refuseDictionaries(session: Session) {
+  session.setSpellCheckerLanguages([]);
+}
+
+async function servePage(url: string): Promise<Response> {
+  const { pathname } = new URL(url);
+  const file = path.join(PAGE_FOLDER, pathname === '/' ? 'index.html' : pathname);
+  const type = TYPES[path.extname(file)];
+  if (!type || !isOwnPage(url) || !isInside(PAGE_FOLDER, file)) return new Response(null, { status: 404 });
+  return new Response(await readFile(file), { headers: { ...HEADERS, 'content-type': type } });
+}

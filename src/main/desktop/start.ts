@@ -1,0 +1,127 @@
+import { accessSync, constants, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { app, dialog, Menu, session } from 'electron';
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { Core, OpenCore } from '../api/core.ts';
+import { dataFolderOf } from '../system/paths.ts';
+import { Activity } from './activity.ts';
+import { claimWhenFree } from './claim.ts';
+import { joinDesktop } from './desktop.ts';
+import { serveWindows } from './ipc.ts';
+import { desktopMethods } from './methods.ts';
+import { preparePageSession, refuseDictionaries, registerScheme } from './page-session.ts';
+import { firstProxy } from './system-proxy.ts';
+import { Windows } from './windows.ts';
+
+/** What has been opened, to be closed last first. */
+type Closers = (() => unknown)[];
+
+const asksForQuick = (commandLine: string[]) => commandLine.includes('--quick');
+
+/** Runs the app. Call it before Electron is ready. */
+export async function startDesktop(openCore: OpenCore) {
+  const closers: Closers = [];
+  let ending: Promise<void> | undefined;
+  const end = (code: number) => {
+    ending ??= closeAll(closers).then((closed) => app.exit(closed ? code : 1));
+    return ending;
+  };
+
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    void end(0);
+  });
+  try {
+    await open(openCore, closers);
+  } catch (error) {
+    if (ending) return;
+    const { message } = toProblem(error);
+    console.error(`Yabby cannot start. ${message}`);
+    // Whoever follows the message's advice needs the data folder free while the dialog is still open.
+    await closeAll(closers);
+    await app.whenReady();
+    await dialog.showMessageBox({ type: 'error', title: 'Yabby cannot start', message, buttons: ['Quit'] });
+    app.exit(1);
+  }
+}
+
+async function open(openCore: OpenCore, closers: Closers) {
+  const dataFolder = dataFolderOf(process.env);
+  keepProfileIn(dataFolder);
+  if (!app.requestSingleInstanceLock()) return app.exit(0);
+  registerScheme();
+  // Building the default menu would only delay the first window.
+  Menu.setApplicationMenu(null);
+  app.on('session-created', refuseDictionaries);
+  if (process.platform === 'win32') app.setAppUserModelId(process.execPath);
+  await app.whenReady();
+
+  preparePageSession(session.defaultSession);
+  const activity = new Activity();
+  const windows = new Windows(activity);
+  const opening = openOwnCore(openCore, dataFolder, windows, closers);
+  const joining = opening.then(async (core) => {
+    closers.push(await joinDesktop(core, windows, activity, asksForQuick(process.argv)));
+  });
+
+  serveWindows(
+    () => windows.all,
+    async (sender, method, params) => {
+      windows.noteRequest(sender, method, params);
+      return (await opening).dispatch(method, params);
+    },
+  );
+  app.on('second-instance', async (_event, commandLine) => {
+    await joining;
+    await (asksForQuick(commandLine) ? windows.quick().toggle() : windows.showMain());
+  });
+  await joining;
+}
+
+async function openOwnCore(openCore: OpenCore, dataFolder: string, windows: Windows, closers: Closers): Promise<Core> {
+  const ownership = await claimWhenFree(dataFolder);
+  closers.push(() => ownership.release());
+  const core = await openCore({
+    host: 'desktop',
+    env: process.env,
+    systemProxy: async (url) => firstProxy(await session.defaultSession.resolveProxy(url)),
+  });
+  closers.push(() => core.close());
+  process.on('unhandledRejection', (error) => core.log('desktop').error(toProblem(error).message));
+  core.handle(desktopMethods(windows));
+  await ownership.serve(core);
+  return core;
+}
+
+/** Electron's single-instance lock lives in its profile, so each data folder gets an app of its own. */
+function keepProfileIn(dataFolder: string) {
+  const profile = path.join(dataFolder, 'desktop');
+  try {
+    mkdirSync(profile, { recursive: true, mode: 0o700 });
+    // Where it cannot write, the lock fails just as if another app held it.
+    accessSync(profile, constants.W_OK);
+  } catch (error) {
+    throw new YabbyError(
+      'failed',
+      `The data folder ${dataFolder} cannot be written (${(error as NodeJS.ErrnoException).code}). ` +
+        'Make it writable, or point YABBY_HOME at another folder.',
+    );
+  }
+  app.setPath('userData', profile);
+}
+
+/** Carries on past a failure, so that the core always gets to end its children. Says whether all went well. */
+async function closeAll(closers: Closers) {
+  // A launch from now on must start afresh, and not hand over to this process.
+  app.releaseSingleInstanceLock();
+  let closed = true;
+  for (let close = closers.pop(); close; close = closers.pop()) {
+    try {
+      await close();
+    } catch (error) {
+      console.error(`Yabby did not close cleanly. ${toProblem(error).message}`);
+      closed = false;
+    }
+  }
+  return closed;
+}

@@ -1,0 +1,76 @@
+import { execFile } from 'node:child_process';
+import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
+import { plural } from '../../contract/plural.ts';
+import { resource } from '../system/paths.ts';
+import type { Activity } from './activity.ts';
+import type { Commands } from './commands.ts';
+
+const LISTED_APPROVALS = 5;
+const LABEL_CHARS = 60;
+
+type State = 'idle' | 'working' | 'needs-you';
+
+/** macOS tints an image whose name ends in "Template" to suit the menu bar. */
+const icon = (state: State) => resource('icons', `tray-${state}${process.platform === 'darwin' ? 'Template' : ''}.png`);
+
+/** One short line. A menu takes a single ampersand for a shortcut's mark. */
+function asLabel(text: string) {
+  const letters = [...text.replace(/\s+/g, ' ')];
+  return (letters.slice(0, LABEL_CHARS).join('') + (letters.length > LABEL_CHARS ? '…' : '')).replaceAll('&', '&&');
+}
+
+function describe({ approvals, runs }: Activity): { state: State; summary: string } {
+  if (approvals.length > 0) return { state: 'needs-you', summary: `${plural(approvals.length, 'approval')} waiting` };
+  if (runs.length > 0) return { state: 'working', summary: `Working in ${plural(runs.length, 'conversation')}` };
+  return { state: 'idle', summary: 'Nothing needs you' };
+}
+
+export function showTray(activity: Activity, commands: Commands): Tray {
+  const tray = new Tray(icon('idle'));
+  // On macOS a click opens the menu.
+  if (process.platform !== 'darwin') tray.on('click', () => commands.showMain());
+
+  function refresh() {
+    if (tray.isDestroyed()) return;
+    const { state, summary } = describe(activity);
+    const approvals = activity.approvals.slice(0, LISTED_APPROVALS).map(({ title, sessionKey }) => ({
+      label: asLabel(title),
+      click: () => commands.showMain({ to: 'chat', sessionKey }),
+    }));
+    const items: MenuItemConstructorOptions[] = [
+      { label: 'Open Yabby', click: () => commands.showMain() },
+      { label: 'Quick Prompt', click: () => commands.showQuick() },
+      { label: 'New Conversation', click: () => commands.showMain({ to: 'chat', sessionKey: null }) },
+      { type: 'separator' },
+      { label: summary, enabled: state !== 'idle', click: () => commands.showMain({ to: 'dashboard' }) },
+      ...approvals,
+      { label: 'Stop Everything', enabled: state !== 'idle', click: () => commands.stopEverything() },
+      { type: 'separator' },
+      { label: 'Quit Yabby', click: () => app.quit() },
+    ];
+    tray.setImage(icon(state));
+    tray.setToolTip(`Yabby: ${summary}`);
+    tray.setContextMenu(Menu.buildFromTemplate(items));
+  }
+
+  // Many runs may start or end together, and redrawing the tray must not hold them up.
+  const redraw = setTimeout(refresh, 100);
+  activity.onChange(() => redraw.refresh());
+  return tray;
+}
+
+/** Electron makes a tray icon whether or not anything shows it, and stock GNOME shows none. */
+export function isTrayVisible(): Promise<boolean> {
+  if (process.platform !== 'linux') return Promise.resolve(true);
+  const question = [
+    '--session',
+    '--print-reply',
+    '--dest=org.freedesktop.DBus',
+    '/org/freedesktop/DBus',
+    'org.freedesktop.DBus.NameHasOwner',
+    'string:org.kde.StatusNotifierWatcher',
+  ];
+  return new Promise((resolve) => {
+    execFile('dbus-send', question, { timeout: 2000 }, (_error, reply) => resolve(reply.includes('boolean true')));
+  });
+}
