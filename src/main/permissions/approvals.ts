@@ -54,11 +54,15 @@ export class Approvals {
     return this.#journal.all<Row>(sql, conversationId).map(toApproval);
   }
 
+  earlierAnswer(callId: string, fingerprint: string): Answer | undefined {
+    const answer = this.#asked(callId, fingerprint)?.answer;
+    return answer ? JSON.parse(answer) : undefined;
+  }
+
   /** An abort leaves the question pending: whoever ends the call withdraws it. */
   async ask(asking: Asking, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
-    const sql = `${SELECT} WHERE call_id = ? AND fingerprint = ? AND state != 'withdrawn'`;
-    const earlier = this.#journal.get<Row>(sql, asking.call.id, asking.fingerprint);
+    const earlier = this.#asked(asking.call.id, asking.fingerprint);
     if (earlier?.answer) return JSON.parse(earlier.answer);
     const id = earlier?.id ?? randomUUID();
     // A listener may answer while the question is still being published.
@@ -107,6 +111,11 @@ export class Approvals {
     const sql = 'UPDATE approvals SET state = ?, answer = ? WHERE id = ?';
     this.#journal.run(sql, state, answer ? JSON.stringify(answer) : null, id);
     this.#journal.publish('approval.resolved', { id, sessionKey, state });
+  }
+
+  #asked(callId: string, fingerprint: string) {
+    const sql = `${SELECT} WHERE call_id = ? AND fingerprint = ? AND state != 'withdrawn'`;
+    return this.#journal.get<Row>(sql, callId, fingerprint);
   }
 
   #row(id: string) {

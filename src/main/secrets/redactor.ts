@@ -43,8 +43,7 @@ export function redactPrivateKeys(text: string): string {
     const closes = marker?.[1] === 'END';
     const wholeKey = open && closes && between.length <= KEY_REACH && between.search(KEY_MATERIAL) >= 0;
     // Line by line, so that line numbers stay true.
-    if (wholeKey) result += between.replace(/[^
-]+/g, REDACTED);
+    if (wholeKey) result += between.replace(/[^\r\n]+/g, REDACTED);
     else if (open) result += hideMaterial(between.slice(0, KEY_REACH)) + between.slice(KEY_REACH);
     else if (closes) result += between.slice(0, -KEY_REACH) + hideMaterial(between.slice(-KEY_REACH));
     else result += between;
