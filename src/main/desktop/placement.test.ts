@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { fitInto, placeQuick } from './placement.ts';
 
 const position = fc.integer({ min: -10_000, max: 10_000 });
