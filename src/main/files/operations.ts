@@ -1,0 +1,27 @@
+import type { Answer, Question } from '../../contract/approval.ts';
+
+export interface Author {
+  conversationId: number;
+  runId: string;
+  callId: string;
+}
+
+export type FileOperation =
+  | { action: 'write'; path: string; content: (current: Buffer | null) => Uint8Array }
+  | { action: 'mkdir' | 'delete'; path: string }
+  | { action: 'move' | 'copy'; path: string; to: string };
+
+/** The tool call on whose behalf the broker works. */
+export interface Asker {
+  signal: AbortSignal;
+  ask(question: Omit<Question, 'grants'>): Promise<Answer>;
+  /** Called just before the first side effect. */
+  begin(): void;
+}
+
+export interface Applied {
+  done: FileOperation[];
+  skipped: { operation: FileOperation; reason: string }[];
+  /** For the model. */
+  notes: string[];
+}
