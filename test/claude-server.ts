@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { findModel, MODELS, modelInfo } from './claude/catalogue.ts';
-import { countTokens, readPrompt, useCache } from './claude/prompt.ts';
+import { billPrompt, countTokens, readPrompt } from './claude/prompt.ts';
 import { buildMessage, streamEvents } from './claude/reply.ts';
 import { checkRequest, demand, parseStrictly, Refusal } from './claude/rules.ts';
 
@@ -72,7 +72,7 @@ export async function startClaude({ port = 0, strict = true, window = Number.POS
     claude.requests.push(body);
     claude.rawRequests.push(json);
     claude.dropped.push(...prompt.dropped);
-    return { ...prompt, body, model, usage: useCache(cache, model, prompt) };
+    return { ...prompt, body, model, usage: billPrompt(cache, model, prompt) };
   }
 
   async function answerMessage(request, response, signal) {

@@ -52,7 +52,7 @@ function mismatch(block, path, model, prefix) {
 }
 
 /** Bills a prompt. Only a prefix that an earlier request marked, and that lies close behind a mark, is read. */
-export function useCache(cache, model, { links, tokens }) {
+export function billPrompt(cache, model, { links, tokens }) {
   const key = (link) => `${model.id}:${link.digest}`;
   const marks = links.filter((link) => link.marked && link.tokens >= MINIMUM_CACHED);
   const reach = marks.flatMap((mark) => links.slice(0, links.indexOf(mark) + 1).slice(-LOOK_BACK));

@@ -1,0 +1,26 @@
+import { plural } from '../../contract/plural.ts';
+import type { Check, ModelList } from '../../contract/status.ts';
+import type { ModelFacts } from './provider.ts';
+
+const NAMES: Record<string, string> = { claude: 'Claude', ollama: 'Ollama' };
+
+export const CONNECT_A_MODEL = 'Add a Claude key in Settings or ANTHROPIC_API_KEY, or start Ollama and pull a model.';
+
+/** One missing provider is only a warning. What fails is having no model for a new conversation. */
+export function modelChecks({ models, providers }: ModelList, chosen: ModelFacts | string): Check[] {
+  const checks = providers.map(({ id, problem }): Check => {
+    const count = models.filter((model) => model.id.startsWith(`${id}/`)).length;
+    return { name: NAMES[id] ?? id, state: problem ? 'warning' : 'ok', detail: problem ?? plural(count, 'model') };
+  });
+  const failed = (detail: string): Check[] => {
+    const fix = models.length > 0 ? 'Pick another model in Settings.' : CONNECT_A_MODEL;
+    return [...checks, { name: 'Model', state: 'failed', detail, fix }];
+  };
+  if (typeof chosen === 'string') return failed(chosen);
+  const provider = providers.find(({ id }) => chosen.id.startsWith(`${id}/`));
+  if (!provider?.ready) return failed(`${chosen.id} cannot be used.`);
+  const detail = `${chosen.id}, with a window of ${plural(chosen.window, 'token')}`;
+  if (chosen.tools) return [...checks, { name: 'Model', state: 'ok', detail }];
+  const fix = 'Pick a model that can use tools, or Yabby can only chat.';
+  return [...checks, { name: 'Model', state: 'warning', detail: `${detail} and no tools`, fix }];
+}

@@ -1,0 +1,149 @@
+import { toProblem } from '../../../contract/errors.ts';
+import type { Secrets } from '../../secrets/secrets.ts';
+import type { SettingsStore } from '../../settings/settings.ts';
+import type { Log } from '../../system/log.ts';
+import type { Environment } from '../../system/paths.ts';
+import { choosePictures, imagesIn } from '../images.ts';
+import {
+  type ModelFacts,
+  type ModelReply,
+  type ModelRequest,
+  type Provider,
+  ProviderError,
+  type StreamSink,
+} from '../provider.ts';
+import { assumedModel, type ClaudeModel, factsOf, knownModel, listedModel, undated } from './catalogue.ts';
+import type { Client } from './client.ts';
+import { ReplyReader } from './reply.ts';
+import { writeRequest } from './request.ts';
+
+const LISTING_MS = 5000;
+const SILENCE_MS = 180_000;
+
+interface Dependencies {
+  env: Environment;
+  settings: Pick<SettingsStore, 'current'>;
+  secrets: Pick<Secrets, 'get' | 'sourceOf'>;
+  log: Log;
+  fetch: typeof fetch;
+  silenceMs?: number;
+}
+
+export class Claude implements Provider {
+  readonly #with: Dependencies;
+  /** Models beyond Yabby's own table, by undated name. */
+  readonly #learned = new Map<string, ClaudeModel>();
+  readonly #acceptedImages = new Set<string>();
+  readonly #refusedImages = new Set<string>();
+  #sdk: Promise<typeof import('./client.ts')> | undefined;
+  #client: Client | undefined;
+
+  constructor(dependencies: Dependencies) {
+    this.#with = dependencies;
+  }
+
+  async list(signal?: AbortSignal): Promise<ModelFacts[]> {
+    const models = await this.#fetchModels(await this.#key(), this.#keyAdvice(), signal);
+    this.#learned.clear();
+    for (const model of models) this.#learned.set(undated(model.name), model);
+    return models.map(factsOf);
+  }
+
+  async testKey(key: string): Promise<void> {
+    await this.#fetchModels(key, 'Copy it again from the Claude Console.');
+  }
+
+  async describe(name: string, signal?: AbortSignal): Promise<ModelFacts> {
+    await this.#key();
+    if (!this.#find(name)) await this.#learn(name, signal);
+    const model = this.#find(name);
+    if (!model) throw new ProviderError('no_model', `Claude has no model named ${name}.`);
+    return factsOf(model);
+  }
+
+  async stream(request: ModelRequest, sink: StreamSink, signal: AbortSignal): Promise<ModelReply> {
+    const name = request.model.id.slice('claude/'.length);
+    const body = writeRequest(request, {
+      model: this.#find(name) ?? assumedModel(name),
+      effort: this.#with.settings.current.effort,
+      picture: choosePictures(request, this.#refusedImages),
+    });
+    const { client, sdk } = await this.#connect(await this.#key(), this.#keyAdvice());
+    const untried = imagesIn(request.history)
+      .map((block) => block.image)
+      .filter((image) => !this.#acceptedImages.has(image) && !this.#refusedImages.has(image));
+    try {
+      const events = await client.streamMessage(body, signal);
+      for (const image of untried) this.#acceptedImages.add(image);
+      return await new ReplyReader(sink).read(events, request);
+    } catch (cause) {
+      signal.throwIfAborted();
+      const problem = sdk.nameProblem(cause, this.#keyAdvice());
+      if (untried.length === 0 || !sdk.isAboutAnImage(cause)) throw problem;
+      // History is never edited, so one bad picture would otherwise end the conversation for good.
+      for (const image of untried) this.#refusedImages.add(image);
+      this.#with.log.warn('Claude refused an image', { images: untried, reason: problem.message });
+      throw new ProviderError('provider', 'Claude refused an image, which is now left out.', {
+        cause,
+        retry: { afterMs: 0 },
+      });
+    }
+  }
+
+  #find(name: string): ClaudeModel | undefined {
+    const model = knownModel(name) ?? this.#learned.get(undated(name));
+    return model && { ...model, name };
+  }
+
+  /** A listing that fails or lags proves nothing about the model, so the request itself gets to find out. */
+  async #learn(name: string, signal?: AbortSignal) {
+    try {
+      await this.list(signal);
+    } catch (error) {
+      if (!(error instanceof ProviderError) || error.code !== 'provider') throw error;
+      this.#with.log.warn("Claude's models could not be listed", { reason: toProblem(error).message });
+      this.#learned.set(undated(name), assumedModel(name));
+    }
+  }
+
+  async #fetchModels(key: string, keyAdvice: string, signal?: AbortSignal): Promise<ClaudeModel[]> {
+    const { client, sdk } = await this.#connect(key, keyAdvice);
+    try {
+      return (await client.listModels(LISTING_MS, signal)).map(listedModel);
+    } catch (cause) {
+      signal?.throwIfAborted();
+      const problem = sdk.nameProblem(cause, keyAdvice);
+      if (toProblem(problem).code !== 'no_model') throw problem;
+      throw new ProviderError('provider', 'This server does not list models. Check ANTHROPIC_BASE_URL.', { cause });
+    }
+  }
+
+  async #key(): Promise<string> {
+    const key = await this.#with.secrets.get('anthropic');
+    if (key) return key;
+    throw new ProviderError('no_model', 'Claude has no API key. Add one in Settings, or set ANTHROPIC_API_KEY.');
+  }
+
+  #keyAdvice(): string {
+    const source = this.#with.secrets.sourceOf('anthropic');
+    return source === 'environment' || source === 'systemd'
+      ? 'Set ANTHROPIC_API_KEY to a valid one and restart Yabby.'
+      : 'Enter a valid one in Settings.';
+  }
+
+  async #connect(apiKey: string, keyAdvice: string) {
+    const { env, fetch, silenceMs = SILENCE_MS } = this.#with;
+    const baseURL = env.ANTHROPIC_BASE_URL?.trim() || 'https://api.anthropic.com';
+    if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
+      throw new ProviderError('provider', 'ANTHROPIC_BASE_URL is not an http or https address. Correct or unset it.');
+    }
+    // The error from a header that cannot be written would quote the key.
+    if (/[^!-~]/.test(apiKey)) {
+      throw new ProviderError('bad_key', `The API key holds a space or a character that no key has. ${keyAdvice}`);
+    }
+    this.#sdk ??= import('./client.ts');
+    const sdk = await this.#sdk;
+    if (this.#client?.apiKey !== apiKey) this.#client = new sdk.Client({ apiKey, baseURL, fetch, silenceMs });
+    return { client: this.#client, sdk };
+  }
+}

@@ -1,0 +1,59 @@
+import { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk/core/error';
+import { ownError, quote, rootCause } from '../failures.ts';
+import { ProviderError } from '../provider.ts';
+
+/** An error inside a stream has a type and no status. */
+const STATUS_OF_TYPE: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  rate_limit_error: 429,
+  overloaded_error: 529,
+};
+
+/** Says what went wrong and what to do, and whether another attempt may succeed. */
+export function nameProblem(cause: unknown, keyAdvice: string): Error {
+  const own = ownError(cause);
+  if (own) return own;
+  if (cause instanceof APIError && (cause.status || cause.type)) return nameAnswer(cause, keyAdvice);
+  const message =
+    cause instanceof APIConnectionTimeoutError
+      ? 'Claude did not answer in time. Try again.'
+      : `The connection to Claude failed (${quote(rootCause(cause))}). Check the network and the proxy.`;
+  return new ProviderError('provider', message, { cause, retry: {} });
+}
+
+function nameAnswer(cause: APIError, keyAdvice: string): ProviderError {
+  const status = cause.status ?? STATUS_OF_TYPE[cause.type ?? ''] ?? 500;
+  const said = quote(cause.apiMessage ?? `HTTP ${status}`);
+  const final = (code: ProviderError['code'], message: string) => new ProviderError(code, message, { cause });
+  const passing = (message: string) => new ProviderError('provider', message, { cause, retry: waitOf(cause.headers) });
+
+  if (status === 401) return final('bad_key', `Claude refused the API key. ${keyAdvice}`);
+  if (status === 402 || /credit balance/i.test(said)) {
+    return final('provider', 'The Claude account has no credit. Add some under Billing in the Claude Console.');
+  }
+  if (/(spend|usage) limit/i.test(said)) {
+    return final('provider', `The Claude account is at its own limit (${said}). Raise it in the Claude Console.`);
+  }
+  if (status === 413 || (status === 400 && /prompt is too long|exceeds? (the )?context/i.test(said))) {
+    return final('context_full', `This conversation is too long for Claude (${said}). Start a new one.`);
+  }
+  if (status === 404) return final('no_model', `Claude does not know this model (${said}).`);
+  if (status === 403) return final('provider', `Claude denied access (${said}). Check the key in the Claude Console.`);
+  if (status === 429) return passing('Claude is limiting the rate of requests. Try again in a minute.');
+  if (status === 529) return passing('Claude is overloaded. Try again in a minute.');
+  if (status >= 500 || status === 408 || status === 409) return passing(`Claude failed (${said}). Try again.`);
+  return final('provider', `Claude refused the request (${said}). Try another model, or a new conversation.`);
+}
+
+/** Retry-After holds seconds or a date. */
+function waitOf(headers: Headers | undefined): { afterMs?: number } {
+  const value = headers?.get('retry-after') ?? '';
+  const afterMs = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(afterMs) ? {} : { afterMs: Math.max(0, afterMs) };
+}
+
+export const isAboutAnImage = (error: unknown) =>
+  error instanceof APIError && error.status === 400 && /\bimage\b/i.test(error.apiMessage ?? '');

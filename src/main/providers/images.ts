@@ -1,0 +1,36 @@
+import type { HistoryMessage, ImageBlock } from '../journal/history.ts';
+import type { ModelRequest } from './provider.ts';
+
+/** Claude takes only small pictures once a request has more than 20, and no request above 32 MB. */
+const MOST_IMAGES = 20;
+const MOST_BASE64 = 24_000_000;
+/** Old pictures leave ten at a time, since each departure costs the prompt cache. */
+const BATCH = 10;
+
+export type Picture = { base64: string } | { note: string };
+
+export const imagesIn = (history: readonly HistoryMessage[]): ImageBlock[] =>
+  history.flatMap((message) => {
+    if (message.role === 'tool') return message.blocks.flatMap((result) => result.images);
+    return message.role === 'user' ? message.blocks.filter((block) => block.type === 'image') : [];
+  });
+
+/** Decides which pictures a request carries. The model is told of each one that it does not. */
+export function choosePictures(request: ModelRequest, refused?: ReadonlySet<string>): (block: ImageBlock) => Picture {
+  if (!request.model.images) return () => ({ note: '[An image is left out here: this model cannot see images.]' });
+  const all = imagesIn(request.history);
+  const leaving = Math.max(0, Math.ceil((all.length - MOST_IMAGES) / BATCH) * BATCH);
+  const chosen = new Map<ImageBlock, Picture>();
+  let room = MOST_BASE64;
+  for (const block of all.slice(leaving).reverse()) {
+    if (refused?.has(block.image)) {
+      chosen.set(block, { note: '[An image is left out here: it was refused as damaged or too large.]' });
+      continue;
+    }
+    const base64 = request.readImage(block.image);
+    room -= base64.length;
+    if (room < 0) break;
+    chosen.set(block, { base64 });
+  }
+  return (block) => chosen.get(block) ?? { note: '[An older image is left out here, to make room for newer ones.]' };
+}

@@ -1,0 +1,164 @@
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { Check, ModelList, PullProgress } from '../../contract/status.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import type { SettingsStore } from '../settings/settings.ts';
+import type { Log } from '../system/log.ts';
+import type { Environment } from '../system/paths.ts';
+import { modelChecks } from './checks.ts';
+import { DEFAULT_CLAUDE, factsOf, KNOWN_MODELS } from './claude/catalogue.ts';
+import { Claude } from './claude/claude.ts';
+import { Ollama } from './ollama/ollama.ts';
+import { Pulls } from './ollama/pulls.ts';
+import { OllamaServer } from './ollama/server.ts';
+import { costAt, tariffOf } from './prices.ts';
+import { type ModelFacts, type Provider, ProviderError, type Tokens } from './provider.ts';
+
+const SUGGESTIONS_EACH = 2;
+
+interface Dependencies {
+  env: Environment;
+  settings: SettingsStore;
+  secrets: Secrets;
+  journal: Journal;
+  log: Log;
+  fetch(purpose: string): typeof fetch;
+  /** The default model until the process ends. */
+  launchModel?: string;
+}
+
+/** Every model that Yabby can use, by its `provider/name`. */
+export class Models {
+  readonly #with: Dependencies;
+  readonly #claude: Claude;
+  readonly #ollama: Ollama;
+  readonly #providers: Map<string, Provider>;
+  readonly #pulls: Pulls;
+  readonly #closing = new AbortController();
+
+  constructor(dependencies: Dependencies) {
+    const server = new OllamaServer({ ...dependencies, fetch: dependencies.fetch('Ollama') });
+    this.#with = dependencies;
+    this.#claude = new Claude({ ...dependencies, fetch: dependencies.fetch('Claude') });
+    this.#ollama = new Ollama({ ...dependencies, server });
+    this.#providers = new Map(Object.entries({ claude: this.#claude, ollama: this.#ollama }));
+    this.#pulls = new Pulls(server, (progress) => this.#reportPull(progress));
+  }
+
+  /** A cloud model of Ollama's is never picked: someone who runs Ollama expects their words to stay at home. */
+  async defaultId(): Promise<string | null> {
+    const { launchModel, settings, secrets } = this.#with;
+    const chosen = launchModel ?? settings.current.model;
+    if (chosen) return chosen;
+    if (secrets.sourceOf('anthropic')) return DEFAULT_CLAUDE;
+    const { models } = await this.#offer('ollama', this.#ollama);
+    return toolUsersFirst(models).find((model) => model.local)?.id ?? null;
+  }
+
+  /** A `no_model` error, from here or later from the stream, names models that would work. */
+  async open(id: string, signal?: AbortSignal): Promise<{ provider: Provider; facts: ModelFacts }> {
+    const suggest = (error: unknown) => this.#suggestOthers(error, id, signal);
+    const { provider, facts } = await this.#find(id, signal).catch(suggest);
+    return {
+      facts,
+      provider: {
+        list: (...given) => provider.list(...given),
+        describe: (...given) => provider.describe(...given),
+        stream: (...given) => provider.stream(...given).catch(suggest),
+      },
+    };
+  }
+
+  async list(): Promise<ModelList> {
+    const offers = await this.#offers();
+    const { prices } = this.#with.settings.current;
+    return {
+      models: offers
+        .flatMap((offer) => offer.models)
+        .map((facts) => {
+          const { maxOutputTokens: _, ...model } = facts;
+          return { ...model, price: tariffOf(facts, prices)?.price ?? null };
+        }),
+      providers: offers.map(({ id, models, problem }) => ({ id, ready: models.length > 0, problem })),
+    };
+  }
+
+  pull(name: string): void {
+    this.#pulls.start(name);
+  }
+
+  cancelPull(name: string): void {
+    this.#pulls.cancel(name);
+  }
+
+  testClaudeKey(key: string): Promise<void> {
+    return this.#claude.testKey(key);
+  }
+
+  /** In dollars. Null for a cloud model whose price is unknown. */
+  costOf(facts: ModelFacts, tokens: Tokens): number | null {
+    const tariff = tariffOf(facts, this.#with.settings.current.prices);
+    return tariff ? costAt(tariff, tokens) : null;
+  }
+
+  async checks(): Promise<Check[]> {
+    const [list, id] = await Promise.all([this.list(), this.defaultId()]);
+    if (!id) return modelChecks(list, 'No model is connected.');
+    const chosen = await this.#find(id, this.#closing.signal).then(
+      ({ facts }) => facts,
+      (error) => toProblem(error).message,
+    );
+    return modelChecks(list, chosen);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#pulls.cancelAll();
+  }
+
+  async #find(id: string, signal?: AbortSignal) {
+    const [prefix = '', ...name] = id.split('/');
+    const provider = this.#providers.get(prefix);
+    if (provider && name.length > 0) return { provider, facts: await provider.describe(name.join('/'), signal) };
+    throw new ProviderError('no_model', `Yabby does not know the model ${id}. Write claude/ID or ollama/NAME.`);
+  }
+
+  #offers(signal?: AbortSignal) {
+    return Promise.all([...this.#providers].map(([id, provider]) => this.#offer(id, provider, signal)));
+  }
+
+  async #offer(id: string, provider: Provider, signal = this.#closing.signal) {
+    try {
+      return { id, models: await provider.list(signal), problem: null };
+    } catch (error) {
+      const { code, message } = toProblem(error);
+      // Claude may well answer although its listing does not.
+      const models = provider === this.#claude && code === 'provider' ? KNOWN_MODELS.map(factsOf) : [];
+      return { id, models, problem: message };
+    }
+  }
+
+  async #suggestOthers(error: unknown, id: string, signal?: AbortSignal): Promise<never> {
+    if (!(error instanceof YabbyError) || error.code !== 'no_model') throw error;
+    const others = (await this.#offers(signal)).flatMap(({ models }) =>
+      toolUsersFirst(models.filter((model) => model.id !== id)).slice(0, SUGGESTIONS_EACH),
+    );
+    signal?.throwIfAborted();
+    if (others.length === 0) throw error;
+    const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(others.map((model) => model.id));
+    throw new ProviderError('no_model', `${error.message} You can switch to ${names}.`, { cause: error });
+  }
+
+  #reportPull(progress: PullProgress) {
+    const { journal, log } = this.#with;
+    journal.publish('models.pull', progress);
+    if (progress.state === 'pulling') return;
+    log[progress.state === 'failed' ? 'warn' : 'info']('A model download ended', { ...progress });
+    if (progress.state !== 'done') return;
+    this.#ollama.forget(progress.name);
+    journal.publish('stale', { topic: 'models' });
+    journal.publish('stale', { topic: 'status' });
+  }
+}
+
+const toolUsersFirst = (models: ModelFacts[]) => models.toSorted((one, other) => +other.tools - +one.tools);

@@ -1,0 +1,140 @@
+import type { Ollama as Client, ModelResponse } from 'ollama/browser';
+import { toProblem } from '../../../contract/errors.ts';
+import type { SettingsStore } from '../../settings/settings.ts';
+import type { Log } from '../../system/log.ts';
+import {
+  type ModelFacts,
+  type ModelReply,
+  type ModelRequest,
+  type Provider,
+  ProviderError,
+  type StreamSink,
+} from '../provider.ts';
+import { readReply } from './reply.ts';
+import { writeChat } from './request.ts';
+import type { OllamaServer } from './server.ts';
+
+const LISTING_MS = 5000;
+const SHOWING_MS = 30_000;
+const MAX_OUTPUT = 32_000;
+
+interface Dependencies {
+  server: OllamaServer;
+  settings: Pick<SettingsStore, 'current'>;
+  log: Log;
+}
+
+interface Installed {
+  digest: string;
+  local: boolean;
+  capabilities: string[];
+  contextLength: number | undefined;
+}
+
+type Tag = ModelResponse & { remote_host?: string };
+
+/** `llama3` and `llama3:latest` are one model. */
+const shortName = (name: string) => name.replace(/:latest$/, '');
+const sameModel = (one: string, other: string) => shortName(one).toLowerCase() === shortName(other).toLowerCase();
+
+export class Ollama implements Provider {
+  readonly #with: Dependencies;
+  /** By server and name. Showing a model makes Ollama read its file, so that is done once for each version. */
+  readonly #installed = new Map<string, Installed>();
+
+  constructor(dependencies: Dependencies) {
+    this.#with = dependencies;
+  }
+
+  async list(signal?: AbortSignal): Promise<ModelFacts[]> {
+    const described = (await this.#tags(signal)).map(async (tag) => {
+      try {
+        const installed = await this.#show(tag, signal);
+        return canChat(installed) ? [this.#facts(shortName(tag.name), installed)] : [];
+      } catch (error) {
+        signal?.throwIfAborted();
+        // One damaged model must not hide the others. Choosing it by name gives the error.
+        this.#with.log.warn('Ollama could not describe a model', { model: tag.name, reason: toProblem(error).message });
+        return [];
+      }
+    });
+    const models = (await Promise.all(described)).flat();
+    if (models.length > 0) return models;
+    throw new ProviderError('no_model', 'Ollama has no model that can chat. Download one in Settings.');
+  }
+
+  async describe(name: string, signal?: AbortSignal): Promise<ModelFacts> {
+    const installed = this.#installed.get(this.#keyOf(name)) ?? (await this.#lookUp(name, signal));
+    if (!canChat(installed)) throw new ProviderError('no_model', `The Ollama model ${name} cannot chat.`);
+    return this.#facts(name, installed);
+  }
+
+  async stream(request: ModelRequest, sink: StreamSink, signal: AbortSignal): Promise<ModelReply> {
+    const { server, settings } = this.#with;
+    const chat = writeChat(request, settings.current.effort);
+    if (!request.model.local) server.refuseIfOffline(`${chat.model} runs in Ollama's cloud`);
+    try {
+      return await server.use(async (client) => readReply(await client.chat(chat), request, sink), signal);
+    } catch (error) {
+      // The model may have been removed or replaced since it was described.
+      if (!signal.aborted) this.forget(chat.model);
+      throw error;
+    }
+  }
+
+  forget(name: string): void {
+    this.#installed.delete(this.#keyOf(name));
+  }
+
+  #keyOf(name: string): string {
+    return `${this.#with.server.address} ${shortName(name).toLowerCase()}`;
+  }
+
+  async #lookUp(name: string, signal?: AbortSignal): Promise<Installed> {
+    const tag = (await this.#tags(signal)).find((each) => sameModel(each.name, name));
+    if (tag) return this.#show(tag, signal);
+    throw new ProviderError('no_model', `Ollama has no model named ${name}. Run \`ollama pull ${name}\` to get it.`);
+  }
+
+  #tags(signal?: AbortSignal): Promise<Tag[]> {
+    return this.#with.server.use(async (client) => [...(await client.list()).models], signal, LISTING_MS);
+  }
+
+  async #show(tag: Tag, signal?: AbortSignal): Promise<Installed> {
+    const key = this.#keyOf(tag.name);
+    const known = this.#installed.get(key);
+    if (known?.digest === tag.digest) return known;
+    const installed = await this.#with.server.use((client) => readModel(client, tag), signal, SHOWING_MS);
+    this.#installed.set(key, installed);
+    return installed;
+  }
+
+  #facts(name: string, { local, capabilities, contextLength }: Installed): ModelFacts {
+    const { ollamaWindow } = this.#with.settings.current;
+    const window = Math.min(contextLength ?? ollamaWindow, ollamaWindow);
+    return {
+      id: `ollama/${name}`,
+      label: name,
+      local,
+      window,
+      tools: capabilities.includes('tools'),
+      images: capabilities.includes('vision'),
+      thinking: capabilities.includes('thinking'),
+      maxOutputTokens: Math.min(MAX_OUTPUT, Math.floor(window / 2)),
+    };
+  }
+}
+
+const canChat = (model: Installed) => model.capabilities.includes('completion');
+
+async function readModel(client: Client, tag: Tag): Promise<Installed> {
+  const shown = await client.show({ model: tag.name });
+  // The SDK's types call this a Map, but it is parsed JSON.
+  const info = (shown.model_info ?? {}) as unknown as Record<string, unknown>;
+  return {
+    digest: tag.digest,
+    local: !tag.remote_host,
+    capabilities: shown.capabilities ?? [],
+    contextLength: Number(info[`${info['general.architecture']}.context_length`]) || undefined,
+  };
+}

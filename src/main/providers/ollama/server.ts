@@ -1,0 +1,87 @@
+import type { Ollama as Client } from 'ollama/browser';
+import type { SettingsStore } from '../../settings/settings.ts';
+import type { Environment } from '../../system/paths.ts';
+import { ownError, quote, rootCause } from '../failures.ts';
+import { ProviderError } from '../provider.ts';
+import { ollamaAddress } from './address.ts';
+
+interface Dependencies {
+  env: Environment;
+  settings: Pick<SettingsStore, 'current'>;
+  fetch: typeof fetch;
+}
+
+/** The way to Ollama: where it is, how a request is cancelled, and what its failures mean. */
+export class OllamaServer {
+  readonly #with: Dependencies;
+
+  constructor(dependencies: Dependencies) {
+    this.#with = dependencies;
+  }
+
+  get address(): string {
+    return ollamaAddress(this.#with.settings.current.ollamaHost ?? this.#with.env.OLLAMA_HOST);
+  }
+
+  /** For what Ollama would do on the internet, where Yabby's network layer cannot see it. */
+  refuseIfOffline(what: string): void {
+    if (!this.#with.settings.current.offline) return;
+    throw new ProviderError('offline', `Yabby is offline, and ${what}. Switch off Offline in Settings.`);
+  }
+
+  /** The SDK takes no signal, so each piece of work gets a client whose fetch carries one. */
+  async use<Value>(work: (client: Client) => Promise<Value>, signal?: AbortSignal, timeoutMs?: number): Promise<Value> {
+    const host = this.address;
+    const { Ollama } = await import('ollama/browser');
+    const ended = new AbortController();
+    const end = () => ended.abort(signal?.reason ?? new Error('it did not answer in time'));
+    const timer = timeoutMs && setTimeout(end, timeoutMs);
+    signal?.addEventListener('abort', end);
+    let answered = false;
+    const fetch: typeof globalThis.fetch = async (url, init) => {
+      // The SDK adds a key from the process's environment for ollama.com; these headers replace its own.
+      const headers = { 'content-type': 'application/json' };
+      const response = await this.#with.fetch(url, { ...init, headers, signal: ended.signal });
+      answered = true;
+      return response;
+    };
+    try {
+      signal?.throwIfAborted();
+      return await work(new Ollama({ host, fetch }));
+    } catch (cause) {
+      ended.abort();
+      signal?.throwIfAborted();
+      throw ownError(cause) ?? (answered ? nameFailure(cause) : unreachable(host, cause));
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
+    }
+  }
+}
+
+/** Not worth retrying: a stopped server stays stopped until someone starts it. */
+function unreachable(host: string, cause: unknown): ProviderError {
+  const reason = quote(rootCause(cause));
+  const state = reason.includes('ECONNREFUSED') ? `is not running at ${host}` : `failed at ${host} (${reason})`;
+  return new ProviderError('no_model', `Ollama ${state}. Open the Ollama app, or run \`ollama serve\`.`, { cause });
+}
+
+function nameFailure(cause: unknown): ProviderError {
+  const said = quote(rootCause(cause));
+  const status = (cause as { status_code?: number }).status_code;
+  const final = (code: ProviderError['code'], message: string) => new ProviderError(code, message, { cause });
+
+  if (/context (length|size|window)|prompt too long/i.test(said)) {
+    const advice = 'Raise the Ollama window in Settings, or start a new conversation.';
+    return final('context_full', `This conversation does not fit the model's window. ${advice}`);
+  }
+  if (/more system memory|out of memory/i.test(said)) {
+    return final('provider', `Ollama ran out of memory (${said}). Pick a smaller model or window in Settings.`);
+  }
+  if (status === 404) return final('no_model', `Ollama does not have this model (${said}).`);
+  if (status === 401) return final('provider', 'Ollama wants an account for this model. Run `ollama signin`.');
+  if (status && status < 500 && status !== 429) {
+    return final('provider', `Ollama refused the request (${said}). Try another model.`);
+  }
+  return new ProviderError('provider', `Ollama failed (${said}). Try again.`, { cause, retry: {} });
+}
