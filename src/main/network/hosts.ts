@@ -7,9 +7,6 @@ export const bareHost = (url: URL) => url.hostname.replace(/^\[|\]$|(?<!\.)\.+$/
 
 export const portOf = (url: URL) => url.port || (url.protocol === 'https:' ? '443' : '80');
 
-/** How a `host` grant names this URL's server. */
-export const hostAndPort = (url: URL) => `${url.hostname}:${portOf(url)}`;
-
 export const isLocalhostName = (name: string) => /(?:^|\.)localhost\.?$/.test(name);
 
 /** Connecting to "any address", as `OLLAMA_HOST=0.0.0.0` asks, also stays on this machine. */

@@ -2,10 +2,11 @@ import { isIP } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { YabbyError } from '../../contract/errors.ts';
+import { hostAndPort } from '../permissions/url-template.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Log } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
-import { bareHost, hostAndPort, isLoopback } from './hosts.ts';
+import { bareHost, isLoopback } from './hosts.ts';
 import { connectingBy, keepingLocalhost, type Lookup, systemLookup } from './lookup.ts';
 import { exemptFromProxy, proxyInEnvironment, usableProxy } from './proxy.ts';
 
@@ -64,7 +65,7 @@ export class Network {
   /** One GET of a URL that a model chose. It connects only to the addresses that were checked, and shares no socket. */
   async visit(url: URL, { signal, headers, grantedHosts }: Visit): Promise<Response> {
     const [undici, proxy] = await Promise.all([loadUndici(), this.#route(url)]);
-    const granted = grantedHosts.includes(hostAndPort(url));
+    const granted = grantedHosts.includes(hostAndPort(url.href));
     if (!granted) await refusePrivateName(url);
     signal.throwIfAborted();
     // The look-up already tells a name server something.
@@ -155,5 +156,5 @@ async function checked(url: URL, answers: string[]): Promise<string[]> {
 const privateAddressError = (url: URL) =>
   new YabbyError(
     'unauthorized',
-    `${url.hostname} leads to a private address. The user can allow it by granting the host ${hostAndPort(url)} in Settings.`,
+    `${url.hostname} leads to a private address. The user can allow it by granting the host ${hostAndPort(url.href)} in Settings.`,
   );

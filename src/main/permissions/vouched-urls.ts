@@ -1,4 +1,5 @@
 import type { Journal } from '../journal/journal.ts';
+import { echoTest, type SentText } from './echoes.ts';
 import { urlsTypedIn } from './written-urls.ts';
 
 const URLS_IN_A_MESSAGE = 2000;
@@ -11,12 +12,42 @@ export class VouchedUrls {
     this.#journal = journal;
   }
 
+  /** Like every URL here, this one is spelled as `webUrl` gives it. */
   has(conversationId: number, url: string): boolean {
     return !!this.#journal.get('SELECT 1 FROM vouched_urls WHERE conversation_id = ? AND url = ?', conversationId, url);
   }
 
   vouchTyped(conversationId: number, ownersText: string): void {
     this.#add(conversationId, urlsTypedIn(ownersText, URLS_IN_A_MESSAGE));
+  }
+
+  /** For links, search results and redirects. A server may keep text and echo it later, so all that was ever sent counts. */
+  vouchFound(conversationId: number, urls: string[]): void {
+    const isEcho = echoTest(this.#sentByModel(conversationId), (name) => this.#ownerTyped(conversationId, name));
+    const ownLinks = urls.filter((url) => !isEcho(url));
+    this.#add(conversationId, ownLinks);
+  }
+
+  #sentByModel(conversationId: number): SentText[] {
+    const queries = this.#journal.all<SentText>(
+      `SELECT DISTINCT input ->> 'query' AS query FROM calls WHERE conversation_id = ? AND tool = 'web_search' AND begun`,
+      conversationId,
+    );
+    const urls = this.#journal.all<SentText>(
+      `SELECT DISTINCT value ->> 'url' AS url FROM calls, json_each(effects)
+       WHERE conversation_id = ? AND tool = 'web_fetch' AND begun AND NOT value ->> 'vouched'`,
+      conversationId,
+    );
+    return [...queries, ...urls];
+  }
+
+  #ownerTyped(conversationId: number, name: string): boolean {
+    return !!this.#journal.get(
+      `SELECT 1 FROM messages, json_each(body, '$.blocks') WHERE conversation_id = ? AND role = 'user'
+       AND value ->> 'type' = 'text' AND instr(lower(value ->> 'text'), lower(?))`,
+      conversationId,
+      name,
+    );
   }
 
   #add(conversationId: number, urls: string[]) {

@@ -1,0 +1,41 @@
+import { parseHTML } from 'linkedom';
+
+const NESTING = 512;
+
+/** The little of the DOM that is used here, since the main process has no DOM types. */
+export interface HtmlNode {
+  nodeName: string;
+  textContent: string;
+  parentNode: HtmlNode | null;
+  children: HtmlNode[];
+  childNodes: HtmlNode[];
+  getAttribute(name: string): string | null;
+  setAttribute(name: string, value: string): void;
+  removeAttribute(name: string): void;
+  querySelector(selector: string): HtmlNode | null;
+  querySelectorAll(selector: string): HtmlNode[];
+  closest(selector: string): HtmlNode | null;
+  cloneNode(deep: true): HtmlNode;
+  appendChild(node: HtmlNode): void;
+  remove(): void;
+}
+
+export interface HtmlDocument extends HtmlNode {
+  body: HtmlNode;
+}
+
+export const textOf = (node: HtmlNode | null | undefined) => node?.textContent.replace(/\s+/g, ' ').trim() ?? '';
+
+/** Pages may leave out `html`, `head` and `body`, or close them early. linkedom mends none of that, so all goes in one body. */
+export function parseHtml(html: string): HtmlDocument {
+  const content = html.replace(/<(?:!doctype|\/?(?:html|head|body))(?:\s[^<>]*)?>/gi, '');
+  const { document } = parseHTML(`<html><head></head><body>${content}</body></html>`) as unknown as {
+    document: HtmlDocument;
+  };
+  let level = [document.body];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > NESTING) throw new Error(`its elements are nested more than ${NESTING} deep`);
+    level = level.flatMap((element) => [...element.children]);
+  }
+  return document;
+}

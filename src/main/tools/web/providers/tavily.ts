@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { jsonOf, type Provider, RESULTS, send } from './provider.ts';
+
+const answer = z.object({
+  results: z.array(z.object({ title: z.string().nullish(), url: z.string(), content: z.string().nullish() })),
+});
+const OVER_LIMIT = "the plan's limit is used up";
+
+export const tavily: Provider = {
+  name: 'Tavily',
+  needs: { what: 'key', find: ({ secrets }) => secrets.get('tavily') },
+  async search(search) {
+    const response = await send(search, 'https://api.tavily.com/search', {
+      headers: { authorization: `Bearer ${search.setup}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ query: search.query, max_results: RESULTS, search_depth: 'basic' }),
+    });
+    const { results } = await jsonOf(response, answer, { 401: 'it refused the key', 432: OVER_LIMIT, 433: OVER_LIMIT });
+    return results.map(({ title, url, content }) => ({ title: title ?? '', url, snippet: content ?? '' }));
+  },
+};

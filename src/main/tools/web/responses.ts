@@ -1,0 +1,60 @@
+import { YabbyError } from '../../../contract/errors.ts';
+
+const MIB = 1024 * 1024;
+export const BODY_BYTES = 10 * MIB;
+
+/** Sites turn away clients that do not start with "Mozilla". */
+export const USER_AGENT = 'Mozilla/5.0 (compatible; Yabby)';
+
+export const redirectOf = (response: Response) =>
+  [301, 302, 303, 307, 308].includes(response.status) ? response.headers.get('location') : null;
+
+/** Counts bytes as they come out of decompression, and hangs up at the limit. */
+export async function readBody(response: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > BODY_BYTES) throw new YabbyError('too_large', `it is larger than ${BODY_BYTES / MIB} MiB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Lets go of a body that will not be read. That it had already broken off is then of no interest. */
+export const dropBody = async (response: Response) => response.body?.cancel().catch(() => {});
+
+const CAUSES: Record<string, string> = {
+  ENOTFOUND: 'no server has that name',
+  EAI_AGAIN: 'the name could not be looked up',
+  ECONNREFUSED: 'the connection was refused',
+  ECONNRESET: 'the connection broke off',
+  UND_ERR_SOCKET: 'the connection broke off',
+  UND_ERR_CONNECT_TIMEOUT: 'the server did not answer',
+};
+
+/** Why a request failed, as a clause. `fetch` keeps that at the end of a chain of causes. */
+export function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (error.cause instanceof Error && !(error instanceof YabbyError)) return causeOf(error.cause);
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? (error.message || code);
+}
+
+/** Runs work under a time limit, as well as under the run's own signal. */
+export async function within<Value>(
+  seconds: number,
+  stop: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), seconds * 1000);
+  try {
+    return await work(AbortSignal.any([stop, limit.signal]));
+  } catch (error) {
+    stop.throwIfAborted();
+    throw limit.signal.aborted ? new YabbyError('failed', `it took more than ${seconds} seconds`) : error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
