@@ -1,0 +1,106 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Log } from '../system/log.ts';
+import type { Environment } from '../system/paths.ts';
+
+const LOGIN_SHELL_MS = 5_000;
+const DIVIDER = '--yabby-environment--';
+
+/** Settings that say who and where the user is, and where their toolchains are. None of them is a key. */
+const HARMLESS =
+  /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\w+|TZ|(JAVA|RUSTUP|VOLTA|ANDROID|GEM|RBENV|PYENV|DOTNET|SDK)_?(HOME|ROOT)|(NVM|ASDF_DATA|MISE_DATA|SDKMAN|DEVELOPER)_DIR|(PYENV|RBENV)_VERSION|GOROOT|VIRTUAL_ENV|CONDA_PREFIX|PKG_CONFIG_PATH|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|NODE_EXTRA_CA_CERTS|SYSTEMROOT|SYSTEMDRIVE|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES|TEMP|TMP)$/i;
+/** Package mirrors pass too, unless their address holds a password. */
+const MIRRORS = /^(NPM_CONFIG_REGISTRY|PIP_INDEX_URL|UV_DEFAULT_INDEX|GOPROXY)$/i;
+const YABBYS_OWN = /^(YABBY_\w+|ANTHROPIC_\w+|TAVILY_API_KEY|BRAVE_API_KEY|CREDENTIALS_DIRECTORY|ELECTRON_\w+)$/i;
+
+/** Nobody is at a terminal to page, edit or answer. */
+const UNATTENDED = { TERM: 'dumb', NO_COLOR: '1', PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0' };
+
+const keep = (env: Environment, wanted: (name: string, value: string) => boolean): Environment =>
+  Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== undefined && wanted(name, value)));
+
+/** What a command gets unless it was approved to run with the user's keys. */
+export const withoutSecrets = (env: Environment): Environment => ({
+  ...keep(env, (name, value) => HARMLESS.test(name) || (MIRRORS.test(name) && !/[@?]/.test(value))),
+  ...UNATTENDED,
+});
+
+export const withUsersKeys = (env: Environment): Environment => ({
+  ...keep(env, (name) => !YABBYS_OWN.test(name)),
+  ...UNATTENDED,
+});
+
+/** The home folder is not writable, so temporary files and caches go to the scratch folder. */
+export function cachesIn(scratch: string): Environment {
+  const cache = (name: string) => path.join(scratch, '.cache', name);
+  return {
+    TMPDIR: scratch,
+    XDG_CACHE_HOME: cache(''),
+    XDG_STATE_HOME: cache('state'),
+    npm_config_cache: cache('npm'),
+    npm_config_update_notifier: 'false',
+    PNPM_HOME: cache('pnpm'),
+    YARN_CACHE_FOLDER: cache('yarn'),
+    YARN_GLOBAL_FOLDER: cache('yarn-global'),
+    BUN_INSTALL_CACHE_DIR: cache('bun'),
+    PIP_CACHE_DIR: cache('pip'),
+    MPLCONFIGDIR: cache('matplotlib'),
+    CARGO_HOME: cache('cargo'),
+    GOPATH: cache('go'),
+    GOCACHE: cache('go-build'),
+    // Go makes its modules read-only, and the scratch folder could then not be deleted.
+    GOFLAGS: '-modcacherw',
+    GRADLE_USER_HOME: cache('gradle'),
+    MAVEN_OPTS: `-Dmaven.repo.local=${cache('maven')}`,
+  };
+}
+
+/** Relative entries are left out: they would name whichever folder a command can write to. */
+export const foldersOnPath = (env: Environment) =>
+  (env.PATH ?? '/usr/bin:/bin').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+
+export const findProgram = (name: string, env: Environment) =>
+  foldersOnPath(env)
+    .map((folder) => path.join(folder, name))
+    .find((file) => existsSync(file));
+
+/** The environment of the user's terminal. An app that starts from its icon is given a bare one. */
+export async function loginEnvironment(env: Environment, log: Log, signal: AbortSignal): Promise<Environment> {
+  if (process.platform === 'win32') return env;
+  const login = await new Promise<Environment>((resolve) => {
+    const script = `echo ${DIVIDER}; /usr/bin/env -0; echo ${DIVIDER}`;
+    // Detached, or an interactive shell would take over the terminal that Yabby runs in.
+    const options = { env: withUsersKeys(env), cwd: '/', detached: true, timeout: LOGIN_SHELL_MS, signal };
+    const shell = spawn(env.SHELL || '/bin/bash', ['-ilc', script], {
+      ...options,
+      killSignal: 'SIGKILL',
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    let text = '';
+    const giveUp = (reason: string) => {
+      log.warn('The login shell did not give its environment, so commands get the PATH that Yabby has', { reason });
+      resolve({});
+    };
+    // An agent that a start-up file launched may hold the pipe open, so the second divider ends the wait.
+    shell.stdout.setEncoding('utf8').on('data', (chunk) => {
+      text += chunk;
+      const [, listing, end] = text.split(`${DIVIDER}\n`);
+      if (listing === undefined || end === undefined) return;
+      shell.off('close', onClose).stdout.destroy();
+      resolve(Object.fromEntries(listing.split('\0').flatMap((line) => variableIn(line))));
+    });
+    const onClose = () => giveUp(`it ended with ${shell.exitCode ?? shell.signalCode}`);
+    shell.on('error', (error) => giveUp(error.message)).on('close', onClose);
+    shell.on('exit', () => shell.killed && shell.stdout.destroy());
+  });
+  // What only Yabby's own PATH has, such as an activated virtual environment, stays in front.
+  const usual = login.PATH ? foldersOnPath(login) : [];
+  const PATH = [...new Set([...foldersOnPath(env).filter((folder) => !usual.includes(folder)), ...usual])];
+  return { ...env, ...login, PATH: PATH.join(path.delimiter) };
+}
+
+function variableIn(line: string): [string, string][] {
+  const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(line) ?? [];
+  return name ? [[name, value]] : [];
+}

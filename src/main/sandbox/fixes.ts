@@ -1,0 +1,66 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { SandboxState } from '../../contract/status.ts';
+import { shorten } from '../system/shorten.ts';
+
+type Unavailable = Extract<SandboxState, { state: 'unavailable' }>;
+
+const unavailable = (reason: string, fix: string, commands: string[] = []): Unavailable => ({
+  state: 'unavailable',
+  reason,
+  fix,
+  commands,
+});
+
+const INSTALLERS = {
+  '/usr/bin/dnf': 'sudo dnf install',
+  '/usr/bin/pacman': 'sudo pacman -S',
+  '/usr/bin/zypper': 'sudo zypper install',
+  '/sbin/apk': 'sudo apk add',
+};
+
+export const noSandboxOnWindows = () =>
+  unavailable(
+    'Windows has no sandbox that can give each command its own folders.',
+    'Every command asks first. To have commands confined, run `yabby serve` in WSL 2.',
+    ['wsl --install'],
+  );
+
+export function missingPackages(packages: string[]): Unavailable {
+  const install = Object.entries(INSTALLERS).find(([file]) => existsSync(file))?.[1] ?? 'sudo apt install';
+  return unavailable(
+    `The sandbox needs ${packages.join(' and ')}, which ${packages.length > 1 ? 'are' : 'is'} not installed.`,
+    'Install what is missing, then check again.',
+    [`${install} ${packages.join(' ')}`],
+  );
+}
+
+export const kernelSetting = (name: string) => {
+  const file = `/proc/sys/${name.replaceAll('.', '/')}`;
+  return existsSync(file) ? readFileSync(file, 'utf8').trim() : null;
+};
+
+/** Names the cause of a failed probe from what it printed and from the kernel's settings. */
+export function failedProbe(printed: string, bwrap = '/usr/bin/bwrap', setting = kernelSetting): Unavailable {
+  const detail = shorten(printed, 200);
+  if (setting('kernel.apparmor_restrict_unprivileged_userns') === '1') {
+    const profile = `abi <abi/4.0>,\\nprofile bwrap ${bwrap} flags=(unconfined) {\\n  userns,\\n}\\n`;
+    return unavailable(
+      `AppArmor does not let bubblewrap create a sandbox (${detail}).`,
+      'Add an AppArmor profile for bubblewrap, then check again.',
+      [`printf '${profile}' | sudo tee /etc/apparmor.d/bwrap`, 'sudo apparmor_parser -r /etc/apparmor.d/bwrap'],
+    );
+  }
+  const switchedOff = ['kernel.unprivileged_userns_clone=1', 'user.max_user_namespaces=15000'].find(
+    (wanted) => setting(wanted.replace(/=.*/, '')) === '0',
+  );
+  if (switchedOff) {
+    return unavailable(`User namespaces are switched off (${detail}).`, 'Switch them on, then check again.', [
+      `echo ${switchedOff} | sudo tee /etc/sysctl.d/60-user-namespaces.conf`,
+      'sudo sysctl --system',
+    ]);
+  }
+  return unavailable(
+    `A test command did not run confined (${detail}).`,
+    'If Yabby runs in a container or another sandbox, that must allow user namespaces. Then check again.',
+  );
+}

@@ -1,0 +1,187 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { YabbyError } from '../../contract/errors.ts';
+import type { SandboxState } from '../../contract/status.ts';
+import type { ForbiddenPath } from '../permissions/protected-paths.ts';
+import type { Log } from '../system/log.ts';
+import type { Environment, Paths } from '../system/paths.ts';
+import { realPath } from '../system/real-path.ts';
+import { ConfinedShells, type Confinement } from './confined-shells.ts';
+import { cachesIn, findProgram, loginEnvironment, withoutSecrets, withUsersKeys } from './environment.ts';
+import { failedProbe, missingPackages, noSandboxOnWindows } from './fixes.ts';
+import type { Opening, Outside, Refusal } from './gate.ts';
+import { copyGitSettings } from './git-settings.ts';
+import { probe } from './probe.ts';
+import { seccompFolder } from './runtime.ts';
+import { DidNotStart, type Finished, type Running, ShellProcess, WAIT_FOR_COMMAND } from './shell-process.ts';
+import { Spares } from './spares.ts';
+import { findToolchains, type Toolchains } from './toolchains.ts';
+import { type Access, viewOf } from './view.ts';
+
+const PROBE_MS = 20_000;
+/** Lets the result go out to the model before the next sandbox takes the processor. */
+const SPARE_DELAY_MS = 2;
+
+interface Dependencies extends Outside {
+  paths: Pick<Paths, 'home' | 'sandbox'>;
+  env: Environment;
+  log: Log;
+  forbidden: readonly ForbiddenPath[];
+}
+
+export interface Confined extends Running {
+  access: Access;
+  /** Null for a command that will not try the network. */
+  network: Opening | null;
+}
+
+/** Runs commands, confined or not, and ends them all when it closes. Nothing starts until it is first used. */
+export class Sandbox {
+  readonly #with: Dependencies;
+  readonly #closing = new AbortController();
+  readonly #running = new Set<Promise<unknown>>();
+  readonly #gitSettings = new Map<string, string>();
+  #state?: Promise<SandboxState>;
+  #spares?: Spares;
+  #terminal?: Promise<{ env: Environment; toolchains: Toolchains; git?: string }>;
+
+  constructor(dependencies: Dependencies) {
+    this.#with = dependencies;
+  }
+
+  state(probeAgain = false): Promise<SandboxState> {
+    if (probeAgain || !this.#state) {
+      const earlier = this.#state;
+      this.#state = this.#track(async () => {
+        await earlier;
+        return this.#probe();
+      });
+    }
+    return this.#state;
+  }
+
+  /** Never falls back to running the command unconfined. */
+  runConfined({ access, network, ...running }: Confined): Promise<Finished & { refusals: Refusal[] }> {
+    return this.#track(async () => {
+      const [state, terminal] = await Promise.all([this.state(), this.#usersTerminal()]);
+      const spares = this.#spares;
+      if (state.state !== 'working' || !spares) throw new YabbyError('failed', 'The sandbox has stopped working.');
+      mkdirSync(access.scratch, { recursive: true });
+      const confinement = (): Confinement => ({
+        view: viewOf(access, {
+          home: realPath(this.#with.paths.home),
+          forbidden: this.#with.forbidden.map((entry) => entry.path),
+          toolchains: terminal.toolchains.readable,
+          helpers: [seccompFolder(), this.#folder('git')],
+        }),
+        env: { ...withoutSecrets(terminal.env), PATH: terminal.toolchains.PATH },
+        gated: network !== null,
+      });
+      const variables = {
+        ...cachesIn(access.scratch),
+        ...(network && proxySettings(network)),
+        ...(await this.#gitVariables(running, network !== null)),
+      };
+      const { shell, gate } = await spares.take(confinement());
+      if (gate && network) gate.opening = network;
+      const finished = await this.#run(shell, { ...running, variables });
+      setTimeout(() => this.#closing.signal.aborted || this.#spares?.prepare(confinement()), SPARE_DELAY_MS);
+      return { ...finished, refusals: gate?.refusals ?? [] };
+    });
+  }
+
+  /** Only for a command that the owner has approved as such. It never gets Yabby's own keys. */
+  runUnconfined(running: Running, { withKeys }: { withKeys: boolean }): Promise<Finished> {
+    return this.#track(async () => {
+      const terminal = await this.#usersTerminal();
+      const env = withKeys ? withUsersKeys(terminal.env) : withoutSecrets(terminal.env);
+      if (process.platform === 'win32') return this.#run(ShellProcess.windows(env), running);
+      const bash = this.#bash();
+      return this.#run(ShellProcess.supervised(bash, [bash, '--norc', '-c', WAIT_FOR_COMMAND], env), running);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new YabbyError('failed', 'Yabby is closing.'));
+    await Promise.allSettled(this.#running);
+    await this.#spares?.close();
+  }
+
+  async #run(shell: ShellProcess, running: Running): Promise<Finished> {
+    try {
+      return await shell.run({ ...running, signal: AbortSignal.any([running.signal, this.#closing.signal]) });
+    } catch (error) {
+      if (!(error instanceof DidNotStart)) throw error;
+      throw new YabbyError('failed', `The command did not start: ${error.message}`, { cause: error });
+    }
+  }
+
+  #track<Result>(work: () => Promise<Result>): Promise<Result> {
+    const working = work();
+    const forget = () => this.#running.delete(working);
+    this.#running.add(working);
+    working.then(forget, forget);
+    return working;
+  }
+
+  async #probe(): Promise<SandboxState> {
+    if (process.platform === 'win32') return noSandboxOnWindows();
+    const { env, log } = this.#with;
+    const linux = process.platform === 'linux' && {
+      bwrap: findProgram('bwrap', env),
+      socat: findProgram('socat', env),
+    };
+    const missing = linux ? [...(linux.bwrap ? [] : ['bubblewrap']), ...(linux.socat ? [] : ['socat'])] : [];
+    if (missing.length > 0) return missingPackages(missing);
+
+    const fault = await this.#tryConfinement(linux || {}).catch((error: Error) => error.message);
+    if (fault === null) return { state: 'working' };
+    log.warn('The sandbox failed its probe', { fault });
+    return failedProbe(fault, linux ? linux.bwrap : undefined);
+  }
+
+  async #tryConfinement(linux: { bwrap?: string; socat?: string }): Promise<string | null> {
+    const { env, paths, log } = this.#with;
+    // The first probe clears away what a crash left.
+    if (!this.#spares) rmSync(paths.sandbox, { recursive: true, force: true });
+    mkdirSync(this.#folder('git'), { recursive: true, mode: 0o700 });
+    const shells = new ConfinedShells({ bash: this.#bash(), ...linux }, this.#folder(), this.#with);
+    const fault = await probe(this.#folder(), async (command, access) => {
+      const view = viewOf(access, { home: paths.home, forbidden: [], toolchains: [], helpers: [seccompFolder()] });
+      const { shell } = await shells.start({ view, env: withoutSecrets(env), gated: false });
+      const quiet = { begin() {}, progress() {}, signal: this.#closing.signal };
+      return (await shell.run({ command, folder: access.scratch, timeoutMs: PROBE_MS, ...quiet })).output;
+    });
+    if (fault === null) this.#spares ??= new Spares(shells, log);
+    return fault;
+  }
+
+  #usersTerminal() {
+    const { env: given, log, paths } = this.#with;
+    this.#terminal ??= loginEnvironment(given, log, this.#closing.signal).then(async (env) => ({
+      env,
+      toolchains: await findToolchains(env, realPath(paths.home)),
+      git: findProgram('git', given),
+    }));
+    return this.#terminal;
+  }
+
+  /** Read afresh for a command that names git, so that an identity which the user has just set counts. */
+  async #gitVariables({ command, folder }: Running, mayRunScripts: boolean): Promise<Environment> {
+    const { git, env } = await this.#usersTerminal();
+    if (git && (/\bgit\b/.test(command) || (mayRunScripts && !this.#gitSettings.has(folder)))) {
+      this.#gitSettings.set(folder, await copyGitSettings(git, folder, withUsersKeys(env), this.#folder('git')));
+    }
+    return { GIT_CONFIG_GLOBAL: this.#gitSettings.get(folder) ?? '/dev/null' };
+  }
+
+  #folder = (name = '') => path.join(realPath(this.#with.paths.sandbox), name);
+
+  #bash = () => findProgram('bash', { PATH: `/bin:/usr/bin:${this.#with.env.PATH}` }) ?? 'bash';
+}
+
+/** The sandbox has a loopback of its own, for a command's test server, unless the command asks for the host's. */
+function proxySettings({ hosts }: Opening): Environment {
+  const direct = hosts.some((host) => /^(localhost|127\.|\[::1\])/.test(host)) ? '' : 'localhost,127.0.0.1,::1';
+  return { NO_PROXY: direct, no_proxy: direct, NODE_USE_ENV_PROXY: hosts.length > 0 ? '1' : '0' };
+}

@@ -1,0 +1,180 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import type { Environment } from '../system/paths.ts';
+import { OUTPUT_LIMITS, Output } from './output.ts';
+
+/** How long output may stay open after the shell has ended. Only a process that escaped holds it longer. */
+const DRAIN_MS = 700;
+
+/**
+ * A shell that says when it is ready, then waits for a set-up line and one command. If Yabby goes first, it just ends.
+ */
+export const WAIT_FOR_COMMAND = `printf '\\0'; IFS= read -rd '' setup && IFS= read -rd '' yabby || exit; exec </dev/null; eval "$setup" || exit; eval "$yabby"`;
+
+/** Node hands out sockets, which cannot be opened as /dev/stdout, so `cat` turns one into a real pipe. */
+const THROUGH_A_PIPE = 'exec > >(PATH=/usr/bin:/bin:$PATH exec cat 3<&-) 2>&1';
+
+/**
+ * Ends a command's whole tree when the command ends, or when descriptor 3 closes, as it does if Yabby is killed.
+ * A child can leave its process group, so each is also marked with something that it inherits: on Linux a limit that
+ * the kernel no longer uses, elsewhere a variable.
+ */
+const SUPERVISE = `${THROUGH_A_PIPE}
+mark=$1; shift
+marked() {
+  if [ -d /proc/self ]; then printf '%s\\n' /proc/[0-9]*/limits | xargs grep -ls "^Max file locks  *$mark " | cut -d/ -f3
+  else ps -axEww -o pid=,command= | awk "/YABBY_COMMAN[D]=$mark/ { print \\$1 }"; fi
+}
+end_tree() {
+  kill -KILL -- "-$job"
+  for _ in {1..20}; do left=$(marked); [ "$left" ] || break; kill -KILL $left; done
+}
+set -m
+(ulimit -Sx "$mark" 2>/dev/null; YABBY_COMMAND=$mark exec "$@" 3<&-) <&0 &
+job=$!
+exec >/dev/null 2>&1 </dev/null
+PATH=/usr/bin:/bin:$PATH
+(read -ru 3; end_tree) &
+watchdog=$!
+wait "$job"; code=$?
+kill -KILL "$watchdog"; end_tree; exit "$code"`;
+
+export interface Running {
+  command: string;
+  folder: string;
+  /** Set just before the command starts. */
+  variables?: Environment;
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Called just before the command starts. If it throws, the command never does. */
+  begin(): void;
+  progress(text: string): void;
+}
+
+export interface Finished {
+  output: string;
+  exitCode: number | null;
+  /** Why Yabby ended the command, if it did. */
+  endedBy: 'stop' | 'timeout' | 'output' | null;
+}
+
+const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** One process tree that runs one command. It may be started before the command is known. */
+export class ShellProcess {
+  /** Resolves when every process has ended. */
+  readonly ended: Promise<void>;
+  readonly #child: ChildProcess;
+  readonly #kill: () => void;
+  /** True once the shell waits for its command; false if it ended first. */
+  readonly #ready: Promise<boolean>;
+  #complaint = '';
+  #receive?: (chunk: Buffer) => void;
+
+  /** `program` must end its own tree when it or its parent dies, as bubblewrap does. */
+  static selfEnding(bash: string, program: string[], env: Environment): ShellProcess {
+    const child = startBash(bash, `${THROUGH_A_PIPE}; exec "$@"`, program, env, []);
+    return new ShellProcess(child, () => child.kill('SIGKILL'));
+  }
+
+  static supervised(bash: string, program: string[], env: Environment): ShellProcess {
+    const child = startBash(bash, SUPERVISE, [String(randomInt(2 ** 30, 2 ** 31)), ...program], env, ['pipe']);
+    return new ShellProcess(child, () => child.stdio[3]?.destroy());
+  }
+
+  static windows(env: Environment): ShellProcess {
+    const script = `$utf8 = [Text.UTF8Encoding]::new($false); [Console]::InputEncoding = [Console]::OutputEncoding = $utf8
+      [Console]::Out.Write([char]0); $folder, $command = [Console]::In.ReadToEnd().Split([char]0)
+      if (!$command) { exit }; Set-Location -LiteralPath $folder -ErrorAction Stop
+      Invoke-Expression $command; if ($LASTEXITCODE) { exit $LASTEXITCODE }`;
+    const options = { env, windowsHide: true };
+    const child = spawn('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', script], options);
+    const kill = () => spawn('taskkill', ['/pid', `${child.pid}`, '/t', '/f'], options).on('error', () => child.kill());
+    return new ShellProcess(child, () => child.exitCode === null && kill());
+  }
+
+  private constructor(child: ChildProcess, kill: () => void) {
+    this.#child = child;
+    this.#kill = kill;
+    const complain = (problem: Error | Buffer) => {
+      this.#complaint += problem.toString();
+    };
+    this.ended = new Promise((resolve) => child.on('error', complain).on('close', () => resolve()));
+    child.stdin?.on('error', complain);
+    child.stderr?.on('data', (chunk) => (this.#receive ?? complain)(chunk));
+    child.on('exit', () => {
+      kill();
+      const drain = setTimeout(() => {
+        for (const stream of child.stdio) stream?.destroy();
+      }, DRAIN_MS);
+      child.on('close', () => clearTimeout(drain));
+    });
+    this.#ready = new Promise((resolve) => {
+      child.on('close', () => resolve(false));
+      child.stdout?.on('data', (chunk: Buffer) => {
+        if (this.#receive) this.#receive(chunk);
+        else if (chunk.includes(0)) resolve(true);
+        else complain(chunk);
+      });
+    });
+  }
+
+  get alive(): boolean {
+    return this.#child.exitCode === null && this.#child.signalCode === null;
+  }
+
+  /** Ends it, whether or not it has been given its command. */
+  end(): Promise<void> {
+    // Killing bubblewrap while it starts can strand its child, so a waiting shell is left to end by itself.
+    this.#child.stdin?.end();
+    if (this.#receive) this.#kill();
+    else setTimeout(this.#kill, DRAIN_MS).unref();
+    return this.ended;
+  }
+
+  async run({ command, folder, variables = {}, timeoutMs, signal, begin, progress }: Running): Promise<Finished> {
+    const output = new Output(progress);
+    let endedBy: Finished['endedBy'] = null;
+    const endBy = (reason: Finished['endedBy']) => {
+      endedBy ??= reason;
+      void this.end();
+    };
+    const stop = () => endBy('stop');
+    const timer = setTimeout(endBy, timeoutMs, 'timeout');
+    signal.addEventListener('abort', stop);
+    try {
+      signal.throwIfAborted();
+      const ready = await this.#ready;
+      signal.throwIfAborted();
+      if (!ready || endedBy) throw new DidNotStart(this.#complaint.trim() || 'the shell gave no answer');
+      begin();
+      this.#receive = (chunk) => {
+        output.add(chunk);
+        if (output.bytes > OUTPUT_LIMITS.totalBytes) endBy('output');
+      };
+      const exports = Object.entries(variables).map(([name, value = '']) => ` && export ${name}=${quoted(value)}`);
+      const setup = process.platform === 'win32' ? folder : `cd ${quoted(folder)}${exports.join('')}`;
+      this.#child.stdin?.end(`${setup}\0${command}\0`);
+      await this.ended;
+      return { output: output.text(), exitCode: this.#child.exitCode, endedBy };
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', stop);
+      await this.end();
+    }
+  }
+}
+
+/** The shell ended before it could take a command. The message is what it printed. */
+export class DidNotStart extends Error {}
+
+function startBash(bash: string, script: string, args: string[], env: Environment, moreStreams: 'pipe'[]) {
+  return spawn(bash, ['-c', script, 'bash', ...args], {
+    // Without SHLVL, bash takes a socket on its input for a remote login and reads .bashrc.
+    env: { ...env, SHLVL: '2' },
+    cwd: '/',
+    // Out of reach of the terminal that Yabby may be running in.
+    detached: true,
+    stdio: ['pipe', 'pipe', 'pipe', ...moreStreams],
+  });
+}

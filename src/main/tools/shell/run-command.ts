@@ -1,0 +1,132 @@
+import { mkdirSync } from 'node:fs';
+import type { FileChange } from '../../../contract/changes.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { FileBroker } from '../../files/broker.ts';
+import { runsByItself } from '../../permissions/protected-paths.ts';
+import { OUTPUT_LIMITS } from '../../sandbox/output.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Finished } from '../../sandbox/shell-process.ts';
+import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
+import { within } from '../../sandbox/view.ts';
+import { isInside, overlaps } from '../../system/inside.ts';
+import { shorten } from '../../system/shorten.ts';
+import type { CallContext, Execution, ToolResult } from '../tool.ts';
+import { findSelfRunning, lockedFor } from './locked-files.ts';
+import { blockedNotes, changesNote, refusalNotes } from './notes.ts';
+import type { Parsed } from './parse.ts';
+import { gitConfigsAmong, plantsCode, takeBack } from './take-back.ts';
+
+export interface Request {
+  command: string;
+  parsed: Parsed | null;
+  writes: string[];
+  hosts: string[];
+  seconds: number;
+  readOnly: boolean;
+  sandboxed: boolean;
+  outside: boolean;
+}
+
+interface Parts {
+  sandbox: Sandbox;
+  broker: FileBroker;
+  context: CallContext;
+  execution: Execution;
+}
+
+type Outcome = Finished & { notes: string[] };
+
+/** Saves what the command may change, runs it, compares, and takes back what it planted. */
+export async function runCommand(request: Request, parts: Parts): Promise<ToolResult> {
+  const { broker, context, execution } = parts;
+  const { workingFolder, scratchFolder } = context;
+  mkdirSync(scratchFolder, { recursive: true });
+  const working = request.readOnly || isInside(scratchFolder, workingFolder) ? null : workingFolder;
+  const writes = request.writes.filter((each) => !isInside(scratchFolder, each));
+  const watch = working || writes.length > 0 ? await broker.watch({ working, writes }, context, execution) : null;
+
+  // The policy has asked the owner about these.
+  const approved = [...writes, ...(working ? [working] : [])].filter(runsByItself);
+  const notes = [...(watch?.notes ?? [])];
+  let configs = new Map<string, string>();
+  let changes: FileChange[] = [];
+  let outcome: Outcome;
+  let takenBack = false;
+  try {
+    const writable = watch?.writable ?? [];
+    const selfRunning = findSelfRunning(writable).filter((file) => !approved.some((each) => overlaps(each, file)));
+    configs = gitConfigsAmong(selfRunning);
+    outcome = await start(request, { writable, locked: lockedFor(request.parsed, selfRunning) }, parts);
+  } finally {
+    changes = (await watch?.finish()) ?? [];
+    const planted = changes.filter((change) => !within(approved, change.path) && plantsCode(change, configs));
+    if (planted.length > 0) {
+      const { kept, note } = await takeBack(planted, parts);
+      notes.push(note);
+      takenBack = !kept;
+      const gone = new Set(kept ? [] : planted);
+      changes = changes.filter((change) => !gone.has(change));
+    }
+  }
+  execution.signal.throwIfAborted();
+
+  const { summary, note } = endingOf(outcome, request.seconds);
+  const said = [note, ...outcome.notes, ...notes, ...changesNote(changes, workingFolder)];
+  return {
+    text: [outcome.output.trimEnd(), ...said.map((line) => `[${line}]`)].filter(Boolean).join('\n'),
+    summary,
+    failed: outcome.exitCode !== 0 || outcome.endedBy !== null || takenBack,
+    source: `the output of \`${shorten(request.command, 60)}\``,
+  };
+}
+
+async function start(
+  request: Request,
+  files: { writable: string[]; locked: string[] },
+  parts: Parts,
+): Promise<Outcome> {
+  const { sandbox, broker, context, execution } = parts;
+  const { command, hosts, readOnly } = request;
+  const running = {
+    command,
+    folder: context.workingFolder,
+    timeoutMs: request.seconds * 1000,
+    signal: execution.signal,
+    begin: () => execution.begin(),
+    progress: (text: string) => execution.progress(text),
+  };
+  if (!request.sandboxed) {
+    const begin = () => {
+      execution.begin();
+      broker.noteNotCovered(context, `What \`${shorten(command, 60)}\` did outside its saved folders`);
+    };
+    const finished = await sandbox.runUnconfined({ ...running, begin }, { withKeys: request.outside });
+    return { ...finished, notes: ['It ran outside the sandbox. Undo covers only the working folder and `writes`.'] };
+  }
+
+  const granted = execution.grants.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
+  const privateHosts = execution.grants.flatMap((rule) => (rule.kind === 'host' ? rule.host : []));
+  const readable = [...granted, context.workingFolder];
+  const { refusals, ...finished } = await sandbox.runConfined({
+    ...running,
+    access: { scratch: context.scratchFolder, readable, ...files },
+    network: readOnly && hosts.length === 0 ? null : { hosts, privateHosts },
+  });
+  const visible = [...readable, ...files.writable, context.scratchFolder, ...SYSTEM_FOLDERS];
+  return { ...finished, notes: [...refusalNotes(refusals), ...blockedNotes(finished.output, { ...files, visible })] };
+}
+
+function endingOf({ endedBy, exitCode }: Finished, seconds: number): { summary: string; note: string } {
+  if (endedBy === 'timeout') {
+    return {
+      summary: 'timed out',
+      note: `Ended after ${plural(seconds, 'second')}. Give a longer \`timeout\` if it needs one.`,
+    };
+  }
+  if (endedBy === 'output') {
+    const note = `Ended after printing ${OUTPUT_LIMITS.totalBytes / 2 ** 20} MiB. Send the output to a file.`;
+    return { summary: 'too much output', note };
+  }
+  const summary = endedBy === 'stop' || exitCode === null ? 'ended early' : `exit ${exitCode}`;
+  return { summary, note: summary };
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import type { FileBroker } from '../../files/broker.ts';
+import { webUrl } from '../../network/hosts.ts';
+import type { Effect } from '../../permissions/effects.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { shorten } from '../../system/shorten.ts';
+import { defineTool, type Tool } from '../tool.ts';
+import { parseCommand } from './parse.ts';
+import { isReadOnly } from './reading-programs.ts';
+import { runCommand } from './run-command.ts';
+
+export const SHELL_LIMITS = { commandChars: 100_000, writes: 50, hosts: 50, seconds: 120, mostSeconds: 3600 };
+
+// The limits are refinements, which stay out of the schema that every request carries.
+const list = (most: number) => z.array(z.string()).refine((items) => items.length <= most, `List at most ${most}`);
+
+const input = z.strictObject({
+  command: z
+    .string()
+    .refine((command) => command.trim() !== '' && !command.includes('\0'), 'Give a command, with no NUL in it')
+    .refine(
+      (command) => command.length <= SHELL_LIMITS.commandChars,
+      `Longer than ${SHELL_LIMITS.commandChars} characters: write it to a file, and run that`,
+    ),
+  writes: list(SHELL_LIMITS.writes).optional().describe('Other folders it changes'),
+  hosts: list(SHELL_LIMITS.hosts).optional().describe('Host names it must reach'),
+  outside: z.boolean().optional().describe("Run unsandboxed with the user's keys, as for git push"),
+  timeout: z
+    .number()
+    .refine(
+      (seconds) => seconds > 0 && seconds <= SHELL_LIMITS.mostSeconds,
+      `Give 1 to ${SHELL_LIMITS.mostSeconds} seconds`,
+    )
+    .optional()
+    .describe(`Seconds; default ${SHELL_LIMITS.seconds}`),
+});
+
+const WINDOWS = process.platform === 'win32';
+
+export const shellTool = ({ sandbox, broker }: { sandbox: Sandbox; broker: FileBroker }): Tool =>
+  defineTool({
+    name: 'shell',
+    description: WINDOWS
+      ? 'Run a PowerShell command in the working folder. No input; background jobs end with it.'
+      : 'Run a bash command in the working folder, sandboxed: it reads granted folders, writes only there and in $TMPDIR, and has no network or input. Background jobs end with it.',
+    input,
+    async plan({ command, outside = false, timeout = SHELL_LIMITS.seconds, ...asked }, context) {
+      const hosts = [...new Set(asked.hosts?.map(hostName))];
+      const writes = [...new Set(asked.writes?.map((each) => context.resolve(each)))];
+      const [parsed, state] = await Promise.all([WINDOWS ? null : parseCommand(command), sandbox.state()]);
+      const sandboxed = !outside && state.state === 'working';
+      // Only a sandbox can hold a command to it.
+      const readOnly = sandboxed && isReadOnly(parsed);
+      const folder = context.workingFolder;
+      const effects: Effect[] = [
+        { kind: 'command', command, words: parsed?.words ?? null, hosts, outside },
+        { kind: 'read', path: folder },
+        ...[...(readOnly ? [] : [folder]), ...writes].map((path) => ({ kind: 'change' as const, path })),
+      ];
+      const reaching = hosts.length > 0 ? ` that reaches ${shorten(hosts.join(', '), 80)}` : '';
+      return {
+        verb: 'Run',
+        object: shorten(command, 200),
+        effects,
+        title: sandboxed ? `Run a command${reaching}` : 'Run a command outside the sandbox',
+        preview: () => ({ kind: 'command', command, folder, hosts, sandboxed }),
+        async run(execution) {
+          // The policy asks only while the sandbox is broken, so it may have let this call pass unseen.
+          if (!outside && !sandboxed && (await sandbox.state()).state === 'working') {
+            throw new YabbyError('conflict', 'The sandbox has just started to work. Run the command again.');
+          }
+          const request = { command, parsed, writes, hosts, seconds: timeout, readOnly, sandboxed, outside };
+          return runCommand(request, { sandbox, broker, context, execution });
+        },
+      };
+    },
+  });
+
+/** Spelled as the gate will see it, which is also how the owner is shown it. */
+function hostName(text: string): string {
+  const [, name, port] =
+    /^(?:https?:\/\/)?([\p{L}\p{N}_.-]{1,253}|\[[\da-f:.]+\])(?::(\d{1,5}))?\/?$/iu.exec(text) ?? [];
+  const url = name && webUrl(`http://${name}:${port ?? 80}`);
+  if (url) return port ? `${url.hostname}:${Number(port)}` : url.hostname;
+  throw new YabbyError(
+    'bad_request',
+    `hosts: "${shorten(text, 80)}" is not a host. Give each exact name, such as example.com or example.com:8443.`,
+  );
+}
