@@ -12,9 +12,10 @@ import {
   stripHopByHop,
 } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
 import { namesPrivateAddress, reachableAmong } from '../network/addresses.ts';
-import { bareHost, hostAndPort, isLoopback, portOf, webUrl } from '../network/hosts.ts';
+import { bareHost, isLoopback, portOf, webUrl } from '../network/hosts.ts';
 import { keepingLocalhost, type Lookup, systemLookup } from '../network/lookup.ts';
 import { usableProxy } from '../network/proxy.ts';
+import { hostAndPort } from '../permissions/url-template.ts';
 import type { Log } from '../system/log.ts';
 import { connectDirectly, connectThrough } from './upstream.ts';
 
@@ -148,7 +149,7 @@ export class Gate {
     const credentials = Buffer.from(incoming.headers['proxy-authorization']?.slice(6) ?? '', 'base64').toString();
     if (this.#authorization && !credentials.endsWith(`:${this.#authorization}`)) throw new Refused('Wrong password.');
 
-    const host = hostAndPort(url);
+    const host = hostAndPort(url.href);
     const granted = this.opening.privateHosts.includes(host);
     if (!granted && namesPrivateAddress(url)) this.#refuse(host, 'private');
     if (!this.opening.hosts.some((listed) => listed === host || listed === url.hostname)) {
