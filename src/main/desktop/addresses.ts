@@ -1,5 +1,9 @@
+/// <reference types="vite/client" />
+
 export const SCHEME = 'yabby';
-export const ORIGIN = `${SCHEME}://app`;
+/** `npm run dev` serves the page from Vite. A build never reads this variable. */
+export const DEV_SERVER = import.meta.env?.DEV ? process.env.ELECTRON_RENDERER_URL : undefined;
+export const ORIGIN = DEV_SERVER ?? `${SCHEME}://app`;
 
 const MAX_LINK_CHARS = 8192;
 const MAIL_FIELDS = new Set(['to', 'cc', 'bcc', 'subject', 'body']);

@@ -2,6 +2,7 @@ import { app, nativeTheme } from 'electron';
 import { call } from '../../contract/call.ts';
 import type { Settings } from '../../contract/settings.ts';
 import type { Core } from '../api/core.ts';
+import { resource } from '../system/paths.ts';
 import type { Activity } from './activity.ts';
 import type { Commands } from './commands.ts';
 import { gatewayFor } from './gateway-switch.ts';
@@ -45,6 +46,7 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
     else app.quit();
   });
   app.on('activate', () => commands.showMain());
+  app.dock?.setIcon(resource('icons', 'app.png'));
   setApplicationMenu(commands);
 
   if (opensQuick && settings.setupDone) {
@@ -56,12 +58,11 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
 
   // Nobody is waiting for these, so they come after the first window.
   const tray = showTray(activity, commands);
-  const stopNotifying = notifyWhenAway(activity, (sessionKey) => commands.showMain({ to: 'chat', sessionKey }));
+  notifyWhenAway(activity, (sessionKey) => commands.showMain({ to: 'chat', sessionKey }));
   windows.quick();
 
   return async () => {
     unsubscribe();
-    stopNotifying();
     tray.destroy();
     for (const { window } of windows.all) window.hide();
     await moveGateway(null);

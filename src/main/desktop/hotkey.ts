@@ -3,12 +3,16 @@ import type { Core } from '../api/core.ts';
 import type { Environment } from '../system/paths.ts';
 
 const OTHER_WAYS = 'The quick prompt also opens from the tray, or from a system shortcut that runs `yabby --quick`.';
+const LEAVES_TYPING_ALONE = /(control|ctrl|command|cmd|alt|option|super|meta)\s*\+|\bF\d+$/i;
 
 /** Returns a function that moves the global hotkey to another accelerator and reports how that went. */
 export function hotkeyFor(core: Core, env: Environment, onPress: () => void) {
   let held: string | null = null;
 
   function register(accelerator: string): string | null {
+    if (!LEAVES_TYPING_ALONE.test(accelerator)) {
+      return `${accelerator} alone would be taken from every other program. Add Control, Alt or Command to it.`;
+    }
     try {
       if (globalShortcut.register(accelerator, onPress)) held = accelerator;
     } catch {

@@ -2,6 +2,7 @@ import { app, BrowserWindow, Notification } from 'electron';
 import type { Run, RunState } from '../../contract/conversation.ts';
 import { resource } from '../system/paths.ts';
 import type { Activity } from './activity.ts';
+import { soon } from './soon.ts';
 
 const LONG_RUN_MS = 10_000;
 /** When the focus passes between Yabby's two windows, neither has it for a moment. */
@@ -15,51 +16,55 @@ const ENDINGS: Partial<Record<RunState, string>> = {
   failed: 'Yabby could not finish.',
 };
 
-/** Tells a user who is elsewhere about a waiting approval, or the end of a long run. One notice per conversation. */
+function deservesNotice({ state, startedAt, endedAt }: Run) {
+  return state === 'completed' ? (endedAt ?? startedAt) - startedAt >= LONG_RUN_MS : state in ENDINGS;
+}
+
+/** Tells a user who is elsewhere about each conversation that waits for them, and about the latest run to end. */
 export function notifyWhenAway(activity: Activity, open: (sessionKey: string) => void) {
-  const shown = new Map<string, { notification: Notification; approvalId?: string }>();
-  const isAway = () => !BrowserWindow.getFocusedWindow();
+  const waiting = new Map<string, { approvalId: string; notification: Notification }>();
+  let ending: Notification | undefined;
+  let unannounced: Run | undefined;
 
-  function withdraw(sessionKey: string) {
-    shown.get(sessionKey)?.notification.close();
-    shown.delete(sessionKey);
-  }
-
-  function notify(sessionKey: string, title: string, body: string, approvalId?: string) {
-    withdraw(sessionKey);
+  function notify({ sessionKey, title }: { sessionKey: string; title: string }, body?: string) {
     const notification = new Notification({ title, body, icon: resource('icons', 'app.png') });
     notification.on('click', () => open(sessionKey));
     notification.show();
-    shown.set(sessionKey, { notification, approvalId });
+    return notification;
   }
 
-  function announceApprovals() {
-    if (!isAway()) return;
-    for (const { id, sessionKey, title } of activity.approvals) {
-      if (!shown.get(sessionKey)?.approvalId) notify(sessionKey, title, WAITING, id);
-    }
-  }
-
-  function announceEnd({ sessionKey, title, state, startedAt, endedAt }: Run) {
-    const ending = ENDINGS[state];
-    const needsTelling = state !== 'completed' || (endedAt ?? startedAt) - startedAt >= LONG_RUN_MS;
-    if (ending && needsTelling && isAway()) notify(sessionKey, title, ending);
-  }
-
-  const settling = setTimeout(announceApprovals, FOCUS_SETTLES_MS);
-  app.on('browser-window-blur', () => settling.refresh());
-  activity.onChange((ended) => {
+  const update = soon(FOCUS_SETTLES_MS, () => {
     const pending = new Set(activity.approvals.map(({ id }) => id));
-    for (const [sessionKey, { approvalId }] of shown) {
-      if (approvalId && !pending.has(approvalId)) withdraw(sessionKey);
+    for (const [sessionKey, { approvalId, notification }] of waiting) {
+      if (pending.has(approvalId)) continue;
+      notification.close();
+      waiting.delete(sessionKey);
     }
-    if (ended) announceEnd(ended);
-    settling.refresh();
+    if (BrowserWindow.getFocusedWindow()) return;
+    for (const approval of activity.approvals) {
+      if (waiting.has(approval.sessionKey)) continue;
+      waiting.set(approval.sessionKey, { approvalId: approval.id, notification: notify(approval, WAITING) });
+    }
+    if (unannounced) {
+      ending?.close();
+      ending = notify(unannounced, ENDINGS[unannounced.state]);
+      unannounced = undefined;
+    }
   });
 
-  /** A notice that outlived the app would do nothing when clicked. */
-  return () => {
-    clearTimeout(settling);
-    for (const sessionKey of shown.keys()) withdraw(sessionKey);
-  };
+  activity.onChange((ended) => {
+    if (ended && deservesNotice(ended) && !BrowserWindow.getFocusedWindow()) unannounced = ended;
+    update();
+  });
+  app.on('browser-window-blur', update);
+  app.on('browser-window-focus', () => {
+    unannounced = undefined;
+  });
+  update();
+
+  // A notification that outlived the app would do nothing when clicked.
+  app.on('quit', () => {
+    for (const { notification } of waiting.values()) notification.close();
+    ending?.close();
+  });
 }

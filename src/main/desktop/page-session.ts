@@ -3,7 +3,7 @@ import path from 'node:path';
 import { app, protocol, type Session } from 'electron';
 import { isInside } from '../system/inside.ts';
 import { installFolder } from '../system/paths.ts';
-import { isOwnBlob, isOwnPage, SCHEME } from './addresses.ts';
+import { DEV_SERVER, isOwnBlob, isOwnPage, SCHEME } from './addresses.ts';
 
 const PAGE_FOLDER = path.join(installFolder, 'out', 'renderer');
 
@@ -34,7 +34,8 @@ export function registerScheme() {
 export function preparePageSession(session: Session) {
   session.protocol.handle(SCHEME, (request) => servePage(request.url));
   session.webRequest.onBeforeRequest(({ url }, answer) => {
-    answer({ cancel: !(isOwnPage(url) || isOwnBlob(url) || url.startsWith('devtools:')) });
+    const isForDevelopers = url.startsWith('devtools:') || (DEV_SERVER && isOwnPage(url.replace(/^ws/, 'http')));
+    answer({ cancel: !(isOwnPage(url) || isOwnBlob(url) || isForDevelopers) });
   });
 
   const isAllowed = (permission: string) => permission === 'clipboard-sanitized-write';

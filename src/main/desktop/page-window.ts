@@ -38,7 +38,11 @@ export class PageWindow {
       },
     });
     this.window = window;
-    this.painted = new Promise((resolve) => window.once('ready-to-show', () => resolve()));
+    this.painted = new Promise((resolve) => {
+      window.once('ready-to-show', () => resolve());
+      // On Wayland a hidden window may never paint.
+      window.webContents.once('did-stop-loading', () => resolve());
+    });
 
     const page = window.webContents;
     guardPage(page);

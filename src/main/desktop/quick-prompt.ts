@@ -57,6 +57,8 @@ export class QuickPrompt extends PageWindow {
 
   resize(height: number) {
     this.#height = height;
-    this.window.setBounds(placeQuick(this.#area, WIDTH, height));
+    // The page measures itself in its own pixels, and shares the main window's zoom.
+    const zoom = this.window.webContents.getZoomFactor();
+    this.window.setBounds(placeQuick(this.#area, Math.round(WIDTH * zoom), Math.ceil(height * zoom)));
   }
 }

@@ -21,20 +21,21 @@ const asksForQuick = (commandLine: string[]) => commandLine.includes('--quick');
 /** Runs the app. Call it before Electron is ready. */
 export async function startDesktop(openCore: OpenCore) {
   const closers: Closers = [];
-  let ending: Promise<void> | undefined;
-  const end = (code: number) => {
-    ending ??= closeAll(closers).then((closed) => app.exit(closed ? code : 1));
-    return ending;
-  };
-
-  app.on('before-quit', (event) => {
+  let failed = false;
+  let quitting = false;
+  app.on('before-quit', async (event) => {
     event.preventDefault();
-    void end(0);
+    if (quitting) return;
+    quitting = true;
+    const closed = await closeAll(closers);
+    app.exit(closed && !failed ? 0 : 1);
   });
+
   try {
     await open(openCore, closers);
   } catch (error) {
-    if (ending) return;
+    if (quitting) return;
+    failed = true;
     const { message } = toProblem(error);
     console.error(`Yabby cannot start. ${message}`);
     // Whoever follows the message's advice needs the data folder free while the dialog is still open.

@@ -2,22 +2,22 @@ import { execFile } from 'node:child_process';
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import { plural } from '../../contract/plural.ts';
 import { resource } from '../system/paths.ts';
+import { shorten } from '../system/shorten.ts';
 import type { Activity } from './activity.ts';
 import type { Commands } from './commands.ts';
+import { soon } from './soon.ts';
 
 const LISTED_APPROVALS = 5;
 const LABEL_CHARS = 60;
+const REDRAW_MS = 250;
 
 type State = 'idle' | 'working' | 'needs-you';
 
 /** macOS tints an image whose name ends in "Template" to suit the menu bar. */
 const icon = (state: State) => resource('icons', `tray-${state}${process.platform === 'darwin' ? 'Template' : ''}.png`);
 
-/** One short line. A menu takes a single ampersand for a shortcut's mark. */
-function asLabel(text: string) {
-  const letters = [...text.replace(/\s+/g, ' ')];
-  return (letters.slice(0, LABEL_CHARS).join('') + (letters.length > LABEL_CHARS ? '…' : '')).replaceAll('&', '&&');
-}
+/** A menu takes a single ampersand for a shortcut's mark. */
+const asLabel = (text: string) => shorten(text, LABEL_CHARS).replaceAll('&', '&&');
 
 function describe({ approvals, runs }: Activity): { state: State; summary: string } {
   if (approvals.length > 0) return { state: 'needs-you', summary: `${plural(approvals.length, 'approval')} waiting` };
@@ -54,8 +54,8 @@ export function showTray(activity: Activity, commands: Commands): Tray {
   }
 
   // Many runs may start or end together, and redrawing the tray must not hold them up.
-  const redraw = setTimeout(refresh, 100);
-  activity.onChange(() => redraw.refresh());
+  activity.onChange(soon(REDRAW_MS, refresh));
+  refresh();
   return tray;
 }
 
