@@ -85,7 +85,10 @@ export class Sandbox {
       const { shell, gate } = await spares.take(confinement());
       if (gate && network) gate.opening = network;
       const finished = await this.#run(shell, { ...running, variables });
-      setTimeout(() => this.#closing.signal.aborted || this.#spares?.prepare(confinement()), SPARE_DELAY_MS);
+      setTimeout(() => {
+        // A running command could swap a folder for a link while the spare mounts it.
+        if (this.#running.size === 0 && !this.#closing.signal.aborted) spares.prepare(network !== null, confinement);
+      }, SPARE_DELAY_MS);
       return { ...finished, refusals: gate?.refusals ?? [] };
     });
   }

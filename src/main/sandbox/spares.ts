@@ -32,10 +32,10 @@ export class Spares {
     return this.#shells.start(confinement);
   }
 
-  prepare(confinement: Confinement): void {
-    const { gated } = confinement;
+  prepare(gated: boolean, confinement: () => Confinement): void {
     if (this.#spares.has(gated)) return;
-    const starting = this.#shells.start(confinement).catch((error) => {
+    const start = async () => this.#shells.start(confinement());
+    const starting = start().catch((error) => {
       this.#log.debug('No spare sandbox was started', { error });
       return null;
     });

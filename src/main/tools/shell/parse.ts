@@ -1,13 +1,17 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import type { Node, Parser } from 'web-tree-sitter';
 
 /** A longer command is not parsed, and so nothing is taken to be certain about it. */
 const MAX_PARSED_CHARS = 10_000;
-/** Words that mean to bash exactly what they say. */
-const BARE_WORDS = /^[\w./@:,+-][\w./@:,+=-]*$/;
-const KEYWORDS = new Set(
-  'if then else elif fi case esac for select while until do done in function time coproc'.split(' '),
+const NOT_PROGRAMS = new Set(
+  `if then else elif fi case esac for select while until do done in function time coproc
+   declare export local readonly typeset unset`.split(/\s+/),
 );
+
+/** A piece of a word that bash does not expand: quoted, escaped, or a character with no meaning where it stands. */
+const LITERAL_PIECE = /'([^']*)'|"((?:[^"\\$`]|\\.)*)"|\\(.)|(\{\}|(?<=\w)[~#!]|[^\s'"\\$`*?[\]{}()<>|&;~#!])/gsy;
+const NEXT_WORD = new RegExp(`((?:${LITERAL_PIECE.source})+)(?:[ \\t]+|$)`, 'gsy');
 
 /** One program with its arguments. A word is null where only running the command would tell. */
 export type Call = (string | null)[];
@@ -24,6 +28,8 @@ export interface Parsed {
 let loading: Promise<Parser> | undefined;
 
 async function loadParser(): Promise<Parser> {
+  // Optimising the grammar's huge lexer would take V8 over 300 MiB, and gain microseconds.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   const { Language, Parser } = await import('web-tree-sitter');
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve('tree-sitter-bash/tree-sitter-bash.wasm');
@@ -35,22 +41,19 @@ export async function parseCommand(command: string): Promise<Parsed | null> {
   // The grammar and bash disagree about other kinds of space, and about a line that goes on.
   if (command.length > MAX_PARSED_CHARS || /(?![ \t\n])[\p{Cc}\s]|\\\n/u.test(command)) return null;
 
-  // Most commands need no grammar, and then its memory is never taken.
-  const bare = command.replace(/^ +|[ \n]+$/g, '').split(/ +/);
-  if (bare.every((word) => BARE_WORDS.test(word)) && isProgram(bare[0])) {
-    return { calls: [bare], words: bare, onlyCalls: true };
-  }
+  const words = plainWords(command.trim());
+  if (words) return { calls: [words], words, onlyCalls: true };
 
   loading ??= loadParser();
   const tree = (await loading).parse(command);
   try {
-    return tree && !tree.rootNode.hasError ? describe(tree.rootNode, command) : null;
+    return tree && !tree.rootNode.hasError ? describe(tree.rootNode) : null;
   } finally {
     tree?.delete();
   }
 }
 
-const isProgram = (word: string | null | undefined) => !!word && !KEYWORDS.has(word) && !word.includes('=');
+const isProgram = (word: string | null | undefined) => !!word && !NOT_PROGRAMS.has(word) && !word.includes('=');
 
 const DOES_MORE = [
   'function_definition',
@@ -60,48 +63,41 @@ const DOES_MORE = [
   'c_style_for_statement',
 ];
 
-function describe(root: Node, command: string): Parsed | null {
+function describe(root: Node): Parsed | null {
   const commands = root.descendantsOfType('command');
   const calls = commands.map(callOf);
   if (calls.some(([program]) => program !== null && !isProgram(program))) return null;
+  // The grammar takes a backquoted command for plain text in these places.
+  if (root.descendantsOfType(['heredoc_body', 'expansion']).some((node) => node.text.includes('`'))) return null;
   const onlyCalls =
     root.descendantsOfType(DOES_MORE).length === 0 && root.descendantsOfType('file_redirect').every(writesNoFile);
-  return { calls, words: plainWords(root, command), onlyCalls };
+  return { calls, words: null, onlyCalls };
 }
 
-const wordNodes = (command: Node) => [
-  command.childForFieldName('name')?.firstChild ?? null,
-  ...command.childrenForFieldName('argument'),
-];
-
 function callOf(command: Node): Call {
-  const call = wordNodes(command).map(literal);
   // The grammar files the arguments that follow a redirect under that redirect.
   let statement = command.parent;
   while (statement?.endIndex === command.endIndex) statement = statement.parent;
   const redirects = statement?.type === 'redirected_statement' ? statement.childrenForFieldName('redirect') : [];
-  return [...call, ...redirects.flatMap((each) => each.childrenForFieldName('destination').slice(1).map(literal))];
+  return [
+    command.childForFieldName('name'),
+    ...command.childrenForFieldName('argument'),
+    ...redirects.flatMap((redirect) => redirect.childrenForFieldName('destination').slice(1)),
+  ].map((word) => literal(word?.text));
 }
 
-function plainWords(root: Node, command: string): string[] | null {
-  const only = root.firstChild;
-  if (root.childCount !== 1 || only?.type !== 'command') return null;
-  const nodes = wordNodes(only);
-  const words = nodes.map(literal).filter((word) => word !== null);
-  if (words.length !== only.childCount) return null;
-  // The grammar passes over some characters, so only spaces may lie between and around the words.
-  const gaps = nodes.map((node, index) => command.slice(nodes[index - 1]?.endIndex ?? 0, node?.startIndex));
-  const spaced = gaps.every((gap, index) => (index === 0 ? /^[ \t\n]*$/ : /^[ \t]+$/).test(gap));
-  return spaced && /^[ \t\n]*$/.test(command.slice(only.endIndex)) ? words : null;
+/** Most commands are one call of literal words. They need no grammar, and then its memory is never taken. */
+function plainWords(command: string): string[] | null {
+  const matches = [...command.matchAll(NEXT_WORD)];
+  if (matches.map(([withSpace]) => withSpace).join('') !== command) return null;
+  const words = matches.map(([, word]) => literal(word));
+  return isProgram(words[0]) && words.every((word) => word !== null) ? words : null;
 }
-
-const QUOTED_OR_BARE = /'([^']*)'|"((?:[^"\\$`]|\\.)*)"|\\(.)|(\{\}|[^\s'"\\$`*?[\]{}()<>|&;~#!])/gsy;
 
 /** What bash would pass for this word, or null if anything in it is expanded. */
-function literal(node: Node | null): string | null {
-  const text = node?.text ?? '';
+function literal(text = ''): string | null {
   let [value, length] = ['', 0];
-  for (const [piece, single, double, escaped, bare] of text.matchAll(QUOTED_OR_BARE)) {
+  for (const [piece, single, double, escaped, bare] of text.matchAll(LITERAL_PIECE)) {
     value += single ?? double?.replace(/\\([$`"\\])/g, '$1') ?? escaped ?? bare;
     length += piece.length;
   }

@@ -110,7 +110,7 @@ async function start(
   const { refusals, ...finished } = await sandbox.runConfined({
     ...running,
     access: { scratch: context.scratchFolder, readable, ...files },
-    network: readOnly && hosts.length === 0 ? null : { hosts, privateHosts },
+    network: readOnly && hosts.length + files.writable.length === 0 ? null : { hosts, privateHosts },
   });
   const visible = [...readable, ...files.writable, context.scratchFolder, ...SYSTEM_FOLDERS];
   return { ...finished, notes: [...refusalNotes(refusals), ...blockedNotes(finished.output, { ...files, visible })] };
