@@ -1,3 +1,4 @@
+import { toProblem } from '../../contract/errors.ts';
 import type { HistoryMessage, ImageBlock } from '../journal/history.ts';
 import type { ModelRequest } from './provider.ts';
 
@@ -17,20 +18,30 @@ export const imagesIn = (history: readonly HistoryMessage[]): ImageBlock[] =>
 
 /** Decides which pictures a request carries. The model is told of each one that it does not. */
 export function choosePictures(request: ModelRequest, refused?: ReadonlySet<string>): (block: ImageBlock) => Picture {
-  if (!request.model.images) return () => ({ note: '[An image is left out here: this model cannot see images.]' });
+  if (!request.model.images) return () => leftOut('this model cannot see images');
   const all = imagesIn(request.history);
   const leaving = Math.max(0, Math.ceil((all.length - MOST_IMAGES) / BATCH) * BATCH);
   const chosen = new Map<ImageBlock, Picture>();
   let room = MOST_BASE64;
   for (const block of all.slice(leaving).reverse()) {
-    if (refused?.has(block.image)) {
-      chosen.set(block, { note: '[An image is left out here: it was refused as damaged or too large.]' });
-      continue;
-    }
-    const base64 = request.readImage(block.image);
-    room -= base64.length;
+    const picture = refused?.has(block.image)
+      ? leftOut('it was refused as damaged or too large')
+      : read(block, request);
+    if ('base64' in picture) room -= picture.base64.length;
     if (room < 0) break;
-    chosen.set(block, { base64 });
+    chosen.set(block, picture);
   }
-  return (block) => chosen.get(block) ?? { note: '[An older image is left out here, to make room for newer ones.]' };
+  return (block) => chosen.get(block) ?? leftOut('it made room for newer ones');
+}
+
+const leftOut = (why: string): Picture => ({ note: `[An image is left out here: ${why}.]` });
+
+function read(block: ImageBlock, request: ModelRequest): Picture {
+  try {
+    return { base64: request.readImage(block.image) };
+  } catch (error) {
+    // A restored database may outlive its pictures, and its conversations must still go on.
+    if (toProblem(error).code === 'not_found') return leftOut('it is no longer stored');
+    throw error;
+  }
 }
