@@ -26,10 +26,7 @@ export function writeBackup(paths: Paths, file: string, at: number) {
   const partial = path.join(path.dirname(file), '.yabby-backup.partial');
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.rmSync(partial, { force: true });
-    fs.writeFileSync(partial, '', { mode: 0o600, flag: 'wx' });
-    const source = new Database(paths.database, { readonly: true });
-    closing(source, () => source.prepare('VACUUM INTO ?').run(partial));
+    copyDatabase(paths.database, partial);
     const backup = new Database(partial);
     closing(backup, () => packOutputs(backup, paths.outputs));
     fs.utimesSync(partial, new Date(at), new Date(at));
@@ -39,6 +36,14 @@ export function writeBackup(paths: Paths, file: string, at: number) {
     const cause = toProblem(error).message;
     throw new YabbyError('failed', `Cannot write ${file} (${cause}). Check that its folder is writable and has room.`);
   }
+}
+
+/** A private copy, in one file, of everything that is committed. */
+export function copyDatabase(file: string, copy: string) {
+  fs.rmSync(copy, { force: true });
+  fs.writeFileSync(copy, '', { mode: 0o600, flag: 'wx' });
+  const source = new Database(file, { readonly: true });
+  closing(source, () => source.prepare('VACUUM INTO ?').run(copy));
 }
 
 export function closing<Value>(database: Database.Database, work: () => Value): Value {
@@ -64,7 +69,7 @@ export function moveIntoPlace(partial: string, file: string) {
 }
 
 /** Relative paths. A folder that goes while it is read, as a deleted conversation's does, counts as empty. */
-export function* filesIn(folder: string, beneath = ''): Generator<string> {
+function* filesIn(folder: string, beneath = ''): Generator<string> {
   for (const entry of unlessGone(() => fs.readdirSync(path.join(folder, beneath), { withFileTypes: true })) ?? []) {
     const name = path.posix.join(beneath, entry.name);
     if (entry.isDirectory()) yield* filesIn(folder, name);

@@ -16,6 +16,12 @@ export function listBackups(folder: string): Backup[] {
   return names.map((name) => describe(path.join(folder, name))).sort((one, other) => other.at - one.at);
 }
 
+export function checkBackups(folder: string): Check {
+  const [newest] = listBackups(folder);
+  if (newest) return { name: 'Backups', state: 'ok', detail: `The newest is ${newest.path}` };
+  return { name: 'Backups', state: 'warning', detail: 'There is no backup yet.', fix: 'Run `yabby backup`.' };
+}
+
 function describe(file: string): Backup {
   const { size, mtime } = statSync(file);
   return { path: file, bytes: size, at: mtime.getTime() };
@@ -72,12 +78,9 @@ export class Backups {
 
   async check(): Promise<Check[]> {
     const { problem } = await this.#jobs.run('check', this.#paths.database);
-    const [newest] = this.list();
     return [
       { name: 'Database', state: problem ? 'failed' : 'ok', detail: problem?.message ?? 'Every page is sound.' },
-      newest
-        ? { name: 'Backups', state: 'ok', detail: `The newest is ${newest.path}.` }
-        : { name: 'Backups', state: 'warning', detail: 'There is no backup yet.', fix: 'Run `yabby backup`.' },
+      checkBackups(this.#paths.backups),
     ];
   }
 

@@ -6,6 +6,8 @@ import type { Params, Result } from '../../contract/methods.ts';
 import { ReplyStream } from './reply-stream.ts';
 
 export interface Follower {
+  /** The message is stored. */
+  onAccepted?(runId: string): void;
   /** The next piece of the reply. */
   onText?(text: string): void;
   /** Every event of the run. */
@@ -25,7 +27,7 @@ function runOf({ event, payload }: EventFrame): string | undefined {
 export async function sendAndFollow(
   bridge: Bridge,
   params: Params<'chat.send'>,
-  { onText, onEvent, signal }: Follower,
+  { onAccepted, onText, onEvent, signal }: Follower,
 ): Promise<Result<'runs.get'>> {
   const reply = onText && new ReplyStream(onText);
   const early: EventFrame[] = [];
@@ -46,6 +48,7 @@ export async function sendAndFollow(
       };
     });
     early.splice(0).forEach(listener);
+    onAccepted?.(runId);
 
     // A repeated id names a run that may have ended long ago.
     if (isActive((await call(bridge, 'runs.get', { id: runId })).state) && !signal?.aborted) await ended;

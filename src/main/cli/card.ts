@@ -1,0 +1,58 @@
+import type { Answer, Approval, Preview } from '../../contract/approval.ts';
+import { spelledOut } from './output.ts';
+
+/** The whole approval card. What a model wrote stands behind a bar, so it cannot pass for Yabby's own lines. */
+export function drawCard(approval: Approval): string {
+  const { title, reasons, untrustedSource, preview, undoable, choices, grants } = approval;
+  return [
+    '',
+    `Approval needed: ${title}`,
+    ...reasons.map((reason) => `  ${reason}`),
+    ...(untrustedSource ? [`  This conversation has read untrusted content: ${untrustedSource}`] : []),
+    ...(preview ? drawPreview(preview) : []),
+    ...(undoable === null ? [] : [undoable ? '  This can be undone.' : '  This cannot be undone.']),
+    '',
+    ...(choices.length > 0 ? [] : ['  y  Allow once']),
+    ...[...choices, ...grants].map(({ label }, at) => `  ${at + 1}  ${label}`),
+    ...(preview?.kind === 'plan' ? ['     Add "except 2, 5" to leave rows out.'] : []),
+    '  n  Deny. Words after it go to the model as advice.',
+  ]
+    .map(spelledOut)
+    .join('\n');
+}
+
+const quoted = (lines: string[]) => lines.map((line) => `  | ${line}`);
+
+function drawPreview(preview: Preview): string[] {
+  switch (preview.kind) {
+    case 'command':
+      return [
+        ...quoted(preview.command.split('\n')),
+        `  Runs in ${preview.folder}, ${preview.sandboxed ? 'inside' : 'OUTSIDE'} the sandbox.`,
+        ...(preview.hosts.length > 0 ? [`  Can reach ${preview.hosts.join(', ')}.`] : []),
+      ];
+    case 'diff':
+      return [`  ${preview.path}`, ...quoted(preview.patch.split('\n'))];
+    case 'url':
+      return quoted([preview.url]);
+    case 'paths':
+      return quoted(preview.paths);
+    case 'plan':
+      return quoted(
+        preview.rows.map(({ action, path, to }, at) => `${at + 1}. ${action} ${path}${to ? ` -> ${to}` : ''}`),
+      );
+  }
+}
+
+/** What a typed line means, or null if that is not clear. An empty line denies. */
+export function readAnswer({ choices, grants, preview }: Approval, line: string): Answer | null {
+  const denial = /^(?:no?(?:[\s,.:]+(.*))?)?$/i.exec(line.trim());
+  if (denial) return { decision: 'deny', advice: denial[1] || undefined };
+
+  const [, word, number, except] = /^(?:(y|yes)|(\d+))(?:\s+except\s+(\d[\d,\s]*))?$/i.exec(line.trim()) ?? [];
+  const choice = [...choices, ...grants][Number(number) - 1]?.id;
+  if (word ? choices.length > 0 : !choice) return null;
+  const skip = except?.match(/\d+/g)?.map((row) => Number(row) - 1);
+  if (skip?.some((row) => preview?.kind !== 'plan' || !preview.rows[row])) return null;
+  return { decision: 'allow', choice, skip };
+}

@@ -1,0 +1,28 @@
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { plural } from '../../contract/plural.ts';
+import type { Check } from '../../contract/status.ts';
+import type { OpenCore } from '../api/core.ts';
+import { checkBackups } from '../database/backups.ts';
+import { type Printing, print, table } from './output.ts';
+import { paths, request } from './reach.ts';
+
+export async function doctor(open: OpenCore, options: Printing) {
+  const checks = await request(open, 'doctor.run', {}).catch(checksWithoutCore);
+  const rows = checks.flatMap(({ state, name, detail, fix = '' }) => [
+    [state, name, detail],
+    ...fix.split('\n').flatMap((line) => (line ? [['', '', line]] : [])),
+  ]);
+  print(checks, options, table(rows));
+  const failed = checks.filter(({ state }) => state === 'failed').length;
+  if (failed > 0) throw new YabbyError('failed', `${plural(failed, 'check')} failed.`);
+}
+
+/** The doctor is needed most when Yabby cannot start. */
+function checksWithoutCore(error: unknown): Check[] {
+  const { code, message } = toProblem(error);
+  return [
+    { name: code === 'database' ? 'Database' : 'Start', state: 'failed', detail: message },
+    checkBackups(paths.backups),
+    { name: 'The rest', state: 'warning', detail: 'The sandbox, keys and models are checked once Yabby can start.' },
+  ];
+}

@@ -1,0 +1,105 @@
+import path from 'node:path';
+import { call } from '../../contract/call.ts';
+import type { Usage } from '../../contract/conversation.ts';
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { GrantRule } from '../../contract/grants.ts';
+import { type SecretName, type Settings, secretName, settings } from '../../contract/settings.ts';
+import type { OpenCore } from '../api/core.ts';
+import { parseJson } from '../gateway/json.ts';
+import { readInput } from './input.ts';
+import { note, type Printing, print, table } from './output.ts';
+import { request, withCore } from './reach.ts';
+import { readHidden } from './terminal.ts';
+
+/** The wrong word is not repeated, because it may be the key itself. */
+function keyName(name: string): SecretName {
+  const parsed = secretName.safeParse(name);
+  if (parsed.success) return parsed.data;
+  throw new YabbyError('bad_request', `Name one of these keys: ${secretName.options.join(', ')}.`);
+}
+
+export async function setKey(open: OpenCore, given: string, { store }: { store?: Settings['secretStore'] }) {
+  const name = keyName(given);
+  const value = process.stdin.isTTY ? await readHidden(`The ${name} key: `) : await readInput('the key');
+  await withCore(open, async (bridge) => {
+    const before = (await call(bridge, 'settings.get', {})).secretStore;
+    const secretStore = store ?? before;
+    if (store) await call(bridge, 'settings.update', { secretStore });
+    try {
+      await call(bridge, 'secrets.set', { name, value });
+    } catch (error) {
+      if (store) await call(bridge, 'settings.update', { secretStore: before });
+      const { code, message } = toProblem(error);
+      if (code !== 'no_keychain') throw error;
+      throw new YabbyError(code, `${message} Add \`--store file\` to keep the key in a file that only you can read.`);
+    }
+    note(`Stored the ${name} key in ${secretStore === 'file' ? 'a private file' : 'the system keychain'}.`);
+  });
+}
+
+export async function deleteKey(open: OpenCore, name: string) {
+  await request(open, 'secrets.delete', { name: keyName(name) });
+}
+
+function settingName(name: string): keyof Settings {
+  if (Object.hasOwn(settings.shape, name)) return name as keyof Settings;
+  throw new YabbyError('bad_request', `There is no setting "${name}". \`yabby config get\` lists them.`);
+}
+
+const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+export async function getSetting(open: OpenCore, given: string | undefined, options: Printing) {
+  const name = given === undefined ? undefined : settingName(given);
+  const all = await request(open, 'settings.get', {});
+  if (name) print(all[name], options, asText(all[name]));
+  else print(all, options, table(Object.entries(all).map(([each, value]) => [each, asText(value)])));
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+export async function setSetting(open: OpenCore, given: string, text: string, options: Printing) {
+  const name = settingName(given);
+  const value = name === 'workingFolder' && text !== 'null' ? path.resolve(text) : jsonOrText(text);
+  const all = await request(open, 'settings.update', { [name]: value });
+  print(all[name], options, `${name} is now ${asText(all[name])}`);
+}
+
+export async function listGrants(open: OpenCore, options: Printing) {
+  const grants = await request(open, 'grants.list', {});
+  const rows = grants.map(({ id, scope, sessionKey, label }) => [id, `${scope} ${sessionKey ?? ''}`, label]);
+  print(grants, options, table(rows) || 'Nothing is granted.');
+}
+
+export async function addGrant(open: OpenCore, what: string, options: Printing) {
+  if (!what) throw new YabbyError('bad_request', 'The folder is empty text. Give its path.');
+  const rule = what.startsWith('{') ? parseJson(Buffer.from(what)) : { kind: 'folder', path: path.resolve(what) };
+  const grant = await request(open, 'grants.add', { rule: rule as GrantRule });
+  print(grant, options, table([[grant.id, grant.label]]));
+}
+
+export async function revokeGrant(open: OpenCore, id: string) {
+  await request(open, 'grants.revoke', { id });
+}
+
+const dollars = (cost: number | null) =>
+  cost === null ? 'no price' : `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
+
+export async function usage(open: OpenCore, options: Printing & { days: number }) {
+  const spending = await request(open, 'usage.get', { days: options.days });
+  const tokens = (day: Usage) => [day.inputTokens + day.cacheWriteTokens, day.cacheReadTokens, day.outputTokens];
+  const rows = spending.days
+    .filter((day) => tokens(day).some(Boolean))
+    .map((day) => [day.day, ...tokens(day).map((count) => count.toLocaleString('en')), dollars(day.cost)]);
+  const today = `Today: ${dollars(spending.today.cost)} of the ${dollars(spending.today.cap)} cap`;
+  print(
+    spending,
+    options,
+    rows.length ? `${table([['Day', 'In', 'Cached', 'Out', 'Cost'], ...rows])}\n${today}` : today,
+  );
+}

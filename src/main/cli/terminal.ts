@@ -1,0 +1,40 @@
+import { openSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ReadStream } from 'node:tty';
+
+const DISCARD_MS = 100;
+const CTRL_C = 3;
+
+/** The keyboard, even when standard input is a pipe. Null when nobody would see a question. */
+export function openKeyboard(): ReadStream | null {
+  if (!process.stderr.isTTY) return null;
+  try {
+    return new ReadStream(openSync(process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty', 'r+'));
+  } catch (error) {
+    if (['ENXIO', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    throw error;
+  }
+}
+
+/** What was typed before a question appeared is no answer to it. */
+export async function discardTypeAhead(keyboard: ReadStream) {
+  const discard = (bytes: Buffer) => bytes.includes(CTRL_C) && process.emit('SIGINT', 'SIGINT');
+  keyboard.setRawMode(true).on('data', discard);
+  await sleep(DISCARD_MS);
+  keyboard.off('data', discard).setRawMode(false);
+}
+
+/** Ends at Ctrl-D, or when `signal` aborts. */
+export const typedLines = (keyboard: ReadStream, signal: AbortSignal) =>
+  createInterface({ input: keyboard, terminal: false, signal });
+
+/** Reads one line from a terminal without showing it. */
+export async function readHidden(prompt: string): Promise<string> {
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(prompt);
+  const line = await new Promise<string>((resolve) => lines.on('line', resolve).on('close', () => resolve('')));
+  lines.close();
+  process.stderr.write('\n');
+  return line;
+}

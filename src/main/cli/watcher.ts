@@ -1,0 +1,101 @@
+import type { Answer, Approval } from '../../contract/approval.ts';
+import type { Bridge } from '../../contract/bridge.ts';
+import type { Call, Run } from '../../contract/conversation.ts';
+import { toProblem } from '../../contract/errors.ts';
+import type { EventFrame } from '../../contract/events.ts';
+import { drawCard, readAnswer } from './card.ts';
+import { note, spelledOut } from './output.ts';
+import { discardTypeAhead, openKeyboard, typedLines } from './terminal.ts';
+
+const PROMPT = 'Your answer (Enter denies): ';
+const UNFINISHED: Call['state'][] = ['pending', 'waiting', 'running'];
+
+/** Tells a run's tool calls and retries on standard error, and puts its approvals to whoever is at the terminal. */
+export class Watcher {
+  readonly #bridge: Bridge;
+  readonly #told = new Set<string>();
+  readonly #questions = new Map<string, AbortController>();
+  /** One question at a time, and nothing is printed over it. */
+  #turns = Promise.resolve();
+  #openTurns = 0;
+
+  constructor(bridge: Bridge) {
+    this.#bridge = bridge;
+  }
+
+  see({ event, payload }: EventFrame) {
+    if (event === 'call') this.#tellOnce(describeCall(payload.call));
+    if (event === 'run' && payload.retry) this.#tellOnce(describeRetry(payload.retry));
+    if (event === 'approval') this.ask(payload);
+    if (event === 'approval.resolved') this.#questions.get(payload.id)?.abort();
+  }
+
+  ask(approval: Approval) {
+    if (this.#questions.has(approval.id)) return;
+    const settled = new AbortController();
+    this.#questions.set(approval.id, settled);
+    this.#inTurn(async () => {
+      const answer = await getAnswer(approval, settled.signal).catch((error): Answer => {
+        note(`Denied, because the terminal cannot be read (${toProblem(error).message}).`);
+        return { decision: 'deny' };
+      });
+      if (settled.signal.aborted) return;
+      const outcome = await this.#bridge.request('approvals.resolve', { id: approval.id, ...answer });
+      if ('error' in outcome) note(outcome.error);
+    });
+  }
+
+  /** Takes back any open question, and prints what was waiting behind it. */
+  close(): Promise<void> {
+    for (const question of this.#questions.values()) question.abort();
+    return this.#turns;
+  }
+
+  #tellOnce(row: { key: string; text: string } | null) {
+    if (!row || this.#told.has(row.key)) return;
+    this.#told.add(row.key);
+    if (this.#openTurns === 0) note(spelledOut(row.text));
+    else this.#inTurn(async () => note(spelledOut(row.text)));
+  }
+
+  #inTurn(work: () => Promise<void>) {
+    this.#openTurns++;
+    this.#turns = this.#turns.then(work).finally(() => this.#openTurns--);
+  }
+}
+
+function describeCall({ id, verb, object, state, summary, startedAt, endedAt }: Call) {
+  if (UNFINISHED.includes(state)) return null;
+  const took =
+    startedAt && endedAt && endedAt - startedAt >= 1000 ? ` (${((endedAt - startedAt) / 1000).toFixed(1)} s)` : '';
+  return { key: id, text: `[${state}] ${`${verb} ${object}`.trim()}${summary && `: ${summary}`}${took}` };
+}
+
+function describeRetry({ attempt, of, at, reason }: NonNullable<Run['retry']>) {
+  const seconds = Math.max(0, Math.ceil((at - Date.now()) / 1000));
+  return { key: `${attempt} ${at}`, text: `[retry ${attempt} of ${of} in ${seconds} s] ${reason}` };
+}
+
+async function getAnswer(approval: Approval, settled: AbortSignal): Promise<Answer> {
+  if (settled.aborted) return { decision: 'deny' };
+  const keyboard = openKeyboard();
+  if (!keyboard) {
+    note(spelledOut(`Denied, because there is no terminal to ask on: ${approval.title}`));
+    return { decision: 'deny', advice: 'Nobody is at a terminal, so nothing that needs approval can be done.' };
+  }
+  try {
+    await discardTypeAhead(keyboard);
+    if (settled.aborted) return { decision: 'deny' };
+    note(drawCard(approval));
+    process.stderr.write(PROMPT);
+    for await (const line of typedLines(keyboard, settled)) {
+      const answer = readAnswer(approval, line);
+      if (answer) return answer;
+      process.stderr.write(`That is not one of the answers above. ${PROMPT}`);
+    }
+    note(settled.aborted ? '\nThis no longer needs an answer.' : '');
+    return { decision: 'deny' };
+  } finally {
+    keyboard.destroy();
+  }
+}

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import Database from 'better-sqlite3';
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { Paths } from '../system/paths.ts';
+import { timeInName } from './backups.ts';
+import { closing, copyDatabase, flush, moveIntoPlace, unpackOutputs, verifyDatabase } from './backups-file.ts';
+
+/** SQLite keeps the newest commits beside the database. */
+const withCompanions = (file: string) => ['', '-wal', '-shm', '-journal'].map((ending) => file + ending);
+
+/**
+ * Puts a backup in the database's place, whatever state that is in, and keeps a copy of what it replaces. The caller
+ * must own the data folder. The database is whole at every moment: the old one, or the restored one.
+ */
+export function restoreBackup(paths: Paths, source: string, at: number): { keptAt: string | null } {
+  verifyBackup(source);
+  const staged = `${paths.database}.restoring`;
+  try {
+    copyDatabase(source, staged);
+    const database = new Database(staged);
+    closing(database, () => {
+      database.pragma('journal_mode = MEMORY');
+      unpackOutputs(database, paths.outputs);
+      skipUsedIds(database, paths);
+    });
+    const keptAt = keepReplaced(paths, at);
+    for (const file of withCompanions(paths.database).slice(1)) fs.rmSync(file, { force: true });
+    moveIntoPlace(staged, paths.database);
+    return { keptAt };
+  } catch (error) {
+    fs.rmSync(staged, { force: true });
+    const cause = toProblem(error).message;
+    throw new YabbyError('failed', `Cannot restore (${cause}). Check that ${paths.data} is writable and has room.`);
+  }
+}
+
+function verifyBackup(file: string) {
+  const refuse = (why: string) => new YabbyError('bad_request', `${why} Nothing was restored. Give another backup.`);
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) throw refuse(`There is no file at ${file}.`);
+  let version: number;
+  try {
+    version = verifyDatabase(file);
+  } catch (error) {
+    // The advice that follows the cause is meant for the database in use.
+    throw refuse(toProblem(error).message.replace(/(?<=\.) (?:Run|Move|Close|Make|Update) .*/, ''));
+  }
+  if (version === 0) throw refuse(`${file} is empty.`);
+}
+
+/** Conversations that began after the backup have left folders behind, which new ones must not inherit. */
+function skipUsedIds(database: Database.Database, paths: Paths) {
+  const names = [paths.outputs, paths.scratch].flatMap((each) => (fs.existsSync(each) ? fs.readdirSync(each) : []));
+  const counted = database.prepare("DELETE FROM sqlite_sequence WHERE name = 'conversations' RETURNING seq").pluck();
+  const ids = names.filter((name) => /^\d{1,15}$/.test(name)).map(Number);
+  const highest = ids.reduce((most, id) => Math.max(most, id), Number(counted.get() ?? 0));
+  database.prepare("INSERT INTO sqlite_sequence VALUES ('conversations', ?)").run(BigInt(highest));
+}
+
+function keepReplaced(paths: Paths, at: number): string | null {
+  const files = withCompanions(paths.database).filter((file) => fs.existsSync(file));
+  if (files.length === 0) return null;
+  fs.mkdirSync(paths.backups, { recursive: true });
+  const folder = fs.mkdtempSync(path.join(paths.backups, `replaced-${timeInName(at)}-`));
+  for (const file of files) {
+    const copy = path.join(folder, path.basename(file));
+    fs.copyFileSync(file, copy, fs.constants.COPYFILE_FICLONE);
+    fs.chmodSync(copy, 0o600);
+    flush(copy);
+  }
+  return path.join(folder, path.basename(paths.database));
+}
