@@ -60,8 +60,10 @@ export function cachesIn(scratch: string): Environment {
 export const foldersOnPath = (env: Environment) =>
   (env.PATH ?? '/usr/bin:/bin').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
 
+/** For what Yabby itself runs. The system's copy wins, since a command may be able to write to another folder. */
 export const findProgram = (name: string, env: Environment) =>
   foldersOnPath(env)
+    .toSorted((one, other) => Number(other === '/usr/bin') - Number(one === '/usr/bin'))
     .map((folder) => path.join(folder, name))
     .find((file) => existsSync(file));
 

@@ -159,6 +159,7 @@ export class Gate {
 
     const named = await proxyFor(url.origin);
     const proxy = named ? usableProxy(named) : null;
+    // The look-up already tells a name server something.
     this.#record(url, proxy);
     if (proxy && granted) return { proxy };
     const looking = isIP(bareHost(url)) ? Promise.resolve([bareHost(url)]) : keepingLocalhost(lookup)(url.hostname);
@@ -180,7 +181,7 @@ export class Gate {
     if (this.#logged.has(url.host)) return;
     this.#logged.add(url.host);
     const fields = { purpose: 'shell', host: url.host, ...(proxy && { proxy: proxy.host }) };
-    this.#outside.networkLog.info(`A command connected to ${url.host}`, fields);
+    this.#outside.networkLog.info(`Request to ${url.host}`, fields);
   }
 }
 

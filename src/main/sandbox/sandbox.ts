@@ -7,15 +7,14 @@ import type { Log } from '../system/log.ts';
 import type { Environment, Paths } from '../system/paths.ts';
 import { realPath } from '../system/real-path.ts';
 import { ConfinedShells, type Confinement } from './confined-shells.ts';
-import { cachesIn, findProgram, loginEnvironment, withoutSecrets, withUsersKeys } from './environment.ts';
+import { cachesIn, findProgram, withoutSecrets, withUsersKeys } from './environment.ts';
 import { failedProbe, missingPackages, noSandboxOnWindows } from './fixes.ts';
 import type { Opening, Outside, Refusal } from './gate.ts';
-import { copyGitSettings } from './git-settings.ts';
 import { probe } from './probe.ts';
 import { seccompFolder } from './runtime.ts';
 import { DidNotStart, type Finished, type Running, ShellProcess, WAIT_FOR_COMMAND } from './shell-process.ts';
 import { Spares } from './spares.ts';
-import { findToolchains, type Toolchains } from './toolchains.ts';
+import { readTerminal, type Terminal } from './terminal.ts';
 import { type Access, viewOf } from './view.ts';
 
 const PROBE_MS = 20_000;
@@ -40,16 +39,17 @@ export class Sandbox {
   readonly #with: Dependencies;
   readonly #closing = new AbortController();
   readonly #running = new Set<Promise<unknown>>();
-  readonly #gitSettings = new Map<string, string>();
   #state?: Promise<SandboxState>;
   #spares?: Spares;
-  #terminal?: Promise<{ env: Environment; toolchains: Toolchains; git?: string }>;
+  #terminal?: Promise<Terminal>;
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
   }
 
+  /** Probing again also finds the programs that the user has installed since. */
   state(probeAgain = false): Promise<SandboxState> {
+    if (probeAgain) this.#terminal = undefined;
     if (probeAgain || !this.#state) {
       const earlier = this.#state;
       this.#state = this.#track(async () => {
@@ -80,7 +80,7 @@ export class Sandbox {
       const variables = {
         ...cachesIn(access.scratch),
         ...(network && proxySettings(network)),
-        ...(await this.#gitVariables(running, network !== null)),
+        GIT_CONFIG_GLOBAL: await terminal.gitConfigFor(running.command, running.folder, network !== null),
       };
       const { shell, gate } = await spares.take(confinement());
       if (gate && network) gate.opening = network;
@@ -115,6 +115,8 @@ export class Sandbox {
       return await shell.run({ ...running, signal: AbortSignal.any([running.signal, this.#closing.signal]) });
     } catch (error) {
       if (!(error instanceof DidNotStart)) throw error;
+      // An update to the system may have broken the sandbox.
+      void this.state(true);
       throw new YabbyError('failed', `The command did not start: ${error.message}`, { cause: error });
     }
   }
@@ -160,22 +162,10 @@ export class Sandbox {
   }
 
   #usersTerminal() {
-    const { env: given, log, paths } = this.#with;
-    this.#terminal ??= loginEnvironment(given, log, this.#closing.signal).then(async (env) => ({
-      env,
-      toolchains: await findToolchains(env, realPath(paths.home)),
-      git: findProgram('git', given),
-    }));
+    const { env, log, paths } = this.#with;
+    const places = { home: realPath(paths.home), gitFolder: this.#folder('git') };
+    this.#terminal ??= readTerminal(env, { ...places, log, signal: this.#closing.signal });
     return this.#terminal;
-  }
-
-  /** Read afresh for a command that names git, so that an identity which the user has just set counts. */
-  async #gitVariables({ command, folder }: Running, mayRunScripts: boolean): Promise<Environment> {
-    const { git, env } = await this.#usersTerminal();
-    if (git && (/\bgit\b/.test(command) || (mayRunScripts && !this.#gitSettings.has(folder)))) {
-      this.#gitSettings.set(folder, await copyGitSettings(git, folder, withUsersKeys(env), this.#folder('git')));
-    }
-    return { GIT_CONFIG_GLOBAL: this.#gitSettings.get(folder) ?? '/dev/null' };
   }
 
   #folder = (name = '') => path.join(realPath(this.#with.paths.sandbox), name);
