@@ -55,13 +55,9 @@ export async function parseCommand(command: string): Promise<Parsed | null> {
 
 const isProgram = (word: string | null | undefined) => !!word && !NOT_PROGRAMS.has(word) && !word.includes('=');
 
-const DOES_MORE = [
-  'function_definition',
-  'variable_assignment',
-  'declaration_command',
-  'unset_command',
-  'c_style_for_statement',
-];
+const DOES_MORE = ['function_definition', 'variable_assignment', 'c_style_for_statement'];
+/** The grammar does not count `export`, `unset` and `[` as commands. */
+const BUILT_INS = ['declaration_command', 'unset_command', 'test_command'];
 
 function describe(root: Node): Parsed | null {
   const commands = root.descendantsOfType('command');
@@ -71,7 +67,8 @@ function describe(root: Node): Parsed | null {
   if (root.descendantsOfType(['heredoc_body', 'expansion']).some((node) => node.text.includes('`'))) return null;
   const onlyCalls =
     root.descendantsOfType(DOES_MORE).length === 0 && root.descendantsOfType('file_redirect').every(writesNoFile);
-  return { calls, words: null, onlyCalls };
+  const builtIns = root.descendantsOfType(BUILT_INS).map((node) => [node.firstChild?.text ?? null, null]);
+  return { calls: [...calls, ...builtIns], words: null, onlyCalls };
 }
 
 function callOf(command: Node): Call {

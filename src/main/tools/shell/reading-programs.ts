@@ -5,7 +5,7 @@ const names = (list: string) => list.trim().split(/\s+/);
 /** These have no way to write a file or to start another program. */
 const ONLY_READ = new Set(
   names(`
-  : basename cal cat cd cksum cmp column comm cut date df diff dirname du echo egrep exit expand expr false fgrep fmt
+  : [ [[ basename cal cat cd cksum cmp column comm cut date df diff dirname du echo egrep exit expand expr false fgrep fmt
   fold grep groups head hexdump id join jq ls md5sum nl nproc od paste printenv printf pwd read readlink realpath rev
   seq sha1sum sha256sum sha512sum shasum sleep stat strings tac tail test tr true type uname wc which whoami yes zcat`),
 );
