@@ -66,6 +66,14 @@ describe("a command's environment", needsSandbox(), () => {
     assert.equal((await run('uname')).output, 'mine\n');
   });
 
+  test('a toolchain that a variable names is readable, unless that is the whole home', async (t) => {
+    const { run } = openSandbox(t, {
+      home: { 'tools/rust/settings.toml': 'rust\n', 'diary.txt': 'canary' },
+      env: (home) => ({ RUSTUP_HOME: `${home}/tools/rust`, JAVA_HOME: `${home}/` }),
+    });
+    assert.equal((await run('cat $RUSTUP_HOME/settings.toml ~/diary.txt 2>/dev/null')).output, 'rust\n');
+  });
+
   test('a login shell that fails is logged, and commands still run', async (t) => {
     const { run, logged } = openSandbox(t, { env: { SHELL: '/bin/false' } });
     assert.equal((await run('ls')).output, 'notes.txt\n');

@@ -3,13 +3,21 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Log } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
+import { words } from '../system/words.ts';
 
 const LOGIN_SHELL_MS = 5_000;
 const DIVIDER = '--yabby-environment--';
 
-/** Settings that say who and where the user is, and where their toolchains are. None of them is a key. */
-const HARMLESS =
-  /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\w+|TZ|(JAVA|RUSTUP|VOLTA|ANDROID|GEM|RBENV|PYENV|DOTNET|SDK)_?(HOME|ROOT)|(NVM|ASDF_DATA|MISE_DATA|SDKMAN|DEVELOPER)_DIR|(PYENV|RBENV)_VERSION|GOROOT|VIRTUAL_ENV|CONDA_PREFIX|PKG_CONFIG_PATH|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|NODE_EXTRA_CA_CERTS|SYSTEMROOT|SYSTEMDRIVE|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES|TEMP|TMP)$/i;
+/** Variables that name a toolchain's folder, or the certificates that it trusts. Commands can read what they name. */
+export const TOOLCHAIN_VARIABLES = words(`
+  JAVA_HOME RUSTUP_HOME VOLTA_HOME ANDROID_HOME GEM_HOME RBENV_ROOT PYENV_ROOT DOTNET_ROOT SDKROOT GOROOT NVM_DIR
+  ASDF_DATA_DIR MISE_DATA_DIR SDKMAN_DIR DEVELOPER_DIR VIRTUAL_ENV CONDA_PREFIX
+  SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE NODE_EXTRA_CA_CERTS`);
+/** Who and where the user is. None of these is a key. */
+const HARMLESS = words(`
+  PATH HOME USER LOGNAME SHELL LANG LANGUAGE TZ PYENV_VERSION RBENV_VERSION PKG_CONFIG_PATH
+  SYSTEMROOT SYSTEMDRIVE COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES TEMP TMP`);
+const LOCALE = /^LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|PAPER|TIME)$/;
 /** Package mirrors pass too, unless their address holds a password. */
 const MIRRORS = /^(NPM_CONFIG_REGISTRY|PIP_INDEX_URL|UV_DEFAULT_INDEX|GOPROXY)$/i;
 const YABBYS_OWN = /^(YABBY_\w+|ANTHROPIC_\w+|TAVILY_API_KEY|BRAVE_API_KEY|CREDENTIALS_DIRECTORY|ELECTRON_\w+)$/i;
@@ -20,9 +28,11 @@ const UNATTENDED = { TERM: 'dumb', NO_COLOR: '1', PAGER: 'cat', GIT_EDITOR: 'tru
 const keep = (env: Environment, wanted: (name: string, value: string) => boolean): Environment =>
   Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== undefined && wanted(name, value)));
 
+const isHarmless = (name: string) => HARMLESS.includes(name) || TOOLCHAIN_VARIABLES.includes(name) || LOCALE.test(name);
+
 /** What a command gets unless it was approved to run with the user's keys. */
 export const withoutSecrets = (env: Environment): Environment => ({
-  ...keep(env, (name, value) => HARMLESS.test(name) || (MIRRORS.test(name) && !/[@?]/.test(value))),
+  ...keep(env, (name, value) => isHarmless(name.toUpperCase()) || (MIRRORS.test(name) && !/[@?]/.test(value))),
   ...UNATTENDED,
 });
 

@@ -3,12 +3,11 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isInside } from '../system/inside.ts';
 import type { Environment } from '../system/paths.ts';
-import { foldersOnPath } from './environment.ts';
-
-const names = (list: string) => list.trim().split(/\s+/);
+import { words } from '../system/words.ts';
+import { foldersOnPath, TOOLCHAIN_VARIABLES } from './environment.ts';
 
 /** Programs, libraries and their settings. Every other top-level folder is taken to hold somebody's data. */
-export const SYSTEM_FOLDERS = names(
+export const SYSTEM_FOLDERS = words(
   process.platform === 'darwin'
     ? `/usr /bin /sbin /opt /nix /dev /Library /Applications /System/Library /System/Cryptexes
        /System/Volumes/Preboot /private/etc /private/var/db /private/var/select`
@@ -17,17 +16,17 @@ export const SYSTEM_FOLDERS = names(
 );
 
 /** Version managers and toolchains that live in the home folder. */
-const IN_HOME = names(`
+const IN_HOME = words(`
   .nvm .volta .fnm .bun/bin .bun/install/global .deno/bin .pyenv .rbenv .rvm .rustup .cargo/bin .asdf .sdkman .ghcup
   .opam .dotnet .juliaup .nix-profile miniconda3 anaconda3 miniforge3 go/bin .local/bin .local/lib .local/pipx
   .local/share/pipx .local/share/uv/python .local/share/uv/tools .local/share/mise .local/share/fnm .local/share/pnpm
   .local/share/gem .local/share/fonts .fonts .tool-versions .config/git/ignore Library/Python`);
 
 /** What a program in `prefix/bin` needs from `prefix`. */
-const BESIDE_BIN = names('lib lib64 libexec include share conf ssl pkg src/runtime versions conda-meta pyvenv.cfg');
+const BESIDE_BIN = words('lib lib64 libexec include share conf ssl pkg src/runtime versions conda-meta pyvenv.cfg');
 
-const DOCUMENTS = names('Desktop Documents Downloads Pictures Music Videos Movies .config .local .local/share');
-const SHARED = names('/tmp /var/tmp /private/tmp /mnt /media /srv /Volumes');
+const DOCUMENTS = words('Desktop Documents Downloads Pictures Music Videos Movies .config .local .local/share');
+const SHARED = words('/tmp /var/tmp /private/tmp /mnt /media /srv /Volumes');
 
 /** Null if it is missing or cannot be reached. */
 const real = (location: string) => realpath(location).catch(() => null);
@@ -55,12 +54,12 @@ export async function findToolchains(env: Environment, home: string): Promise<To
   const onPath = (await Promise.all(foldersOnPath(env).map(real))).filter((folder) => folder !== null);
   const usersOwn = onPath.filter((folder) => !holdsDocuments(folder) && !isSystem(folder));
   const linked = (await Promise.all([...usersOwn, '/usr/local/bin'].map(linkedPrograms))).flat();
-  const certificates = [env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS, env.REQUESTS_CA_BUNDLE, env.CURL_CA_BUNDLE];
+  const named = TOOLCHAIN_VARIABLES.map((name) => env[name] ?? '').filter(path.isAbsolute);
   const candidates = [
     ...IN_HOME.map((name) => path.join(home, name)),
     ...usersOwn.flatMap((folder) => [folder, ...neededBy(folder)]),
     ...linked.flatMap((program) => [program, ...neededBy(path.dirname(program))]),
-    ...certificates.filter((file) => file !== undefined),
+    ...named.map((location) => path.resolve(location)),
   ];
   return {
     readable: [...new Set(candidates)].filter((each) => existsSync(each) && !holdsDocuments(each) && !isSystem(each)),

@@ -1,12 +1,12 @@
 import { lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { isInside } from '../system/inside.ts';
+import { words } from '../system/words.ts';
 import { SYSTEM_FOLDERS } from './toolchains.ts';
 
 /** Hidden although /etc is not: what root could read there, and where a service is given its keys. */
-const SYSTEM_SECRETS = `shadow- gshadow gshadow- ssl/private letsencrypt wireguard NetworkManager/system-connections
-  environment systemd/system credstore credstore.encrypted yabby`
-  .split(/\s+/)
-  .map((name) => `/etc/${name}`);
+const SYSTEM_SECRETS = words(`
+  shadow- gshadow gshadow- ssl/private letsencrypt wireguard NetworkManager/system-connections
+  environment systemd/system credstore credstore.encrypted yabby`).map((name) => `/etc/${name}`);
 /** The sandbox has its own /proc and /dev, and /sys only describes the hardware. */
 const KERNEL = ['/proc', '/dev', '/sys'];
 

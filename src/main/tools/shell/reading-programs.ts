@@ -1,16 +1,15 @@
+import { words } from '../../system/words.ts';
 import type { Call, Parsed } from './parse.ts';
-
-const names = (list: string) => list.trim().split(/\s+/);
 
 /** These have no way to write a file or to start another program. */
 const ONLY_READ = new Set(
-  names(`
+  words(`
   : [ [[ basename cal cat cd cksum cmp column comm cut date df diff dirname du echo egrep exit expand expr false fgrep fmt
   fold grep groups head hexdump id join jq ls md5sum nl nproc od paste printenv printf pwd read readlink realpath rev
   seq sha1sum sha256sum sha512sum shasum sleep stat strings tac tail test tr true type uname wc which whoami yes zcat`),
 );
 
-const GIT_READS = names('status log diff show blame ls-files ls-tree rev-parse rev-list shortlog describe cat-file');
+const GIT_READS = words('status log diff show blame ls-files ls-tree rev-parse rev-list shortlog describe cat-file');
 
 const without = (option: RegExp) => (args: string[]) => !args.some((arg) => option.test(arg));
 
