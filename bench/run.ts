@@ -1,0 +1,127 @@
+// `npm run bench [-- speed | undo]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { startClaude } from '../test/claude-server.ts';
+import { startCommand, whenServing } from '../test/command.ts';
+import { cleanEnvironment } from '../test/environment.ts';
+import { temporaryFolder } from '../test/temporary.ts';
+
+const STARTS = 5;
+const REPEATS = 20;
+const IDLE_MS = 15_000;
+const AT_ONCE = 50;
+
+const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
+
+async function medianOf(count, measure) {
+  const values = [];
+  for (let at = 0; at < count; at++) values.push(await measure());
+  return median(values);
+}
+
+async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** A new home too, so that the only cache a start can use is Node's compile cache. */
+async function serve(claude) {
+  const env = cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url });
+  const folder = temporaryFolder({ 'note.txt': 'A line of the note.\n'.repeat(50) });
+  const command = startCommand(['serve', '--port', '0', '--folder', folder], { env });
+  await Promise.race([once(command.child.stdout, 'data'), command.ended]);
+  return whenServing(command);
+}
+
+async function say({ url, token }, user) {
+  const response = await fetch(`${url}/v1/chat/completions`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}` },
+    body: JSON.stringify({ model: 'default', user, messages: [{ role: 'user', content: 'hi' }] }),
+  });
+  const body = await response.json();
+  assert.equal(body.choices?.[0].message.content, 'OK', JSON.stringify(body));
+}
+
+/** From the model's tool call to the next request, which must hold the tool's real result. */
+async function step(claude, server, call, expected) {
+  const requests = [];
+  claude.respond((body) => (requests.push({ body, at: performance.now() }) === 1 ? { calls: [call] } : 'OK'));
+  await say(server, call.name);
+  claude.respond(() => 'OK');
+  const [result] = requests[1].body.messages.at(-1).content;
+  assert.ok(!result.is_error && JSON.stringify(result.content).includes(expected), JSON.stringify(result));
+  return requests[1].at - requests[0].at;
+}
+
+/** Proportional set size, in MiB, of a process and all beneath it. */
+function treeMemory(pid) {
+  const inProc = (name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  const children = readdirSync(`/proc/${pid}/task`).flatMap(
+    (task) => inProc(`task/${task}/children`).match(/\d+/g) ?? [],
+  );
+  return children.reduce(
+    (sum, child) => sum + treeMemory(child),
+    /^Pss: +(\d+)/m.exec(inProc('smaps_rollup'))[1] / 1024,
+  );
+}
+
+function report(measure, value, goal, unit) {
+  const figure = (number) => `${number.toLocaleString('en', { maximumFractionDigits: number < 100 ? 1 : 0 })} ${unit}`;
+  console.log(`| ${measure} | ${figure(value)} | ${figure(goal)} | ${value <= goal ? 'met' : 'MISSED'} |`);
+}
+
+async function benchSpeed() {
+  const claude = await startClaude({ strict: false });
+  let server;
+  let firstRequest;
+  claude.respond((body) => {
+    firstRequest ??= JSON.stringify(body);
+    return 'OK';
+  });
+  console.log('| Measure | Yabby | Goal | |\n|---|---|---|---|');
+  try {
+    const start = await medianOf(STARTS, async () => {
+      await server?.stop();
+      return timed(async () => {
+        server = await serve(claude);
+        await say(server, 'warm');
+      });
+    });
+    report(`Process start to first reply, new data folder, median of ${STARTS}`, start, 900, 'ms');
+    report('Request for "hi", o200k_base tokens over its JSON', countTokens(firstRequest), 2050, 'tokens');
+    if (process.platform === 'linux') {
+      await sleep(IDLE_MS);
+      report('Memory 15 s later, PSS of the process tree', treeMemory(server.child.pid), 110, 'MiB');
+    }
+    const turn = await medianOf(REPEATS, () => timed(() => say(server, 'warm')));
+    report(`Warm turn, send to reply, median of ${REPEATS}`, turn, 12, 'ms');
+    const read = { name: 'read_file', input: { path: 'note.txt' } };
+    const reading = await medianOf(REPEATS, () => step(claude, server, read, 'A line of the note.'));
+    report('File-read step, tool call to next request', reading, 6, 'ms');
+    const echo = { name: 'shell', input: { command: 'echo marker' } };
+    report('`echo` step, sandboxed', await medianOf(REPEATS, () => step(claude, server, echo, 'marker')), 40, 'ms');
+    const crowd = await timed(() => Promise.all(Array.from({ length: AT_ONCE }, (_, at) => say(server, `new-${at}`))));
+    report(`${AT_ONCE} new conversations at once`, crowd, 800, 'ms');
+  } finally {
+    await server?.stop();
+    await claude.close();
+  }
+}
+
+const PARTS = { speed: benchSpeed, undo: async () => (await import('./undo.ts')).benchUndo() };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+for (const name of chosen) assert.ok(Object.hasOwn(PARTS, name), `Choose from: ${Object.keys(PARTS).join(', ')}`);
+
+console.log(
+  `Node ${process.versions.node}, ${availableParallelism()} cores (${cpus()[0].model}), load ${loadavg()[0]}`,
+);
+for (const name of chosen) {
+  console.log();
+  await PARTS[name]();
+}
