@@ -81,6 +81,7 @@ export const SELF_RUNNING_NAMES = [
   '.claude/settings.json',
   '.claude/settings.local.json',
   '.config/git/config',
+  '.local/bin',
   '.config/fish',
   '.config/autostart',
   '.config/systemd',

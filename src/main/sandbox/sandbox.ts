@@ -36,6 +36,7 @@ export interface Confined extends Running {
 
 /** Runs commands, confined or not, and ends them all when it closes. Nothing starts until it is first used. */
 export class Sandbox {
+  readonly forbidden: string[];
   readonly #with: Dependencies;
   readonly #closing = new AbortController();
   readonly #running = new Set<Promise<unknown>>();
@@ -45,6 +46,7 @@ export class Sandbox {
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
+    this.forbidden = dependencies.forbidden.map((entry) => entry.path);
   }
 
   /** Probing again also finds the programs that the user has installed since. */
@@ -70,7 +72,7 @@ export class Sandbox {
       const confinement = (): Confinement => ({
         view: viewOf(access, {
           home: realPath(this.#with.paths.home),
-          forbidden: this.#with.forbidden.map((entry) => entry.path),
+          forbidden: this.forbidden,
           toolchains: terminal.toolchains.readable,
           helpers: [seccompFolder(), this.#folder('git')],
         }),

@@ -69,7 +69,7 @@ export function viewOf(access: Access, { home, forbidden, toolchains, helpers }:
 }
 
 /** Empty if nothing is there, or nothing that this user can reach. */
-function identityOf(location: string): string {
+export function identityOf(location: string): string {
   try {
     const found = lstatSync(location, { throwIfNoEntry: false });
     return found ? `${found.dev}:${found.ino}:${found.birthtimeMs}` : '';

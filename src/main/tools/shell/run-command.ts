@@ -7,14 +7,14 @@ import { OUTPUT_LIMITS } from '../../sandbox/output.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
 import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
-import { within } from '../../sandbox/view.ts';
-import { isInside, overlaps } from '../../system/inside.ts';
+import { isInside } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
 import type { CallContext, Execution, ToolResult } from '../tool.ts';
-import { findSelfRunning, lockedFor } from './locked-files.ts';
-import { blockedNotes, changesNote, refusalNotes } from './notes.ts';
+import { blockedNotes } from './blocked.ts';
+import { type Guard, guardFor } from './guard.ts';
+import { changesNote, refusalNotes } from './notes.ts';
 import type { Parsed } from './parse.ts';
-import { gitConfigsAmong, plantsCode, takeBack } from './take-back.ts';
+import { takeBack } from './take-back.ts';
 
 export interface Request {
   command: string;
@@ -48,18 +48,18 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
   // The policy has asked the owner about these.
   const approved = [...writes, ...(working ? [working] : [])].filter(runsByItself);
   const notes = [...(watch?.notes ?? [])];
-  let configs = new Map<string, string>();
+  let guard: Guard | undefined;
   let changes: FileChange[] = [];
   let outcome: Outcome;
   let takenBack = false;
   try {
     const writable = watch?.writable ?? [];
-    const selfRunning = findSelfRunning(writable).filter((file) => !approved.some((each) => overlaps(each, file)));
-    configs = gitConfigsAmong(selfRunning);
-    outcome = await start(request, { writable, locked: lockedFor(request.parsed, selfRunning) }, parts);
+    const { forbidden } = parts.sandbox;
+    guard = guardFor(request.parsed, { writable, approved, forbidden, sandboxed: request.sandboxed });
+    outcome = await start(request, { writable, locked: guard.locked }, parts);
   } finally {
     changes = (await watch?.finish()) ?? [];
-    const planted = changes.filter((change) => !within(approved, change.path) && plantsCode(change, configs));
+    const planted = guard?.planted(changes) ?? [];
     if (planted.length > 0) {
       const { kept, note } = await takeBack(planted, parts);
       notes.push(note);
@@ -113,7 +113,8 @@ async function start(
     network: readOnly && hosts.length + files.writable.length === 0 ? null : { hosts, privateHosts },
   });
   const visible = [...readable, ...files.writable, context.scratchFolder, ...SYSTEM_FOLDERS];
-  return { ...finished, notes: [...refusalNotes(refusals), ...blockedNotes(finished.output, { ...files, visible })] };
+  const blocked = blockedNotes(finished.output, { ...files, visible, folder: context.workingFolder });
+  return { ...finished, notes: [...refusalNotes(refusals), ...blocked] };
 }
 
 function endingOf({ endedBy, exitCode }: Finished, seconds: number): { summary: string; note: string } {

@@ -55,6 +55,7 @@ export const shellTool = ({ sandbox, broker }: { sandbox: Sandbox; broker: FileB
       const folder = context.workingFolder;
       const effects: Effect[] = [
         { kind: 'command', command, words: parsed?.words ?? null, hosts, outside },
+        ...(sandboxed ? await privateServersAmong(hosts) : []),
         { kind: 'read', path: folder },
         ...[...(readOnly ? [] : [folder]), ...writes].map((path) => ({ kind: 'change' as const, path })),
       ];
@@ -87,4 +88,14 @@ function hostName(text: string): string {
     'bad_request',
     `hosts: "${shorten(text, 80)}" is not a host. Give each exact name, such as example.com or example.com:8443.`,
   );
+}
+
+/** The gate would refuse these unless they are granted, so the owner is not asked for nothing. */
+async function privateServersAmong(hosts: string[]): Promise<Effect[]> {
+  const urls = hosts.filter((host) => /:\d+$/.test(host)).map((host) => new URL(`http://${host}`));
+  if (urls.length === 0) return [];
+  const { namesPrivateAddress } = await import('../../network/addresses.ts');
+  return urls
+    .filter(namesPrivateAddress)
+    .map(({ href }) => ({ kind: 'fetch', url: href, vouched: true, privateAddress: true }));
 }
