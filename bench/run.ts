@@ -78,8 +78,8 @@ function report(measure, value, goal, unit) {
 
 async function benchSpeed() {
   const claude = await startClaude({ strict: false });
-  let server;
-  let firstRequest;
+  let server = null;
+  let firstRequest = null;
   claude.respond((body) => {
     firstRequest ??= JSON.stringify(body);
     return 'OK';

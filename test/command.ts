@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import path from 'node:path';
 import { inRoot, prepare } from '../scripts/prepare.js';
+import { startClaude } from './claude-server.ts';
 import { cleanEnvironment } from './environment.ts';
+import { temporaryFolder } from './temporary.ts';
 import { until } from './until.ts';
 
 prepare();
@@ -51,3 +54,39 @@ export async function whenServing(command) {
 /** Starts `yabby serve` on a free port, unless `args` name one. Call `stop()`, or `stop('SIGKILL')`, when done. */
 export const startServer = ({ args = [], ...options } = {}) =>
   whenServing(startCommand(['serve', '--port', '0', ...args], options));
+
+/**
+ * A user's computer for the built command: a new home and data folder, a `folder` that holds `files`, and the stand-in
+ * for Claude. Whatever is started on it ends with the test.
+ */
+export async function setUpComputer(t, { files, env: extra } = {}) {
+  const claude = await startClaude();
+  const env = cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url, ...extra });
+  const folder = temporaryFolder(files);
+  const started = [];
+  const start = (args, options) => {
+    started.push(startCommand(args, { env, cwd: folder, ...options }));
+    return started.at(-1);
+  };
+  t.after(async () => {
+    await Promise.all(started.map((command) => command.stop()));
+    await claude.close();
+  });
+  return {
+    claude,
+    env,
+    folder,
+    start,
+    path: (...parts) => path.join(folder, ...parts),
+    inData: (...parts) => path.join(env.YABBY_HOME, ...parts),
+    run: (args, options) => start(args, options).ended,
+    /** Runs a command that must succeed, with `--json`, and returns what it printed. */
+    async json(args, options) {
+      const { code, stdout, stderr } = await start([...args, '--json'], options).ended;
+      if (code !== 0) throw new Error(`yabby ${args.join(' ')} ended with ${code}: ${stderr}`);
+      return JSON.parse(stdout);
+    },
+    /** Serves on a free port, with `folder` granted. */
+    serve: (...args) => whenServing(start(['serve', '--port', '0', '--folder', folder, ...args])),
+  };
+}

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -22,6 +22,8 @@ export interface Ownership {
 
 /** macOS allows the least. */
 const MAX_SOCKET_PATH_BYTES = 103;
+/** The mode bit that marks a folder such as /tmp. */
+const STICKY = 0o1000;
 
 /** Says where the owner listens and with what token. Tools cannot read the data folder, so they cannot connect. */
 const addressFile = (dataFolder: string) => path.join(dataFolder, 'owner.json');
@@ -65,8 +67,7 @@ export async function connectToOwner(dataFolder: string): Promise<Connection | n
 function takeLock(dataFolder: string): Database.Database | null {
   let lock: Database.Database | undefined;
   try {
-    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
-    chmodSync(dataFolder, 0o700);
+    makePrivate(dataFolder);
     lock = new Database(path.join(dataFolder, 'owner.lock'), { timeout: 0 });
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return lock;
@@ -74,8 +75,19 @@ function takeLock(dataFolder: string): Database.Database | null {
     lock?.close();
     if ((error as { code?: string }).code === 'SQLITE_BUSY') return null;
     const cause = toProblem(error).message;
-    throw new YabbyError('failed', `Cannot use ${dataFolder} (${cause}). Point YABBY_HOME at a writable folder.`);
+    throw new YabbyError(
+      'failed',
+      `Cannot use ${dataFolder} (${cause}). Yabby needs a writable folder of its own: set YABBY_HOME.`,
+    );
   }
+}
+
+function makePrivate(folder: string) {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { mode } = statSync(folder);
+  if (mode & STICKY) throw new Error('other users share it');
+  if (!(mode & 0o200)) throw new Error('it is read-only');
+  if (mode & 0o077) chmodSync(folder, mode & 0o700);
 }
 
 async function listen(dataFolder: string, core: Core) {
