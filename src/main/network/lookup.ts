@@ -1,6 +1,9 @@
 import dns from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
 import { isLocalhostName } from './hosts.ts';
+
+const BEHIND_PROXY_MS = 2000;
 
 export type Lookup = (hostname: string) => Promise<string[]>;
 
@@ -12,6 +15,10 @@ export const keepingLocalhost =
   (lookup: Lookup): Lookup =>
   async (hostname) =>
     isLocalhostName(hostname) ? ['127.0.0.1', '::1'] : lookup(hostname);
+
+/** Behind a proxy, a machine may have no name server that answers at all. */
+export const answersInTime = (looking: Promise<string[]>, signal: AbortSignal): Promise<string[]> =>
+  Promise.race([looking.catch(() => []), setTimeout(BEHIND_PROXY_MS, [], { signal, ref: false })]);
 
 /** Socket options that take their addresses from `lookup`, and try each in turn. */
 export function connectingBy(lookup: Lookup) {

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { setTimeout } from 'node:timers/promises';
+import { unescape as percentDecode } from 'node:querystring';
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { YabbyError } from '../../contract/errors.ts';
 import { hostAndPort } from '../permissions/url-template.ts';
@@ -7,13 +7,11 @@ import type { SettingsStore } from '../settings/settings.ts';
 import type { Log } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
 import { bareHost, isLoopback } from './hosts.ts';
-import { connectingBy, keepingLocalhost, type Lookup, systemLookup } from './lookup.ts';
+import { answersInTime, connectingBy, keepingLocalhost, type Lookup, systemLookup } from './lookup.ts';
 import { exemptFromProxy, proxyInEnvironment, usableProxy } from './proxy.ts';
 
 /** A local model may think for many minutes before its first byte. Callers set their own limits, by signal. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
-/** Behind a proxy, a machine may have no name server that answers at all. */
-const LOOKUP_BEHIND_PROXY_MS = 2000;
 
 interface Dependencies {
   env: Environment;
@@ -71,7 +69,7 @@ export class Network {
     // The look-up already tells a name server something.
     this.#record(url, proxy, { purpose: 'web_fetch', method: 'GET', url: url.href });
     if (proxy && !granted) await this.#checkBehindProxy(url, signal);
-    const lookup: Lookup = proxy || granted ? this.#lookup : async (name) => checked(url, await this.#lookup(name));
+    const lookup: Lookup = granted ? this.#lookup : async (name) => checked(url, await this.#lookup(name));
     const dispatcher = dispatcherFor(undici, proxy, lookup);
     this.#visiting.add(dispatcher);
     const end = () => dispatcher.destroy().then(() => this.#visiting.delete(dispatcher));
@@ -108,12 +106,7 @@ export class Network {
 
   /** The proxy looks the name up for itself, so all that can be done here is to refuse one that is known to be private. */
   async #checkBehindProxy(url: URL, signal: AbortSignal) {
-    if (isIP(bareHost(url))) return;
-    const answers = await Promise.race([
-      this.#lookup(url.hostname).catch(() => []),
-      setTimeout(LOOKUP_BEHIND_PROXY_MS, [], { signal, ref: false }),
-    ]);
-    await checked(url, answers);
+    if (!isIP(bareHost(url))) await checked(url, await answersInTime(this.#lookup(url.hostname), signal));
   }
 
   #record(url: URL, proxy: string | null, fields: Record<string, string>) {
@@ -124,11 +117,12 @@ export class Network {
 }
 
 function dispatcherFor(undici: typeof import('undici'), proxy: string | null, lookup: Lookup): Dispatcher {
-  const connect = connectingBy(lookup);
-  if (!proxy) return new undici.Agent({ ...PATIENT, connect });
+  if (!proxy) return new undici.Agent({ ...PATIENT, connect: connectingBy(lookup) });
+  const { href, username, password } = usableProxy(proxy);
   return new undici.ProxyAgent({
-    uri: usableProxy(proxy).href,
-    proxyTls: connect,
+    uri: href,
+    // Read from the URL, these would go to a SOCKS proxy with their percent escapes.
+    ...{ username: percentDecode(username), password: percentDecode(password) },
     // Many proxies tunnel only to port 443.
     proxyTunnel: false,
     factory: (origin, options) => new undici.Pool(origin, { ...options, ...PATIENT }),

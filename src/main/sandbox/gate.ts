@@ -5,7 +5,6 @@ import { createServer, type IncomingMessage, request, type ServerResponse } from
 import { request as secureRequest } from 'node:https';
 import { type AddressInfo, isIP } from 'node:net';
 import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
-import { setTimeout } from 'node:timers/promises';
 import {
   proxyAuthHeader,
   relayResponseHead,
@@ -13,7 +12,7 @@ import {
 } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
 import { namesPrivateAddress, reachableAmong } from '../network/addresses.ts';
 import { bareHost, isLoopback, portOf, webUrl } from '../network/hosts.ts';
-import { keepingLocalhost, type Lookup, systemLookup } from '../network/lookup.ts';
+import { answersInTime, keepingLocalhost, type Lookup, systemLookup } from '../network/lookup.ts';
 import { usableProxy } from '../network/proxy.ts';
 import { hostAndPort } from '../permissions/url-template.ts';
 import type { Log } from '../system/log.ts';
@@ -21,8 +20,6 @@ import { connectDirectly, connectThrough } from './upstream.ts';
 
 const MAX_CONNECTIONS = 256;
 const MAX_REFUSALS = 10;
-/** Behind a proxy, a machine may have no name server that answers at all. */
-const LOOKUP_BEHIND_PROXY_MS = 2000;
 
 export interface Outside {
   networkLog: Log;
@@ -163,9 +160,7 @@ export class Gate {
     this.#record(url, proxy);
     if (proxy && granted) return { proxy };
     const looking = isIP(bareHost(url)) ? Promise.resolve([bareHost(url)]) : keepingLocalhost(lookup)(url.hostname);
-    const answers = await (proxy
-      ? Promise.race([looking.catch(() => []), setTimeout(LOOKUP_BEHIND_PROXY_MS, [], { ref: false })])
-      : looking);
+    const answers = await (proxy ? answersInTime(looking, this.#closing.signal) : looking);
     const addresses = granted ? answers : reachableAmong(answers);
     if (answers.length > 0 && addresses.length === 0) this.#refuse(host, 'private');
     this.#closing.signal.throwIfAborted();
