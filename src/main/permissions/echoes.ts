@@ -11,6 +11,8 @@ const CODE_PREFIX = 24;
 
 const WORD =
   /^(?:\p{Lu}{1,12}|\p{Lu}{0,4}[\p{Ll}\p{Lo}\p{M}]{1,24}(?:\p{Lu}{1,4}\p{Ll}{2,14}){0,4}\p{Lu}{0,4})\d{0,2}$/u;
+/** A card or account number, as it is printed. */
+const GROUPED_DIGITS = /\d(?:[ .]?\d){8,40}/g;
 const JOINED_WORDS = /^\p{L}\p{Ll}{0,13}\d{0,2}(?:[-_](?:\p{L}\p{Ll}{0,13}\d{0,2}|\d{1,2})){1,2}$/u;
 
 /**
@@ -23,7 +25,7 @@ export function echoTest(sent: SentText[], ownerTyped: (name: string) => boolean
   return (link) => {
     const parts = partsOf(new URL(link));
     // A link back to the site that was sent the text tells it nothing new.
-    return writings.some((writing) => writing.site !== parts.site && echoes(parts, writing));
+    return writings.some((writing) => writing.server !== parts.server && echoes(parts, writing));
   };
 }
 
@@ -42,6 +44,7 @@ function partsOf(url: URL) {
   const text = decoded(url.hostname + url.pathname + url.search.replaceAll('+', ' ')).toLowerCase();
   return {
     site: siteOf(url),
+    server: serverOf(url),
     rest: withoutEnd(decoded(url.pathname + url.search).toLowerCase()),
     text,
     squeezed: text.replace(/[^\p{L}\p{N}]/gu, ''),
@@ -59,7 +62,7 @@ function writingOf(sent: SentText, ownerTyped: (name: string) => boolean) {
     WORD.test(token) || (JOINED_WORDS.test(token) && token.length <= LONGEST_NAME && (url || tokens.length > 1));
   const named = (token: string) => token.length <= LONGEST_NAME && !/\d{7}/.test(token) && ownerTyped(token);
   return {
-    site: url && siteOf(url),
+    server: url && serverOf(url),
     text: text.toLowerCase(),
     words: spaced(text),
     phrases: fields.flatMap(asPhrase),
@@ -67,6 +70,7 @@ function writingOf(sent: SentText, ownerTyped: (name: string) => boolean) {
     codes: tokens
       .filter((token) => token.length >= SHORTEST_CODE && !ordinary(token) && !named(token))
       .flatMap((token) => [token, ...token.split(/[-_]/).filter((part) => part.length >= 6 && !WORD.test(part))])
+      .concat(text.match(GROUPED_DIGITS) ?? [])
       .map((code) => spaced(code).replaceAll(' ', '').slice(0, CODE_PREFIX)),
   };
 }
@@ -82,6 +86,8 @@ function hasWrittenAddress(link: { site: string; rest: string }, text: string): 
 }
 
 const siteOf = (url: URL) => url.hostname.replace(/^www\.|\.$/g, '');
+
+const serverOf = (url: URL) => `${siteOf(url)}:${url.port}`;
 
 const withoutEnd = (path: string) => path.replace(/^\/|#.*|[/"'.,;)]{1,8}$/g, '');
 

@@ -12,7 +12,7 @@ export type Effect =
   | CommandEffect
   | FetchEffect
   /** A query to the search providers that the owner switched on. */
-  | { kind: 'search' }
+  | { kind: 'search'; query: string }
   | { kind: 'irreversible'; reason: string };
 
 export interface CommandEffect {

@@ -1,8 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Journal } from '../journal/journal.ts';
 import { echoTest, type SentText } from './echoes.ts';
 import { urlsTypedIn } from './written-urls.ts';
 
 const URLS_IN_A_MESSAGE = 2000;
+/** A few milliseconds' work, between which the main thread is free. */
+const URLS_AT_ONCE = 200;
 
 /** The URLs of a conversation that the model did not write, and that therefore carry nothing of what it has read. */
 export class VouchedUrls {
@@ -22,23 +25,23 @@ export class VouchedUrls {
   }
 
   /** For links, search results and redirects. A server may keep text and echo it later, so all that was ever sent counts. */
-  vouchFound(conversationId: number, urls: string[]): void {
+  async vouchFound(conversationId: number, urls: string[]): Promise<void> {
     const isEcho = echoTest(this.#sentByModel(conversationId), (name) => this.#ownerTyped(conversationId, name));
-    const ownLinks = urls.filter((url) => !isEcho(url));
-    this.#add(conversationId, ownLinks);
+    for (let from = 0; from < urls.length; from += URLS_AT_ONCE) {
+      if (from > 0) await setImmediate();
+      const ownLinks = urls.slice(from, from + URLS_AT_ONCE).filter((url) => !isEcho(url));
+      this.#add(conversationId, ownLinks);
+    }
   }
 
+  /** Read from the effects, which hold what was really sent; the arguments may have been repaired since. */
   #sentByModel(conversationId: number): SentText[] {
-    const queries = this.#journal.all<SentText>(
-      `SELECT DISTINCT input ->> 'query' AS query FROM calls WHERE conversation_id = ? AND tool = 'web_search' AND begun`,
+    const sent = this.#journal.all<{ effect: string }>(
+      `SELECT DISTINCT value AS effect FROM calls, json_each(effects)
+       WHERE conversation_id = ? AND tool IN ('web_search', 'web_fetch') AND begun AND value ->> 'vouched' IS NOT 1`,
       conversationId,
     );
-    const urls = this.#journal.all<SentText>(
-      `SELECT DISTINCT value ->> 'url' AS url FROM calls, json_each(effects)
-       WHERE conversation_id = ? AND tool = 'web_fetch' AND begun AND NOT value ->> 'vouched'`,
-      conversationId,
-    );
-    return [...queries, ...urls];
+    return sent.map(({ effect }) => JSON.parse(effect));
   }
 
   #ownerTyped(conversationId: number, name: string): boolean {

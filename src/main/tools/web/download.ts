@@ -20,13 +20,16 @@ export interface Download {
   bytes: Uint8Array;
 }
 
+export const grantedHostsOf = (grants: Execution['grants']) =>
+  grants.flatMap((rule) => (rule.kind === 'host' ? [rule.host] : []));
+
 /** One request. It gives either the body or, unfollowed, where the server redirects to. */
 export function download(
   network: Network,
   url: URL,
   { signal: stop, grants }: Execution,
 ): Promise<Download | { location: string }> {
-  const grantedHosts = grants.flatMap((rule) => (rule.kind === 'host' ? [rule.host] : []));
+  const grantedHosts = grantedHostsOf(grants);
   return within(DOWNLOAD_SECONDS, stop, async (signal) => {
     const response = await network.visit(url, { signal, headers: HEADERS, grantedHosts });
     try {

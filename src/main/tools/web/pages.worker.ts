@@ -1,11 +1,14 @@
+import { plural } from '../../../contract/plural.ts';
 import { urlsIn } from '../../permissions/written-urls.ts';
 import { decodePage } from './charset.ts';
 import type { Download } from './download.ts';
+import type { ResultsLayout, SearchResult } from './engines/provider.ts';
 import { parseHtml, textOf } from './html.ts';
-import type { ResultsLayout, SearchResult } from './providers/provider.ts';
 import { readHtml } from './readable.ts';
 
 const LINKS = 10_000;
+/** Reading costs some 4 KB of memory for each tag. */
+const TAGS = 100_000;
 
 export async function readPage({ url, type, charset, bytes }: Download): Promise<{ text: string; links: string[] }> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -14,8 +17,11 @@ export async function readPage({ url, type, charset, bytes }: Download): Promise
   const source = await decodePage(buffer, charset, isHtml || type.endsWith('xml'));
   if (untyped && (source.includes('\0') || source.startsWith('%PDF-'))) throw new Error('it is a binary file');
   if (!isHtml) return { text: source, links: urlsIn(source, LINKS) };
-  const { text, links } = readHtml(source, url);
-  return { text, links: [...new Set(links)].slice(0, LINKS) };
+  const html = source.split('<', TAGS + 1).join('<');
+  const { text, links } = readHtml(html, url);
+  const note =
+    html.length < source.length ? `\n\n[The rest is left out: the page has over ${plural(TAGS, 'tag')}.]` : '';
+  return { text: text + note, links: [...new Set(links)].slice(0, LINKS) };
 }
 
 /** A page with no results that does not say so is a captcha or a new layout, and must not pass for "nothing found". */

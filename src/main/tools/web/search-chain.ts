@@ -4,12 +4,12 @@ import { webUrl } from '../../network/hosts.ts';
 import type { Network } from '../../network/network.ts';
 import type { Secrets } from '../../secrets/secrets.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
-import { bing } from './providers/bing.ts';
-import { brave } from './providers/brave.ts';
-import { duckduckgo } from './providers/duckduckgo.ts';
-import { type Provider, RESULTS, type SearchResult } from './providers/provider.ts';
-import { searxng } from './providers/searxng.ts';
-import { tavily } from './providers/tavily.ts';
+import { bing } from './engines/bing.ts';
+import { brave } from './engines/brave.ts';
+import { duckduckgo } from './engines/duckduckgo.ts';
+import { type Provider, RESULTS, type SearchResult } from './engines/provider.ts';
+import { searxng } from './engines/searxng.ts';
+import { tavily } from './engines/tavily.ts';
 import { causeOf, within } from './responses.ts';
 
 const PROVIDERS: Record<SearchProvider, Provider> = { tavily, brave, searxng, bing, duckduckgo };

@@ -4,10 +4,11 @@ import { plural } from '../../../contract/plural.ts';
 import { webUrl } from '../../network/hosts.ts';
 import type { Network } from '../../network/network.ts';
 import type { FetchEffect } from '../../permissions/effects.ts';
+import { hostAndPort } from '../../permissions/url-template.ts';
 import type { VouchedUrls } from '../../permissions/vouched-urls.ts';
 import { characterBoundary, shorten } from '../../system/shorten.ts';
 import { defineTool, type Execution, type ToolResult } from '../tool.ts';
-import { type Download, download } from './download.ts';
+import { type Download, download, grantedHostsOf } from './download.ts';
 import { pages } from './pages.ts';
 import { type Page, RecentPages } from './recent-pages.ts';
 import { causeOf, within } from './responses.ts';
@@ -37,7 +38,7 @@ export function webFetch({ network, vouched }: Dependencies) {
       if (redirects === REDIRECTS) throw cannotFetch(first, `it redirects more than ${REDIRECTS} times`);
       const target = webUrl(answer.location, url.href);
       if (!target) throw cannotFetch(url, 'it redirects to something other than a plain http or https address');
-      vouched.vouchFound(conversationId, [target.href]);
+      await vouched.vouchFound(conversationId, vouchableBy(url.href, [target.href], execution));
       const title = `Follow a redirect from ${url.host} to ${target.host}`;
       await execution.permit([await effectOf(conversationId, target)], { title, preview: previewOf(target) });
       url = target;
@@ -49,7 +50,7 @@ export function webFetch({ network, vouched }: Dependencies) {
     const body = await follow(conversationId, url, execution);
     const reading = within(READING_SECONDS, execution.signal, (signal) => pages.run('readPage', body, signal));
     const { text, links } = await reading.catch(failure(url, execution));
-    vouched.vouchFound(conversationId, links);
+    await vouched.vouchFound(conversationId, vouchableBy(body.url, links, execution));
     const page = { url: body.url, text };
     recent.keep(conversationId, url.href, page);
     return page;
@@ -73,6 +74,12 @@ export function webFetch({ network, vouched }: Dependencies) {
       };
     },
   });
+}
+
+/** A private server, such as a site in development, may serve files that the model wrote, links and all. */
+function vouchableBy(page: string, links: string[], { grants }: Execution): string[] {
+  const isGranted = (url: string) => grantedHostsOf(grants).includes(hostAndPort(url));
+  return isGranted(page) ? links.filter(isGranted) : links;
 }
 
 const previewOf = (url: URL) => () => ({ kind: 'url', url: url.href }) as const;

@@ -4,7 +4,7 @@ import { plural } from '../../../contract/plural.ts';
 import type { VouchedUrls } from '../../permissions/vouched-urls.ts';
 import { shorten } from '../../system/shorten.ts';
 import { defineTool } from '../tool.ts';
-import type { SearchResult } from './providers/provider.ts';
+import type { SearchResult } from './engines/provider.ts';
 import { type ChainDependencies, SearchChain } from './search-chain.ts';
 
 /** The most that Tavily and Brave take. */
@@ -22,12 +22,12 @@ export function webSearch({ vouched, ...dependencies }: ChainDependencies & { vo
       return {
         verb: 'Search the web for',
         object: query,
-        effects: [{ kind: 'search' }],
+        effects: [{ kind: 'search', query }],
         async run(execution) {
           execution.begin();
           const { provider, results } = await chain.search(query, execution.signal);
           const urls = results.map(({ url }) => url);
-          vouched.vouchFound(conversationId, urls);
+          await vouched.vouchFound(conversationId, urls);
           return {
             text: listOf(results, outputBudget) || 'No results. Try other words.',
             summary: `${plural(results.length, 'result')} from ${provider}`,
