@@ -40,6 +40,8 @@ export const methods = {
     /** A repeat of an accepted id is not sent again. */
     id: id.optional(),
     attachments: z.array(attachment).max(LIMITS.attachments).default([]),
+    /** Text for the model that the owner did not type. A `source` labels the conversation as untrusted. */
+    context: z.strictObject({ text: z.string().max(LIMITS.messageChars), source: id.optional() }).optional(),
     agent: id.optional(),
     model: modelName.optional(),
     /** Granted to this conversation; the first becomes its working folder. */

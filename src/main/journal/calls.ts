@@ -72,8 +72,13 @@ export class Calls {
     return this.#journal.all<Row>(`${RECORD} WHERE run_id = ? AND result IS NULL`, runId).map(toRecord);
   }
 
-  ofRun(runId: string): Call[] {
-    return this.#journal.all(`SELECT ${VIEW} FROM calls WHERE run_id = ? ORDER BY rowid`, runId);
+  /** `effects` is JSON, and null for a call whose arguments were refused. */
+  ofRun(runId: string): (Call & { effects: string | null })[] {
+    return this.#journal.all(`SELECT ${VIEW}, effects FROM calls WHERE run_id = ? ORDER BY rowid`, runId);
+  }
+
+  running(runId: string): Call | undefined {
+    return this.#journal.get(`SELECT ${VIEW} FROM calls WHERE run_id = ? AND state = 'running'`, runId);
   }
 
   between(conversationId: number, firstMessage: number, lastMessage: number): Call[] {
@@ -83,9 +88,10 @@ export class Calls {
     );
   }
 
-  /** How many other calls of the run were let through to fetch something. */
-  fetchesBeside(call: CallRecord): number {
-    const sql = `SELECT id FROM calls WHERE run_id = ? AND id != ? AND effects LIKE '%"kind":"fetch"%'`;
+  /** How many earlier calls of the run set out to fetch something. */
+  fetchesBefore(call: CallRecord): number {
+    const sql = `SELECT id FROM calls WHERE run_id = ? AND effects LIKE '%"kind":"fetch"%'
+      AND rowid < (SELECT rowid FROM calls WHERE id = ?)`;
     return this.#journal.all(sql, call.runId, call.id).length;
   }
 

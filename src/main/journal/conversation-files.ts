@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Paths } from '../system/paths.ts';
+import { shorten } from '../system/shorten.ts';
 import type { ImageBlock, ImageType } from './history.ts';
 
 const IMAGE_ID = /^(\d+)-([0-9a-f]{32}\.(png|jpeg|gif|webp))$/;
@@ -36,6 +37,19 @@ export class ConversationFiles {
     mkdirSync(this.#folder(conversationId), { recursive: true });
     writeFileSync(path.join(this.#folder(conversationId), name), bytes, { flush: true });
     return { type: 'image', image: `${conversationId}-${name}`, mediaType };
+  }
+
+  /** Straight into the scratch folder, and only as a new file: a command could have planted a link under any name. */
+  saveAttachment(conversationId: number, name: string, bytes: Uint8Array): string {
+    const folder = this.scratchFolder(conversationId);
+    const { name: stem, ext } = path.parse(name.replace(/[\p{Cc}/\\:*?"<>|]|^\.+/gu, '_'));
+    mkdirSync(folder, { recursive: true });
+    for (let copy = 1; ; copy++) {
+      const file = path.join(folder, `${shorten(stem, 60)}${copy > 1 ? ` (${copy})` : ''}${shorten(ext, 12)}`);
+      if (lstatSync(file, { throwIfNoEntry: false })) continue;
+      writeFileSync(file, bytes, { flag: 'wx', flush: true });
+      return file;
+    }
   }
 
   readImage(image: string): { mediaType: string; base64: string } {

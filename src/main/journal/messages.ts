@@ -20,6 +20,8 @@ interface Row {
   at: number;
 }
 
+export const BETWEEN_STEPS = '\n\n';
+
 export const notice = (text: string): HistoryMessage => ({ role: 'notice', blocks: [{ type: 'text', text }] });
 export const aside = (text: string): StoredMessage => ({ role: 'aside', blocks: [{ type: 'text', text }] });
 
@@ -68,6 +70,11 @@ export class Messages {
     const sql = "SELECT id, body FROM messages WHERE conversation_id = ? AND role != 'aside' ORDER BY id DESC LIMIT 1";
     const row = this.#journal.get<Row>(sql, conversationId);
     return row && { id: row.id, message: JSON.parse(row.body) };
+  }
+
+  /** All that the model said in a run. */
+  reply(runId: string): string {
+    return this.steps(runId).filter(Boolean).join(BETWEEN_STEPS);
   }
 
   /** What the model said in each step of a run; a step with only calls gives an empty string. */

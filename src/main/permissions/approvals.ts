@@ -54,6 +54,12 @@ export class Approvals {
     return this.#journal.all<Row>(sql, conversationId).map(toApproval);
   }
 
+  /** The title of the question that a conversation has waited on longest. */
+  pendingTitle(conversationId: number): string | undefined {
+    const sql = "SELECT question ->> 'title' AS title FROM approvals WHERE conversation_id = ? AND state = 'pending'";
+    return this.#journal.get<{ title: string }>(sql, conversationId)?.title;
+  }
+
   earlierAnswer(callId: string, fingerprint: string): Answer | undefined {
     const answer = this.#asked(callId, fingerprint)?.answer;
     return answer ? JSON.parse(answer) : undefined;
@@ -71,9 +77,10 @@ export class Approvals {
     return answer;
   }
 
-  resolve(id: string, given: Answer): void {
+  resolve(id: string, given: Answer, sessionKey?: string): void {
     const row = this.#row(id);
-    if (!row) throw new YabbyError('not_found', `There is no approval "${id}".`);
+    if (!row || (sessionKey ?? row.sessionKey) !== row.sessionKey)
+      throw new YabbyError('not_found', `There is no approval "${id}".`);
     if (row.state !== 'pending') throw new YabbyError('conflict', `This approval was already ${row.state}.`);
     const { choices } = toApproval(row);
     const offer = (JSON.parse(row.offers) as Offer[]).find((each) => each.id === given.choice);

@@ -91,6 +91,13 @@ export class Grants {
     return folder;
   }
 
+  /** The real path of a folder that every conversation can reach. */
+  grantedFolder(written: string): string {
+    const folder = checkedFolder(written, this.#with);
+    if (this.foldersFor(null).some((root) => isInside(root, folder))) return folder;
+    throw new YabbyError('bad_request', `${folder} is not granted. Grant it first.`);
+  }
+
   add(unchecked: GrantRule, conversationId: number | null = null): Grant {
     const { journal, clock } = this.#with;
     const rule = JSON.stringify(checkedRule(unchecked, this.#with));

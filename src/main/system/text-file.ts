@@ -32,6 +32,6 @@ export function decodeText(bytes: Uint8Array, encoding?: string): TextFile | nul
 /** Returns null when the encoding cannot hold the text. */
 export function encodeText({ text, encoding, bom }: TextFile): Buffer | null {
   const whole = bom ? BOM + text : text;
-  const bytes = iconv.encode(whole, encoding, { addBOM: false });
+  const bytes = Buffer.from(iconv.encode(whole, encoding, { addBOM: false }));
   return iconv.decode(bytes, encoding, { stripBOM: false }) === whole ? bytes : null;
 }

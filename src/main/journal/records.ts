@@ -1,0 +1,22 @@
+import type { Clock } from '../system/clock.ts';
+import type { Paths } from '../system/paths.ts';
+import { Calls } from './calls.ts';
+import { ConversationFiles } from './conversation-files.ts';
+import { Conversations } from './conversations.ts';
+import { Inbox } from './inbox.ts';
+import type { Journal } from './journal.ts';
+import { Messages } from './messages.ts';
+import { Runs } from './runs.ts';
+
+/** Everything that is recorded of conversations. */
+export const recordsIn = (journal: Journal, paths: Paths, clock: Clock) => ({
+  journal,
+  conversations: new Conversations(journal, clock),
+  runs: new Runs(journal, clock),
+  inbox: new Inbox(journal),
+  messages: new Messages(journal, clock),
+  calls: new Calls(journal, clock),
+  files: new ConversationFiles(paths),
+});
+
+export type Records = ReturnType<typeof recordsIn>;

@@ -1,0 +1,15 @@
+import type { Effect } from '../permissions/effects.ts';
+import { overlaps } from '../system/inside.ts';
+
+/** Past this many pairs of paths, waiting is quicker than comparing. */
+const MOST_PAIRS = 10_000;
+
+const reachesAnything = (effect: Effect) => effect.kind === 'command' && effect.outside;
+
+/** Whether the order of two calls could matter. */
+export function conflict(one: readonly Effect[], other: readonly Effect[]): boolean {
+  if (one.length * other.length > MOST_PAIRS || one.some(reachesAnything) || other.some(reachesAnything)) return true;
+  return one.some((a) =>
+    other.some((b) => 'path' in a && 'path' in b && [a.kind, b.kind].includes('change') && overlaps(a.path, b.path)),
+  );
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { FileBroker } from '../../files/broker.ts';
+import { defineTool } from '../tool.ts';
+import { pathArgument } from './paths.ts';
+import { LARGEST_TEXT_BYTES } from './read-bytes.ts';
+import { planRewrite, withLineEndsOf } from './rewrite.ts';
+
+const input = z.strictObject({
+  path: pathArgument,
+  old_string: z.string().min(1).max(LARGEST_TEXT_BYTES),
+  new_string: z.string().max(LARGEST_TEXT_BYTES),
+  replace_all: z.boolean().optional(),
+  encoding: z.string().max(40).optional(),
+});
+
+const withoutSpace = (text: string) => text.replace(/\s+/g, '');
+
+/** Exact but for line ends. Nothing outside the match is touched. */
+function replaced(before: string, { path, old_string, new_string, replace_all }: z.infer<typeof input>) {
+  const spelled = withLineEndsOf(before, old_string);
+  const parts = before.split(before.includes(spelled) ? spelled : old_string);
+  const matches = parts.length - 1;
+  if (matches === 0) {
+    const nearly = withoutSpace(before).includes(withoutSpace(old_string));
+    const advice = nearly ? 'It is there with other spacing; copy it exactly.' : 'Read the file again.';
+    throw new YabbyError('bad_request', `old_string is not in ${path}. ${advice}`);
+  }
+  if (matches > 1 && !replace_all) {
+    const advice = 'Include more of the text around it, or set replace_all.';
+    throw new YabbyError('bad_request', `old_string is in ${path} ${matches} times. ${advice}`);
+  }
+  const replacement = withLineEndsOf(before, new_string);
+  if (before.length + matches * (replacement.length - old_string.length) > LARGEST_TEXT_BYTES) {
+    throw new YabbyError('too_large', `This edit would take ${path} past ${LARGEST_TEXT_BYTES / 2 ** 20} MiB.`);
+  }
+  return { text: parts.join(replacement), summary: plural(matches, 'replacement') };
+}
+
+export const editFileTool = (broker: FileBroker) =>
+  defineTool({
+    name: 'edit_file',
+    description: 'Replace exact text in a file. old_string must occur once, unless replace_all.',
+    input,
+    plan(request, context) {
+      const { path, encoding, new_string } = request;
+      const change = (before: string | null, exists: boolean) => {
+        if (before !== null) return replaced(before, request);
+        throw new YabbyError(
+          'bad_request',
+          exists ? `${path} is not text.` : `${path} does not exist. Use write_file.`,
+        );
+      };
+      return planRewrite(broker, { verb: 'Edit', path, encoding, change, written: new_string }, context);
+    },
+  });

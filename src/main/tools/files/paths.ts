@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import { isInside } from '../../system/inside.ts';
+import { realPath } from '../../system/real-path.ts';
+import type { CallContext } from '../tool.ts';
+
+export const pathArgument = z.string().min(1).max(4096);
+
+/** A path as the user and the model know it. */
+export const shown = (target: string, { workingFolder }: CallContext) =>
+  isInside(workingFolder, target) ? path.relative(workingFolder, target) || '.' : target;
+
+/** A name could hold a line break, and so pass for further lines of a listing. */
+export const onOneLine = (name: string) => (/\p{Cc}/u.test(name) ? JSON.stringify(name) : name);
+
+/** A command may have put a link in the way since the path was allowed. */
+export function confirmUnmoved(target: string): void {
+  if (realPath(target) !== target) throw new YabbyError('conflict', `${target} has become a link. Try again.`);
+}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'does not exist',
+  ENOTDIR: 'is not inside a folder, or is not one',
+  EACCES: 'cannot be read: permission is denied',
+  EPERM: 'cannot be read: permission is denied',
+  ENAMETOOLONG: 'is too long a name',
+};
+
+/** Puts the usual reasons why a path cannot be read into plain words. */
+export async function naming<Value>(target: string, reading: Promise<Value>): Promise<Value> {
+  try {
+    return await reading;
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
+    throw cause ? new YabbyError('failed', `${target} ${cause}.`, { cause: error }) : error;
+  }
+}

@@ -1,0 +1,25 @@
+import { constants, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { YabbyError } from '../../../contract/errors.ts';
+import { confirmUnmoved, naming } from './paths.ts';
+
+export const LARGEST_TEXT_BYTES = 32 * 2 ** 20;
+
+export const tooLarge = (file: string) =>
+  new YabbyError('too_large', `${file} is over ${LARGEST_TEXT_BYTES / 2 ** 20} MiB. Use search_files or the shell.`);
+
+/** Reads the very file that was allowed, and nothing that could block or never end. */
+export async function readBytes(file: string): Promise<Buffer> {
+  const handle = await naming(file, open(file, constants.O_RDONLY | constants.O_NONBLOCK));
+  try {
+    const opened = await handle.stat();
+    confirmUnmoved(file);
+    if (statSync(file).ino !== opened.ino) throw new YabbyError('conflict', `${file} was just replaced. Try again.`);
+    if (opened.isDirectory()) throw new YabbyError('bad_request', `${file} is a folder. List it with the files tool.`);
+    if (!opened.isFile()) throw new YabbyError('bad_request', `${file} is a pipe, a socket or a device.`);
+    if (opened.size > LARGEST_TEXT_BYTES) throw tooLarge(file);
+    return await handle.readFile();
+  } finally {
+    await handle.close();
+  }
+}

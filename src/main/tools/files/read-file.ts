@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import type { ConversationFiles } from '../../journal/conversation-files.ts';
+import { redactPrivateKeys } from '../../secrets/redactor.ts';
+import { inspectImage } from '../../system/image.ts';
+import { OUTPUT_PREFIX } from '../cut-output.ts';
+import { type CallContext, defineTool, type Plan, type ToolResult } from '../tool.ts';
+import { pageOf } from './page.ts';
+import { pathArgument, shown } from './paths.ts';
+import { readBytes } from './read-bytes.ts';
+
+const input = z.strictObject({
+  path: pathArgument,
+  offset: z.int().min(0).optional().describe('First line'),
+  limit: z.int().min(1).optional().describe('Lines'),
+  column: z.int().min(1).optional(),
+  encoding: z.string().max(40).optional(),
+});
+
+type Input = z.infer<typeof input>;
+
+async function read(file: string, request: Input, budget: number): Promise<Omit<ToolResult, 'source'>> {
+  const bytes = await readBytes(file);
+  const picture = await inspectImage(bytes);
+  if (picture && 'problem' in picture) throw new YabbyError('failed', `The image ${file} ${picture.problem}.`);
+  if (picture) {
+    return {
+      text: `An image, ${picture.size}.`,
+      summary: picture.size,
+      images: [{ mediaType: picture.mediaType, bytes }],
+    };
+  }
+  const { decodeText } = await import('../../system/text-file.ts');
+  const decoded = bytes.toString('latin1', 0, 5) === '%PDF-' ? null : decodeText(bytes, request.encoding);
+  if (!decoded) {
+    const advice = 'If it is text, give its encoding; otherwise a shell program may convert it.';
+    throw new YabbyError('unsupported', `${file} is not plain text or an image (${bytes.length} bytes). ${advice}`);
+  }
+  // Before paging, because a page may start inside a key.
+  const page = pageOf(redactPrivateKeys(decoded.text), request, budget);
+  if (decoded.encoding === 'utf-8') return page;
+  return { ...page, text: `[Read as ${decoded.encoding}. If that looks wrong, give the encoding.]\n${page.text}` };
+}
+
+function planStoredOutput(files: ConversationFiles, request: Input, context: CallContext): Plan {
+  return {
+    verb: 'Read',
+    object: 'earlier output',
+    effects: [],
+    async run() {
+      const whole = await files.readOutput(context.conversationId, request.path.slice(OUTPUT_PREFIX.length));
+      if (whole === undefined) throw new YabbyError('not_found', `This conversation has no ${request.path}.`);
+      return { ...pageOf(whole, request, context.outputBudget), source: 'the output of an earlier step' };
+    },
+  };
+}
+
+export const readFileTool = (files: ConversationFiles) =>
+  defineTool({
+    name: 'read_file',
+    description: 'Read a text file or an image. Long files come in pages.',
+    input,
+    plan(request, context) {
+      if (request.path.startsWith(OUTPUT_PREFIX)) return planStoredOutput(files, request, context);
+      const file = context.resolve(request.path);
+      return {
+        verb: 'Read',
+        object: shown(file, context),
+        effects: [{ kind: 'read', path: file }],
+        run: async () => ({ ...(await read(file, request, context.outputBudget)), source: `the file ${file}` }),
+      };
+    },
+  });

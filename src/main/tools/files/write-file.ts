@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { plural } from '../../../contract/plural.ts';
+import type { FileBroker } from '../../files/broker.ts';
+import { defineTool } from '../tool.ts';
+import { pathArgument } from './paths.ts';
+import { LARGEST_TEXT_BYTES } from './read-bytes.ts';
+import { planRewrite, withLineEndsOf } from './rewrite.ts';
+
+export const writeFileTool = (broker: FileBroker) =>
+  defineTool({
+    name: 'write_file',
+    description: 'Create a text file, or replace all of one. Makes missing folders.',
+    input: z.strictObject({ path: pathArgument, content: z.string().max(LARGEST_TEXT_BYTES) }),
+    plan({ path, content }, context) {
+      const lines = plural(content ? content.replace(/\n$/, '').split('\n').length : 0, 'line');
+      const change = (before: string | null, exists: boolean) => ({
+        text: withLineEndsOf(before ?? '', content),
+        summary: `${exists ? 'Replaced' : 'Created'}, ${lines}`,
+      });
+      return planRewrite(broker, { verb: 'Write', path, change, written: content }, context);
+    },
+  });

@@ -1,0 +1,113 @@
+import type { Answer, Question } from '../../contract/approval.ts';
+import { toProblem } from '../../contract/errors.ts';
+import type { GrantRule } from '../../contract/grants.ts';
+import type { CallRecord, Calls } from '../journal/calls.ts';
+import type { Conversations } from '../journal/conversations.ts';
+import type { Approvals } from '../permissions/approvals.ts';
+import type { Effect } from '../permissions/effects.ts';
+import type { Grants } from '../permissions/grants.ts';
+import { type Offer, offersFor } from '../permissions/offers.ts';
+import { type Decision, decide } from '../permissions/policy.ts';
+import type { ForbiddenPath } from '../permissions/protected-paths.ts';
+import type { Redactor } from '../secrets/redactor.ts';
+import { fingerprintOf } from '../system/fingerprint.ts';
+import type { Plan } from './tool.ts';
+
+export interface GateDependencies {
+  calls: Calls;
+  conversations: Conversations;
+  grants: Grants;
+  approvals: Approvals;
+  redactor: Redactor;
+  forbidden: readonly ForbiddenPath[];
+  home: string;
+  sandboxWorks(): Promise<boolean>;
+}
+
+/** The policy or the owner said no. The message is for the model. */
+export class Denial extends Error {
+  readonly summary: string;
+
+  constructor(summary: string, message: string) {
+    super(message);
+    this.summary = summary;
+  }
+}
+
+/** Takes one call's effects to the policy and, where it says so, to the owner. */
+export class Gate {
+  readonly #with: GateDependencies;
+  readonly #call: CallRecord;
+  readonly #scratchFolder: string;
+  readonly #signal: AbortSignal;
+  readonly #timesAsked = new Map<string, number>();
+  #allowedOnce: GrantRule[] = [];
+
+  constructor(dependencies: GateDependencies, call: CallRecord, scratchFolder: string, signal: AbortSignal) {
+    this.#with = dependencies;
+    this.#call = call;
+    this.#scratchFolder = scratchFolder;
+    this.#signal = signal;
+  }
+
+  get rules(): GrantRule[] {
+    return [...this.#with.grants.rulesFor(this.#call.conversationId), ...this.#allowedOnce];
+  }
+
+  /** Throws a `Denial`, or returns the owner's answer if it took one. */
+  async permit(effects: Effect[], card: Pick<Plan, 'preview'> & { title: string }): Promise<Answer | undefined> {
+    const decision = await this.#decide(effects);
+    if (decision.verdict === 'deny') throw new Denial('Not allowed', `Not allowed: ${decision.reason}`);
+
+    const fingerprint = fingerprintOf([this.#call.tool, this.#call.input, effects]);
+    // An answer from before a restart stands, its unticked rows too, even if the call would now need none.
+    let answer = this.#with.approvals.earlierAnswer(this.#call.id, fingerprint);
+    if (decision.verdict === 'ask') {
+      const { reasons, undoable, outside } = decision;
+      const preview = (await card.preview?.()) ?? (outside.length ? { kind: 'paths' as const, paths: outside } : null);
+      const question = { title: card.title, reasons, preview, undoable, choices: [] };
+      answer ??= await this.#put(fingerprint, question, offersFor(decision, this.#with.home));
+      this.#allowedOnce = outside.map((path) => ({ kind: 'folder', path }));
+    }
+    if (answer?.decision !== 'deny') return answer;
+    const advice = answer.advice?.trim();
+    const next = advice ? `They said: ${advice}` : 'Do not try to reach the same end another way.';
+    throw new Denial('You denied it', `The user denied this, and nothing was done. ${next}`);
+  }
+
+  /** A tool's own question. Asking the same again, as after "Retry", is a new question. */
+  ask(question: Omit<Question, 'grants'>): Promise<Answer> {
+    const fingerprint = fingerprintOf(question);
+    const times = (this.#timesAsked.get(fingerprint) ?? 0) + 1;
+    this.#timesAsked.set(fingerprint, times);
+    return this.#put(`${fingerprint}-${times}`, question, []);
+  }
+
+  async #put(fingerprint: string, question: Omit<Question, 'grants'>, offers: Offer[]) {
+    const { calls, approvals, redactor } = this.#with;
+    calls.move(this.#call, 'waiting');
+    const asking = { call: this.#call, fingerprint, question: redactor.redactAll(question), offers };
+    const answer = await approvals.ask(asking, this.#signal);
+    calls.move(this.#call, 'running');
+    return answer;
+  }
+
+  async #decide(effects: Effect[]): Promise<Decision> {
+    const { calls, conversations, grants, forbidden } = this.#with;
+    const has = (kind: Effect['kind']) => effects.some((effect) => effect.kind === kind);
+    const sandboxWorks = has('command') && (await this.#with.sandboxWorks());
+    try {
+      return decide(effects, {
+        grants: grants.rulesFor(this.#call.conversationId),
+        forbidden,
+        scratchFolder: this.#scratchFolder,
+        untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
+        sandboxWorks,
+        fetches: has('fetch') ? calls.fetchesBefore(this.#call) : 0,
+        repeatsInterrupted: has('command') && calls.repeatsInterrupted(this.#call),
+      });
+    } catch (error) {
+      return { verdict: 'deny', reason: `the permissions could not be worked out. ${toProblem(error).message}` };
+    }
+  }
+}
