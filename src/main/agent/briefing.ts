@@ -1,0 +1,26 @@
+import type { ContextBlock } from '../journal/history.ts';
+import type { Records } from '../journal/records.ts';
+import type { Grants } from '../permissions/grants.ts';
+import type { Clock } from '../system/clock.ts';
+
+const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+
+export const context = (text: string): ContextBlock => ({ type: 'context', text: `<context>\n${text}\n</context>` });
+
+/** What changes rides in the newest message, so that the prefix never does. Folders are told only when they are news. */
+export function brief(parts: Records & { grants: Grants; clock: Clock }, conversationId: number): ContextBlock {
+  const { conversations, files, grants, clock } = parts;
+  const conversation = conversations.get(conversationId);
+  const working = grants.workingFolder(conversation);
+  const others = grants.foldersFor(conversationId).filter((folder) => folder !== working);
+  const briefing = [
+    `System: ${SYSTEMS[process.platform] ?? process.platform}`,
+    working ? `Working folder: ${working}` : 'No folder is granted, so the scratch folder is the working folder.',
+    ...(others.length > 0 ? [`Also granted: ${others.join(', ')}`] : []),
+    `Scratch folder: ${files.scratchFolder(conversationId)}`,
+  ].join('\n');
+  const time = `Now: ${new Date(clock.now()).toString().replace(/:\d\d GMT(\S+).*/, ' UTC$1')}`;
+  if (briefing === conversation.briefing) return context(time);
+  conversations.update(conversationId, { briefing });
+  return context(`${time}\n${briefing}`);
+}

@@ -1,0 +1,72 @@
+import { YabbyError } from '../../contract/errors.ts';
+import { plural } from '../../contract/plural.ts';
+import type { CallRecord } from '../journal/calls.ts';
+import { notice } from '../journal/messages.ts';
+import type { ModelReply } from '../providers/provider.ts';
+import { fingerprintOf } from '../system/fingerprint.ts';
+import type { Thread } from './thread.ts';
+
+const WARN_AT_REPEAT = 3;
+const STOP_AT_REPEAT = 5;
+
+/** The loop owns nothing: all that it knows is in the thread, so after a crash it takes up where it was. */
+export interface Loop {
+  thread: Thread;
+  signal: AbortSignal;
+  stepLimit: number;
+  stepsTaken: number;
+  /** Ends each call with a result, even when the run is stopped. */
+  answerCalls(calls: CallRecord[]): Promise<void>;
+  /** Asks the model, and adds its reply to the thread. */
+  askModel(): Promise<ModelReply>;
+}
+
+/** Alternates model and tools until the model has had the last word. Returns that reply, if it came in this process. */
+export async function runLoop(loop: Loop): Promise<ModelReply | undefined> {
+  const { thread, signal, stepLimit } = loop;
+  const repeats = new Repeats();
+  let reply: ModelReply | undefined;
+  for (let steps = loop.stepsTaken; ; steps++) {
+    await loop.answerCalls(thread.openCalls().filter((call) => !call.result));
+    signal.throwIfAborted();
+    const times = repeats.count(thread.closeCalls());
+    const steered = thread.userIsWaiting;
+    if (!steered && (thread.modelSpokeLast || reply?.message.blocks.length === 0)) return reply;
+
+    if (steps >= stepLimit) {
+      throw new YabbyError(
+        'step_limit',
+        `The run reached its limit of ${plural(stepLimit, 'step')} before it finished.`,
+      );
+    }
+    if (times >= STOP_AT_REPEAT && !steered) {
+      throw new YabbyError('step_limit', `The model made the same call ${times} times over, so the run was stopped.`);
+    }
+    if (times === WARN_AT_REPEAT) {
+      thread.add(notice(`The same call gave the same result ${times} times. Try another way, or say what is wrong.`));
+    }
+    thread.admitWaiting();
+    reply = await loop.askModel();
+  }
+}
+
+/** Counts the steps in a row that made the same calls and got the same results. */
+class Repeats {
+  #last = '';
+  #times = 0;
+
+  count(calls: CallRecord[]): number {
+    const step = fingerprintOf(
+      calls.map(({ tool, input, summary, result }) => [
+        tool,
+        input,
+        summary,
+        result?.text.slice(0, 1000),
+        result?.text.slice(-1000),
+      ]),
+    );
+    this.#times = calls.length > 0 && step === this.#last ? this.#times + 1 : 1;
+    this.#last = step;
+    return this.#times;
+  }
+}

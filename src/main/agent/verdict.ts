@@ -1,0 +1,39 @@
+import type { Call } from '../../contract/conversation.ts';
+import type { RunEnding } from '../journal/runs.ts';
+import type { Effect } from '../permissions/effects.ts';
+import type { ModelReply } from '../providers/provider.ts';
+import { overlaps } from '../system/inside.ts';
+
+type Made = Call & { effects: string | null };
+
+const effectsOf = (call: Made): Effect[] => JSON.parse(call.effects ?? '[]');
+const changedBy = (call: Made) => effectsOf(call).flatMap((effect) => (effect.kind === 'change' ? effect.path : []));
+
+/** A failed look or command may be only a step on the way. A failed change stands until a later call makes it good. */
+function stillStands(failure: Made, later: Made[]): boolean {
+  if (later.every((call) => call.messageId === failure.messageId)) return true;
+  const done = later.filter((call) => call.state === 'done');
+  if (failure.effects === null) return done.length === 0;
+  const [target] = changedBy(failure);
+  if (!target || (failure.state === 'failed' && effectsOf(failure).some(({ kind }) => kind === 'command')))
+    return false;
+  return !done.some((call) => changedBy(call).some((path) => overlaps(path, target)));
+}
+
+const ending = (state: RunEnding['state'], message: string): RunEnding => ({
+  state,
+  problem: { code: 'failed', message },
+});
+
+/** How a run went, judged by the record and never by what the model says of it. */
+export function verdictOn(calls: Made[], reply: ModelReply | undefined): RunEnding {
+  if (reply?.stop === 'refusal')
+    return ending('failed', 'The model refused to go on. Reword it, or try another model.');
+  if (reply?.stop === 'length') return ending('incomplete', 'The reply was cut off at its length limit.');
+  if (reply?.message.blocks.length === 0 && calls.length === 0) {
+    return ending('failed', 'The model gave an empty reply. Try again, or try another model.');
+  }
+  const failure = calls.findLast((call, index) => call.state !== 'done' && stillStands(call, calls.slice(index + 1)));
+  if (!failure) return { state: 'completed' };
+  return ending('incomplete', `“${`${failure.verb} ${failure.object}`.trim()}” did not succeed: ${failure.summary}`);
+}

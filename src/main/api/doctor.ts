@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import type { Check } from '../../contract/status.ts';
+import { dayOf, spentOn } from '../runs/usage.ts';
+import type { Services } from './services.ts';
+
+const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });
+const warning = (name: string, detail: string, fix?: string): Check => ({ name, state: 'warning', detail, fix });
+
+async function sandboxCheck({ sandbox }: Services): Promise<Check> {
+  const found = await sandbox.state(true);
+  if (found.state === 'working') return ok('Sandbox', 'A real command ran confined.');
+  return warning('Sandbox', `${found.reason} Every command will ask first.`, [found.fix, ...found.commands].join('\n'));
+}
+
+async function keychainCheck({ secrets, settings }: Services): Promise<Check> {
+  const { keychain, sources } = await secrets.state();
+  if (keychain.available) return ok('Keychain', 'Keys can be kept in the system keychain.');
+  const managesWithout = settings.current.secretStore === 'file' || (sources.anthropic ?? 'keychain') !== 'keychain';
+  if (managesWithout) return ok('Keychain', 'There is none, and your keys come from elsewhere.');
+  const fix = 'Give keys in the environment or as systemd credentials, or choose the private file (secretStore).';
+  return warning('Keychain', keychain.reason, fix);
+}
+
+function foldersCheck({ grants }: Services): Check {
+  const folders = grants.foldersFor(null);
+  const missing = folders.filter((folder) => !existsSync(folder));
+  if (missing.length > 0)
+    return warning('Folders', `Granted, but not there: ${missing.join(', ')}`, 'Revoke it, or connect its disk.');
+  return folders.length > 0
+    ? ok('Folders', folders.join(', '))
+    : warning('Folders', 'No folder is granted.', 'Grant one in Settings, or pass --folder.');
+}
+
+function spendingCheck({ journal, clock, settings }: Services): Check {
+  const { dollars } = spentOn(journal, dayOf(clock.now()));
+  const { dailyCap } = settings.current;
+  const detail = `$${dollars.toFixed(2)} of today's $${dailyCap.toFixed(2)} is spent.`;
+  return dollars < dailyCap * 0.9
+    ? ok('Spending', detail)
+    : warning('Spending', detail, 'Raise the cap (dailyCap) if you need more.');
+}
+
+function hostChecks({ hostState: { hotkey, gateway }, settings }: Services): Check[] {
+  const check = (name: string, problem: string | null, detail: string) =>
+    problem ? warning(name, problem) : ok(name, detail);
+  return [
+    ...(hotkey ? [check('Hotkey', hotkey.problem, hotkey.accelerator)] : []),
+    ...(gateway ? [check('Gateway', gateway.problem, gateway.url ?? '')] : []),
+    ...(settings.current.offline ? [warning('Network', 'Offline is on, so nothing leaves this machine.')] : []),
+  ];
+}
+
+export async function runDoctor(services: Services): Promise<Check[]> {
+  const { models, backups } = services;
+  const slow = await Promise.all([models.checks(), sandboxCheck(services), keychainCheck(services), backups.check()]);
+  return [...slow.flat(), foldersCheck(services), spendingCheck(services), ...hostChecks(services)];
+}

@@ -1,0 +1,37 @@
+import type { Call, Transcript } from '../../contract/conversation.ts';
+import type { CallRecord } from '../journal/calls.ts';
+import { shorten } from '../system/shorten.ts';
+
+const SPEAKERS = { user: 'You', assistant: 'Yabby', notice: 'Note' };
+
+/** Names and commands stay text in the Markdown. */
+const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|]/g, '\\$&');
+
+function toMarkdown({ session, messages, calls }: Transcript): string {
+  const made = new Map<number, Call[]>();
+  for (const call of calls) made.set(call.messageId, [...(made.get(call.messageId) ?? []), call]);
+  const parts = messages.flatMap(({ id, role, content, attachments, at }, index) => {
+    const rows = [
+      ...attachments.map(({ name }) => `Attached ${name}`),
+      ...(made.get(id) ?? []).map(({ verb, object, state, summary }) => `${verb} ${object} (${state}): ${summary}`),
+    ];
+    const heading = messages[index - 1]?.role === role ? '' : `## ${SPEAKERS[role]}, ${new Date(at).toISOString()}`;
+    return [heading, content.trim(), rows.map((row) => `- ${escaped(row)}`).join('\n')];
+  });
+  return `${[`# ${escaped(session.title)}`, ...parts].filter(Boolean).join('\n\n')}\n`;
+}
+
+export function exportConversation(
+  transcript: Transcript,
+  format: 'markdown' | 'json',
+  recordOf: (callId: string) => CallRecord | undefined,
+) {
+  const { session, messages, runs } = transcript;
+  const name = shorten(session.title.replace(/[^\p{L}\p{N}]+/gu, ' '), 60) || 'conversation';
+  if (format === 'markdown') return { fileName: `${name}.md`, content: toMarkdown(transcript) };
+  const calls = transcript.calls.map((call) => {
+    const record = recordOf(call.id);
+    return { ...call, input: record?.input, output: record?.result?.text };
+  });
+  return { fileName: `${name}.json`, content: JSON.stringify({ session, messages, calls, runs }, null, 2) };
+}

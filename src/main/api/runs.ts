@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Method } from '../../contract/methods.ts';
+import { Thread } from '../agent/thread.ts';
+import type { CallRecord } from '../journal/calls.ts';
+import type { RunRecord } from '../journal/runs.ts';
+import { spendingReport } from '../runs/usage.ts';
+import { characterBoundary } from '../system/shorten.ts';
+import type { Handlers } from './core.ts';
+import { openConversation } from './open-conversation.ts';
+import type { Services } from './services.ts';
+
+const OUTPUT_PAGE_CHARS = 100_000;
+
+type Methods = Extract<Method, `${'runs' | 'calls' | 'tools' | 'images' | 'agents' | 'usage'}.${string}`>;
+
+export function runHandlers(services: Services): Handlers<Methods> {
+  const { calls, clock, conversations, files, inbox, journal, live, messages, queue, redactor, runs, settings, tools } =
+    services;
+  const wholeOutput = async (call: CallRecord) =>
+    (await files.readOutput(call.conversationId, call.id)) ?? call.result?.text ?? '';
+
+  return {
+    'runs.list': ({ limit }) => [...runs.active(), ...runs.lastEnded(limit)].map((run) => live.view(run)),
+
+    'runs.get'({ id }) {
+      const run = runs.find(id);
+      if (!run) throw new YabbyError('not_found', `There is no run "${id}".`);
+      return { ...live.view(run), reply: messages.reply(id) };
+    },
+
+    async 'calls.get'({ id, offset }) {
+      const call = calls.find(id);
+      if (!call) throw new YabbyError('not_found', `There is no call "${id}".`);
+      const whole = await wholeOutput(call);
+      const end = characterBoundary(whole, offset + OUTPUT_PAGE_CHARS);
+      return { input: call.input, output: whole.slice(offset, end), nextOffset: end < whole.length ? end : null };
+    },
+
+    'images.get'({ image }) {
+      const { mediaType, base64 } = files.readImage(image);
+      return { dataUrl: `data:${mediaType};base64,${base64}` };
+    },
+
+    'agents.list': () => conversations.agents().map(({ id, name }) => ({ id, name })),
+    'usage.get': ({ days }) => spendingReport(journal, settings.current, clock.now(), days),
+    'tools.list': () => tools.definitions,
+
+    async 'tools.run'({ sessionKey, name, input, folders }) {
+      tools.named(name);
+      await services.secrets.learnAll();
+      if (conversations.find(sessionKey))
+        throw new YabbyError('conflict', `The conversation "${sessionKey}" exists. Give a new key.`);
+      const title = `Run ${name}`;
+      const store = (run: RunRecord) => {
+        const thread = new Thread(services, run);
+        const id = randomUUID();
+        inbox.add(run, id, { role: 'user', blocks: [{ type: 'text', text: title }] });
+        thread.admitWaiting();
+        thread.addReply({
+          role: 'assistant',
+          blocks: [{ type: 'call', id, name, input: redactor.redactAll(input ?? {}) }],
+        });
+      };
+      const { runId, conversationId } = queue.submit(
+        'tool',
+        () => openConversation(services, { sessionKey, title, folders }),
+        store,
+      );
+      await queue.ended(conversationId);
+      const call = calls.find(calls.ofRun(runId)[0]?.id ?? '');
+      if (!call?.result) throw new YabbyError('failed', `${name} was cut off before it ended.`);
+      return { runId, state: call.state, output: await wholeOutput(call) };
+    },
+  };
+}

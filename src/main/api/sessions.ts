@@ -1,0 +1,81 @@
+import type { Transcript } from '../../contract/conversation.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Method } from '../../contract/methods.ts';
+import { type Conversation, toSession } from '../journal/conversations.ts';
+import type { Handlers } from './core.ts';
+import { exportConversation } from './export.ts';
+import type { Services } from './services.ts';
+
+/** Read in one go, so that it is exactly the state at `seq`. A negative `limit` takes every message. */
+function transcriptOf(services: Services, conversation: Conversation, limit: number, before?: number): Transcript {
+  const { approvals, calls, inbox, journal, live, messages, runs } = services;
+  const { id } = conversation;
+  const page = messages.page(id, limit, before);
+  const [first, last] = [page[0]?.id ?? 0, page.at(-1)?.id ?? 0];
+  const latest = runs.latestIn(id);
+  const runIds = new Set([...page.map((message) => message.runId), ...(latest && !before ? [latest.runId] : [])]);
+  return {
+    seq: journal.seq,
+    session: toSession(conversation),
+    messages: page,
+    calls: calls.between(id, first, last),
+    runs: [...runIds].flatMap((runId) => runs.find(runId) ?? []).map((run) => live.view(run)),
+    queued: inbox.queued(id),
+    approvals: approvals.pendingIn(id),
+    draft: latest ? live.of(latest.runId).draft : null,
+    hasEarlier: messages.page(id, 1, first).length > 0,
+  };
+}
+
+export function sessionHandlers(services: Services): Handlers<Extract<Method, `sessions.${string}`>> {
+  const { conversations, files, grants, journal, paths, queue, redactor, search } = services;
+
+  /** A new message can start a run while the last one is being stopped. */
+  async function whenStopped<Value>(key: string, act: (conversation: Conversation) => Value): Promise<Value> {
+    const { id } = conversations.require(key);
+    await queue.stop(id);
+    if (services.runs.activeIn(id)) throw new YabbyError('conflict', 'The conversation is still running. Try again.');
+    return act(conversations.get(id));
+  }
+
+  return {
+    async 'sessions.list'({ query, before = Number.MAX_SAFE_INTEGER, limit }) {
+      if (!query?.trim()) return conversations.newest(limit, before).map(toSession);
+      const found = await search.run('searchConversations', { database: paths.database, query, before, limit });
+      return found.flatMap(({ id, snippet }) => {
+        const conversation = conversations.findById(id);
+        return conversation ? { ...toSession(conversation), snippet } : [];
+      });
+    },
+
+    'sessions.get': ({ key, limit, before }) => transcriptOf(services, conversations.require(key), limit, before),
+
+    'sessions.update': ({ key, title, model, folder }) =>
+      journal.commit(() => {
+        const { id } = conversations.require(key);
+        conversations.update(id, {
+          title: title && redactor.redact(title),
+          model,
+          folder: folder && grants.ensureFolder(folder, id),
+        });
+        return conversations.publish(id);
+      }),
+
+    'sessions.reset': async ({ key }) => ({
+      archivedAs: conversations.find(key) ? await whenStopped(key, (found) => conversations.archive(found)) : null,
+    }),
+
+    'sessions.delete': async ({ key }) =>
+      whenStopped(key, async (conversation) => {
+        conversations.delete(conversation);
+        journal.publish('stale', { topic: 'grants' });
+        await files.delete(conversation.id);
+        return null;
+      }),
+
+    'sessions.export'({ key, format }) {
+      const transcript = transcriptOf(services, conversations.require(key), -1);
+      return exportConversation(transcript, format, (id) => services.calls.find(id));
+    },
+  };
+}

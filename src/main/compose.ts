@@ -1,0 +1,165 @@
+import { mkdirSync } from 'node:fs';
+import { Prefixes } from './agent/prefix.ts';
+import { changeHandlers } from './api/changes.ts';
+import { chatHandlers } from './api/chat.ts';
+import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
+import { Dispatcher } from './api/dispatcher.ts';
+import { permissionHandlers } from './api/permissions.ts';
+import { runHandlers } from './api/runs.ts';
+import type { Services } from './api/services.ts';
+import { sessionHandlers } from './api/sessions.ts';
+import { setupHandlers } from './api/setup.ts';
+import { Backups } from './database/backups.ts';
+import { openDatabase } from './database/open.ts';
+import { FileBroker } from './files/broker.ts';
+import { Journal } from './journal/journal.ts';
+import { recordsIn } from './journal/records.ts';
+import { Logs } from './logs/logs.ts';
+import { Network } from './network/network.ts';
+import { Approvals } from './permissions/approvals.ts';
+import { Grants } from './permissions/grants.ts';
+import { forbiddenPaths } from './permissions/protected-paths.ts';
+import { VouchedUrls } from './permissions/vouched-urls.ts';
+import { Models } from './providers/models.ts';
+import { LiveRuns } from './runs/live-runs.ts';
+import { RunQueue } from './runs/queue.ts';
+import { requeueUnfinished } from './runs/recovery.ts';
+import { SpendingCap } from './runs/spending-cap.ts';
+import { startUpkeep } from './runs/upkeep.ts';
+import { Sandbox } from './sandbox/sandbox.ts';
+import { Redactor } from './secrets/redactor.ts';
+import { Secrets } from './secrets/secrets.ts';
+import { SettingsStore } from './settings/settings.ts';
+import { background } from './system/background.ts';
+import { systemClock } from './system/clock.ts';
+import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
+import { realPath } from './system/real-path.ts';
+import { editFileTool } from './tools/files/edit-file.ts';
+import { filesTool } from './tools/files/files.ts';
+import { readFileTool } from './tools/files/read-file.ts';
+import { searchFilesTool } from './tools/files/search-files.ts';
+import { writeFileTool } from './tools/files/write-file.ts';
+import { shellTool } from './tools/shell/shell.ts';
+import { ToolRunner } from './tools/tool-runner.ts';
+import { webTools } from './tools/web/web-tools.ts';
+
+/** Takes something that must be closed. They close in reverse order. */
+type Owner = <Part extends { close(): unknown }>(part: Part) => Part;
+
+/** The only place that wires services together. */
+function wire(options: CoreOptions, own: Owner) {
+  const { env, host, lookup, systemProxy, clock = systemClock } = options;
+  mkdirSync(dataFolderOf(env), { recursive: true, mode: 0o700 });
+  const paths = pathsIn(realPath(dataFolderOf(env)), realPath(homeFolderOf(env)));
+  const journal = own(new Journal(openDatabase(paths)));
+  const records = recordsIn(journal, paths, clock);
+  const redactor = new Redactor();
+  const logs = own(new Logs({ folder: paths.logs, journal, redactor, clock }));
+  const settings = new SettingsStore(journal);
+  const secrets = new Secrets({ env, file: paths.secrets, journal, settings, redactor });
+  const forbidden = forbiddenPaths(paths, env.CREDENTIALS_DIRECTORY ? [env.CREDENTIALS_DIRECTORY] : []);
+  const base = { ...records, env, paths, home: paths.home, forbidden, clock, redactor, logs, settings, secrets };
+
+  const hostState: Services['hostState'] = { hotkey: null, gateway: null };
+  const gatewayPort = () => (hostState.gateway?.url ? new URL(hostState.gateway.url).port : undefined);
+  const grants = new Grants({ ...base, launchFolders: options.folders ?? [], gatewayPort });
+  const approvals = new Approvals(journal, grants, clock);
+  const vouched = new VouchedUrls(journal);
+
+  const networkLog = logs.for('network');
+  const network = own(new Network({ ...base, log: networkLog, systemProxy, lookup }));
+  const outside = {
+    networkLog,
+    lookup,
+    isOffline: () => settings.current.offline,
+    proxyFor: (url: string) => network.proxyFor(url),
+  };
+  const broker = own(new FileBroker({ ...base, log: logs.for('files') }));
+  const sandbox = own(new Sandbox({ ...base, ...outside, log: logs.for('sandbox') }));
+  const fetch = (purpose: string) => network.fetchFor(purpose);
+  const models = own(new Models({ ...base, fetch, log: logs.for('models'), launchModel: options.model }));
+
+  const tools = new ToolRunner({
+    ...base,
+    grants,
+    approvals,
+    log: logs.for('tools'),
+    sandboxWorks: async () => (await sandbox.state()).state === 'working',
+    tools: [
+      readFileTool(records.files),
+      writeFileTool(broker),
+      editFileTool(broker),
+      filesTool(broker),
+      searchFilesTool(forbidden),
+      shellTool({ sandbox, broker }),
+      ...webTools({ network, vouched, settings, secrets }),
+    ],
+  });
+  const runParts = {
+    ...{ ...base, grants, approvals, models, tools, log: logs.for('runs') },
+    prefixes: new Prefixes(journal, clock, () => tools.definitions),
+    cap: new SpendingCap({ ...base, costOf: (model, tokens) => models.costOf(model, tokens) }),
+    live: new LiveRuns({ ...records, approvals, broker }),
+  };
+  const services: Services = {
+    ...{ ...runParts, host, hostState, vouched, sandbox },
+    backups: own(new Backups({ ...base, log: logs.for('backups') })),
+    search: own(background('journal/search')),
+    queue: own(new RunQueue(runParts)),
+  };
+  return { services, broker };
+}
+
+export async function openCore(options: CoreOptions): Promise<Core> {
+  const owned: { close(): unknown }[] = [];
+  let closing: Promise<void> | undefined;
+  const closeAll = async () => {
+    for (const part of owned.toReversed()) await part.close();
+  };
+  const own: Owner = (part) => {
+    owned.push(part);
+    return part;
+  };
+  try {
+    const { services, broker } = wire(options, own);
+    const { backups, journal, logs, queue, redactor } = services;
+    const dispatcher = new Dispatcher(logs.for('api'), redactor);
+    dispatcher.handle({
+      ...chatHandlers(services),
+      ...sessionHandlers(services),
+      ...runHandlers(services),
+      ...permissionHandlers(services),
+      ...setupHandlers(services),
+      ...changeHandlers({ broker, tell: (conversationId, text) => queue.tell(conversationId, text) }),
+    } satisfies Omit<Handlers, HostMethod>);
+
+    await broker.recover();
+    requeueUnfinished(services);
+    if (options.host !== 'command') {
+      queue.resumeAll();
+      const chores = { 'The daily backup': () => backups.daily(), 'Expiring old versions': () => broker.expire() };
+      own({ close: startUpkeep(chores, logs.for('upkeep')) });
+    }
+
+    const dispatch: Core['dispatch'] = async (method, params) =>
+      closing ? { error: 'Yabby is quitting.', code: 'conflict' } : dispatcher.dispatch(method, params);
+    return {
+      paths: services.paths,
+      dispatch,
+      request: dispatch as Core['request'],
+      subscribe: (listener) => journal.subscribe(listener),
+      publish: (event, payload) => journal.publish(event, payload),
+      handle: (handlers) => dispatcher.handle(handlers),
+      conceal: (secret) => redactor.add(secret),
+      log: (area) => logs.for(area),
+      reportHost(state) {
+        Object.assign(services.hostState, state);
+        journal.publish('stale', { topic: 'status' });
+      },
+      close: () => (closing ??= closeAll()),
+    };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}

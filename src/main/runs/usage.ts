@@ -1,0 +1,64 @@
+import type { Usage } from '../../contract/conversation.ts';
+import type { Settings } from '../../contract/settings.ts';
+import type { Spending } from '../../contract/status.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Tokens } from '../providers/provider.ts';
+
+const LISTED = 50;
+
+export const NO_TOKENS: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+
+export const totalOf = (tokens: Tokens) =>
+  tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
+
+/** The user's own calendar day, as 2027-01-02. */
+export const dayOf = (time: number) =>
+  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+
+const TOKENS = `total(input_tokens) AS inputTokens, total(output_tokens) AS outputTokens,
+  total(cache_read_tokens) AS cacheReadTokens, total(cache_write_tokens) AS cacheWriteTokens`;
+
+export function usageOfRun(journal: Journal, runId: string): Usage {
+  const cost = 'iif(count(cost) = count(*), total(cost), NULL) AS cost';
+  return journal.get(`SELECT ${TOKENS}, ${cost} FROM model_calls WHERE run_id = ? AND settled`, runId) as Usage;
+}
+
+/** `tokens` are those of models with no known price. */
+export function spentOn(journal: Journal, day: string) {
+  const sql = `SELECT total(cost) AS dollars,
+    total(input_tokens + output_tokens + cache_read_tokens + cache_write_tokens) FILTER (WHERE cost IS NULL) AS tokens
+    FROM model_calls WHERE day = ? AND settled`;
+  return journal.get(sql, day) as { dollars: number; tokens: number };
+}
+
+/** A row's cost is what its priced calls came to, and null if it has none. */
+export function spendingReport(journal: Journal, settings: Settings, now: number, period: number): Spending {
+  const dates = Array.from({ length: period }, (_, index) => {
+    const date = new Date(now);
+    return dayOf(date.setDate(date.getDate() - (period - 1 - index)));
+  });
+  const sumsBy = <Key>(columns: string, group: string, limit = LISTED) =>
+    journal.all<Usage & Key>(
+      `SELECT ${columns}, ${TOKENS}, sum(cost) AS cost
+       FROM model_calls LEFT JOIN conversations ON conversations.id = conversation_id
+       WHERE day BETWEEN ? AND ? AND settled GROUP BY ${group} ORDER BY sum(cost) DESC, outputTokens DESC LIMIT ?`,
+      ...[dates[0], dates.at(-1), limit],
+    );
+  const byDay = new Map(sumsBy<{ day: string }>('day', 'day', period).map((row) => [row.day, row]));
+  const days = dates.map((day) => byDay.get(day) ?? { day, ...NO_TOKENS, cost: 0 });
+  const { day, ...today } = days.at(-1) as Spending['days'][number];
+  const { dollars, tokens } = spentOn(journal, day);
+  return {
+    today: {
+      ...today,
+      cost: dollars,
+      cap: settings.dailyCap,
+      unpricedTokens: tokens,
+      tokenCap: settings.dailyTokenCap,
+    },
+    days,
+    sessions: sumsBy("key AS sessionKey, coalesce(title, 'Deleted conversations') AS title", 'key'),
+    agents: sumsBy('model_calls.agent_id AS agent', 'model_calls.agent_id'),
+    models: sumsBy('model_calls.model', 'model_calls.model'),
+  };
+}
