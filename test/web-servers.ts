@@ -29,7 +29,7 @@ const SEARCH = 'http://search.test';
  *     web.lookups;         // every name that was looked up
  *     web.saw('canary');   // whether that text reached anyone but the search provider, in any case
  *
- * A page is HTML, or `{ status, headers, body }`, or a function of `(url, response)` that returns either or answers by
+ * A page is HTML, or `{ status, headers, body }`, or a function of `(url, response, request)` that returns either or answers by
  * itself. It is found by its whole URL, else without the query, else as `origin/*`. Pages on https need `openssl`.
  * As on a machine with no DNS of its own, a look-up fails unless the name is in `web.addresses`.
  */
@@ -38,7 +38,7 @@ export async function startWeb(t, pages = {}) {
     const url = new URL(request.url, `https://${request.headers.host}`);
     web.requests.push({ method: request.method, url: url.href, headers: request.headers });
     const found = web.pages[url.href] ?? web.pages[url.origin + url.pathname] ?? web.pages[`${url.origin}/*`];
-    const page = typeof found === 'function' ? await found(url, response) : (found ?? { status: 404 });
+    const page = typeof found === 'function' ? await found(url, response, request) : (found ?? { status: 404 });
     if (page === undefined) return;
     const { status = 200, headers, body } = typeof page === 'string' ? { body: page } : page;
     response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(body);
@@ -94,4 +94,12 @@ function trustedCertificate(name) {
     tls.setDefaultCACertificates([...certificates.values()].map((pem) => pem.slice(pem.indexOf('-----BEGIN CERT'))));
   }
   return tls.createSecureContext({ key: certificates.get(name), cert: certificates.get(name) });
+}
+
+/** Makes a time limit of this length run out almost at once. */
+export function hurry(t, milliseconds) {
+  const { setTimeout } = globalThis;
+  t.mock.method(globalThis, 'setTimeout', (run, delay, ...rest) =>
+    setTimeout(run, delay === milliseconds ? 1000 : delay, ...rest),
+  );
 }
