@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import Database from 'better-sqlite3';
-import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { type Problem, toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Paths } from '../system/paths.ts';
 import { timeInName } from './backups.ts';
 import { closing, copyDatabase, flush, moveIntoPlace, unpackOutputs, verifyDatabase } from './backups-file.ts';
@@ -22,6 +22,7 @@ export function restoreBackup(paths: Paths, source: string, at: number): { keptA
     closing(database, () => {
       database.pragma('journal_mode = MEMORY');
       unpackOutputs(database, paths.outputs);
+      abandonUnfinished(database);
       skipUsedIds(database, paths);
     });
     const keptAt = keepReplaced(paths, at);
@@ -46,6 +47,14 @@ function verifyBackup(file: string) {
     throw refuse(toProblem(error).message.replace(/(?<=\.) (?:Run|Move|Close|Make|Update) .*/, ''));
   }
   if (version === 0) throw refuse(`${file} is empty.`);
+}
+
+/** What was under way when the backup was made may have been done since, and must not be done twice. */
+function abandonUnfinished(database: Database.Database) {
+  const message = 'This run was going when the restored backup was made. It may have finished, so it was not resumed.';
+  const problem: Problem = { code: 'failed', message };
+  database.prepare('UPDATE runs SET problem = ? WHERE ended_at IS NULL').run(JSON.stringify(problem));
+  database.exec('UPDATE calls SET begun = 1 WHERE ended_at IS NULL');
 }
 
 /** Conversations that began after the backup have left folders behind, which new ones must not inherit. */

@@ -33,6 +33,7 @@ export async function carryOut(parts: RunParts, run: RunRecord, signal: AbortSig
     tools.answer(open, { signal, outputBudget: outputBudgetFor(runs.find(runId)?.contextWindow ?? Infinity) });
   let ending: RunEnding;
   try {
+    if (run.problem) throw new YabbyError(run.problem.code, run.problem.message);
     if (run.crashes >= MOST_CRASHES) {
       throw new YabbyError(
         'failed',
