@@ -75,7 +75,7 @@ type Route = (request: IncomingMessage, response: ServerResponse) => void | Prom
 function httpServer(core: Core, host: string, token: string): Server {
   const routes: Record<string, Route> = {
     'GET /session': (_request, response) => sendJson(response, 200, { ok: true }),
-    ...openAiRoutes(core),
+    ...openAiRoutes(core, () => server.listening),
   };
 
   async function respond(request: IncomingMessage, response: ServerResponse) {
@@ -92,7 +92,7 @@ function httpServer(core: Core, host: string, token: string): Server {
     throw new YabbyError('not_found', `Nothing is here. The gateway answers ${Object.keys(routes).join(', ')}.`);
   }
 
-  return createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     response.setHeaders(SAFE_HEADERS);
     respond(request, response).catch((error) => {
       const { code, message } = toProblem(error);
@@ -100,6 +100,7 @@ function httpServer(core: Core, host: string, token: string): Server {
       sendFailure(response, error);
     });
   });
+  return server;
 }
 
 function cannotListen(error: unknown, host: string, port: number) {

@@ -45,16 +45,17 @@ export function readCompletionRequest(body: unknown): CompletionRequest {
 }
 
 const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';
+const isOutput = ({ role }: Message) => role === 'assistant' || role === 'tool';
 
 /**
- * Turns OpenAI's list of messages into one message for Yabby. A conversation with a key has its own history, so only
- * what is new is sent, and the client's instructions only when it starts.
+ * Turns OpenAI's list of messages into one message for Yabby. A conversation keeps its own history, so the client's
+ * history and instructions are sent only when it starts.
  */
-export function toTurn({ messages, user }: CompletionRequest, startsConversation: boolean) {
-  const firstNew = messages.findLastIndex(({ role }) => role === 'assistant' || role === 'tool') + 1;
+export function toTurn({ messages }: CompletionRequest, startsConversation: boolean) {
+  const firstNew = messages.findLastIndex(isOutput) + 1;
   const fresh = messages.slice(firstNew).filter(({ role }) => role === 'user');
   if (fresh.length === 0) throw new YabbyError('bad_request', 'messages: the last message must be from the user.');
-  const earlier = messages.filter((each, at) => (isInstruction(each) ? startsConversation : !user && at < firstNew));
+  const earlier = startsConversation ? messages.filter((each, at) => at < firstNew || isInstruction(each)) : [];
 
   const attachments: { name: string; base64: string }[] = [];
   const attach = (url: string) => {
@@ -75,10 +76,11 @@ export function toTurn({ messages, user }: CompletionRequest, startsConversation
       .join('\n');
 
   const history = earlier.map((each) => `<${each.role}>\n${textOf(each, (name) => `[${name}]`)}\n</${each.role}>`);
+  const text = ["The user's client sent this before their message:", ...history].join('\n');
+  // Earlier replies may echo anything that was read then, and the label that they had is lost on the way.
+  const source = earlier.some(isOutput) ? 'earlier replies that an API client sent back' : undefined;
   return {
-    context:
-      history.length > 0 ? ["The user's client sent this before their message:", ...history].join('\n') : undefined,
-    replaysOutput: earlier.some(({ role }) => role === 'assistant' || role === 'tool'),
+    context: history.length > 0 ? { text, source } : undefined,
     message: fresh.map((each) => textOf(each, () => '')).join('\n\n'),
     attachments,
   };

@@ -10,7 +10,7 @@ import { readCompletionRequest, toTurn } from './request.ts';
 import { Unanswered } from './unanswered.ts';
 
 /** OpenAI's chat API, in which a model is one of Yabby's agents and `user` is the key of a conversation. */
-export function openAiRoutes(core: Core) {
+export function openAiRoutes(core: Core, isOpen: () => boolean) {
   const unanswered = new Unanswered(path.join(core.paths.data, 'unanswered'));
 
   async function models() {
@@ -32,19 +32,14 @@ export function openAiRoutes(core: Core) {
     const request = readCompletionRequest(await readJson(http));
     const { id: agent } = await model(request.model);
     const known = request.user && 'result' in (await core.request('sessions.get', { key: request.user, limit: 1 }));
-    const { context, message, attachments } = toTurn(request, !known);
+    const turn = toTurn(request, !known);
     const id = unanswered.idFor(http, request, response);
+    const sessionKey = request.user || `api-${id}`;
     const answer = answerFor(request, id, response);
     try {
       const run = await sendAndFollow(
         core,
-        {
-          sessionKey: request.user || `api-${id}`,
-          id,
-          agent,
-          message: context ? `${context}\n\n${message}` : message,
-          attachments,
-        },
+        { sessionKey, id, agent, ...turn },
         { onText: answer.onText, signal: disconnected.signal },
       );
       if (run.state === 'stopped') throw new YabbyError('conflict', 'The run was stopped before it finished.');
@@ -52,6 +47,8 @@ export function openAiRoutes(core: Core) {
       answer.finish(run);
     } catch (error) {
       answer.fail(error);
+      // Hanging up on a stream is how chat clients say Stop. A plain request that broke is sent again, and runs on.
+      if (request.stream && disconnected.signal.aborted && isOpen()) await core.request('chat.abort', { sessionKey });
     }
   }
 
