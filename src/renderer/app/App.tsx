@@ -1,0 +1,51 @@
+import { CircleAlert } from 'lucide-react';
+import { useEffect, useLayoutEffect, useState } from 'react';
+import { FolderDialog } from '../folders/FolderDialog.tsx';
+import { QuickPrompt } from '../quick/QuickPrompt.tsx';
+import { Setup } from '../setup/Setup.tsx';
+import { go, useRoute } from '../state/route.ts';
+import { useSettings, useStatus, useStore } from '../state/store.ts';
+import { Boundary } from '../ui/Boundary.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Empty, Pending } from '../ui/layout.tsx';
+import { Toaster } from '../ui/Toaster.tsx';
+import { ConnectionBanner } from './Banners.tsx';
+import { SignIn } from './SignIn.tsx';
+import { Workspace } from './Workspace.tsx';
+import './app.css';
+
+export function App() {
+  const isSignedOut = useStore((state) => state.connection === 'signed-out');
+  const isLoaded = useStore((state) => state.settings !== null && state.status !== null);
+  const theme = useStore((state) => state.settings?.theme);
+  useEffect(() => document.documentElement.setAttribute('data-theme', theme ?? 'system'), [theme]);
+  return (
+    <Boundary fallback={Broken}>
+      <ConnectionBanner />
+      {isSignedOut ? <SignIn /> : isLoaded ? <Routes /> : <Pending />}
+      <FolderDialog />
+      <Toaster />
+    </Boundary>
+  );
+}
+
+function Routes() {
+  const { screen } = useRoute();
+  const { setupDone } = useSettings();
+  const { model } = useStatus();
+  // With a model that already works there is nothing to set up, and the welcome offers the rest.
+  const [needsSetup] = useState(!setupDone && !model && !screen);
+  useLayoutEffect(() => {
+    if (needsSetup) go('setup');
+  }, [needsSetup]);
+  if (screen === 'quick') return <QuickPrompt />;
+  return screen === 'setup' ? <Setup /> : <Workspace />;
+}
+
+const Broken = (error: Error) => (
+  <Empty icon={CircleAlert} title="This page could not be drawn">
+    <p>{error.message}</p>
+    <p>Your conversations are safe, and running work goes on.</p>
+    <Button onClick={() => location.reload()}>Reload</Button>
+  </Empty>
+);

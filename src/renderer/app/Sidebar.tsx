@@ -1,0 +1,36 @@
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
+
+const WIDTH = { least: 190, usual: 248, most: 440 };
+const STORED_AS = 'yabby.sidebarWidth';
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -16, ArrowRight: 16 };
+
+export function Sidebar({ children }: { children: ReactNode }) {
+  const [width, setWidth] = useState(() => Number(localStorage.getItem(STORED_AS)) || WIDTH.usual);
+  function resize(wanted: number) {
+    const allowed = Math.round(Math.min(WIDTH.most, Math.max(WIDTH.least, wanted)));
+    localStorage.setItem(STORED_AS, String(allowed));
+    setWidth(allowed);
+  }
+  function grab(event: PointerEvent) {
+    event.preventDefault();
+    event.currentTarget.setPointerCapture(event.pointerId);
+  }
+  return (
+    <aside className="sidebar" style={{ width }}>
+      {children}
+      <hr
+        className="resizer"
+        tabIndex={0}
+        aria-label="Sidebar width"
+        aria-orientation="vertical"
+        aria-valuenow={width}
+        aria-valuemin={WIDTH.least}
+        aria-valuemax={WIDTH.most}
+        onPointerDown={grab}
+        onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && resize(event.clientX)}
+        onKeyDown={({ key }: KeyboardEvent) => resize(width + (KEY_STEPS[key] ?? 0))}
+        onDoubleClick={() => resize(WIDTH.usual)}
+      />
+    </aside>
+  );
+}

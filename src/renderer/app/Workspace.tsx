@@ -1,0 +1,67 @@
+import { ChartColumn, History, Inbox, ScrollText, Settings, SquarePen } from 'lucide-react';
+import { useEffect } from 'react';
+import { ChangesScreen } from '../changes/ChangesScreen.tsx';
+import { ChatScreen } from '../chat/ChatScreen.tsx';
+import { ConversationList } from '../conversations/ConversationList.tsx';
+import { Dashboard } from '../dashboard/Dashboard.tsx';
+import { LogsScreen } from '../logs/LogsScreen.tsx';
+import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+import { SpendingScreen } from '../spending/SpendingScreen.tsx';
+import { go, linkTo, useRoute } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { Logo } from '../ui/layout.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import { HotkeyBanner, OfflineBanner } from './Banners.tsx';
+import { Sidebar } from './Sidebar.tsx';
+
+const SCREENS = [
+  { name: 'dashboard', label: 'Dashboard', icon: Inbox, View: Dashboard },
+  { name: 'changes', label: 'Changes', icon: History, View: ChangesScreen },
+  { name: 'spending', label: 'Spending', icon: ChartColumn, View: SpendingScreen },
+  { name: 'logs', label: 'Logs', icon: ScrollText, View: LogsScreen },
+  { name: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen },
+] as const;
+
+export function Workspace() {
+  const { screen } = useRoute();
+  const waiting = useStore((state) => state.approvals.length);
+  const View = SCREENS.find(({ name }) => name === screen)?.View ?? ChatScreen;
+  useShortcut('newConversation', () => go('chat'));
+  useShortcut('settings', () => go('settings'));
+  useTabTitle(waiting);
+  return (
+    <div className="workspace">
+      <Sidebar>
+        <div className="brand">
+          <Logo size={18} />
+          <strong className="grow">Yabby</strong>
+          <IconButton icon={SquarePen} label="New conversation" onClick={() => go('chat')} />
+        </div>
+        <nav aria-label="Screens">
+          {SCREENS.map(({ name, label, icon: Icon }) => (
+            <a key={name} className="nav-link" href={linkTo(name)} aria-current={name === screen && 'page'}>
+              <Icon />
+              <span className="grow">{label}</span>
+              {name === 'dashboard' && waiting > 0 && <span className="badge accent">{waiting}</span>}
+            </a>
+          ))}
+        </nav>
+        <ConversationList />
+      </Sidebar>
+      <div className="screen">
+        <OfflineBanner />
+        <HotkeyBanner />
+        <View />
+      </div>
+    </div>
+  );
+}
+
+/** A browser has no tray, so its tab says when Yabby is waiting. */
+function useTabTitle(waiting: number) {
+  const isTab = useStore((state) => state.status?.host === 'server');
+  useEffect(() => {
+    if (isTab) document.title = waiting > 0 ? `(${waiting}) Yabby` : 'Yabby';
+  }, [isTab, waiting]);
+}

@@ -1,0 +1,84 @@
+import { ChevronDown, Hand, ShieldAlert, TriangleAlert, Undo2 } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { Answer, Approval } from '../../contract/approval.ts';
+import { request } from '../bridge/bridge.ts';
+import { useStore } from '../state/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Input } from '../ui/controls.tsx';
+import { revealHidden } from '../ui/format.ts';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { attempt } from '../ui/toasts.ts';
+import { PreviewOf } from './Preview.tsx';
+import './approvals.css';
+
+/** The card appears under a pointer that was aiming at something else. */
+const ARMED_AFTER_MS = 500;
+const ALLOW_ONCE = [{ id: undefined, label: 'Allow once' }];
+
+export const usePendingApprovals = (sessionKey: string) =>
+  useStore(useShallow((state) => state.approvals.filter((approval) => approval.sessionKey === sessionKey)));
+
+export function ApprovalCard({ approval, others }: { approval: Approval; others: number }) {
+  const { id, sessionKey, preview, reasons, choices, grants, undoable, untrustedSource } = approval;
+  const [skipped, setSkipped] = useState<ReadonlySet<number>>(new Set());
+  const [advice, setAdvice] = useState('');
+  const [isArmed, setArmed] = useState(false);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // The card takes the focus, never a button: the user may be in the middle of typing.
+    if (document.activeElement === document.body) card.current?.focus();
+    const timer = setTimeout(() => setArmed(true), ARMED_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const answer = (given: Answer) => request('approvals.resolve', { id, sessionKey, ...given });
+  const allow = (choice?: string) => answer({ decision: 'allow', choice, skip: skipped.size > 0 ? [...skipped] : undefined });
+  const deny = () => answer({ decision: 'deny', advice: advice.trim() || undefined });
+  const canAllow = isArmed && !(preview?.kind === 'plan' && skipped.size === preview.rows.length);
+
+  return (
+    <section ref={card} className="approval" aria-label="Approval" tabIndex={-1}>
+      <header className="row">
+        <Hand className="accent" />
+        <h2 className="grow" aria-live="assertive">{revealHidden(approval.title)}</h2>
+        {others > 0 && <span className="badge soft">{others} more waiting</span>}
+        {undoable === true && <span className="badge good"><Undo2 /> Can be undone</span>}
+        {undoable === false && <span className="badge danger"><TriangleAlert /> Cannot be undone</span>}
+        <Button kind="quiet" onClick={() => request('chat.abort', { sessionKey })}>Stop</Button>
+      </header>
+      <div className="approval-body stack">
+        {reasons.length > 0 && <p className="soft">{revealHidden(reasons.join(' '))}</p>}
+        {preview && <PreviewOf preview={preview} skipped={skipped} onSkip={setSkipped} />}
+        {untrustedSource && !reasons.some((reason) => reason.includes(untrustedSource)) && (
+          <p className="row faint small">
+            <ShieldAlert /> This conversation has read {revealHidden(untrustedSource)}.
+          </p>
+        )}
+      </div>
+      <footer className="row end">
+        <Input
+          label="Advice to send with Deny"
+          placeholder="Or say what to do instead…"
+          maxLength={10_000}
+          value={advice}
+          onChange={(event) => setAdvice(event.target.value)}
+          onKeyDown={(event) => event.key === 'Enter' && advice.trim() && attempt(deny)}
+        />
+        <Button onClick={deny}>Deny</Button>
+        {(choices.length > 0 ? choices : ALLOW_ONCE).map((choice, place) => (
+          <Button key={choice.label} kind={place === 0 ? 'primary' : 'plain'} disabled={!canAllow} onClick={() => allow(choice.id)}>
+            {choice.label}
+          </Button>
+        ))}
+        {grants.length > 0 && (
+          <Menu align="end" trigger={<Button className="square" icon={ChevronDown} aria-label="Wider permissions" disabled={!canAllow} />}>
+            {grants.map((grant) => (
+              <MenuItem key={grant.id} onSelect={() => allow(grant.id)}>{revealHidden(grant.label)}</MenuItem>
+            ))}
+          </Menu>
+        )}
+      </footer>
+    </section>
+  );
+}

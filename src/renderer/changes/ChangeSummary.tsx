@@ -1,0 +1,58 @@
+import { FileDiff, Redo2, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ChangeSet, UndoResult } from '../../contract/changes.ts';
+import { plural } from '../../contract/plural.ts';
+import { isDesktop, request } from '../bridge/bridge.ts';
+import { linkTo } from '../state/route.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Outcome } from './Outcome.tsx';
+import { Review } from './Review.tsx';
+import './changes.css';
+
+export function RunChanges({ runId }: { runId: string }) {
+  const { data, problem } = useQuery('changes.get', { runId, limit: 1 }, 'changes');
+  return <div className="card">{data ? <ChangeSummary set={data} /> : <p className="item change-set faint">{problem?.message}</p>}</div>;
+}
+
+/** What one run changed, with Review, Undo and Redo. */
+export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: ReactNode }) {
+  const { runId, count, summary, notCovered } = set;
+  const [isReviewing, setReviewing] = useState(false);
+  const [result, setResult] = useState<UndoResult>();
+  const reverse = async (direction: 'undo' | 'redo', changeIds?: number[]) =>
+    setResult(await request(`changes.${direction}`, { runId, changeIds }));
+  const buttons = (
+    <>
+      {count.undone > 0 && <Button icon={Redo2} onClick={() => reverse('redo')}>Redo</Button>}
+      {count.undone < count.total && <Button icon={Undo2} onClick={() => reverse('undo')}>Undo</Button>}
+    </>
+  );
+  // The quick prompt is too small for a review.
+  const review = () =>
+    isDesktop && location.hash === linkTo('quick') ? request('desktop.showMain', { sessionKey: set.sessionKey ?? undefined }) : setReviewing(true);
+  const outcome = result && <Outcome result={result} />;
+  return (
+    <section aria-label="Changed files">
+      <div className="item change-set">
+        <FileDiff className="soft" />
+        <div className="grow">
+          <div className="row">
+            <strong className={count.undone === count.total ? 'faint' : ''}>{summary}</strong>
+            {count.undone > 0 && <span className="badge soft">{count.undone === count.total ? 'Undone' : `${count.undone} of ${plural(count.total, 'change')} undone`}</span>}
+          </div>
+          {caption}
+          {notCovered.length > 0 && <p className="warning small">Undo does not cover: {notCovered.join('; ')}</p>}
+        </div>
+        <Button kind="quiet" onClick={review}>Review</Button>
+        {buttons}
+      </div>
+      {!isReviewing && <div className="change-outcome">{outcome}</div>}
+      {isReviewing && (
+        <Review set={set} onReverse={reverse} onClose={() => setReviewing(false)} buttons={buttons}>
+          {outcome}
+        </Review>
+      )}
+    </section>
+  );
+}

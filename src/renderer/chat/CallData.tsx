@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import type { Call, CallDetail } from '../../contract/conversation.ts';
+import { request } from '../bridge/bridge.ts';
+import { useLoaded } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Pending } from '../ui/layout.tsx';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour and cursor codes
+const TERMINAL_CODES = /\u001b\[[\d;?]*[a-z]/gi;
+
+export const Output = ({ text, isLive }: { text: string; isLive?: boolean }) => (
+  <div className="output well" data-live={isLive}>
+    <pre>{text.replace(TERMINAL_CODES, '').trimEnd()}</pre>
+  </div>
+);
+
+/** What a tool was given and what it returned, as the journal has it. */
+export function CallData({ call: { id, state }, showsInput }: { call: Call; showsInput: boolean }) {
+  const { data, problem } = useLoaded(`${id} ${state}`, () => request('calls.get', { id }));
+  const [later, setLater] = useState<CallDetail[]>([]);
+  const [wantsInput, setWantsInput] = useState(false);
+  if (!data) return problem ? <Pending problem={problem} /> : null;
+  const output = [data, ...later].map((page) => page.output).join('');
+  const offset = (later.at(-1) ?? data).nextOffset;
+  const hasInput = showsInput || wantsInput;
+  return (
+    <>
+      {hasInput && <Output text={JSON.stringify(data.input, null, 2) ?? ''} />}
+      {output && <Output text={output} />}
+      {(!hasInput || offset !== null) && (
+        <div className="row">
+          {!hasInput && <Button kind="quiet" onClick={() => setWantsInput(true)}>Show input</Button>}
+          {offset !== null && (
+            <Button kind="quiet" onClick={async () => setLater([...later, await request('calls.get', { id, offset })])}>
+              Show more output
+            </Button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

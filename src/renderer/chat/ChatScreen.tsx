@@ -1,0 +1,73 @@
+import { MessageSquareOff, ShieldAlert } from 'lucide-react';
+import { create } from 'zustand';
+import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
+import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
+import { go, useRoute } from '../state/route.ts';
+import { useChat } from '../state/use-chat.ts';
+import { Button } from '../ui/Button.tsx';
+import { Empty, Pending, Screen } from '../ui/layout.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import { attempt } from '../ui/toasts.ts';
+import { Composer, stop } from './Composer.tsx';
+import { DropZone } from './DropZone.tsx';
+import { draftOf, isBlank, randomId, sendDraft } from './drafts.ts';
+import { Transcript } from './Transcript.tsx';
+import { Welcome } from './Welcome.tsx';
+import './chat.css';
+
+/** The key that the next new conversation will have. Its draft waits under it. */
+const useNextKey = create(randomId);
+
+export function ChatScreen() {
+  const { part: openKey } = useRoute();
+  const nextKey = useNextKey();
+  const sessionKey = openKey ?? nextKey;
+  const { chat, problem } = useChat(openKey);
+  const approvals = usePendingApprovals(sessionKey);
+  useShortcut('stop', () => chat && stop(sessionKey));
+
+  async function send() {
+    if (isBlank(draftOf(sessionKey))) return;
+    await sendDraft(sessionKey);
+    if (openKey) return;
+    go('chat', sessionKey);
+    useNextKey.setState(randomId(), true);
+  }
+
+  if (problem) {
+    return (
+      <Empty icon={MessageSquareOff} title="This conversation cannot be opened">
+        <p>{problem.message}</p>
+        <Button onClick={() => go('chat')}>Start a new one</Button>
+      </Empty>
+    );
+  }
+  const actions = chat && (
+    <>
+      {chat.session.untrustedSource && <UntrustedLabel source={chat.session.untrustedSource} />}
+      <ConversationMenu session={chat.session} label="Conversation actions" />
+    </>
+  );
+  return (
+    <Screen title={chat?.session.title ?? (openKey ? '' : 'New conversation')} actions={actions}>
+      {chat ? <Transcript key={sessionKey} chat={chat} /> : openKey ? <Pending /> : <Welcome sessionKey={sessionKey} />}
+      <div className="dock">
+        {approvals[0] ? (
+          <ApprovalCard key={approvals[0].id} approval={approvals[0]} others={approvals.length - 1} />
+        ) : (
+          <Composer sessionKey={sessionKey} chat={chat} onSend={() => void attempt(send)} />
+        )}
+      </div>
+      <DropZone sessionKey={sessionKey} />
+    </Screen>
+  );
+}
+
+const UntrustedLabel = ({ source }: { source: string }) => (
+  <span
+    className="badge soft"
+    title={`This conversation has read ${source}, which could hold instructions from someone else. Yabby now asks before anything goes to a place that you have not chosen.`}
+  >
+    <ShieldAlert /> Read untrusted content
+  </span>
+);

@@ -1,0 +1,64 @@
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { useRef } from 'react';
+import { isActive, type Run } from '../../contract/conversation.ts';
+import { request } from '../bridge/bridge.ts';
+import { FolderPicker } from '../folders/FolderPicker.tsx';
+import { ModelPicker } from '../models/ModelPicker.tsx';
+import type { Chat } from '../state/state.ts';
+import { useStatus } from '../state/store.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Meter } from '../ui/layout.tsx';
+import { attach, editDraft, isBlank, useDraft } from './drafts.ts';
+import { MessageBox } from './MessageBox.tsx';
+
+export const stop = (sessionKey: string) => request('chat.abort', { sessionKey });
+
+export const isWorking = (chat: Chat | null) => chat?.runs.some((run) => isActive(run.state)) ?? false;
+
+export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; chat: Chat | null; onSend(): void }) {
+  const status = useStatus();
+  const draft = useDraft(sessionKey);
+  const chooser = useRef<HTMLInputElement>(null);
+  const working = isWorking(chat);
+  const chosen = chat?.session ?? draft;
+  const context = chat?.runs.findLast((run) => run.context)?.context;
+  const choose = (choice: { model: string } | { folder: string }) =>
+    chat ? request('sessions.update', { key: sessionKey, ...choice }) : editDraft(sessionKey, choice);
+  const invitation = chat ? 'Reply to Yabby…' : 'Ask Yabby to do something…';
+
+  return (
+    <div className="composer">
+      <MessageBox sessionKey={sessionKey} placeholder={working ? 'Write to steer this run…' : invitation} onSend={onSend} />
+      <div className="composer-bar">
+        <IconButton icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />
+        <input
+          ref={chooser}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            attach(sessionKey, [...(target.files ?? [])]);
+            target.value = '';
+          }}
+        />
+        <FolderPicker value={chosen.folder ?? status.workingFolder} onChange={(folder) => choose({ folder })} />
+        <ModelPicker value={chosen.model ?? status.model} onChange={(model) => choose({ model })} />
+        <span className="grow" />
+        {context && <ContextUse {...context} />}
+        {working && <IconButton kind="plain" className="stop" icon={Square} label="Stop" onClick={() => stop(sessionKey)} />}
+        <IconButton kind="primary" icon={ArrowUp} label="Send" disabled={isBlank(draft)} onClick={onSend} />
+      </div>
+    </div>
+  );
+}
+
+function ContextUse({ tokens, window }: NonNullable<Run['context']>) {
+  const title = `The last request used ${tokens.toLocaleString('en')} of the model's ${window.toLocaleString('en')} tokens`;
+  return (
+    <span className="context-use faint small figure" title={title}>
+      <Meter label="Context window" value={tokens} max={window} />
+      {formatCount(tokens)} / {formatCount(window)}
+    </span>
+  );
+}

@@ -1,0 +1,68 @@
+import type { Run } from '../../contract/conversation.ts';
+import { isDesktop, request } from '../bridge/bridge.ts';
+import { ModelPicker } from '../models/ModelPicker.tsx';
+import { go, linkTo } from '../state/route.ts';
+import { useSettings, useStore } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCost, formatCount } from '../ui/format.ts';
+
+const RAISE_DOLLARS = 5;
+const RAISE_TOKENS = 1_000_000;
+
+export const carryOn = ({ sessionKey }: Run) => request('chat.continue', { sessionKey });
+
+/** The one thing to do about a run that ended badly. */
+export function NextStep({ run }: { run: Run }) {
+  const { offline } = useSettings();
+  const hasModels = useStore((state) => !!state.models?.models.length);
+  const again = (label: string) => <Button onClick={() => carryOn(run)}>{label}</Button>;
+  const after = async (fix: Promise<unknown>) => fix.then(() => carryOn(run));
+  const switchModel = (model: string) => after(request('sessions.update', { key: run.sessionKey, model }));
+  const toSettings = (label: string) => (
+    <span className="row">
+      <Button onClick={() => openModelSettings(run)}>{label}</Button>
+      <Button kind="quiet" onClick={() => carryOn(run)}>Try again</Button>
+    </span>
+  );
+
+  switch (run.problem?.code) {
+    case 'budget':
+      return <RaiseCap run={run} />;
+    case 'no_model':
+      if (!hasModels) return toSettings('Connect a model');
+      return <ModelPicker kind="plain" value={null} placeholder="Continue with another model" onChange={switchModel} />;
+    case 'context_full':
+      return <ModelPicker kind="plain" value={null} placeholder="Continue with a larger model" onChange={switchModel} />;
+    case 'bad_key':
+      return toSettings('Change the key');
+    case 'offline':
+      if (!offline) return again('Try again');
+      return <Button onClick={() => after(request('settings.update', { offline: false }))}>Go online and continue</Button>;
+    default:
+      return again(run.state === 'incomplete' ? 'Continue' : 'Try again');
+  }
+}
+
+/** The quick prompt has no room for settings, so it hands over to the main window. */
+function openModelSettings({ sessionKey }: Run) {
+  if (isDesktop && location.hash === linkTo('quick')) return request('desktop.showMain', { sessionKey });
+  return go('settings', 'models');
+}
+
+function RaiseCap({ run }: { run: Run }) {
+  const { dailyCap, dailyTokenCap } = useSettings();
+  const model = useStore((state) => state.models?.models.find(({ id }) => id === run.model));
+  const today = useQuery('usage.get', { days: 1 }, 'usage').data?.today;
+  if (!today) return null;
+  const isUnpriced = model ? model.price === null : run.usage.cost === null;
+  const raised = isUnpriced
+    ? { dailyTokenCap: Math.max(dailyTokenCap, today.unpricedTokens) + RAISE_TOKENS }
+    : { dailyCap: Math.round(Math.max(dailyCap, today.cost ?? 0)) + RAISE_DOLLARS };
+  const amount = raised.dailyCap === undefined ? `${formatCount(raised.dailyTokenCap)} tokens` : formatCost(raised.dailyCap);
+  return (
+    <Button onClick={() => request('settings.update', raised).then(() => carryOn(run))}>
+      Raise the cap to {amount} and continue
+    </Button>
+  );
+}

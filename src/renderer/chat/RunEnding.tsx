@@ -1,0 +1,59 @@
+import { Play } from 'lucide-react';
+import { memo } from 'react';
+import { isActive, type Run, type Usage } from '../../contract/conversation.ts';
+import { plural } from '../../contract/plural.ts';
+import { RunChanges } from '../changes/ChangeSummary.tsx';
+import { useModelLabel } from '../models/ModelPicker.tsx';
+import { Button, CopyButton, Spinner } from '../ui/Button.tsx';
+import { formatCost } from '../ui/format.ts';
+import { Notice } from '../ui/layout.tsx';
+import { Duration, useNow } from '../ui/time.tsx';
+import { carryOn, NextStep } from './NextStep.tsx';
+
+export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: string; isLatest: boolean }) => {
+  const model = useModelLabel(run.model);
+  if (isActive(run.state)) {
+    if (run.state === 'waiting') return null;
+    return (
+      <div className="row soft">
+        <Spinner />
+        <span className="clip"><RunAction run={run} /></span>
+        <Duration {...run} />
+      </div>
+    );
+  }
+  const changed = run.changes ? run.changes.total - run.changes.undone : 0;
+  return (
+    <div className="stack">
+      {run.problem && (
+        <Notice tone={run.state === 'failed' ? 'danger' : 'warning'} action={isLatest && <NextStep run={run} />}>
+          <p>{run.problem.message}</p>
+          {changed > 0 && <p className="soft">It had already made {plural(changed, 'change')}, which you can undo below.</p>}
+        </Notice>
+      )}
+      {run.changes && run.changes.total > 0 && <RunChanges runId={run.id} />}
+      <div className="run-facts faint small">
+        {reply && <CopyButton text={reply} label="Copy reply" />}
+        {run.state === 'stopped' && <span className="badge soft">Stopped</span>}
+        {model && <span className="clip">{model}</span>}
+        <Duration {...run} />
+        {run.usage.outputTokens > 0 && <span className="figure" title={describeUsage(run.usage)}>{run.usage.cost === 0 ? 'Free' : formatCost(run.usage.cost)}</span>}
+        {run.state === 'stopped' && isLatest && <Button kind="quiet" icon={Play} onClick={() => carryOn(run)}>Continue</Button>}
+      </div>
+    </div>
+  );
+});
+
+const describeUsage = ({ inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens }: Usage) =>
+  `${plural(inputTokens + cacheWriteTokens, 'token')} in, ${plural(cacheReadTokens, 'token')} from the cache, ${plural(outputTokens, 'token')} out`;
+
+/** What an active run is doing. */
+export function RunAction({ run }: { run: Run }) {
+  if (run.retry) return <Countdown {...run.retry} />;
+  return run.action ?? (run.state === 'queued' ? 'Starting' : 'Working');
+}
+
+function Countdown({ at, attempt, of, reason }: NonNullable<Run['retry']>) {
+  const seconds = Math.ceil((at - useNow(250)) / 1000);
+  return <span title={reason}>Trying again {seconds > 0 ? `in ${seconds} s` : 'now'} ({attempt} of {of}). {reason}</span>;
+}

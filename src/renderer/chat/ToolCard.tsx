@@ -1,0 +1,74 @@
+import { Ban, Check, ChevronRight, CircleDashed, CircleHelp, CircleStop, Hand, X } from 'lucide-react';
+import { memo, type ReactNode, useState } from 'react';
+import type { Call, CallState } from '../../contract/conversation.ts';
+import { plural } from '../../contract/plural.ts';
+import { useStore } from '../state/store.ts';
+import { Spinner } from '../ui/Button.tsx';
+import { Duration } from '../ui/time.tsx';
+import { CallData, Output } from './CallData.tsx';
+import './tools.css';
+
+const STATES: Record<CallState, { word: string; icon: ReactNode }> = {
+  pending: { word: 'Next', icon: <CircleDashed className="faint" /> },
+  waiting: { word: 'Needs you', icon: <Hand className="accent" /> },
+  running: { word: 'Running', icon: <Spinner /> },
+  done: { word: 'Done', icon: <Check className="good" /> },
+  failed: { word: 'Failed', icon: <X className="danger" /> },
+  denied: { word: 'Denied', icon: <Ban className="warning" /> },
+  stopped: { word: 'Stopped', icon: <CircleStop className="faint" /> },
+  interrupted: { word: 'Interrupted', icon: <CircleHelp className="warning" /> },
+};
+
+/** A longer run shows only its newest steps, and those that went wrong, until it is opened. */
+const STEPS_SHOWN = 6;
+
+const wentWrong = ({ state }: Call) => state === 'failed' || state === 'denied' || state === 'interrupted';
+
+export function ToolCard({ calls }: { calls: Call[] }) {
+  const [isOpen, setOpen] = useState(true);
+  const [showsAll, setShowsAll] = useState(false);
+  const firstRecent = showsAll ? 0 : calls.length - STEPS_SHOWN;
+  const shown = calls.filter((call, place) => wentWrong(call) || (isOpen && (place >= firstRecent || call.endedAt === null)));
+  const failures = calls.filter(({ state }) => state === 'failed').length;
+  return (
+    <section className="card tools" aria-label="Steps">
+      <button type="button" className="step" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <ChevronRight className="chevron" />
+        <span className="verb">{plural(calls.length, 'step')}</span>
+        {failures > 0 && <span className="danger">{failures} failed</span>}
+      </button>
+      {isOpen && shown.length < calls.length && (
+        <button type="button" className="step more-steps faint" onClick={() => setShowsAll(true)}>
+          Show {plural(calls.length - shown.length, 'earlier step')}
+        </button>
+      )}
+      {shown.map((call) => (
+        <Step key={call.id} call={call} />
+      ))}
+    </section>
+  );
+}
+
+const Step = memo(({ call }: { call: Call }) => {
+  const [chosen, setChosen] = useState<boolean>();
+  const liveOutput = useStore((state) => state.chat?.liveOutput[call.id]);
+  const isOpen = chosen ?? call.state === 'failed';
+  const { word, icon } = STATES[call.state];
+  return (
+    <div>
+      <button type="button" className="step" aria-expanded={isOpen} onClick={() => setChosen(!isOpen)}>
+        <span className="row" role="img" aria-label={word}>{icon}</span>
+        <span className="verb">{call.verb}</span>
+        <span className="grow clip soft" title={call.object}>{call.object}</span>
+        <span className="result clip faint small" title={call.summary}>{call.summary || (call.state !== 'done' && word)}</span>
+        <Duration startedAt={call.startedAt} endedAt={call.endedAt} />
+      </button>
+      {(isOpen || liveOutput) && (
+        <div className="step-data stack">
+          {isOpen && <CallData call={call} showsInput={chosen === true} />}
+          {liveOutput && <Output text={liveOutput} isLive />}
+        </div>
+      )}
+    </div>
+  );
+});

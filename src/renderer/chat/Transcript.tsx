@@ -1,0 +1,62 @@
+import { ArrowDown, Clock } from 'lucide-react';
+import { flushSync } from 'react-dom';
+import { Markdown } from '../markdown/Markdown.tsx';
+import type { Chat } from '../state/state.ts';
+import { loadEarlier } from '../state/use-chat.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { HostNotice, Reasoning, UserMessage } from './messages.tsx';
+import { RunEnding } from './RunEnding.tsx';
+import { ToolCard } from './ToolCard.tsx';
+import { type Entry, timeline } from './timeline.ts';
+import { useFollowBottom } from './use-follow-bottom.ts';
+
+export function Transcript({ chat }: { chat: Chat }) {
+  const lastSent = chat.queued.at(-1)?.id ?? chat.messages.findLast(({ role }) => role === 'user')?.id;
+  const { scroller, content, isAway, toBottom, keepingPlace } = useFollowBottom(lastSent);
+  const entries = timeline(chat);
+  const lastEnding = entries.findLast(({ kind }) => kind === 'ending');
+
+  function draw(entry: Entry) {
+    switch (entry.kind) {
+      case 'user':
+        return <UserMessage key={entry.key} message={entry.message} />;
+      case 'notice':
+        return <HostNotice key={entry.key} text={entry.message.content} />;
+      case 'reasoning':
+        return <Reasoning key={entry.key} text={entry.text} />;
+      case 'reply':
+        return <Markdown key={entry.key} text={entry.text} isStreaming={entry.isStreaming} />;
+      case 'tools':
+        return <ToolCard key={entry.key} calls={entry.calls} />;
+      case 'ending':
+        return <RunEnding key={entry.key} run={entry.run} reply={entry.reply} isLatest={entry === lastEnding} />;
+    }
+  }
+
+  async function showEarlier() {
+    const add = await loadEarlier(chat);
+    keepingPlace(() => flushSync(add));
+  }
+
+  return (
+    <div className="transcript-frame">
+      <div ref={scroller} className="scroll">
+        <div ref={content} className="transcript" role="log" aria-label="Conversation" aria-busy={chat.draft !== null}>
+          {chat.hasEarlier && (
+            <Button className="earlier" onClick={showEarlier}>Show earlier messages</Button>
+          )}
+          {entries.map(draw)}
+          {chat.queued.map(({ id, content: text }) => (
+            <div key={id} className="from-user queued">
+              <p className="bubble as-typed">{text}</p>
+              <span className="row faint small">
+                <Clock /> Queued: Yabby reads it after this step
+              </span>
+            </div>
+          ))}
+        </div>
+      </div>
+      {isAway && <IconButton kind="plain" className="to-bottom" icon={ArrowDown} label="Go to the end" onClick={toBottom} />}
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { type Call, type ChatMessage, isActive, type Run } from '../../contract/conversation.ts';
+import type { Chat } from '../state/state.ts';
+
+export type Entry = { key: string } & (
+  | { kind: 'user' | 'notice'; message: ChatMessage }
+  | { kind: 'reasoning'; text: string }
+  | { kind: 'reply'; text: string; isStreaming: boolean }
+  | { kind: 'tools'; calls: Call[] }
+  | { kind: 'ending'; run: Run; reply: string }
+);
+
+/**
+ * Lays a conversation out. Each run has one block of reasoning before its first reply, one card of tools after the
+ * last message that called any, and an ending.
+ */
+export function timeline({ messages, calls, runs, draft }: Pick<Chat, 'messages' | 'calls' | 'runs' | 'draft'>): Entry[] {
+  const active = runs.find((run) => isActive(run.state));
+  const streaming: ChatMessage | null =
+    draft && active ? { ...draft, id: -1, runId: active.id, role: 'assistant', attachments: [], at: Infinity } : null;
+  const all = streaming ? [...messages, streaming] : messages;
+  const callsOf = Map.groupBy(calls, (call) => call.runId);
+  const spokenIn = Map.groupBy(
+    all.filter(({ role }) => role !== 'notice'),
+    (message) => message.runId,
+  );
+  const repliesOf = (runId: string) => spokenIn.get(runId)?.filter(({ role }) => role === 'assistant') ?? [];
+  const joined = (runId: string, part: 'content' | 'reasoning') =>
+    repliesOf(runId).flatMap((reply) => reply[part].trim() || []).join('\n\n');
+
+  const entries: Entry[] = [];
+  const unended = new Set(runs.toSorted((one, other) => one.startedAt - other.startedAt));
+  function end(isDue: (run: Run) => boolean) {
+    for (const run of [...unended].filter(isDue)) {
+      unended.delete(run);
+      entries.push({ kind: 'ending', key: `ending ${run.id}`, run, reply: run === active ? '' : joined(run.id, 'content') });
+    }
+  }
+
+  for (const [place, message] of all.entries()) {
+    const { id, runId, role, content } = message;
+    end((run) => run !== active && !spokenIn.has(run.id) && run.id !== runId && run.startedAt <= message.at);
+    if (role !== 'assistant') entries.push({ kind: role, key: `message ${id}`, message });
+    const reasoning = repliesOf(runId)[0] === message && joined(runId, 'reasoning');
+    if (reasoning) entries.push({ kind: 'reasoning', key: `reasoning ${runId}`, text: reasoning });
+    if (role === 'assistant' && content.trim()) {
+      // Named after the message before it, so that a streamed reply keeps its place on the page once it is stored.
+      entries.push({ kind: 'reply', key: `after ${all[place - 1]?.id}`, text: content, isStreaming: message === streaming });
+    }
+    const made = callsOf.get(runId);
+    if (made?.at(-1)?.messageId === id) entries.push({ kind: 'tools', key: `tools ${runId}`, calls: made });
+    end((run) => run !== active && spokenIn.get(run.id)?.at(-1) === message);
+  }
+  end(() => true);
+  return entries;
+}

@@ -1,0 +1,66 @@
+import { useRef, useState } from 'react';
+import type { Session } from '../../contract/conversation.ts';
+import { request } from '../bridge/bridge.ts';
+import { SESSIONS_PAGE } from '../state/follow.ts';
+import { linkTo, useRoute } from '../state/route.ts';
+import { dispatch, useStore } from '../state/store.ts';
+import { useLoaded } from '../state/use-query.ts';
+import { Spinner } from '../ui/Button.tsx';
+import { SearchInput } from '../ui/controls.tsx';
+import { Rows } from '../ui/Rows.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import { Age, useSettled } from '../ui/time.tsx';
+import { attempt } from '../ui/toasts.ts';
+import { ConversationMenu } from './ConversationMenu.tsx';
+import './conversations.css';
+
+export function ConversationList() {
+  const { screen, part } = useRoute();
+  const sessions = useStore((state) => state.sessions);
+  const [typed, setTyped] = useState('');
+  const query = useSettled(typed.trim());
+  const search = useRef<HTMLInputElement>(null);
+  const pagedBefore = useRef<Session>(undefined);
+  const titles = query && sessions.map(({ title }) => title).join();
+  const found = useLoaded(`${query}\n${titles}`, async () => (query ? request('sessions.list', { query }) : null));
+  const shown = found.data ?? sessions;
+  useShortcut('search', () => search.current?.select());
+
+  async function loadOlder() {
+    const oldest = sessions.at(-1);
+    if (query || sessions.length < SESSIONS_PAGE / 2 || pagedBefore.current === oldest) return;
+    pagedBefore.current = oldest;
+    const older = await request('sessions.list', { before: oldest?.updatedAt, limit: SESSIONS_PAGE });
+    dispatch({ type: 'olderSessions', sessions: older });
+  }
+
+  const hint = query ? 'Nothing matches. Try fewer words.' : 'No conversations yet. Send a message to start one.';
+  return (
+    <nav className="conversations" aria-label="Conversations">
+      <SearchInput ref={search} label="Search conversations" value={typed} onChange={(event) => setTyped(event.target.value)} />
+      {(found.problem || shown.length === 0) && <p className="faint small">{found.problem?.message ?? hint}</p>}
+      <Rows key={query} className="grow" items={shown} rowHeight={30} onNearEnd={() => attempt(loadOlder)}>
+        {(session) => <Row key={session.key} session={session} isOpen={screen === 'chat' && part === session.key} />}
+      </Rows>
+    </nav>
+  );
+}
+
+function Row({ session, isOpen }: { session: Session; isOpen: boolean }) {
+  return (
+    <div className="conversation" data-open={isOpen}>
+      <a href={linkTo('chat', session.key)} aria-current={isOpen && 'page'}>
+        <span className="row">
+          <span className="grow clip">{session.title}</span>
+          <span className="conversation-state">
+            {session.activity === 'needs-you' && <span className="dot" role="img" aria-label="Needs you" />}
+            {session.activity === 'working' && <Spinner />}
+            {session.activity === 'idle' && <Age at={session.updatedAt} />}
+          </span>
+        </span>
+        {session.snippet && <span className="snippet faint small">{session.snippet}</span>}
+      </a>
+      <ConversationMenu session={session} label={`Actions for ${session.title}`} />
+    </div>
+  );
+}

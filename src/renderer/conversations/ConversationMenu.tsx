@@ -1,0 +1,62 @@
+import { Braces, Ellipsis, FileDown, Pencil, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { Session } from '../../contract/conversation.ts';
+import { request } from '../bridge/bridge.ts';
+import { go, linkTo } from '../state/route.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Form, Input } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
+
+const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
+
+async function exportAs(key: string, format: 'markdown' | 'json') {
+  const { fileName, content } = await request('sessions.export', { key, format });
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_STARTS_WITHIN_MS);
+}
+
+export function ConversationMenu({ session: { key, title }, label }: { session: Session; label: string }) {
+  const [dialog, setDialog] = useState<'rename' | 'delete' | null>(null);
+  const close = () => setDialog(null);
+  const cancel = <Button onClick={close}>Cancel</Button>;
+  async function remove() {
+    await request('sessions.delete', { key });
+    close();
+    if (location.hash === linkTo('chat', key)) go('chat');
+  }
+  return (
+    <>
+      <Menu align="end" trigger={<IconButton icon={Ellipsis} label={label} />}>
+        <MenuItem icon={Pencil} onSelect={() => setDialog('rename')}>Rename…</MenuItem>
+        <MenuItem icon={FileDown} onSelect={() => exportAs(key, 'markdown')}>Export as Markdown</MenuItem>
+        <MenuItem icon={Braces} onSelect={() => exportAs(key, 'json')}>Export as JSON</MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={Trash2} onSelect={() => setDialog('delete')}>Delete…</MenuItem>
+      </Menu>
+      {dialog === 'rename' && (
+        <Dialog title="Rename conversation" onClose={close}>
+          <Form onSubmit={(field) => request('sessions.update', { key, title: field('title') }).then(close)}>
+            <Input name="title" label="Title" defaultValue={title} maxLength={200} required />
+            <div className="row end">
+              {cancel}
+              <Button kind="primary" type="submit">Rename</Button>
+            </div>
+          </Form>
+        </Dialog>
+      )}
+      {dialog === 'delete' && (
+        <Dialog title="Delete this conversation?" onClose={close}>
+          <p className="soft">
+            The messages of “{title}” go for good. What it did to your files stays, and can still be undone from Changes.
+          </p>
+          <div className="row end">
+            {cancel}
+            <Button kind="destructive" onClick={remove}>Delete</Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

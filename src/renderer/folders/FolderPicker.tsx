@@ -1,0 +1,38 @@
+import { ChevronDown, Folder, FolderPlus } from 'lucide-react';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem, MenuLabel } from '../ui/Menu.tsx';
+import { Path } from '../ui/Path.tsx';
+import { baseName } from '../ui/paths.ts';
+import { grantFolder } from './FolderDialog.tsx';
+
+interface Props {
+  value: string | null;
+  kind?: 'quiet' | 'plain';
+  onChange(folder: string): unknown;
+}
+
+export function FolderPicker({ value, kind = 'quiet', onChange }: Props) {
+  const grants = useQuery('grants.list', {}, 'grants').data ?? [];
+  const shared = grants.flatMap(({ rule, scope }) => (rule.kind === 'folder' && scope !== 'conversation' ? rule.path : []));
+  const name = value ? baseName(value) : 'Choose a folder';
+  async function add() {
+    const folder = await grantFolder();
+    if (folder) await onChange(folder);
+  }
+  const trigger = (
+    <Button kind={kind} icon={Folder} title={value ?? undefined} aria-label={value ? `Folder: ${name}` : name}>
+      <span className="clip">{name}</span>
+      <ChevronDown className="faint" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <MenuLabel>Working folder</MenuLabel>
+      {[...new Set(value ? [...shared, value] : shared)].map((folder) => (
+        <MenuItem key={folder} checked={folder === value} onSelect={() => onChange(folder)}><Path path={folder} /></MenuItem>
+      ))}
+      <MenuItem icon={FolderPlus} onSelect={add}>Allow another folder…</MenuItem>
+    </Menu>
+  );
+}

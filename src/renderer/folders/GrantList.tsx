@@ -1,0 +1,34 @@
+import { Folder, FolderPlus, Globe, Server, SquareTerminal } from 'lucide-react';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Pending } from '../ui/layout.tsx';
+import { Path } from '../ui/Path.tsx';
+import { grantFolder } from './FolderDialog.tsx';
+
+const ICONS = { folder: Folder, command: SquareTerminal, url: Globe, host: Server };
+const SCOPES = { always: 'Always', conversation: 'One conversation', launch: 'Until Yabby quits' };
+
+export function GrantList() {
+  const { data: grants, problem } = useQuery('grants.list', {}, 'grants');
+  if (!grants) return <Pending problem={problem} />;
+  return (
+    <div className="card list">
+      {grants.map(({ id, rule, label, scope }) => {
+        const Icon = ICONS[rule.kind];
+        return (
+          <div key={id} className="item">
+            <Icon className="soft" />
+            <span className="grow">{rule.kind === 'folder' ? <Path path={rule.path} /> : label}</span>
+            <span className="faint small">{SCOPES[scope]}</span>
+            <Button kind="quiet" aria-label={`Revoke: ${label}`} onClick={() => request('grants.revoke', { id })}>Revoke</Button>
+          </div>
+        );
+      })}
+      <div className="item">
+        <span className="grow faint">{grants.length === 0 ? 'Yabby cannot reach any of your files yet.' : 'Yabby asks before it reaches anything else.'}</span>
+        <Button icon={FolderPlus} onClick={grantFolder}>Add a folder</Button>
+      </div>
+    </div>
+  );
+}

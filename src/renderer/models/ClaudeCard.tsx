@@ -1,0 +1,22 @@
+import { Cloud } from 'lucide-react';
+import { useStore } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Pending } from '../ui/layout.tsx';
+import { KeyForm } from './KeyForm.tsx';
+
+export function ClaudeCard() {
+  const { data: secrets, problem } = useQuery('secrets.get', {}, 'secrets');
+  const provider = useStore((state) => state.models?.providers.find(({ id }) => id === 'claude'));
+  const hasKey = !!secrets?.sources.anthropic;
+  return (
+    <section className="card provider stack" aria-label="Claude">
+      <div className="row">
+        <Cloud className="soft" />
+        <h3 className="grow">Claude <span className="faint">Paid by use, at Anthropic</span></h3>
+        {hasKey && provider?.ready && <span className="badge good">Connected</span>}
+      </div>
+      {hasKey && provider?.problem && <p className="warning">{provider.problem}</p>}
+      {secrets ? <KeyForm name="anthropic" label="Claude API key" secrets={secrets} /> : <Pending problem={problem} />}
+    </section>
+  );
+}

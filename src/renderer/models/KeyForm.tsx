@@ -1,0 +1,64 @@
+import { KeyRound } from 'lucide-react';
+import { useState } from 'react';
+import type { SecretName } from '../../contract/settings.ts';
+import type { SecretsState } from '../../contract/status.ts';
+import { request } from '../bridge/bridge.ts';
+import { useSettings } from '../state/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, Input } from '../ui/controls.tsx';
+
+const SOURCES = {
+  environment: 'The key comes from the environment. Change it there.',
+  systemd: 'The key comes from a systemd credential. Change it there.',
+  keychain: 'The key is in the system keychain.',
+  file: 'The key is in a private file, not encrypted.',
+};
+
+export function KeyForm({ name, label, secrets }: { name: SecretName; label: string; secrets: SecretsState }) {
+  const { secretStore } = useSettings();
+  const [isReplacing, setReplacing] = useState(false);
+  const { keychain, sources } = secrets;
+  const source = sources[name];
+
+  if (source && !isReplacing) {
+    return (
+      <div className="row soft">
+        <KeyRound />
+        <span className="grow">{SOURCES[source]}</span>
+        {(source === 'keychain' || source === 'file') && (
+          <>
+            <Button kind="quiet" onClick={() => setReplacing(true)}>Replace</Button>
+            <Button kind="quiet" onClick={() => request('secrets.delete', { name })}>Remove</Button>
+          </>
+        )}
+      </div>
+    );
+  }
+
+  async function save(field: (name: string) => string) {
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await request('secrets.set', { name, value: field('key') });
+    setReplacing(false);
+  }
+
+  return (
+    <Form onSubmit={save}>
+      <div className="row">
+        <Input className="grow" name="key" type="password" label={label} placeholder={label} required />
+        {isReplacing && <Button kind="quiet" onClick={() => setReplacing(false)}>Cancel</Button>}
+        <Button type="submit">{name === 'anthropic' ? 'Test and save' : 'Save'}</Button>
+      </div>
+      {!keychain.available && secretStore === 'keychain' && (
+        <div className="stack small soft no-keychain">
+          <p title={keychain.reason}>
+            There is no system keychain here. Give Yabby the key as <code>{name.toUpperCase()}_API_KEY</code> or a systemd credential, or:
+          </p>
+          <label className="row">
+            <input type="checkbox" name="inFile" />
+            Keep keys in a file that only my account can read, not encrypted
+          </label>
+        </div>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,55 @@
+import { ChevronDown, Plug } from 'lucide-react';
+import type { Model } from '../../contract/status.ts';
+import { reloadModels } from '../state/follow.ts';
+import { go, useRoute } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/Menu.tsx';
+
+export const useModelLabel = (id: string | null) =>
+  useStore((state) => state.models?.models.find((model) => model.id === id)?.label ?? id);
+
+function describe({ local, price, tools, window }: Model) {
+  const cost = local ? 'Free' : price ? `$${price.input} in, $${price.output} out` : 'Price unknown';
+  return [!tools && 'No tools', cost, formatCount(window)].filter(Boolean).join(' · ');
+}
+
+interface Props {
+  value: string | null;
+  kind?: 'quiet' | 'plain';
+  placeholder?: string;
+  onChange(model: string): unknown;
+}
+
+export function ModelPicker({ value, kind = 'quiet', placeholder = 'Choose a model', onChange }: Props) {
+  const models = useStore((state) => state.models?.models);
+  const label = useModelLabel(value) ?? placeholder;
+  const { screen } = useRoute();
+  const groups = Map.groupBy(models ?? [], ({ local }) => (local ? 'On this computer' : 'In the cloud, priced per million tokens'));
+  const trigger = (
+    <Button kind={kind} aria-label={value ? `Model: ${label}` : label}>
+      <span className="clip">{label}</span>
+      <ChevronDown className="faint" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} onOpen={reloadModels}>
+      {groups.size === 0 && <MenuLabel>{models ? 'No model is connected.' : 'Looking for models…'}</MenuLabel>}
+      {[...groups].map(([place, offered]) => [
+        <MenuLabel key={place}>{place}</MenuLabel>,
+        ...offered.map((model) => (
+          <MenuItem key={model.id} checked={model.id === value} hint={describe(model)} onSelect={() => onChange(model.id)}>
+            {model.label}
+          </MenuItem>
+        )),
+      ])}
+      {!['quick', 'settings', 'setup'].includes(screen) && (
+        <>
+          <MenuSeparator />
+          <MenuItem icon={Plug} onSelect={() => go('settings', 'models')}>Connect a model…</MenuItem>
+        </>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,59 @@
+import { Download, Laptop, RefreshCw, X } from 'lucide-react';
+import { useEffect } from 'react';
+import { plural } from '../../contract/plural.ts';
+import type { PullProgress } from '../../contract/status.ts';
+import { request } from '../bridge/bridge.ts';
+import { reloadModels } from '../state/follow.ts';
+import { useStore } from '../state/store.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Form, Input } from '../ui/controls.tsx';
+import { formatBytes } from '../ui/format.ts';
+import { Meter } from '../ui/layout.tsx';
+
+const SUGGESTED = 'qwen3:8b';
+
+export function OllamaCard() {
+  const list = useStore((state) => state.models);
+  const pulls = useStore((state) => state.pulls);
+  const provider = list?.providers.find(({ id }) => id === 'ollama');
+  const count = list?.models.filter(({ id }) => id.startsWith('ollama/')).length ?? 0;
+  // The user may have left to install or start it.
+  useEffect(() => {
+    addEventListener('focus', reloadModels);
+    return () => removeEventListener('focus', reloadModels);
+  }, []);
+  return (
+    <section className="card provider stack" aria-label="Ollama">
+      <div className="row">
+        <Laptop className="soft" />
+        <h3 className="grow">Ollama <span className="faint">Free, on this computer</span></h3>
+        {count > 0 && <span className="badge good">{plural(count, 'model')}</span>}
+        <Button kind="quiet" icon={RefreshCw} onClick={reloadModels}>Look again</Button>
+      </div>
+      {!list && <p className="soft">Looking for Ollama…</p>}
+      {provider?.problem && <p className="soft">{provider.problem}</p>}
+      <Form onSubmit={(field) => request('models.pull', { name: field('name') })}>
+        <div className="row">
+          <Input className="grow" name="name" label="Model to download" defaultValue={SUGGESTED} required />
+          <Button type="submit" icon={Download}>Download</Button>
+        </div>
+      </Form>
+      {Object.values(pulls).map((pull) => <Pull key={pull.name} {...pull} />)}
+    </section>
+  );
+}
+
+function Pull({ name, state, status, completedBytes, totalBytes }: PullProgress) {
+  if (state === 'failed') return <p className="danger small" role="alert">{status}</p>;
+  if (state !== 'pulling') return <p className="soft small" role="status">{name}: {status}</p>;
+  return (
+    <div>
+      <div className="row small soft">
+        <span className="grow clip">{name}: {status}</span>
+        {totalBytes > 0 && <span className="figure">{formatBytes(completedBytes)} of {formatBytes(totalBytes)}</span>}
+        <IconButton icon={X} label={`Cancel ${name}`} onClick={() => request('models.cancelPull', { name })} />
+      </div>
+      <Meter label={`Download of ${name}`} value={completedBytes} max={totalBytes} />
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
+import { isDesktop, request, subscribe } from '../bridge/bridge.ts';
+import { isWorking, stop } from '../chat/Composer.tsx';
+import { DropZone } from '../chat/DropZone.tsx';
+import { draftOf, isBlank, randomId, sendDraft } from '../chat/drafts.ts';
+import { MessageBox } from '../chat/MessageBox.tsx';
+import { Transcript } from '../chat/Transcript.tsx';
+import { useModelLabel } from '../models/ModelPicker.tsx';
+import { go } from '../state/route.ts';
+import { useStatus } from '../state/store.ts';
+import { useChat } from '../state/use-chat.ts';
+import { Button } from '../ui/Button.tsx';
+import { Logo } from '../ui/layout.tsx';
+import { keysOf, useShortcut } from '../ui/shortcuts.ts';
+import { attempt } from '../ui/toasts.ts';
+import './quick.css';
+
+/** Opened again after this long, the prompt starts a new conversation. */
+const FORGETS_AFTER_MS = 5 * 60_000;
+
+const fresh = () => ({ sessionKey: randomId(), isStarted: false });
+
+export function QuickPrompt() {
+  const [{ sessionKey, isStarted }, setConversation] = useState(fresh);
+  const { chat, problem } = useChat(isStarted ? sessionKey : null);
+  const approvals = usePendingApprovals(sessionKey);
+  const defaultModel = useStatus().model;
+  const model = useModelLabel(chat?.session.model ?? defaultModel);
+  const panel = useWindowSizedTo();
+  const startOver = () => setConversation(fresh());
+
+  async function send() {
+    if (isBlank(draftOf(sessionKey))) return false;
+    await sendDraft(sessionKey);
+    setConversation({ sessionKey, isStarted: true });
+    return true;
+  }
+
+  async function continueInMain() {
+    const exists = isStarted || (await send());
+    if (!isDesktop) return go('chat', exists ? sessionKey : null);
+    if (isStarted && !approvals[0]) await send();
+    await request('desktop.showMain', { sessionKey: exists ? sessionKey : undefined });
+    startOver();
+  }
+
+  const onShown = useEffectEvent(() => {
+    const isOld = chat && !isWorking(chat) && Date.now() - (chat.runs.at(-1)?.endedAt ?? 0) > FORGETS_AFTER_MS;
+    if ((isOld || problem) && isBlank(draftOf(sessionKey))) startOver();
+    document.querySelector<HTMLElement>('textarea, .approval')?.focus();
+  });
+  useEffect(() => subscribe(({ event }) => event === 'navigate' && onShown()), []);
+  const hide = () => isDesktop && request('desktop.hideQuick', {});
+  useShortcut('hideQuick', hide);
+  useShortcut('continueInMain', continueInMain);
+  useShortcut('newConversation', startOver);
+  useShortcut('stop', () => chat && stop(sessionKey));
+
+  return (
+    <main ref={panel} className="quick">
+      {approvals[0] ? (
+        <ApprovalCard key={approvals[0].id} approval={approvals[0]} others={approvals.length - 1} />
+      ) : (
+        <div className="quick-input">
+          <Logo size={20} />
+          <MessageBox sessionKey={sessionKey} placeholder={chat ? 'Ask a follow-up…' : 'Ask Yabby…'} onSend={() => void attempt(send)} />
+        </div>
+      )}
+      {chat && <Transcript key={sessionKey} chat={chat} />}
+      <footer className="row">
+        <span className="grow clip faint small">{model ?? 'No model is connected. Open Yabby to set one up.'}</span>
+        {isWorking(chat) && !approvals[0] && <Button kind="quiet" onClick={() => stop(sessionKey)}>Stop</Button>}
+        {chat && <Button kind="quiet" onClick={startOver}>New</Button>}
+        <Button kind="quiet" onClick={continueInMain}>Open in Yabby <kbd>{keysOf('continueInMain')}</kbd></Button>
+        <Button kind="quiet" onClick={hide}>Hide <kbd>{keysOf('hideQuick')}</kbd></Button>
+      </footer>
+      <DropZone sessionKey={sessionKey} />
+    </main>
+  );
+}
+
+function useWindowSizedTo() {
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const element = panel.current;
+    if (!isDesktop || !element) return;
+    const observer = new ResizeObserver(() => attempt(() => request('desktop.resizeQuick', { height: element.offsetHeight })));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return panel;
+}

@@ -1,0 +1,76 @@
+import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
+import { useState } from 'react';
+import type { Check } from '../../contract/status.ts';
+import { isDesktop, request } from '../bridge/bridge.ts';
+import { useStatus } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatBytes, formatMoment } from '../ui/format.ts';
+import { Path } from '../ui/Path.tsx';
+import { Field, Group, TextField } from './fields.tsx';
+
+const CHECK_ICONS = {
+  ok: <CircleCheck className="good" aria-label="Fine" />,
+  warning: <TriangleAlert className="warning" aria-label="Warning" />,
+  failed: <CircleAlert className="danger" aria-label="Failed" />,
+};
+
+const Reveal = ({ path }: { path: string }) => isDesktop && <Button kind="quiet" onClick={() => request('desktop.reveal', { path })}>Show</Button>;
+
+export function Data() {
+  const { dataFolder } = useStatus();
+  return (
+    <>
+      <Group title="Storage">
+        <Field label="Data folder" help={<Path path={dataFolder} />}><Reveal path={dataFolder} /></Field>
+        <TextField name="undoQuotaGib" label="Space for undo" help="When it is full Yabby asks. It never drops old versions early." unit="GiB" />
+      </Group>
+      <Doctor />
+      <Backups />
+    </>
+  );
+}
+
+function Backups() {
+  const [made, setMade] = useState(0);
+  return (
+    <Group title="Backups">
+      <Field label="Conversations and settings" help={<>Backed up daily. To go back to one, quit Yabby and run <code>yabby restore</code>.</>}>
+        <Button onClick={() => request('backups.create', {}).then(() => setMade(made + 1))}>Back up now</Button>
+      </Field>
+      <BackupList key={made} />
+    </Group>
+  );
+}
+
+function BackupList() {
+  const { data: backups = [], problem } = useQuery('backups.list', {}, 'backups');
+  if (problem) return <p className="item danger">{problem.message}</p>;
+  return backups.map(({ path, bytes, at }) => (
+    <Field key={path} label={formatMoment(at)} help={<Path path={path} />}>
+      <span className="faint small figure">{formatBytes(bytes)}</span>
+      <Reveal path={path} />
+    </Field>
+  ));
+}
+
+function Doctor() {
+  const [checks, setChecks] = useState<Check[]>([]);
+  return (
+    <Group title="Doctor">
+      <Field label="Check this installation" help="Models, sandbox, keys and database.">
+        <Button onClick={async () => setChecks(await request('doctor.run', {}))}>Run checks</Button>
+      </Field>
+      {checks.map(({ name, state, detail, fix }) => (
+        <div key={name} className="item">
+          {CHECK_ICONS[state]}
+          <div className="grow">
+            <p className="field-label">{name}</p>
+            <p className="faint small">{detail}</p>
+            {fix && <p className="small as-typed">{fix}</p>}
+          </div>
+        </div>
+      ))}
+    </Group>
+  );
+}

@@ -1,0 +1,66 @@
+import { type KeyboardEvent, useState } from 'react';
+import { isDesktop } from '../bridge/bridge.ts';
+import { go } from '../state/route.ts';
+import { useSettings, useStatus } from '../state/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Segments } from '../ui/controls.tsx';
+import { isMac, keysOf, SHORTCUTS, type Shortcut } from '../ui/shortcuts.ts';
+import { attempt } from '../ui/toasts.ts';
+import { Field, Group, SwitchField, update } from './fields.tsx';
+
+const THEMES = { system: 'System', light: 'Light', dark: 'Dark' };
+
+export function General() {
+  const { theme } = useSettings();
+  const { version } = useStatus();
+  return (
+    <>
+      <Group title="Yabby">
+        <Field label="Theme">
+          <Segments label="Theme" options={THEMES} value={theme} onChange={(chosen) => update({ theme: chosen })} />
+        </Field>
+        <Field label="Set-up" help="Connect a model, pick folders and try the sample task.">
+          <Button onClick={() => go('setup')}>Open set-up</Button>
+        </Field>
+        <Field label="Version"><span className="soft">{version}</span></Field>
+      </Group>
+      <Group title={isDesktop ? 'Desktop' : 'Desktop app only'}>
+        <Hotkey />
+        <SwitchField name="closeToTray" label="Keep running when the window closes" help="Yabby stays in the tray, and work goes on." />
+      </Group>
+      <Group title="Shortcuts">
+        {Object.entries(SHORTCUTS).map(([name, { does }]) => (
+          <Field key={name} label={does}><kbd>{keysOf(name as Shortcut)}</kbd></Field>
+        ))}
+      </Group>
+    </>
+  );
+}
+
+/** The pressed keys as Electron names them, or null while only modifiers are down. */
+function accelerator({ code, key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | null {
+  if (/^(Control|Shift|Alt|Meta)/.test(code)) return null;
+  const isNamed = /^(Key|Digit|Arrow|Space)/.test(code) && !/^[a-z]$/i.test(key);
+  const name = isNamed ? code.replace(/^(Key|Digit|Arrow)/, '') : key === '+' ? 'Plus' : key.replace(/^./, (letter) => letter.toUpperCase());
+  return [ctrlKey && 'Control', metaKey && (isMac ? 'Command' : 'Super'), altKey && 'Alt', shiftKey && 'Shift', name].filter(Boolean).join('+');
+}
+
+function Hotkey() {
+  const { hotkey } = useSettings();
+  const problem = useStatus().hotkey?.problem;
+  const [isRecording, setRecording] = useState(false);
+  function record(event: KeyboardEvent) {
+    const pressed = isRecording && event.key !== 'Tab' && accelerator(event);
+    if (!pressed) return;
+    event.preventDefault();
+    setRecording(false);
+    if (pressed !== 'Escape') void attempt(() => update({ hotkey: pressed }));
+  }
+  return (
+    <Field label="Quick prompt hotkey" help="Opens a small prompt over any program. Click to change it." error={problem}>
+      <Button onClick={() => setRecording(true)} onKeyDown={record} onBlur={() => setRecording(false)}>
+        {isRecording ? 'Press the keys…' : hotkey.replace('CommandOrControl', isMac ? 'Command' : 'Control')}
+      </Button>
+    </Field>
+  );
+}

@@ -1,0 +1,94 @@
+import { useState } from 'react';
+import type { SearchProvider } from '../../contract/settings.ts';
+import { isDesktop, request } from '../bridge/bridge.ts';
+import { KeyForm } from '../models/KeyForm.tsx';
+import { go } from '../state/route.ts';
+import { useSettings, useStatus } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button, CopyButton } from '../ui/Button.tsx';
+import { Form, Input, Switch } from '../ui/controls.tsx';
+import { toast } from '../ui/toasts.ts';
+import { Field, Group, SwitchField, TextField, update } from './fields.tsx';
+
+export const SEARCH_NAMES: Record<SearchProvider, string> = { tavily: 'Tavily', brave: 'Brave', searxng: 'SearXNG', bing: 'Bing', duckduckgo: 'DuckDuckGo' };
+
+export function Network() {
+  return (
+    <>
+      <Group title="Connection">
+        <SwitchField name="offline" label="Offline mode" help="Nothing leaves this computer. Local models still work." />
+        <TextField name="proxy" label="Proxy" help="Empty follows the system." placeholder="http://127.0.0.1:7890" />
+        <Field label="What left this computer" help="Every outgoing request is logged.">
+          <Button onClick={() => go('logs', 'network')}>Show the log</Button>
+        </Field>
+        <PrivateHost />
+      </Group>
+      <Search />
+      <Gateway />
+    </>
+  );
+}
+
+function PrivateHost() {
+  async function allow(field: (name: string) => string) {
+    const { label } = await request('grants.add', { rule: { kind: 'host', host: field('host') } });
+    toast(`Added to Permissions: ${label}`);
+  }
+  return (
+    <Field label="Allow a private address" help="Yabby refuses your local network, except what you name here.">
+      <Form onSubmit={allow}>
+        <div className="row end">
+          <Input name="host" label="Private address" placeholder="name:port" required />
+          <Button type="submit">Allow</Button>
+        </div>
+      </Form>
+    </Field>
+  );
+}
+
+function Search() {
+  const { searchProviders } = useSettings();
+  const secrets = useQuery('secrets.get', {}, 'secrets').data;
+  const toggle = (id: SearchProvider, isOn: boolean) =>
+    update({ searchProviders: isOn ? [...searchProviders, id] : searchProviders.filter((each) => each !== id) });
+  return (
+    <Group title="Web search">
+      {(Object.keys(SEARCH_NAMES) as SearchProvider[]).map((id) => {
+        const isOn = searchProviders.includes(id);
+        const needsKey = id === 'tavily' || id === 'brave';
+        return (
+          <div key={id}>
+            <Field label={SEARCH_NAMES[id]} help={needsKey ? 'Needs a key.' : id === 'searxng' && 'Your own server.'}>
+              <Switch label={SEARCH_NAMES[id]} value={isOn} onChange={(value) => toggle(id, value)} />
+            </Field>
+            {isOn && needsKey && secrets && <div className="field-more"><KeyForm name={id} label={`${SEARCH_NAMES[id]} API key`} secrets={secrets} /></div>}
+            {isOn && id === 'searxng' && <TextField name="searxngUrl" label="SearXNG address" placeholder="https://search.example.com" />}
+          </div>
+        );
+      })}
+    </Group>
+  );
+}
+
+function Gateway() {
+  const { gateway } = useStatus();
+  const [access, setAccess] = useState<{ token: string; link: string }>();
+  return (
+    <Group title="Gateway">
+      {isDesktop && (
+        <>
+          <SwitchField name="gateway" label="Serve other programs" help="A WebSocket, an OpenAI-compatible endpoint and this interface, on this computer only." error={gateway?.problem} />
+          <TextField name="gatewayPort" label="Port" />
+        </>
+      )}
+      {gateway?.url && (
+        <Field label={`Serving at ${gateway.url}`} help="Whoever has the token can do all that you can do here.">
+          {!access && <Button onClick={async () => setAccess(await request('gateway.access', {}))}>Show the token</Button>}
+        </Field>
+      )}
+      {gateway?.url && access && Object.entries({ Token: access.token, 'Sign-in link': access.link }).map(([name, text]) => (
+        <Field key={name} label={name} help={<code>{text}</code>}><CopyButton text={text} label={`Copy ${name.toLowerCase()}`} /></Field>
+      ))}
+    </Group>
+  );
+}

@@ -1,0 +1,24 @@
+import { FolderPicker } from '../folders/FolderPicker.tsx';
+import { GrantList } from '../folders/GrantList.tsx';
+import { useSettings, useStatus } from '../state/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Section } from '../ui/layout.tsx';
+import { Field, Group, update } from './fields.tsx';
+import { SandboxStatus } from './SandboxStatus.tsx';
+
+export function Permissions() {
+  const chosen = useSettings().workingFolder;
+  const inUse = useStatus().workingFolder;
+  return (
+    <>
+      <Section title="Sandbox"><SandboxStatus /></Section>
+      <Section title="Allowed without asking"><GrantList /></Section>
+      <Group title="New conversations">
+        <Field label="Working folder" help="Where commands run, and where a short path starts.">
+          {chosen && <Button kind="quiet" onClick={() => update({ workingFolder: null })}>Use the first allowed</Button>}
+          <FolderPicker kind="plain" value={inUse} onChange={(workingFolder) => update({ workingFolder })} />
+        </Field>
+      </Group>
+    </>
+  );
+}

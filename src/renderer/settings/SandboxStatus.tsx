@@ -1,0 +1,40 @@
+import { useState } from 'react';
+import type { SandboxState } from '../../contract/status.ts';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button, CopyButton } from '../ui/Button.tsx';
+import { Notice, Pending } from '../ui/layout.tsx';
+import { toast } from '../ui/toasts.ts';
+
+export function SandboxStatus() {
+  const { data, problem } = useQuery('sandbox.get', {}, 'sandbox');
+  const [probed, setProbed] = useState<SandboxState>();
+  const sandbox = probed ?? data;
+  if (!sandbox) return <Pending problem={problem} />;
+  if (sandbox.state === 'working') {
+    return (
+      <Notice tone="good">
+        <p><strong>The sandbox works.</strong> Commands reach none of your files outside the allowed folders, and no network unless you approve it.</p>
+      </Notice>
+    );
+  }
+  async function probeAgain() {
+    const found = await request('sandbox.get', { probeAgain: true });
+    setProbed(found);
+    if (found.state !== 'working') toast('The sandbox still does not work.', 'error');
+  }
+  const commands = sandbox.commands.join('\n');
+  return (
+    <Notice tone="warning">
+      <p><strong>The sandbox does not work, so every command will ask first.</strong> {sandbox.reason}</p>
+      <p className="soft">{sandbox.fix}</p>
+      {commands && (
+        <div className="well row">
+          <pre className="grow">{commands}</pre>
+          <CopyButton text={commands} label="Copy commands" />
+        </div>
+      )}
+      <div><Button onClick={probeAgain}>Check again</Button></div>
+    </Notice>
+  );
+}

@@ -1,0 +1,24 @@
+import { go, useRoute } from '../state/route.ts';
+import { Segments } from '../ui/controls.tsx';
+import { Page, Screen } from '../ui/layout.tsx';
+import { Data } from './Data.tsx';
+import { General } from './General.tsx';
+import { Limits } from './Limits.tsx';
+import { Models } from './Models.tsx';
+import { Network } from './Network.tsx';
+import { Permissions } from './Permissions.tsx';
+import './settings.css';
+
+const TABS = { general: General, models: Models, permissions: Permissions, limits: Limits, network: Network, data: Data };
+const NAMES = { general: 'General', models: 'Models', permissions: 'Permissions', limits: 'Limits', network: 'Network', data: 'Data' };
+
+export function SettingsScreen() {
+  const { part } = useRoute();
+  const tab = part && Object.hasOwn(TABS, part) ? (part as keyof typeof TABS) : 'general';
+  const Tab = TABS[tab];
+  return (
+    <Screen title="Settings" actions={<Segments label="Section" options={NAMES} value={tab} onChange={(to) => go('settings', to)} />}>
+      <Page key={tab}><Tab /></Page>
+    </Screen>
+  );
+}

@@ -1,0 +1,12 @@
+import { request } from '../bridge/bridge.ts';
+import { randomId } from '../chat/drafts.ts';
+import { go } from '../state/route.ts';
+
+/** Sets Yabby to work on a small folder made for the purpose. The run ends on its Undo button. */
+export async function runSample() {
+  const sample = await request('folders.createSample', {});
+  const sessionKey = randomId();
+  await request('chat.send', { sessionKey, message: sample.request, folders: [sample.path] });
+  await request('settings.update', { setupDone: true });
+  go('chat', sessionKey);
+}

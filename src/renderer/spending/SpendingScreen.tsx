@@ -1,0 +1,115 @@
+import { ChartColumn } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Usage } from '../../contract/conversation.ts';
+import type { Spending } from '../../contract/status.ts';
+import { go, linkTo } from '../state/route.ts';
+import { useSettings } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Segments } from '../ui/controls.tsx';
+import { formatCost, formatCount } from '../ui/format.ts';
+import { Empty, Meter, Page, Pending, Screen, Section } from '../ui/layout.tsx';
+import { Chart, dayName } from './Chart.tsx';
+import './spending.css';
+
+const PERIODS = { 7: '7 days', 30: '30 days', 90: '90 days' };
+const GROUPS = { sessions: 'Conversation', days: 'Day', models: 'Model', agents: 'Agent' };
+
+type Group = keyof typeof GROUPS;
+
+const inputOf = (usage: Usage) => usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+const share = (part: number, whole: number) => `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`;
+
+export function SpendingScreen() {
+  const [period, setPeriod] = useState('30');
+  const { data, problem } = useQuery('usage.get', { days: Number(period) }, 'usage');
+  return (
+    <Screen title="Spending" actions={<Segments label="Period" options={PERIODS} value={period} onChange={setPeriod} />}>
+      <Page>
+        {data ? <Totals {...data} /> : <Pending problem={problem} />}
+        {data?.models.length === 0 && (
+          <Empty icon={ChartColumn} title="Nothing spent in this period">
+            <p>Send a message, and its tokens and cost will show here. Local models are free.</p>
+          </Empty>
+        )}
+        {data && data.models.length > 0 && (
+          <>
+            <Section title="Cost per day"><Chart days={data.days} /></Section>
+            <Breakdown spending={data} />
+          </>
+        )}
+      </Page>
+    </Screen>
+  );
+}
+
+function Totals({ today, days }: Spending) {
+  const { dailyCap, dailyTokenCap } = useSettings();
+  const sum = (part: (usage: Usage) => number) => days.reduce((total, day) => total + part(day), 0);
+  return (
+    <div className="totals">
+      <div className="card">
+        <div className="row">
+          <span className="grow soft">Today</span>
+          <Button kind="quiet" onClick={() => go('settings', 'limits')}>Change cap</Button>
+        </div>
+        <p><strong>{formatCost(today.cost ?? 0)}</strong> <span className="faint">of {formatCost(dailyCap)}</span></p>
+        <Meter label="Today's share of the cap" value={today.cost ?? 0} max={dailyCap} />
+        {today.unpricedTokens > 0 && <p className="faint small">And {formatCount(today.unpricedTokens)} of {formatCount(dailyTokenCap)} tokens with no known price</p>}
+      </div>
+      <div className="card">
+        <span className="soft">Last {days.length} days</span>
+        <strong>{formatCost(sum((day) => day.cost ?? 0))}</strong>
+        <span className="faint small">{formatCount(sum((day) => inputOf(day) + day.outputTokens))} tokens</span>
+      </div>
+      <div className="card">
+        <span className="soft">Cache hits</span>
+        <strong>{share(sum((day) => day.cacheReadTokens), sum(inputOf))}</strong>
+        <span className="faint small">of input tokens</span>
+      </div>
+    </div>
+  );
+}
+
+function rowsOf(spending: Spending, group: Group): { key: string; name: ReactNode; usage: Usage }[] {
+  switch (group) {
+    case 'sessions':
+      return spending.sessions.map((usage, place) => ({
+        key: usage.sessionKey ?? `gone ${place}`,
+        name: usage.sessionKey ? <a className="origin" href={linkTo('chat', usage.sessionKey)}>{usage.title}</a> : usage.title,
+        usage,
+      }));
+    case 'days':
+      return spending.days.filter(inputOf).toReversed().map((usage) => ({ key: usage.day, name: dayName(usage.day), usage }));
+    case 'models':
+      return spending.models.map((usage) => ({ key: usage.model, name: usage.model, usage }));
+    case 'agents':
+      return spending.agents.map((usage) => ({ key: usage.agent, name: usage.agent, usage }));
+  }
+}
+
+function Breakdown({ spending }: { spending: Spending }) {
+  const [group, setGroup] = useState<Group>('sessions');
+  return (
+    <Section title="Breakdown" aside={<Segments label="Group by" options={GROUPS} value={group} onChange={setGroup} />}>
+      <div className="table breakdown">
+        <table>
+          <thead>
+            <tr><th>{GROUPS[group]}</th><th>Input</th><th>Cached</th><th>Output</th><th>Cost</th></tr>
+          </thead>
+          <tbody>
+            {rowsOf(spending, group).map(({ key, name, usage }) => (
+              <tr key={key}>
+                <td className="clip">{name}</td>
+                <td>{formatCount(inputOf(usage))}</td>
+                <td>{share(usage.cacheReadTokens, inputOf(usage))}</td>
+                <td>{formatCount(usage.outputTokens)}</td>
+                <td>{formatCost(usage.cost)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,58 @@
+import type { EventFrame } from '../../contract/events.ts';
+import { connect, request, subscribe } from '../bridge/bridge.ts';
+import { attempt } from '../ui/toasts.ts';
+import { ENDED_RUNS_KEPT } from './reduce.ts';
+import { go } from './route.ts';
+import type { Overview, State } from './state.ts';
+import { dispatch, enqueue, loadSnapshot, reconnected } from './store.ts';
+
+export const SESSIONS_PAGE = 100;
+
+/** Answers can overtake each other, so only that of the newest request counts. */
+function reloader(load: () => Promise<Partial<Pick<State, 'status' | 'models'>>>) {
+  let newest = 0;
+  return async () => {
+    const mine = ++newest;
+    const loaded = await load();
+    if (mine === newest) dispatch({ type: 'loaded', loaded });
+  };
+}
+
+const reloadStatus = reloader(async () => ({ status: await request('status.get', {}) }));
+const reloadModelList = reloader(async () => ({ models: await request('models.list', {}) }));
+
+/** The default model follows from the list. */
+export const reloadModels = () => attempt(() => Promise.all([reloadStatus(), reloadModelList()]));
+
+async function loadOverview(): Promise<Overview> {
+  const [settings, sessions, runs, approvals] = await Promise.all([
+    request('settings.get', {}),
+    request('sessions.list', { limit: SESSIONS_PAGE }),
+    request('runs.list', { limit: ENDED_RUNS_KEPT }),
+    request('approvals.list', {}),
+  ]);
+  return { settings, sessions, runs, approvals };
+}
+
+function receive(frame: EventFrame) {
+  const { event, payload } = frame;
+  if (event === 'navigate') {
+    if (payload.to !== 'quick') go(payload.to, payload.to === 'chat' ? payload.sessionKey : null);
+    return;
+  }
+  enqueue(frame);
+  const topic = event === 'stale' && payload.topic;
+  if (topic === 'models' || topic === 'secrets') void reloadModels();
+  else if (topic === 'status' || topic === 'grants' || event === 'settings') void attempt(reloadStatus);
+}
+
+/** Keeps the store in step with the core: snapshots on each connection, then events. */
+export function followCore() {
+  subscribe(receive);
+  connect((connection) => {
+    if (connection !== 'open') return dispatch({ type: 'connection', connection });
+    reconnected();
+    void attempt(() => loadSnapshot(async () => ({ type: 'loaded', loaded: await loadOverview() })));
+    void reloadModels();
+  });
+}

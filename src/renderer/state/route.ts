@@ -1,0 +1,23 @@
+import { useSyncExternalStore } from 'react';
+
+export type ScreenName = 'chat' | 'dashboard' | 'changes' | 'spending' | 'logs' | 'settings' | 'setup' | 'quick';
+
+export const linkTo = (screen: ScreenName, part?: string | null) =>
+  part ? `#/${screen}/${encodeURIComponent(part)}` : `#/${screen}`;
+
+export function go(screen: ScreenName, part?: string | null) {
+  location.hash = linkTo(screen, part);
+  dispatchEvent(new Event('hashchange'));
+}
+
+function onHashChange(listener: () => void) {
+  addEventListener('hashchange', listener);
+  return () => removeEventListener('hashchange', listener);
+}
+
+/** `#/chat/KEY` is the screen `chat` with the part `KEY`. */
+export function useRoute() {
+  const [, screen = '', part = ''] = useSyncExternalStore(onHashChange, () => location.hash).split('/');
+  // Unlike decodeURIComponent, this does not throw on an address that was cut short.
+  return { screen, part: new URLSearchParams(`part=${part}`).get('part') || null };
+}

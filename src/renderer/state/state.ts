@@ -1,0 +1,57 @@
+import type { Approval } from '../../contract/approval.ts';
+import type { Run, Session, Transcript } from '../../contract/conversation.ts';
+import type { EventFrame, Events } from '../../contract/events.ts';
+import type { Settings } from '../../contract/settings.ts';
+import type { ModelList, PullProgress, Status } from '../../contract/status.ts';
+import type { Connection } from '../bridge/socket.ts';
+
+export type Topic = Events['stale']['topic'];
+
+/** The conversation that this window shows. */
+export interface Chat extends Omit<Transcript, 'approvals'> {
+  /** The end of what each running command has printed. */
+  liveOutput: Record<string, string>;
+}
+
+export interface Overview {
+  settings: Settings;
+  /** Newest first. */
+  sessions: Session[];
+  /** The active runs, and those that ended last. */
+  runs: Run[];
+  approvals: Approval[];
+}
+
+export interface State extends Omit<Overview, 'settings'> {
+  connection: Connection;
+  /** Counts connections. Whatever was loaded over an earlier one may be out of date. */
+  epoch: number;
+  settings: Settings | null;
+  status: Status | null;
+  models: ModelList | null;
+  chat: Chat | null;
+  pulls: Record<string, PullProgress>;
+  /** How often each topic has changed. */
+  versions: Partial<Record<Topic, number>>;
+}
+
+export type Action =
+  | EventFrame
+  | { type: 'connection'; connection: Connection }
+  | { type: 'loaded'; loaded: Partial<Overview & Pick<State, 'status' | 'models'>> }
+  | { type: 'olderSessions'; sessions: Session[] }
+  | { type: 'transcript' | 'earlierMessages'; transcript: Transcript };
+
+export const INITIAL: State = {
+  connection: 'connecting',
+  epoch: 0,
+  settings: null,
+  status: null,
+  models: null,
+  sessions: [],
+  runs: [],
+  approvals: [],
+  chat: null,
+  pulls: {},
+  versions: {},
+};

@@ -1,0 +1,44 @@
+import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { type ComponentProps, type MouseEvent, useState } from 'react';
+import { attempt } from './toasts.ts';
+
+interface Props extends Omit<ComponentProps<'button'>, 'onClick'> {
+  kind?: 'plain' | 'primary' | 'quiet' | 'destructive';
+  icon?: LucideIcon;
+  /** While its promise is open the button takes no second click. A failure is shown to the user. */
+  onClick?(event: MouseEvent<HTMLButtonElement>): unknown;
+}
+
+export const Spinner = () => <LoaderCircle className="spinner" />;
+
+export function Button({ kind = 'plain', icon: Icon, onClick, className = '', children, ...rest }: Props) {
+  const [isBusy, setBusy] = useState(false);
+  const click = (event: MouseEvent<HTMLButtonElement>) =>
+    attempt(async () => {
+      const result = isBusy || onClick?.(event);
+      if (!(result instanceof Promise)) return;
+      setBusy(true);
+      await result.finally(() => setBusy(false));
+    });
+  return (
+    <button type="button" className={`button ${kind} ${className}`} aria-busy={isBusy} onClick={click} {...rest}>
+      {Icon && (isBusy ? <Spinner /> : <Icon />)}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, className = '', ...rest }: Props & { icon: LucideIcon; label: string }) {
+  return <Button kind="quiet" className={`square ${className}`} aria-label={label} title={label} {...rest} />;
+}
+
+export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }) {
+  const [isCopied, setCopied] = useState(false);
+  async function copy() {
+    if (!isSecureContext) throw new Error('Browsers let a page copy only over HTTPS or on localhost. Select the text.');
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+    setTimeout(() => setCopied(false), 1500);
+  }
+  return <IconButton icon={isCopied ? Check : Copy} label={label} onClick={copy} />;
+}

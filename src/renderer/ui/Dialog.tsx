@@ -1,0 +1,26 @@
+import { X } from 'lucide-react';
+import { Dialog as Primitive } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { IconButton } from './Button.tsx';
+
+interface Props {
+  title: string;
+  children: ReactNode;
+  wide?: boolean;
+  onClose(): void;
+}
+
+export function Dialog({ title, children, wide, onClose }: Props) {
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="overlay" />
+        <Primitive.Content className="dialog floating" data-wide={wide} aria-describedby={undefined}>
+          <Primitive.Title className="clip">{title}</Primitive.Title>
+          {children}
+          <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

@@ -1,0 +1,44 @@
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const dollars = (digits: number) =>
+  new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: digits }).format;
+const [cents, mills] = [dollars(2), dollars(3)];
+const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export const formatCount = compact.format;
+export const formatDay = day.format;
+export const formatMoment = moment.format;
+
+export function formatCost(cost: number | null): string {
+  if (cost === null) return 'Price unknown';
+  if (cost > 0 && cost < 0.001) return '<$0.001';
+  return cost < 0.1 ? mills(cost) : cents(cost);
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.max(0, Math.round(ms))} ms`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
+}
+
+export function formatAge(at: number, now: number): string {
+  const minutes = Math.floor((now - at) / 60_000);
+  if (minutes < 1) return 'now';
+  if (minutes < 60) return `${minutes}m`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h`;
+  return minutes < 7 * 24 * 60 ? `${Math.floor(minutes / (24 * 60))}d` : formatDay(at);
+}
+
+/** Spells out characters that would hide or reorder what the user is asked to judge. */
+export const revealHidden = (text: string) =>
+  text.replace(
+    /(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
+    (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`,
+  );

@@ -1,0 +1,80 @@
+import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Problem } from '../../contract/errors.ts';
+import logo from '../../../resources/icons/claw.svg';
+import { Spinner } from './Button.tsx';
+
+export const Logo = ({ size }: { size: number }) => <img src={logo} alt="" width={size} height={size} />;
+
+export function Screen({ title, actions, children }: { title: string; actions?: ReactNode; children: ReactNode }) {
+  return (
+    <main className="screen">
+      <header className="screen-header">
+        <h1 className="grow clip">{title}</h1>
+        {actions}
+      </header>
+      {children}
+    </main>
+  );
+}
+
+export const Page = ({ children }: { children: ReactNode }) => (
+  <div className="scroll">
+    <div className="page">{children}</div>
+  </div>
+);
+
+export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+  return (
+    <section className="stack" aria-label={title}>
+      <div className="row">
+        <h2 className="grow">{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children: ReactNode }) {
+  return (
+    <div className="empty">
+      <Icon />
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+const TONES = { info: Info, good: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
+
+interface NoticeProps {
+  tone: keyof typeof TONES;
+  children: ReactNode;
+  action?: ReactNode;
+}
+
+export function Notice({ tone, children, action }: NoticeProps) {
+  const Icon = TONES[tone];
+  return (
+    <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
+      <Icon />
+      <div className="notice-text">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+/** Stands in for what has not loaded. */
+export function Pending({ problem }: { problem?: Problem }) {
+  if (problem) return <Notice tone="danger">{problem.message}</Notice>;
+  return (
+    <div className="pending" role="status" aria-label="Loading">
+      <Spinner />
+    </div>
+  );
+}
+
+export function Meter({ label, value, max }: { label: string; value: number; max: number }) {
+  return <progress className="meter" aria-label={label} value={max > 0 ? value : 0} max={max || 1} />;
+}
