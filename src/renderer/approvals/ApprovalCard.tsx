@@ -33,7 +33,8 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
   }, []);
 
   const answer = (given: Answer) => request('approvals.resolve', { id, sessionKey, ...given });
-  const allow = (choice?: string) => answer({ decision: 'allow', choice, skip: skipped.size > 0 ? [...skipped] : undefined });
+  const allow = (choice?: string) =>
+    answer({ decision: 'allow', choice, skip: skipped.size > 0 ? [...skipped] : undefined });
   const deny = () => answer({ decision: 'deny', advice: advice.trim() || undefined });
   const canAllow = isArmed && !(preview?.kind === 'plan' && skipped.size === preview.rows.length);
 
@@ -41,11 +42,23 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
     <section ref={card} className="approval" aria-label="Approval" tabIndex={-1}>
       <header className="row">
         <Hand className="accent" />
-        <h2 className="grow" aria-live="assertive">{revealHidden(approval.title)}</h2>
+        <h2 className="grow" aria-live="assertive">
+          {revealHidden(approval.title)}
+        </h2>
         {others > 0 && <span className="badge soft">{others} more waiting</span>}
-        {undoable === true && <span className="badge good"><Undo2 /> Can be undone</span>}
-        {undoable === false && <span className="badge danger"><TriangleAlert /> Cannot be undone</span>}
-        <Button kind="quiet" onClick={() => request('chat.abort', { sessionKey })}>Stop</Button>
+        {undoable === true && (
+          <span className="badge good">
+            <Undo2 /> Can be undone
+          </span>
+        )}
+        {undoable === false && (
+          <span className="badge danger">
+            <TriangleAlert /> Cannot be undone
+          </span>
+        )}
+        <Button kind="quiet" onClick={() => request('chat.abort', { sessionKey })}>
+          Stop
+        </Button>
       </header>
       <div className="approval-body stack">
         {reasons.length > 0 && <p className="soft">{revealHidden(reasons.join(' '))}</p>}
@@ -67,14 +80,26 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
         />
         <Button onClick={deny}>Deny</Button>
         {(choices.length > 0 ? choices : ALLOW_ONCE).map((choice, place) => (
-          <Button key={choice.label} kind={place === 0 ? 'primary' : 'plain'} disabled={!canAllow} onClick={() => allow(choice.id)}>
+          <Button
+            key={choice.label}
+            kind={place === 0 ? 'primary' : 'plain'}
+            disabled={!canAllow}
+            onClick={() => allow(choice.id)}
+          >
             {choice.label}
           </Button>
         ))}
         {grants.length > 0 && (
-          <Menu align="end" trigger={<Button className="square" icon={ChevronDown} aria-label="Wider permissions" disabled={!canAllow} />}>
+          <Menu
+            align="end"
+            trigger={
+              <Button className="square" icon={ChevronDown} aria-label="Wider permissions" disabled={!canAllow} />
+            }
+          >
             {grants.map((grant) => (
-              <MenuItem key={grant.id} onSelect={() => allow(grant.id)}>{revealHidden(grant.label)}</MenuItem>
+              <MenuItem key={grant.id} onSelect={() => allow(grant.id)}>
+                {revealHidden(grant.label)}
+              </MenuItem>
             ))}
           </Menu>
         )}

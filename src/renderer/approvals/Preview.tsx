@@ -25,14 +25,20 @@ export function PreviewOf({ preview, ...skipping }: { preview: Preview } & Skipp
     case 'diff':
       return (
         <div className="card preview">
-          <div className="table-head"><Path path={preview.path} /></div>
+          <div className="table-head">
+            <Path path={preview.path} />
+          </div>
           <Diff patch={preview.patch} />
         </div>
       );
     case 'paths':
       return (
         <Rows className="well preview-paths" items={preview.paths} rowHeight={19}>
-          {(path, place) => <pre key={place}><Path path={path} /></pre>}
+          {(path, place) => (
+            <pre key={place}>
+              <Path path={path} />
+            </pre>
+          )}
         </Rows>
       );
     case 'plan':
@@ -45,9 +51,24 @@ function Command({ command, folder, hosts, sandboxed }: Extract<Preview, { kind:
   return (
     <>
       <div className="command-facts small soft">
-        <span className="row"><Folder /><Path path={folder} /></span>
-        {sandboxed ? <span className="row"><ShieldCheck /> In the sandbox</span> : <span className="row danger"><ShieldOff /> Outside the sandbox, with all your access</span>}
-        {hosts.length > 0 && <span className="row"><Globe /> Can reach {hosts.join(', ')}</span>}
+        <span className="row">
+          <Folder />
+          <Path path={folder} />
+        </span>
+        {sandboxed ? (
+          <span className="row">
+            <ShieldCheck /> In the sandbox
+          </span>
+        ) : (
+          <span className="row danger">
+            <ShieldOff /> Outside the sandbox, with all your access
+          </span>
+        )}
+        {hosts.length > 0 && (
+          <span className="row">
+            <Globe /> Can reach {hosts.join(', ')}
+          </span>
+        )}
         {lines > 3 && <span>{plural(lines, 'line')}</span>}
       </div>
       <pre className="well">{revealHidden(command)}</pre>
@@ -64,11 +85,17 @@ function Plan({ rows, skipped, onSkip }: { rows: PlanRow[] } & Skipping) {
           type="checkbox"
           aria-label="All rows"
           checked={skipped.size === 0}
-          ref={(box) => void (box && Object.assign(box, { indeterminate: skipped.size > 0 && skipped.size < rows.length }))}
+          ref={(box) =>
+            void (box && Object.assign(box, { indeterminate: skipped.size > 0 && skipped.size < rows.length }))
+          }
           onChange={() => onSkip(new Set(skipped.size > 0 ? [] : rows.keys()))}
         />
-        <span className="grow clip">In <Path path={folder} /></span>
-        <span className="figure">{(rows.length - skipped.size).toLocaleString('en')} of {plural(rows.length, 'step')}</span>
+        <span className="grow clip">
+          In <Path path={folder} />
+        </span>
+        <span className="figure">
+          {(rows.length - skipped.size).toLocaleString('en')} of {plural(rows.length, 'step')}
+        </span>
       </label>
       <Rows items={rows} rowHeight={28}>
         {({ action, path, to }, place) => (
@@ -76,7 +103,11 @@ function Plan({ rows, skipped, onSkip }: { rows: PlanRow[] } & Skipping) {
             <input
               type="checkbox"
               checked={!skipped.has(place)}
-              onChange={() => onSkip(new Set(skipped.has(place) ? [...skipped].filter((each) => each !== place) : [...skipped, place]))}
+              onChange={() =>
+                onSkip(
+                  new Set(skipped.has(place) ? [...skipped].filter((each) => each !== place) : [...skipped, place]),
+                )
+              }
             />
             <FromTo verb={VERBS[action]} isLoss={action === 'delete'} from={path} to={to} within={folder} />
           </label>

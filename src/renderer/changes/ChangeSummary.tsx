@@ -12,7 +12,11 @@ import './changes.css';
 
 export function RunChanges({ runId }: { runId: string }) {
   const { data, problem } = useQuery('changes.get', { runId, limit: 1 }, 'changes');
-  return <div className="card">{data ? <ChangeSummary set={data} /> : <p className="item change-set faint">{problem?.message}</p>}</div>;
+  return (
+    <div className="card">
+      {data ? <ChangeSummary set={data} /> : <p className="item change-set faint">{problem?.message}</p>}
+    </div>
+  );
 }
 
 /** What one run changed, with Review, Undo and Redo. */
@@ -24,13 +28,23 @@ export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: Reac
     setResult(await request(`changes.${direction}`, { runId, changeIds }));
   const buttons = (
     <>
-      {count.undone > 0 && <Button icon={Redo2} onClick={() => reverse('redo')}>Redo</Button>}
-      {count.undone < count.total && <Button icon={Undo2} onClick={() => reverse('undo')}>Undo</Button>}
+      {count.undone > 0 && (
+        <Button icon={Redo2} onClick={() => reverse('redo')}>
+          Redo
+        </Button>
+      )}
+      {count.undone < count.total && (
+        <Button icon={Undo2} onClick={() => reverse('undo')}>
+          Undo
+        </Button>
+      )}
     </>
   );
   // The quick prompt is too small for a review.
   const review = () =>
-    isDesktop && location.hash === linkTo('quick') ? request('desktop.showMain', { sessionKey: set.sessionKey ?? undefined }) : setReviewing(true);
+    isDesktop && location.hash === linkTo('quick')
+      ? request('desktop.showMain', { sessionKey: set.sessionKey ?? undefined })
+      : setReviewing(true);
   const outcome = result && <Outcome result={result} />;
   return (
     <section aria-label="Changed files">
@@ -39,12 +53,18 @@ export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: Reac
         <div className="grow">
           <div className="row">
             <strong className={count.undone === count.total ? 'faint' : ''}>{summary}</strong>
-            {count.undone > 0 && <span className="badge soft">{count.undone === count.total ? 'Undone' : `${count.undone} of ${plural(count.total, 'change')} undone`}</span>}
+            {count.undone > 0 && (
+              <span className="badge soft">
+                {count.undone === count.total ? 'Undone' : `${count.undone} of ${plural(count.total, 'change')} undone`}
+              </span>
+            )}
           </div>
           {caption}
           {notCovered.length > 0 && <p className="warning small">Undo does not cover: {notCovered.join('; ')}</p>}
         </div>
-        <Button kind="quiet" onClick={review}>Review</Button>
+        <Button kind="quiet" onClick={review}>
+          Review
+        </Button>
         {buttons}
       </div>
       {!isReviewing && <div className="change-outcome">{outcome}</div>}

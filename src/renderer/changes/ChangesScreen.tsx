@@ -13,7 +13,8 @@ const PAGE = 50;
 
 async function loadSets(pages: number) {
   const sets: ChangeSet[] = [];
-  for (let page = 0; page < pages; page++) sets.push(...(await request('changes.list', { before: sets.at(-1)?.at, limit: PAGE })));
+  for (let page = 0; page < pages; page++)
+    sets.push(...(await request('changes.list', { before: sets.at(-1)?.at, limit: PAGE })));
   return sets;
 }
 
@@ -33,10 +34,16 @@ export function ChangesScreen() {
         )}
         {!!sets?.length && (
           <div className="card list">
-            {sets.map((set) => <ChangeSummary key={set.runId} set={set} caption={<Origin {...set} />} />)}
+            {sets.map((set) => (
+              <ChangeSummary key={set.runId} set={set} caption={<Origin {...set} />} />
+            ))}
           </div>
         )}
-        {sets?.length === pages * PAGE && <Button className="earlier" onClick={() => setPages(pages + 1)}>Show earlier changes</Button>}
+        {sets?.length === pages * PAGE && (
+          <Button className="earlier" onClick={() => setPages(pages + 1)}>
+            Show earlier changes
+          </Button>
+        )}
       </Page>
     </Screen>
   );
@@ -44,7 +51,13 @@ export function ChangesScreen() {
 
 const Origin = ({ sessionKey, title, at }: ChangeSet) => (
   <p className="row faint small">
-    {sessionKey ? <a className="clip origin" href={linkTo('chat', sessionKey)}>{title}</a> : <span className="clip">{title}</span>}
+    {sessionKey ? (
+      <a className="clip origin" href={linkTo('chat', sessionKey)}>
+        {title}
+      </a>
+    ) : (
+      <span className="clip">{title}</span>
+    )}
     <span className="figure">· {formatMoment(at)}</span>
   </p>
 );
@@ -56,7 +69,9 @@ function Quota() {
     <div className="stack">
       <div className="row">
         <p className="grow soft">Old versions and deleted files are kept for {data.keepDays} days.</p>
-        <a className="origin faint figure" href={linkTo('settings', 'data')}>{formatBytes(data.usedBytes)} of {formatBytes(data.quotaBytes)} used</a>
+        <a className="origin faint figure" href={linkTo('settings', 'data')}>
+          {formatBytes(data.usedBytes)} of {formatBytes(data.quotaBytes)} used
+        </a>
       </div>
       <Meter label="Undo storage" value={data.usedBytes} max={data.quotaBytes} />
     </div>

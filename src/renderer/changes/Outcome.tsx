@@ -13,8 +13,16 @@ export function Outcome({ result: { summary, conflicts, failures } }: { result: 
       <Rows className="left-alone" items={left} rowHeight={40}>
         {({ path, reason, keptAt }, place) => (
           <p key={place} className="small soft">
-            <strong><Path path={path} /></strong>: {reason}
-            {keptAt && <><br />The other version is at <Path path={keptAt} /></>}
+            <strong>
+              <Path path={path} />
+            </strong>
+            : {reason}
+            {keptAt && (
+              <>
+                <br />
+                The other version is at <Path path={keptAt} />
+              </>
+            )}
           </p>
         )}
       </Rows>

@@ -39,7 +39,10 @@ export function Review({ set: { runId, summary, count, expiresAt }, buttons, chi
   const [pages, setPages] = useState(1);
   const [toggled, setToggled] = useState<Record<number, boolean>>({});
   const { data: changes, problem } = useLoaded(`${pages} ${useVersion('changes')}`, () => loadChanges(runId, pages));
-  const folder = useMemo(() => commonFolder(changes?.flatMap(({ path, from }) => (from ? [path, from] : path)) ?? []), [changes]);
+  const folder = useMemo(
+    () => commonFolder(changes?.flatMap(({ path, from }) => (from ? [path, from] : path)) ?? []),
+    [changes],
+  );
 
   function row(change: FileChange) {
     const { id, action, path, from, undone } = change;
@@ -47,12 +50,35 @@ export function Review({ set: { runId, summary, count, expiresAt }, buttons, chi
     return (
       <div key={id} className="change">
         <div className="table-row" data-off={undone}>
-          <button type="button" className="row grow" disabled={!hasContent(change)} aria-expanded={isOpen} onClick={() => setToggled({ ...toggled, [id]: !isOpen })}>
+          <button
+            type="button"
+            className="row grow"
+            disabled={!hasContent(change)}
+            aria-expanded={isOpen}
+            onClick={() => setToggled({ ...toggled, [id]: !isOpen })}
+          >
             <ChevronRight className="chevron" visibility={hasContent(change) ? 'visible' : 'hidden'} />
-            <FromTo verb={VERBS[action]} isLoss={action === 'deleted'} from={from ?? path} to={from ? path : undefined} within={folder} />
+            <FromTo
+              verb={VERBS[action]}
+              isLoss={action === 'deleted'}
+              from={from ?? path}
+              to={from ? path : undefined}
+              within={folder}
+            />
           </button>
-          {isDesktop && <IconButton icon={FolderOpen} label="Show in folder" disabled={action === (undone ? 'created' : 'deleted')} onClick={() => request('desktop.reveal', { path: undone ? (from ?? path) : path })} />}
-          <IconButton icon={undone ? Redo2 : Undo2} label={`${undone ? 'Redo' : 'Undo'} ${baseName(path)}`} onClick={() => onReverse(undone ? 'redo' : 'undo', [id])} />
+          {isDesktop && (
+            <IconButton
+              icon={FolderOpen}
+              label="Show in folder"
+              disabled={action === (undone ? 'created' : 'deleted')}
+              onClick={() => request('desktop.reveal', { path: undone ? (from ?? path) : path })}
+            />
+          )}
+          <IconButton
+            icon={undone ? Redo2 : Undo2}
+            label={`${undone ? 'Redo' : 'Undo'} ${baseName(path)}`}
+            onClick={() => onReverse(undone ? 'redo' : 'undo', [id])}
+          />
         </div>
         {isOpen && <Content changeId={id} />}
       </div>
@@ -64,10 +90,14 @@ export function Review({ set: { runId, summary, count, expiresAt }, buttons, chi
       {changes ? (
         <div className="card review">
           <div className="table-head">
-            <span className="grow clip">In <Path path={folder} /></span>
+            <span className="grow clip">
+              In <Path path={folder} />
+            </span>
             {plural(count.total, 'change')}
           </div>
-          <Rows items={changes} rowHeight={32} onNearEnd={() => changes.length === pages * PAGE && setPages(pages + 1)}>{row}</Rows>
+          <Rows items={changes} rowHeight={32} onNearEnd={() => changes.length === pages * PAGE && setPages(pages + 1)}>
+            {row}
+          </Rows>
         </div>
       ) : (
         <Pending problem={problem} />
@@ -76,7 +106,8 @@ export function Review({ set: { runId, summary, count, expiresAt }, buttons, chi
       <div className="row">
         <p className="grow faint small">
           Can be undone until {formatDay(expiresAt)}.
-          {changes?.some(({ via }) => via === 'command') && ' What you saved yourself while a command ran is listed too.'}
+          {changes?.some(({ via }) => via === 'command') &&
+            ' What you saved yourself while a command ran is listed too.'}
         </p>
         {buttons}
       </div>
@@ -91,12 +122,15 @@ function Content({ changeId }: { changeId: number }) {
   if (data.kind === 'other') return <p className="item soft">{data.description}</p>;
   return (
     <div className="item pictures">
-      {Object.entries({ Before: data.before, After: data.after }).map(([when, picture]) => picture && (
-        <figure key={when}>
-          <img className="thumbnail" src={picture} alt={when} />
-          <figcaption className="faint small">{when}</figcaption>
-        </figure>
-      ))}
+      {Object.entries({ Before: data.before, After: data.after }).map(
+        ([when, picture]) =>
+          picture && (
+            <figure key={when}>
+              <img className="thumbnail" src={picture} alt={when} />
+              <figcaption className="faint small">{when}</figcaption>
+            </figure>
+          ),
+      )}
     </div>
   );
 }

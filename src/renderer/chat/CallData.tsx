@@ -29,7 +29,11 @@ export function CallData({ call: { id, state }, showsInput }: { call: Call; show
       {output && <Output text={output} />}
       {(!hasInput || offset !== null) && (
         <div className="row">
-          {!hasInput && <Button kind="quiet" onClick={() => setWantsInput(true)}>Show input</Button>}
+          {!hasInput && (
+            <Button kind="quiet" onClick={() => setWantsInput(true)}>
+              Show input
+            </Button>
+          )}
           {offset !== null && (
             <Button kind="quiet" onClick={async () => setLater([...later, await request('calls.get', { id, offset })])}>
               Show more output

@@ -29,7 +29,11 @@ export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; cha
 
   return (
     <div className="composer">
-      <MessageBox sessionKey={sessionKey} placeholder={working ? 'Write to steer this run…' : invitation} onSend={onSend} />
+      <MessageBox
+        sessionKey={sessionKey}
+        placeholder={working ? 'Write to steer this run…' : invitation}
+        onSend={onSend}
+      />
       <div className="composer-bar">
         <IconButton icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />
         <input
@@ -46,7 +50,9 @@ export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; cha
         <ModelPicker value={chosen.model ?? status.model} onChange={(model) => choose({ model })} />
         <span className="grow" />
         {context && <ContextUse {...context} />}
-        {working && <IconButton kind="plain" className="stop" icon={Square} label="Stop" onClick={() => stop(sessionKey)} />}
+        {working && (
+          <IconButton kind="plain" className="stop" icon={Square} label="Stop" onClick={() => stop(sessionKey)} />
+        )}
         <IconButton kind="primary" icon={ArrowUp} label="Send" disabled={isBlank(draft)} onClick={onSend} />
       </div>
     </div>

@@ -13,7 +13,8 @@ export function DropZone({ sessionKey }: { sessionKey: string }) {
       setOver(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
       if (event.type === 'drop') attach(sessionKey, [...event.dataTransfer.files]);
     };
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, { signal: leaving.signal });
+    for (const type of ['dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, onDrag, { signal: leaving.signal });
     return () => leaving.abort();
   }, [sessionKey]);
   if (!isOver) return null;

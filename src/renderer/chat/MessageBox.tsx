@@ -44,7 +44,11 @@ export function MessageBox({ sessionKey, placeholder, onSend }: Props) {
               <FileText />
               <span className="clip">{file.name}</span>
               <span className="faint figure">{formatBytes(file.size)}</span>
-              <button type="button" aria-label={`Remove ${file.name}`} onClick={() => editDraft(sessionKey, { files: files.toSpliced(place, 1) })}>
+              <button
+                type="button"
+                aria-label={`Remove ${file.name}`}
+                onClick={() => editDraft(sessionKey, { files: files.toSpliced(place, 1) })}
+              >
                 <X />
               </button>
             </span>

@@ -22,7 +22,9 @@ export function NextStep({ run }: { run: Run }) {
   const toSettings = (label: string) => (
     <span className="row">
       <Button onClick={() => openModelSettings(run)}>{label}</Button>
-      <Button kind="quiet" onClick={() => carryOn(run)}>Try again</Button>
+      <Button kind="quiet" onClick={() => carryOn(run)}>
+        Try again
+      </Button>
     </span>
   );
 
@@ -33,12 +35,16 @@ export function NextStep({ run }: { run: Run }) {
       if (!hasModels) return toSettings('Connect a model');
       return <ModelPicker kind="plain" value={null} placeholder="Continue with another model" onChange={switchModel} />;
     case 'context_full':
-      return <ModelPicker kind="plain" value={null} placeholder="Continue with a larger model" onChange={switchModel} />;
+      return (
+        <ModelPicker kind="plain" value={null} placeholder="Continue with a larger model" onChange={switchModel} />
+      );
     case 'bad_key':
       return toSettings('Change the key');
     case 'offline':
       if (!offline) return again('Try again');
-      return <Button onClick={() => after(request('settings.update', { offline: false }))}>Go online and continue</Button>;
+      return (
+        <Button onClick={() => after(request('settings.update', { offline: false }))}>Go online and continue</Button>
+      );
     default:
       return again(run.state === 'incomplete' ? 'Continue' : 'Try again');
   }
@@ -59,7 +65,8 @@ function RaiseCap({ run }: { run: Run }) {
   const raised = isUnpriced
     ? { dailyTokenCap: Math.max(dailyTokenCap, today.unpricedTokens) + RAISE_TOKENS }
     : { dailyCap: Math.round(Math.max(dailyCap, today.cost ?? 0)) + RAISE_DOLLARS };
-  const amount = raised.dailyCap === undefined ? `${formatCount(raised.dailyTokenCap)} tokens` : formatCost(raised.dailyCap);
+  const amount =
+    raised.dailyCap === undefined ? `${formatCount(raised.dailyTokenCap)} tokens` : formatCost(raised.dailyCap);
   return (
     <Button onClick={() => request('settings.update', raised).then(() => carryOn(run))}>
       Raise the cap to {amount} and continue

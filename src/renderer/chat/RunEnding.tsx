@@ -17,7 +17,9 @@ export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: stri
     return (
       <div className="row soft">
         <Spinner />
-        <span className="clip"><RunAction run={run} /></span>
+        <span className="clip">
+          <RunAction run={run} />
+        </span>
         <Duration {...run} />
       </div>
     );
@@ -28,7 +30,9 @@ export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: stri
       {run.problem && (
         <Notice tone={run.state === 'failed' ? 'danger' : 'warning'} action={isLatest && <NextStep run={run} />}>
           <p>{run.problem.message}</p>
-          {changed > 0 && <p className="soft">It had already made {plural(changed, 'change')}, which you can undo below.</p>}
+          {changed > 0 && (
+            <p className="soft">It had already made {plural(changed, 'change')}, which you can undo below.</p>
+          )}
         </Notice>
       )}
       {run.changes && run.changes.total > 0 && <RunChanges runId={run.id} />}
@@ -37,8 +41,16 @@ export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: stri
         {run.state === 'stopped' && <span className="badge soft">Stopped</span>}
         {model && <span className="clip">{model}</span>}
         <Duration {...run} />
-        {run.usage.outputTokens > 0 && <span className="figure" title={describeUsage(run.usage)}>{run.usage.cost === 0 ? 'Free' : formatCost(run.usage.cost)}</span>}
-        {run.state === 'stopped' && isLatest && <Button kind="quiet" icon={Play} onClick={() => carryOn(run)}>Continue</Button>}
+        {run.usage.outputTokens > 0 && (
+          <span className="figure" title={describeUsage(run.usage)}>
+            {run.usage.cost === 0 ? 'Free' : formatCost(run.usage.cost)}
+          </span>
+        )}
+        {run.state === 'stopped' && isLatest && (
+          <Button kind="quiet" icon={Play} onClick={() => carryOn(run)}>
+            Continue
+          </Button>
+        )}
       </div>
     </div>
   );
@@ -55,5 +67,9 @@ export function RunAction({ run }: { run: Run }) {
 
 function Countdown({ at, attempt, of, reason }: NonNullable<Run['retry']>) {
   const seconds = Math.ceil((at - useNow(250)) / 1000);
-  return <span title={reason}>Trying again {seconds > 0 ? `in ${seconds} s` : 'now'} ({attempt} of {of}). {reason}</span>;
+  return (
+    <span title={reason}>
+      Trying again {seconds > 0 ? `in ${seconds} s` : 'now'} ({attempt} of {of}). {reason}
+    </span>
+  );
 }

@@ -28,7 +28,9 @@ export function ToolCard({ calls }: { calls: Call[] }) {
   const [isOpen, setOpen] = useState(true);
   const [showsAll, setShowsAll] = useState(false);
   const firstRecent = showsAll ? 0 : calls.length - STEPS_SHOWN;
-  const shown = calls.filter((call, place) => wentWrong(call) || (isOpen && (place >= firstRecent || call.endedAt === null)));
+  const shown = calls.filter(
+    (call, place) => wentWrong(call) || (isOpen && (place >= firstRecent || call.endedAt === null)),
+  );
   const failures = calls.filter(({ state }) => state === 'failed').length;
   return (
     <section className="card tools" aria-label="Steps">
@@ -57,10 +59,16 @@ const Step = memo(({ call }: { call: Call }) => {
   return (
     <div>
       <button type="button" className="step" aria-expanded={isOpen} onClick={() => setChosen(!isOpen)}>
-        <span className="row" role="img" aria-label={word}>{icon}</span>
+        <span className="row" role="img" aria-label={word}>
+          {icon}
+        </span>
         <span className="verb">{call.verb}</span>
-        <span className="grow clip soft" title={call.object}>{call.object}</span>
-        <span className="result clip faint small" title={call.summary}>{call.summary || (call.state !== 'done' && word)}</span>
+        <span className="grow clip soft" title={call.object}>
+          {call.object}
+        </span>
+        <span className="result clip faint small" title={call.summary}>
+          {call.summary || (call.state !== 'done' && word)}
+        </span>
         <Duration startedAt={call.startedAt} endedAt={call.endedAt} />
       </button>
       {(isOpen || liveOutput) && (

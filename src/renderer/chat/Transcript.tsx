@@ -43,7 +43,9 @@ export function Transcript({ chat }: { chat: Chat }) {
       <div ref={scroller} className="scroll">
         <div ref={content} className="transcript" role="log" aria-label="Conversation" aria-busy={chat.draft !== null}>
           {chat.hasEarlier && (
-            <Button className="earlier" onClick={showEarlier}>Show earlier messages</Button>
+            <Button className="earlier" onClick={showEarlier}>
+              Show earlier messages
+            </Button>
           )}
           {entries.map(draw)}
           {chat.queued.map(({ id, content: text }) => (
@@ -56,7 +58,9 @@ export function Transcript({ chat }: { chat: Chat }) {
           ))}
         </div>
       </div>
-      {isAway && <IconButton kind="plain" className="to-bottom" icon={ArrowDown} label="Go to the end" onClick={toBottom} />}
+      {isAway && (
+        <IconButton kind="plain" className="to-bottom" icon={ArrowDown} label="Go to the end" onClick={toBottom} />
+      )}
     </div>
   );
 }

@@ -26,9 +26,23 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
     !workingFolder && { icon: FolderPlus, label: 'Choose a folder to work in', act: grantFolder },
     !setupDone && !!model && { icon: Sparkles, label: 'Tidy a sample folder, then undo it', act: runSample },
     !setupDone && { icon: ShieldCheck, label: 'See what leaves this computer', act: () => go('setup', 'safety') },
-    setupDone && !!workingFolder && { icon: FolderTree, label: `Tidy ${baseName(workingFolder)}`, act: write('Tidy this folder: sort the files into subfolders by kind.') },
-    setupDone && !!workingFolder && { icon: FileSearch, label: 'Explain what is in this folder', act: write('Look through this folder and tell me what is in it.') },
-    setupDone && { icon: Globe, label: 'Research a topic and write a note', act: write('Research this and write a short note with sources: ') },
+    setupDone &&
+      !!workingFolder && {
+        icon: FolderTree,
+        label: `Tidy ${baseName(workingFolder)}`,
+        act: write('Tidy this folder: sort the files into subfolders by kind.'),
+      },
+    setupDone &&
+      !!workingFolder && {
+        icon: FileSearch,
+        label: 'Explain what is in this folder',
+        act: write('Look through this folder and tell me what is in it.'),
+      },
+    setupDone && {
+      icon: Globe,
+      label: 'Research a topic and write a note',
+      act: write('Research this and write a short note with sources: '),
+    },
   ];
   return (
     <div className="empty welcome">
@@ -36,12 +50,14 @@ export function Welcome({ sessionKey }: { sessionKey: string }) {
       <h2>What shall we get done?</h2>
       <p>Yabby works in the folders that you allow, and you can undo what it changes.</p>
       <div className="card list">
-        {starts.filter((start) => !!start).map(({ icon: Icon, label, act }) => (
-          <button key={label} type="button" className="item" onClick={() => attempt(act)}>
-            <Icon className="faint" />
-            <span className="clip">{label}</span>
-          </button>
-        ))}
+        {starts
+          .filter((start) => !!start)
+          .map(({ icon: Icon, label, act }) => (
+            <button key={label} type="button" className="item" onClick={() => attempt(act)}>
+              <Icon className="faint" />
+              <span className="clip">{label}</span>
+            </button>
+          ))}
       </div>
     </div>
   );

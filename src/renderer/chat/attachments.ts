@@ -39,7 +39,10 @@ const encode = (file: File) =>
   new Promise<{ name: string; base64: string }>((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split(',')[1] ?? '' });
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. A folder cannot be attached: choose it as the working folder.`));
+    reader.onerror = () =>
+      reject(
+        new Error(`${file.name} could not be read. A folder cannot be attached: choose it as the working folder.`),
+      );
     reader.readAsDataURL(file);
   });
 

@@ -40,11 +40,21 @@ export async function sendDraft(key: string) {
   editDraft(key, EMPTY);
   try {
     const attachments = await encodeFiles(files);
-    await request('chat.send', { sessionKey: key, message: text.trim(), id, attachments, model, folders: folder ? [folder] : [] });
+    await request('chat.send', {
+      sessionKey: key,
+      message: text.trim(),
+      id,
+      attachments,
+      model,
+      folders: folder ? [folder] : [],
+    });
     editDraft(key, { model: undefined, folder: undefined });
   } catch (error) {
     const since = draftOf(key);
-    editDraft(key, isBlank(since) ? { text, files, id } : { text: `${text}\n${since.text}`, files: [...files, ...since.files] });
+    editDraft(
+      key,
+      isBlank(since) ? { text, files, id } : { text: `${text}\n${since.text}`, files: [...files, ...since.files] },
+    );
     throw error;
   }
 }

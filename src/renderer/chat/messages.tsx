@@ -49,7 +49,11 @@ export const Reasoning = memo(({ text }: { text: string }) => {
       <button type="button" className="row faint" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <ChevronRight className="chevron" />
         Reasoning
-        {!isOpen && <span className="grow clip" aria-hidden>{text.slice(text.lastIndexOf('\n') + 1).slice(0, 300)}</span>}
+        {!isOpen && (
+          <span className="grow clip" aria-hidden>
+            {text.slice(text.lastIndexOf('\n') + 1).slice(0, 300)}
+          </span>
+        )}
       </button>
       {isOpen && <p className="as-typed soft">{text}</p>}
     </div>

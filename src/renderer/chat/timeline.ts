@@ -13,7 +13,12 @@ export type Entry = { key: string } & (
  * Lays a conversation out. Each run has one block of reasoning before its first reply, one card of tools after the
  * last message that called any, and an ending.
  */
-export function timeline({ messages, calls, runs, draft }: Pick<Chat, 'messages' | 'calls' | 'runs' | 'draft'>): Entry[] {
+export function timeline({
+  messages,
+  calls,
+  runs,
+  draft,
+}: Pick<Chat, 'messages' | 'calls' | 'runs' | 'draft'>): Entry[] {
   const active = runs.find((run) => isActive(run.state));
   const streaming: ChatMessage | null =
     draft && active ? { ...draft, id: -1, runId: active.id, role: 'assistant', attachments: [], at: Infinity } : null;
@@ -25,14 +30,21 @@ export function timeline({ messages, calls, runs, draft }: Pick<Chat, 'messages'
   );
   const repliesOf = (runId: string) => spokenIn.get(runId)?.filter(({ role }) => role === 'assistant') ?? [];
   const joined = (runId: string, part: 'content' | 'reasoning') =>
-    repliesOf(runId).flatMap((reply) => reply[part].trim() || []).join('\n\n');
+    repliesOf(runId)
+      .flatMap((reply) => reply[part].trim() || [])
+      .join('\n\n');
 
   const entries: Entry[] = [];
   const unended = new Set(runs.toSorted((one, other) => one.startedAt - other.startedAt));
   function end(isDue: (run: Run) => boolean) {
     for (const run of [...unended].filter(isDue)) {
       unended.delete(run);
-      entries.push({ kind: 'ending', key: `ending ${run.id}`, run, reply: run === active ? '' : joined(run.id, 'content') });
+      entries.push({
+        kind: 'ending',
+        key: `ending ${run.id}`,
+        run,
+        reply: run === active ? '' : joined(run.id, 'content'),
+      });
     }
   }
 
@@ -44,7 +56,12 @@ export function timeline({ messages, calls, runs, draft }: Pick<Chat, 'messages'
     if (reasoning) entries.push({ kind: 'reasoning', key: `reasoning ${runId}`, text: reasoning });
     if (role === 'assistant' && content.trim()) {
       // Named after the message before it, so that a streamed reply keeps its place on the page once it is stored.
-      entries.push({ kind: 'reply', key: `after ${all[place - 1]?.id}`, text: content, isStreaming: message === streaming });
+      entries.push({
+        kind: 'reply',
+        key: `after ${all[place - 1]?.id}`,
+        text: content,
+        isStreaming: message === streaming,
+      });
     }
     const made = callsOf.get(runId);
     if (made?.at(-1)?.messageId === id) entries.push({ kind: 'tools', key: `tools ${runId}`, calls: made });

@@ -37,7 +37,12 @@ export function ConversationList() {
   const hint = query ? 'Nothing matches. Try fewer words.' : 'No conversations yet. Send a message to start one.';
   return (
     <nav className="conversations" aria-label="Conversations">
-      <SearchInput ref={search} label="Search conversations" value={typed} onChange={(event) => setTyped(event.target.value)} />
+      <SearchInput
+        ref={search}
+        label="Search conversations"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
       {(found.problem || shown.length === 0) && <p className="faint small">{found.problem?.message ?? hint}</p>}
       <Rows key={query} className="grow" items={shown} rowHeight={30} onNearEnd={() => attempt(loadOlder)}>
         {(session) => <Row key={session.key} session={session} isOpen={screen === 'chat' && part === session.key} />}

@@ -29,11 +29,19 @@ export function ConversationMenu({ session: { key, title }, label }: { session: 
   return (
     <>
       <Menu align="end" trigger={<IconButton icon={Ellipsis} label={label} />}>
-        <MenuItem icon={Pencil} onSelect={() => setDialog('rename')}>Rename…</MenuItem>
-        <MenuItem icon={FileDown} onSelect={() => exportAs(key, 'markdown')}>Export as Markdown</MenuItem>
-        <MenuItem icon={Braces} onSelect={() => exportAs(key, 'json')}>Export as JSON</MenuItem>
+        <MenuItem icon={Pencil} onSelect={() => setDialog('rename')}>
+          Rename…
+        </MenuItem>
+        <MenuItem icon={FileDown} onSelect={() => exportAs(key, 'markdown')}>
+          Export as Markdown
+        </MenuItem>
+        <MenuItem icon={Braces} onSelect={() => exportAs(key, 'json')}>
+          Export as JSON
+        </MenuItem>
         <MenuSeparator />
-        <MenuItem icon={Trash2} onSelect={() => setDialog('delete')}>Delete…</MenuItem>
+        <MenuItem icon={Trash2} onSelect={() => setDialog('delete')}>
+          Delete…
+        </MenuItem>
       </Menu>
       {dialog === 'rename' && (
         <Dialog title="Rename conversation" onClose={close}>
@@ -41,7 +49,9 @@ export function ConversationMenu({ session: { key, title }, label }: { session: 
             <Input name="title" label="Title" defaultValue={title} maxLength={200} required />
             <div className="row end">
               {cancel}
-              <Button kind="primary" type="submit">Rename</Button>
+              <Button kind="primary" type="submit">
+                Rename
+              </Button>
             </div>
           </Form>
         </Dialog>
@@ -49,11 +59,14 @@ export function ConversationMenu({ session: { key, title }, label }: { session: 
       {dialog === 'delete' && (
         <Dialog title="Delete this conversation?" onClose={close}>
           <p className="soft">
-            The messages of “{title}” go for good. What it did to your files stays, and can still be undone from Changes.
+            The messages of “{title}” go for good. What it did to your files stays, and can still be undone from
+            Changes.
           </p>
           <div className="row end">
             {cancel}
-            <Button kind="destructive" onClick={remove}>Delete</Button>
+            <Button kind="destructive" onClick={remove}>
+              Delete
+            </Button>
           </div>
         </Dialog>
       )}

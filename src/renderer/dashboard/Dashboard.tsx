@@ -31,10 +31,18 @@ export function Dashboard() {
   const questionOf = (run: Run) => approvals.find(({ runId }) => runId === run.id);
   const groups = [
     { title: 'Needs you', none: 'Nothing is waiting for your answer.', runs: runs.filter(questionOf) },
-    { title: 'Running', none: 'Nothing is running. Send a message to start something.', runs: runs.filter((run) => isActive(run.state) && !questionOf(run)) },
+    {
+      title: 'Running',
+      none: 'Nothing is running. Send a message to start something.',
+      runs: runs.filter((run) => isActive(run.state) && !questionOf(run)),
+    },
     { title: 'Done', none: 'Finished runs will be listed here.', runs: runs.filter((run) => !isActive(run.state)) },
   ];
-  const spent = today && <a className="faint small figure origin" href={linkTo('spending')}>{formatCost(today.cost ?? 0)} of {formatCost(today.cap)} today</a>;
+  const spent = today && (
+    <a className="faint small figure origin" href={linkTo('spending')}>
+      {formatCost(today.cost ?? 0)} of {formatCost(today.cap)} today
+    </a>
+  );
   return (
     <Screen title="Dashboard" actions={spent}>
       {runs.length === 0 ? (
@@ -47,7 +55,9 @@ export function Dashboard() {
           {groups.map((group) => (
             <Section key={group.title} title={group.title}>
               <div className="card list">
-                {group.runs.map((run) => <RunRow key={run.id} run={run} question={questionOf(run)} />)}
+                {group.runs.map((run) => (
+                  <RunRow key={run.id} run={run} question={questionOf(run)} />
+                ))}
                 {group.runs.length === 0 && <p className="item faint">{group.none}</p>}
               </div>
             </Section>
@@ -77,7 +87,11 @@ function RunRow({ run, question }: { run: Run; question?: Approval }) {
       </a>
       <Duration {...run} />
       <span className="run-cost faint small figure">{formatCost(run.usage.cost)}</span>
-      {question && <Button kind="primary" onClick={() => go('chat', run.sessionKey)}>Answer</Button>}
+      {question && (
+        <Button kind="primary" onClick={() => go('chat', run.sessionKey)}>
+          Answer
+        </Button>
+      )}
       {active ? <Button onClick={() => stop(run.sessionKey)}>Stop</Button> : <Age at={run.endedAt ?? run.startedAt} />}
     </div>
   );

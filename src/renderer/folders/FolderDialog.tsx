@@ -40,7 +40,13 @@ function Browser({ choose }: { choose: Choose }) {
   return (
     <Dialog title="Choose a folder" onClose={() => choose(null)}>
       <div className="row">
-        <IconButton kind="plain" icon={CornerLeftUp} label="Parent folder" disabled={!data?.parent} onClick={() => setTyped(data?.parent ?? undefined)} />
+        <IconButton
+          kind="plain"
+          icon={CornerLeftUp}
+          label="Parent folder"
+          disabled={!data?.parent}
+          onClick={() => setTyped(data?.parent ?? undefined)}
+        />
         <Input className="grow" label="Folder path" value={shown} onChange={(event) => setTyped(event.target.value)} />
       </div>
       <div className="card folder-list">
@@ -59,7 +65,9 @@ function Browser({ choose }: { choose: Choose }) {
       </div>
       <div className="row end">
         <Button onClick={() => choose(null)}>Cancel</Button>
-        <Button kind="primary" disabled={!data || !shown} onClick={() => choose(shown)}>Allow this folder</Button>
+        <Button kind="primary" disabled={!data || !shown} onClick={() => choose(shown)}>
+          Allow this folder
+        </Button>
       </div>
     </Dialog>
   );

@@ -14,7 +14,9 @@ interface Props {
 
 export function FolderPicker({ value, kind = 'quiet', onChange }: Props) {
   const grants = useQuery('grants.list', {}, 'grants').data ?? [];
-  const shared = grants.flatMap(({ rule, scope }) => (rule.kind === 'folder' && scope !== 'conversation' ? rule.path : []));
+  const shared = grants.flatMap(({ rule, scope }) =>
+    rule.kind === 'folder' && scope !== 'conversation' ? rule.path : [],
+  );
   const name = value ? baseName(value) : 'Choose a folder';
   async function add() {
     const folder = await grantFolder();
@@ -30,9 +32,13 @@ export function FolderPicker({ value, kind = 'quiet', onChange }: Props) {
     <Menu trigger={trigger}>
       <MenuLabel>Working folder</MenuLabel>
       {[...new Set(value ? [...shared, value] : shared)].map((folder) => (
-        <MenuItem key={folder} checked={folder === value} onSelect={() => onChange(folder)}><Path path={folder} /></MenuItem>
+        <MenuItem key={folder} checked={folder === value} onSelect={() => onChange(folder)}>
+          <Path path={folder} />
+        </MenuItem>
       ))}
-      <MenuItem icon={FolderPlus} onSelect={add}>Allow another folder…</MenuItem>
+      <MenuItem icon={FolderPlus} onSelect={add}>
+        Allow another folder…
+      </MenuItem>
     </Menu>
   );
 }

@@ -21,13 +21,21 @@ export function GrantList() {
             <Icon className="soft" />
             <span className="grow">{rule.kind === 'folder' ? <Path path={rule.path} /> : label}</span>
             <span className="faint small">{SCOPES[scope]}</span>
-            <Button kind="quiet" aria-label={`Revoke: ${label}`} onClick={() => request('grants.revoke', { id })}>Revoke</Button>
+            <Button kind="quiet" aria-label={`Revoke: ${label}`} onClick={() => request('grants.revoke', { id })}>
+              Revoke
+            </Button>
           </div>
         );
       })}
       <div className="item">
-        <span className="grow faint">{grants.length === 0 ? 'Yabby cannot reach any of your files yet.' : 'Yabby asks before it reaches anything else.'}</span>
-        <Button icon={FolderPlus} onClick={grantFolder}>Add a folder</Button>
+        <span className="grow faint">
+          {grants.length === 0
+            ? 'Yabby cannot reach any of your files yet.'
+            : 'Yabby asks before it reaches anything else.'}
+        </span>
+        <Button icon={FolderPlus} onClick={grantFolder}>
+          Add a folder
+        </Button>
       </div>
     </div>
   );

@@ -17,7 +17,9 @@ const LEVELS = { debug: 'All', info: 'Info', warn: 'Warnings', error: 'Errors' }
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const inBrief = (fields: LogLine['fields']) =>
-  Object.entries(fields).map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`).join('  ');
+  Object.entries(fields)
+    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join('  ');
 
 export function LogsScreen() {
   const [level, setLevel] = useState<LogLevel>('info');
@@ -26,7 +28,10 @@ export function LogsScreen() {
   const [isPaused, setPaused] = useState(false);
   const [isScrolled, setScrolled] = useState(false);
   const [opened, setOpened] = useState<LogLine | null>(null);
-  const { lines, problem, loadOlder } = useLogs({ level, area, query: useSettled(typed.trim()) || undefined }, isPaused || isScrolled);
+  const { lines, problem, loadOlder } = useLogs(
+    { level, area, query: useSettled(typed.trim()) || undefined },
+    isPaused || isScrolled,
+  );
   const areas = useRef(new Set(['network'])).current;
   for (const line of lines ?? []) areas.add(line.area);
 
@@ -35,10 +40,14 @@ export function LogsScreen() {
     return (
       <div key={place} className="log-line" data-level={line.level}>
         <button type="button" aria-expanded={isOpen} onClick={() => setOpened(isOpen ? null : line)}>
-          <time className="faint" title={formatMoment(line.time)}>{clock.format(line.time)}</time>
+          <time className="faint" title={formatMoment(line.time)}>
+            {clock.format(line.time)}
+          </time>
           <span className="log-level">{line.level}</span>
           <span className="clip soft">{line.area}</span>
-          <span className="clip">{line.message} <span className="faint">{inBrief(line.fields)}</span></span>
+          <span className="clip">
+            {line.message} <span className="faint">{inBrief(line.fields)}</span>
+          </span>
         </button>
         {isOpen && <pre className="well">{JSON.stringify({ ...line, time: new Date(line.time) }, null, 2)}</pre>}
       </div>
@@ -46,12 +55,33 @@ export function LogsScreen() {
   }
 
   return (
-    <Screen title="Logs" actions={<Button kind="quiet" icon={isPaused ? Play : Pause} onClick={() => setPaused(!isPaused)}>{isPaused ? 'Resume' : 'Pause'}</Button>}>
+    <Screen
+      title="Logs"
+      actions={
+        <Button kind="quiet" icon={isPaused ? Play : Pause} onClick={() => setPaused(!isPaused)}>
+          {isPaused ? 'Resume' : 'Pause'}
+        </Button>
+      }
+    >
       <div className="row log-filters">
-        <div className="grow"><SearchInput label="Filter logs" value={typed} onChange={(event) => setTyped(event.target.value)} /></div>
-        <Menu align="end" trigger={<Button>{area ?? 'All areas'} <ChevronDown /></Button>}>
+        <div className="grow">
+          <SearchInput label="Filter logs" value={typed} onChange={(event) => setTyped(event.target.value)} />
+        </div>
+        <Menu
+          align="end"
+          trigger={
+            <Button>
+              {area ?? 'All areas'} <ChevronDown />
+            </Button>
+          }
+        >
           {[undefined, ...[...areas].sort()].map((each) => (
-            <MenuItem key={each ?? ''} checked={each === area} hint={each === 'network' ? 'What left this computer' : undefined} onSelect={() => setArea(each)}>
+            <MenuItem
+              key={each ?? ''}
+              checked={each === area}
+              hint={each === 'network' ? 'What left this computer' : undefined}
+              onSelect={() => setArea(each)}
+            >
               {each ?? 'All areas'}
             </MenuItem>
           ))}
@@ -59,13 +89,22 @@ export function LogsScreen() {
         <Segments label="Lowest level" options={LEVELS} value={level} onChange={setLevel} />
       </div>
       {!lines && <Pending problem={problem} />}
-      <div className="screen" role="log" aria-live="off" onScrollCapture={({ target }) => setScrolled((target as Element).scrollTop > 0)}>
+      <div
+        className="screen"
+        role="log"
+        aria-live="off"
+        onScrollCapture={({ target }) => setScrolled((target as Element).scrollTop > 0)}
+      >
         {lines?.length === 0 && (
           <Empty icon={ScrollText} title="No lines match">
             <p>Clear the filter or choose a lower level. New lines show as they are written.</p>
           </Empty>
         )}
-        {!!lines?.length && <Rows className="grow" items={lines} rowHeight={26} onNearEnd={() => attempt(loadOlder)}>{row}</Rows>}
+        {!!lines?.length && (
+          <Rows className="grow" items={lines} rowHeight={26} onNearEnd={() => attempt(loadOlder)}>
+            {row}
+          </Rows>
+        )}
       </div>
     </Screen>
   );

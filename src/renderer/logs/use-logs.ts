@@ -35,7 +35,9 @@ export function useLogs({ level, area, query }: Filter, isHeld: boolean) {
     let isCurrent = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     async function load() {
-      const page = await request('logs.list', { level, area, query, limit: PAGE, follow: true }).catch((error) => ({ problem: toProblem(error) }));
+      const page = await request('logs.list', { level, area, query, limit: PAGE, follow: true }).catch((error) => ({
+        problem: toProblem(error),
+      }));
       if (isCurrent) setLoaded(page);
     }
     function loadSoon() {
@@ -61,7 +63,9 @@ export function useLogs({ level, area, query }: Filter, isHeld: boolean) {
     if (!cursor) return;
     setLoaded({ ...loaded, next: null });
     const page = await request('logs.list', { level, area, query, cursor, limit: PAGE });
-    setLoaded((now) => (now.lines === loaded.lines ? { lines: [...(now.lines ?? []), ...page.lines], next: page.next } : now));
+    setLoaded((now) =>
+      now.lines === loaded.lines ? { lines: [...(now.lines ?? []), ...page.lines], next: page.next } : now,
+    );
   }
 
   return { ...loaded, loadOlder };

@@ -32,7 +32,9 @@ export function splitBlocks(markdown: string): Block[] {
       endProse(at);
       at++;
       while (at < lines.length && !closes(lines[at] as string, fence)) at++;
-      const code = lines.slice(start + 1, at).map((each) => (each.startsWith(indent) ? each.slice(indent.length) : each));
+      const code = lines
+        .slice(start + 1, at)
+        .map((each) => (each.startsWith(indent) ? each.slice(indent.length) : each));
       blocks.push({ kind: 'code', text: code.join('\n'), language, isOpen: at === lines.length });
       start = at + 1;
       continue;

@@ -12,7 +12,9 @@ export function ClaudeCard() {
     <section className="card provider stack" aria-label="Claude">
       <div className="row">
         <Cloud className="soft" />
-        <h3 className="grow">Claude <span className="faint">Paid by use, at Anthropic</span></h3>
+        <h3 className="grow">
+          Claude <span className="faint">Paid by use, at Anthropic</span>
+        </h3>
         {hasKey && provider?.ready && <span className="badge good">Connected</span>}
       </div>
       {hasKey && provider?.problem && <p className="warning">{provider.problem}</p>}

@@ -27,8 +27,12 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
         <span className="grow">{SOURCES[source]}</span>
         {(source === 'keychain' || source === 'file') && (
           <>
-            <Button kind="quiet" onClick={() => setReplacing(true)}>Replace</Button>
-            <Button kind="quiet" onClick={() => request('secrets.delete', { name })}>Remove</Button>
+            <Button kind="quiet" onClick={() => setReplacing(true)}>
+              Replace
+            </Button>
+            <Button kind="quiet" onClick={() => request('secrets.delete', { name })}>
+              Remove
+            </Button>
           </>
         )}
       </div>
@@ -45,13 +49,18 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
     <Form onSubmit={save}>
       <div className="row">
         <Input className="grow" name="key" type="password" label={label} placeholder={label} required />
-        {isReplacing && <Button kind="quiet" onClick={() => setReplacing(false)}>Cancel</Button>}
+        {isReplacing && (
+          <Button kind="quiet" onClick={() => setReplacing(false)}>
+            Cancel
+          </Button>
+        )}
         <Button type="submit">{name === 'anthropic' ? 'Test and save' : 'Save'}</Button>
       </div>
       {!keychain.available && secretStore === 'keychain' && (
         <div className="stack small soft no-keychain">
           <p title={keychain.reason}>
-            There is no system keychain here. Give Yabby the key as <code>{name.toUpperCase()}_API_KEY</code> or a systemd credential, or:
+            There is no system keychain here. Give Yabby the key as <code>{name.toUpperCase()}_API_KEY</code> or a
+            systemd credential, or:
           </p>
           <label className="row">
             <input type="checkbox" name="inFile" />

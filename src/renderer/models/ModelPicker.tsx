@@ -26,7 +26,9 @@ export function ModelPicker({ value, kind = 'quiet', placeholder = 'Choose a mod
   const models = useStore((state) => state.models?.models);
   const label = useModelLabel(value) ?? placeholder;
   const { screen } = useRoute();
-  const groups = Map.groupBy(models ?? [], ({ local }) => (local ? 'On this computer' : 'In the cloud, priced per million tokens'));
+  const groups = Map.groupBy(models ?? [], ({ local }) =>
+    local ? 'On this computer' : 'In the cloud, priced per million tokens',
+  );
   const trigger = (
     <Button kind={kind} aria-label={value ? `Model: ${label}` : label}>
       <span className="clip">{label}</span>
@@ -39,7 +41,12 @@ export function ModelPicker({ value, kind = 'quiet', placeholder = 'Choose a mod
       {[...groups].map(([place, offered]) => [
         <MenuLabel key={place}>{place}</MenuLabel>,
         ...offered.map((model) => (
-          <MenuItem key={model.id} checked={model.id === value} hint={describe(model)} onSelect={() => onChange(model.id)}>
+          <MenuItem
+            key={model.id}
+            checked={model.id === value}
+            hint={describe(model)}
+            onSelect={() => onChange(model.id)}
+          >
             {model.label}
           </MenuItem>
         )),
@@ -47,7 +54,9 @@ export function ModelPicker({ value, kind = 'quiet', placeholder = 'Choose a mod
       {!['quick', 'settings', 'setup'].includes(screen) && (
         <>
           <MenuSeparator />
-          <MenuItem icon={Plug} onSelect={() => go('settings', 'models')}>Connect a model…</MenuItem>
+          <MenuItem icon={Plug} onSelect={() => go('settings', 'models')}>
+            Connect a model…
+          </MenuItem>
         </>
       )}
     </Menu>

@@ -26,31 +26,55 @@ export function OllamaCard() {
     <section className="card provider stack" aria-label="Ollama">
       <div className="row">
         <Laptop className="soft" />
-        <h3 className="grow">Ollama <span className="faint">Free, on this computer</span></h3>
+        <h3 className="grow">
+          Ollama <span className="faint">Free, on this computer</span>
+        </h3>
         {count > 0 && <span className="badge good">{plural(count, 'model')}</span>}
-        <Button kind="quiet" icon={RefreshCw} onClick={reloadModels}>Look again</Button>
+        <Button kind="quiet" icon={RefreshCw} onClick={reloadModels}>
+          Look again
+        </Button>
       </div>
       {!list && <p className="soft">Looking for Ollama…</p>}
       {provider?.problem && <p className="soft">{provider.problem}</p>}
       <Form onSubmit={(field) => request('models.pull', { name: field('name') })}>
         <div className="row">
           <Input className="grow" name="name" label="Model to download" defaultValue={SUGGESTED} required />
-          <Button type="submit" icon={Download}>Download</Button>
+          <Button type="submit" icon={Download}>
+            Download
+          </Button>
         </div>
       </Form>
-      {Object.values(pulls).map((pull) => <Pull key={pull.name} {...pull} />)}
+      {Object.values(pulls).map((pull) => (
+        <Pull key={pull.name} {...pull} />
+      ))}
     </section>
   );
 }
 
 function Pull({ name, state, status, completedBytes, totalBytes }: PullProgress) {
-  if (state === 'failed') return <p className="danger small" role="alert">{status}</p>;
-  if (state !== 'pulling') return <p className="soft small" role="status">{name}: {status}</p>;
+  if (state === 'failed')
+    return (
+      <p className="danger small" role="alert">
+        {status}
+      </p>
+    );
+  if (state !== 'pulling')
+    return (
+      <p className="soft small" role="status">
+        {name}: {status}
+      </p>
+    );
   return (
     <div>
       <div className="row small soft">
-        <span className="grow clip">{name}: {status}</span>
-        {totalBytes > 0 && <span className="figure">{formatBytes(completedBytes)} of {formatBytes(totalBytes)}</span>}
+        <span className="grow clip">
+          {name}: {status}
+        </span>
+        {totalBytes > 0 && (
+          <span className="figure">
+            {formatBytes(completedBytes)} of {formatBytes(totalBytes)}
+          </span>
+        )}
         <IconButton icon={X} label={`Cancel ${name}`} onClick={() => request('models.cancelPull', { name })} />
       </div>
       <Meter label={`Download of ${name}`} value={completedBytes} max={totalBytes} />

@@ -64,16 +64,32 @@ export function QuickPrompt() {
       ) : (
         <div className="quick-input">
           <Logo size={20} />
-          <MessageBox sessionKey={sessionKey} placeholder={chat ? 'Ask a follow-up…' : 'Ask Yabby…'} onSend={() => void attempt(send)} />
+          <MessageBox
+            sessionKey={sessionKey}
+            placeholder={chat ? 'Ask a follow-up…' : 'Ask Yabby…'}
+            onSend={() => void attempt(send)}
+          />
         </div>
       )}
       {chat && <Transcript key={sessionKey} chat={chat} />}
       <footer className="row">
         <span className="grow clip faint small">{model ?? 'No model is connected. Open Yabby to set one up.'}</span>
-        {isWorking(chat) && !approvals[0] && <Button kind="quiet" onClick={() => stop(sessionKey)}>Stop</Button>}
-        {chat && <Button kind="quiet" onClick={startOver}>New</Button>}
-        <Button kind="quiet" onClick={continueInMain}>Open in Yabby <kbd>{keysOf('continueInMain')}</kbd></Button>
-        <Button kind="quiet" onClick={hide}>Hide <kbd>{keysOf('hideQuick')}</kbd></Button>
+        {isWorking(chat) && !approvals[0] && (
+          <Button kind="quiet" onClick={() => stop(sessionKey)}>
+            Stop
+          </Button>
+        )}
+        {chat && (
+          <Button kind="quiet" onClick={startOver}>
+            New
+          </Button>
+        )}
+        <Button kind="quiet" onClick={continueInMain}>
+          Open in Yabby <kbd>{keysOf('continueInMain')}</kbd>
+        </Button>
+        <Button kind="quiet" onClick={hide}>
+          Hide <kbd>{keysOf('hideQuick')}</kbd>
+        </Button>
       </footer>
       <DropZone sessionKey={sessionKey} />
     </main>
@@ -85,7 +101,9 @@ function useWindowSizedTo() {
   useEffect(() => {
     const element = panel.current;
     if (!isDesktop || !element) return;
-    const observer = new ResizeObserver(() => attempt(() => request('desktop.resizeQuick', { height: element.offsetHeight })));
+    const observer = new ResizeObserver(() =>
+      attempt(() => request('desktop.resizeQuick', { height: element.offsetHeight })),
+    );
     observer.observe(element);
     return () => observer.disconnect();
   }, []);

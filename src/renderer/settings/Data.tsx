@@ -15,15 +15,27 @@ const CHECK_ICONS = {
   failed: <CircleAlert className="danger" aria-label="Failed" />,
 };
 
-const Reveal = ({ path }: { path: string }) => isDesktop && <Button kind="quiet" onClick={() => request('desktop.reveal', { path })}>Show</Button>;
+const Reveal = ({ path }: { path: string }) =>
+  isDesktop && (
+    <Button kind="quiet" onClick={() => request('desktop.reveal', { path })}>
+      Show
+    </Button>
+  );
 
 export function Data() {
   const { dataFolder } = useStatus();
   return (
     <>
       <Group title="Storage">
-        <Field label="Data folder" help={<Path path={dataFolder} />}><Reveal path={dataFolder} /></Field>
-        <TextField name="undoQuotaGib" label="Space for undo" help="When it is full Yabby asks. It never drops old versions early." unit="GiB" />
+        <Field label="Data folder" help={<Path path={dataFolder} />}>
+          <Reveal path={dataFolder} />
+        </Field>
+        <TextField
+          name="undoQuotaGib"
+          label="Space for undo"
+          help="When it is full Yabby asks. It never drops old versions early."
+          unit="GiB"
+        />
       </Group>
       <Doctor />
       <Backups />
@@ -35,7 +47,14 @@ function Backups() {
   const [made, setMade] = useState(0);
   return (
     <Group title="Backups">
-      <Field label="Conversations and settings" help={<>Backed up daily. To go back to one, quit Yabby and run <code>yabby restore</code>.</>}>
+      <Field
+        label="Conversations and settings"
+        help={
+          <>
+            Backed up daily. To go back to one, quit Yabby and run <code>yabby restore</code>.
+          </>
+        }
+      >
         <Button onClick={() => request('backups.create', {}).then(() => setMade(made + 1))}>Back up now</Button>
       </Field>
       <BackupList key={made} />

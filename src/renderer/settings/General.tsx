@@ -22,15 +22,23 @@ export function General() {
         <Field label="Set-up" help="Connect a model, pick folders and try the sample task.">
           <Button onClick={() => go('setup')}>Open set-up</Button>
         </Field>
-        <Field label="Version"><span className="soft">{version}</span></Field>
+        <Field label="Version">
+          <span className="soft">{version}</span>
+        </Field>
       </Group>
       <Group title={isDesktop ? 'Desktop' : 'Desktop app only'}>
         <Hotkey />
-        <SwitchField name="closeToTray" label="Keep running when the window closes" help="Yabby stays in the tray, and work goes on." />
+        <SwitchField
+          name="closeToTray"
+          label="Keep running when the window closes"
+          help="Yabby stays in the tray, and work goes on."
+        />
       </Group>
       <Group title="Shortcuts">
         {Object.entries(SHORTCUTS).map(([name, { does }]) => (
-          <Field key={name} label={does}><kbd>{keysOf(name as Shortcut)}</kbd></Field>
+          <Field key={name} label={does}>
+            <kbd>{keysOf(name as Shortcut)}</kbd>
+          </Field>
         ))}
       </Group>
     </>
@@ -41,8 +49,14 @@ export function General() {
 function accelerator({ code, key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | null {
   if (/^(Control|Shift|Alt|Meta)/.test(code)) return null;
   const isNamed = /^(Key|Digit|Arrow|Space)/.test(code) && !/^[a-z]$/i.test(key);
-  const name = isNamed ? code.replace(/^(Key|Digit|Arrow)/, '') : key === '+' ? 'Plus' : key.replace(/^./, (letter) => letter.toUpperCase());
-  return [ctrlKey && 'Control', metaKey && (isMac ? 'Command' : 'Super'), altKey && 'Alt', shiftKey && 'Shift', name].filter(Boolean).join('+');
+  const name = isNamed
+    ? code.replace(/^(Key|Digit|Arrow)/, '')
+    : key === '+'
+      ? 'Plus'
+      : key.replace(/^./, (letter) => letter.toUpperCase());
+  return [ctrlKey && 'Control', metaKey && (isMac ? 'Command' : 'Super'), altKey && 'Alt', shiftKey && 'Shift', name]
+    .filter(Boolean)
+    .join('+');
 }
 
 function Hotkey() {
@@ -57,7 +71,11 @@ function Hotkey() {
     if (pressed !== 'Escape') void attempt(() => update({ hotkey: pressed }));
   }
   return (
-    <Field label="Quick prompt hotkey" help="Opens a small prompt over any program. Click to change it." error={problem}>
+    <Field
+      label="Quick prompt hotkey"
+      help="Opens a small prompt over any program. Click to change it."
+      error={problem}
+    >
       <Button onClick={() => setRecording(true)} onKeyDown={record} onBlur={() => setRecording(false)}>
         {isRecording ? 'Press the keys…' : hotkey.replace('CommandOrControl', isMac ? 'Command' : 'Control')}
       </Button>

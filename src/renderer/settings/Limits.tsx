@@ -9,8 +9,18 @@ export function Limits() {
   return (
     <>
       <Group title="Limits">
-        <TextField name="dailyCap" label="Daily spending cap" help="A run stops before it could pass this. Local models are free." unit="USD" />
-        <TextField name="dailyTokenCap" label="Daily token cap" help="For cloud models with no known price." unit="tokens" />
+        <TextField
+          name="dailyCap"
+          label="Daily spending cap"
+          help="A run stops before it could pass this. Local models are free."
+          unit="USD"
+        />
+        <TextField
+          name="dailyTokenCap"
+          label="Daily token cap"
+          help="For cloud models with no known price."
+          unit="tokens"
+        />
         <TextField name="stepLimit" label="Steps in one run" help="At the limit a run ends, and you can continue it." />
       </Group>
       <Prices />
@@ -23,19 +33,34 @@ function Prices() {
   const without = (model: string) => Object.fromEntries(Object.entries(prices).filter(([each]) => each !== model));
   function add(field: (name: string) => string) {
     const rate = (name: keyof typeof RATES) => Number(field(name));
-    const price = { input: rate('input'), output: rate('output'), cacheRead: rate('cacheRead'), cacheWrite: rate('cacheWrite') };
+    const price = {
+      input: rate('input'),
+      output: rate('output'),
+      cacheRead: rate('cacheRead'),
+      cacheWrite: rate('cacheWrite'),
+    };
     return update({ prices: { ...prices, [field('model')]: price } });
   }
   return (
     <Group title="Your own prices">
       {Object.entries(prices).map(([model, price]) => (
-        <Field key={model} label={model} help={Object.entries(RATES).map(([rate, name]) => `${name} $${price[rate as keyof typeof RATES]}`).join(' · ')}>
-          <Button kind="quiet" onClick={() => update({ prices: without(model) })}>Remove</Button>
+        <Field
+          key={model}
+          label={model}
+          help={Object.entries(RATES)
+            .map(([rate, name]) => `${name} $${price[rate as keyof typeof RATES]}`)
+            .join(' · ')}
+        >
+          <Button kind="quiet" onClick={() => update({ prices: without(model) })}>
+            Remove
+          </Button>
         </Field>
       ))}
       <div className="provider">
         <Form key={JSON.stringify(prices)} onSubmit={add}>
-          <p className="faint small">In dollars per million tokens. A price here takes the place of the built-in one.</p>
+          <p className="faint small">
+            In dollars per million tokens. A price here takes the place of the built-in one.
+          </p>
           <div className="row prices">
             <Input name="model" label="Model to price" placeholder="claude/ID" required />
             {Object.entries(RATES).map(([rate, name]) => (

@@ -13,10 +13,17 @@ const STORES = { keychain: 'Keychain', file: 'Private file' };
 export function DefaultModel() {
   const { model } = useSettings();
   const inUse = useStatus().model;
-  const help = model && inUse !== model ? `Yabby was started with --model ${inUse}, which holds until it quits.` : 'Each conversation can choose its own.';
+  const help =
+    model && inUse !== model
+      ? `Yabby was started with --model ${inUse}, which holds until it quits.`
+      : 'Each conversation can choose its own.';
   return (
     <Field label="Default model" help={help}>
-      {model && <Button kind="quiet" onClick={() => update({ model: null })}>Pick automatically</Button>}
+      {model && (
+        <Button kind="quiet" onClick={() => update({ model: null })}>
+          Pick automatically
+        </Button>
+      )}
       <ModelPicker kind="plain" value={model ?? inUse} onChange={(chosen) => update({ model: chosen })} />
     </Field>
   );
@@ -37,10 +44,25 @@ export function Models() {
         <OllamaCard />
       </Section>
       <Group title="Advanced">
-        <TextField name="ollamaHost" label="Ollama address" help="Empty uses OLLAMA_HOST, or this computer." placeholder="http://127.0.0.1:11434" />
-        <TextField name="ollamaWindow" label="Ollama context window" help="A larger window needs more memory." unit="tokens" />
+        <TextField
+          name="ollamaHost"
+          label="Ollama address"
+          help="Empty uses OLLAMA_HOST, or this computer."
+          placeholder="http://127.0.0.1:11434"
+        />
+        <TextField
+          name="ollamaWindow"
+          label="Ollama context window"
+          help="A larger window needs more memory."
+          unit="tokens"
+        />
         <Field label="Where new keys are kept" help="The private file is not encrypted. Only your account can read it.">
-          <Segments label="Where new keys are kept" options={STORES} value={secretStore} onChange={(chosen) => update({ secretStore: chosen })} />
+          <Segments
+            label="Where new keys are kept"
+            options={STORES}
+            value={secretStore}
+            onChange={(chosen) => update({ secretStore: chosen })}
+          />
         </Field>
       </Group>
     </>

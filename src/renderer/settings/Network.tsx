@@ -10,13 +10,23 @@ import { Form, Input, Switch } from '../ui/controls.tsx';
 import { toast } from '../ui/toasts.ts';
 import { Field, Group, SwitchField, TextField, update } from './fields.tsx';
 
-export const SEARCH_NAMES: Record<SearchProvider, string> = { tavily: 'Tavily', brave: 'Brave', searxng: 'SearXNG', bing: 'Bing', duckduckgo: 'DuckDuckGo' };
+export const SEARCH_NAMES: Record<SearchProvider, string> = {
+  tavily: 'Tavily',
+  brave: 'Brave',
+  searxng: 'SearXNG',
+  bing: 'Bing',
+  duckduckgo: 'DuckDuckGo',
+};
 
 export function Network() {
   return (
     <>
       <Group title="Connection">
-        <SwitchField name="offline" label="Offline mode" help="Nothing leaves this computer. Local models still work." />
+        <SwitchField
+          name="offline"
+          label="Offline mode"
+          help="Nothing leaves this computer. Local models still work."
+        />
         <TextField name="proxy" label="Proxy" help="Empty follows the system." placeholder="http://127.0.0.1:7890" />
         <Field label="What left this computer" help="Every outgoing request is logged.">
           <Button onClick={() => go('logs', 'network')}>Show the log</Button>
@@ -61,8 +71,14 @@ function Search() {
             <Field label={SEARCH_NAMES[id]} help={needsKey ? 'Needs a key.' : id === 'searxng' && 'Your own server.'}>
               <Switch label={SEARCH_NAMES[id]} value={isOn} onChange={(value) => toggle(id, value)} />
             </Field>
-            {isOn && needsKey && secrets && <div className="field-more"><KeyForm name={id} label={`${SEARCH_NAMES[id]} API key`} secrets={secrets} /></div>}
-            {isOn && id === 'searxng' && <TextField name="searxngUrl" label="SearXNG address" placeholder="https://search.example.com" />}
+            {isOn && needsKey && secrets && (
+              <div className="field-more">
+                <KeyForm name={id} label={`${SEARCH_NAMES[id]} API key`} secrets={secrets} />
+              </div>
+            )}
+            {isOn && id === 'searxng' && (
+              <TextField name="searxngUrl" label="SearXNG address" placeholder="https://search.example.com" />
+            )}
           </div>
         );
       })}
@@ -77,18 +93,29 @@ function Gateway() {
     <Group title="Gateway">
       {isDesktop && (
         <>
-          <SwitchField name="gateway" label="Serve other programs" help="A WebSocket, an OpenAI-compatible endpoint and this interface, on this computer only." error={gateway?.problem} />
+          <SwitchField
+            name="gateway"
+            label="Serve other programs"
+            help="A WebSocket, an OpenAI-compatible endpoint and this interface, on this computer only."
+            error={gateway?.problem}
+          />
           <TextField name="gatewayPort" label="Port" />
         </>
       )}
       {gateway?.url && (
         <Field label={`Serving at ${gateway.url}`} help="Whoever has the token can do all that you can do here.">
-          {!access && <Button onClick={async () => setAccess(await request('gateway.access', {}))}>Show the token</Button>}
+          {!access && (
+            <Button onClick={async () => setAccess(await request('gateway.access', {}))}>Show the token</Button>
+          )}
         </Field>
       )}
-      {gateway?.url && access && Object.entries({ Token: access.token, 'Sign-in link': access.link }).map(([name, text]) => (
-        <Field key={name} label={name} help={<code>{text}</code>}><CopyButton text={text} label={`Copy ${name.toLowerCase()}`} /></Field>
-      ))}
+      {gateway?.url &&
+        access &&
+        Object.entries({ Token: access.token, 'Sign-in link': access.link }).map(([name, text]) => (
+          <Field key={name} label={name} help={<code>{text}</code>}>
+            <CopyButton text={text} label={`Copy ${name.toLowerCase()}`} />
+          </Field>
+        ))}
     </Group>
   );
 }

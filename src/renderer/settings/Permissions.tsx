@@ -11,11 +11,19 @@ export function Permissions() {
   const inUse = useStatus().workingFolder;
   return (
     <>
-      <Section title="Sandbox"><SandboxStatus /></Section>
-      <Section title="Allowed without asking"><GrantList /></Section>
+      <Section title="Sandbox">
+        <SandboxStatus />
+      </Section>
+      <Section title="Allowed without asking">
+        <GrantList />
+      </Section>
       <Group title="New conversations">
         <Field label="Working folder" help="Where commands run, and where a short path starts.">
-          {chosen && <Button kind="quiet" onClick={() => update({ workingFolder: null })}>Use the first allowed</Button>}
+          {chosen && (
+            <Button kind="quiet" onClick={() => update({ workingFolder: null })}>
+              Use the first allowed
+            </Button>
+          )}
           <FolderPicker kind="plain" value={inUse} onChange={(workingFolder) => update({ workingFolder })} />
         </Field>
       </Group>

@@ -14,7 +14,10 @@ export function SandboxStatus() {
   if (sandbox.state === 'working') {
     return (
       <Notice tone="good">
-        <p><strong>The sandbox works.</strong> Commands reach none of your files outside the allowed folders, and no network unless you approve it.</p>
+        <p>
+          <strong>The sandbox works.</strong> Commands reach none of your files outside the allowed folders, and no
+          network unless you approve it.
+        </p>
       </Notice>
     );
   }
@@ -26,7 +29,9 @@ export function SandboxStatus() {
   const commands = sandbox.commands.join('\n');
   return (
     <Notice tone="warning">
-      <p><strong>The sandbox does not work, so every command will ask first.</strong> {sandbox.reason}</p>
+      <p>
+        <strong>The sandbox does not work, so every command will ask first.</strong> {sandbox.reason}
+      </p>
       <p className="soft">{sandbox.fix}</p>
       {commands && (
         <div className="well row">
@@ -34,7 +39,9 @@ export function SandboxStatus() {
           <CopyButton text={commands} label="Copy commands" />
         </div>
       )}
-      <div><Button onClick={probeAgain}>Check again</Button></div>
+      <div>
+        <Button onClick={probeAgain}>Check again</Button>
+      </div>
     </Notice>
   );
 }

@@ -9,16 +9,35 @@ import { Network } from './Network.tsx';
 import { Permissions } from './Permissions.tsx';
 import './settings.css';
 
-const TABS = { general: General, models: Models, permissions: Permissions, limits: Limits, network: Network, data: Data };
-const NAMES = { general: 'General', models: 'Models', permissions: 'Permissions', limits: 'Limits', network: 'Network', data: 'Data' };
+const TABS = {
+  general: General,
+  models: Models,
+  permissions: Permissions,
+  limits: Limits,
+  network: Network,
+  data: Data,
+};
+const NAMES = {
+  general: 'General',
+  models: 'Models',
+  permissions: 'Permissions',
+  limits: 'Limits',
+  network: 'Network',
+  data: 'Data',
+};
 
 export function SettingsScreen() {
   const { part } = useRoute();
   const tab = part && Object.hasOwn(TABS, part) ? (part as keyof typeof TABS) : 'general';
   const Tab = TABS[tab];
   return (
-    <Screen title="Settings" actions={<Segments label="Section" options={NAMES} value={tab} onChange={(to) => go('settings', to)} />}>
-      <Page key={tab}><Tab /></Page>
+    <Screen
+      title="Settings"
+      actions={<Segments label="Section" options={NAMES} value={tab} onChange={(to) => go('settings', to)} />}
+    >
+      <Page key={tab}>
+        <Tab />
+      </Page>
     </Screen>
   );
 }

@@ -27,7 +27,11 @@ export function Field({ label, help, error, children }: Labelled & { error?: str
       <div className="grow">
         <p className="field-label">{label}</p>
         {help && <p className="faint small">{help}</p>}
-        {error && <p className="danger small" role="alert">{error}</p>}
+        {error && (
+          <p className="danger small" role="alert">
+            {error}
+          </p>
+        )}
       </div>
       {children}
     </div>

@@ -7,15 +7,39 @@ import { go, linkTo, useRoute } from '../state/route.ts';
 import { useStatus } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Logo } from '../ui/layout.tsx';
-import { Safety, Sample } from './steps.tsx';
 import { runSample } from './sample.ts';
+import { Safety, Sample } from './steps.tsx';
 import './setup.css';
 
 const STEPS = [
-  { id: 'model', name: 'Model', title: 'Connect a model', lead: 'One is enough. You can add the other later, and switch at any time.', Body: ConnectModel },
-  { id: 'folders', name: 'Folders', title: 'Pick the folders to work in', lead: 'Yabby reads and changes files only there, and you can undo what it changes.', Body: GrantList },
-  { id: 'safety', name: 'Safety', title: 'What leaves this computer', lead: 'Yabby has no account and sends no telemetry. This is all that goes out.', Body: Safety },
-  { id: 'sample', name: 'Try it', title: 'Try a task, then undo it', lead: 'It runs in a small folder made for the purpose, so none of your files are touched.', Body: Sample },
+  {
+    id: 'model',
+    name: 'Model',
+    title: 'Connect a model',
+    lead: 'One is enough. You can add the other later, and switch at any time.',
+    Body: ConnectModel,
+  },
+  {
+    id: 'folders',
+    name: 'Folders',
+    title: 'Pick the folders to work in',
+    lead: 'Yabby reads and changes files only there, and you can undo what it changes.',
+    Body: GrantList,
+  },
+  {
+    id: 'safety',
+    name: 'Safety',
+    title: 'What leaves this computer',
+    lead: 'Yabby has no account and sends no telemetry. This is all that goes out.',
+    Body: Safety,
+  },
+  {
+    id: 'sample',
+    name: 'Try it',
+    title: 'Try a task, then undo it',
+    lead: 'It runs in a small folder made for the purpose, so none of your files are touched.',
+    Body: Sample,
+  },
 ] as const;
 
 async function finish() {
@@ -31,7 +55,10 @@ export function Setup() {
   return (
     <main className="screen setup">
       <header className="screen-header">
-        <div className="row grow"><Logo size={18} /><strong>Yabby</strong></div>
+        <div className="row grow">
+          <Logo size={18} />
+          <strong>Yabby</strong>
+        </div>
         <nav className="row" aria-label="Set-up steps">
           {STEPS.map(({ id, name }, place) => (
             <a key={id} className="nav-link" href={linkTo('setup', id)} aria-current={id === step.id && 'page'}>
@@ -39,7 +66,11 @@ export function Setup() {
             </a>
           ))}
         </nav>
-        <div className="row grow end"><Button kind="quiet" onClick={finish}>Skip set-up</Button></div>
+        <div className="row grow end">
+          <Button kind="quiet" onClick={finish}>
+            Skip set-up
+          </Button>
+        </div>
       </header>
       <div className="scroll">
         <div className="stack setup-step">
@@ -50,11 +81,17 @@ export function Setup() {
             {previous && <Button onClick={() => go('setup', previous.id)}>Back</Button>}
             <span className="grow faint small">{!model && !(previous && next) && 'Connect a model to go on.'}</span>
             {next ? (
-              <Button kind="primary" disabled={!model && !previous} onClick={() => go('setup', next.id)}>Continue</Button>
+              <Button kind="primary" disabled={!model && !previous} onClick={() => go('setup', next.id)}>
+                Continue
+              </Button>
             ) : (
               <>
-                <Button kind="quiet" onClick={finish}>Start with my own task</Button>
-                <Button kind="primary" disabled={!model} onClick={runSample}>Run the sample task</Button>
+                <Button kind="quiet" onClick={finish}>
+                  Start with my own task
+                </Button>
+                <Button kind="primary" disabled={!model} onClick={runSample}>
+                  Run the sample task
+                </Button>
               </>
             )}
           </footer>
@@ -70,7 +107,11 @@ function ConnectModel() {
     <>
       <ClaudeCard />
       <OllamaCard />
-      {model && <div className="card"><DefaultModel /></div>}
+      {model && (
+        <div className="card">
+          <DefaultModel />
+        </div>
+      )}
     </>
   );
 }

@@ -18,19 +18,44 @@ function ModelFact() {
   const id = useStatus().model;
   const { dailyCap } = useSettings();
   const model = useStore((state) => state.models?.models.find((each) => each.id === id));
-  if (model?.local) return <Fact icon={Laptop} title="Your messages and files go only to your own Ollama" text={`${model.label} runs there, and costs nothing.`} />;
+  if (model?.local)
+    return (
+      <Fact
+        icon={Laptop}
+        title="Your messages and files go only to your own Ollama"
+        text={`${model.label} runs there, and costs nothing.`}
+      />
+    );
   const receiver = id?.startsWith('claude/') ? 'Anthropic' : "a cloud model's provider";
-  return <Fact icon={Cloud} title={`Your messages go to ${receiver}`} text={`So do the files and command output that Yabby reads for a task. Spending stops at ${formatCost(dailyCap)} a day.`} />;
+  return (
+    <Fact
+      icon={Cloud}
+      title={`Your messages go to ${receiver}`}
+      text={`So do the files and command output that Yabby reads for a task. Spending stops at ${formatCost(dailyCap)} a day.`}
+    />
+  );
 }
 
 export function Safety() {
-  const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(useSettings().searchProviders.map((id) => SEARCH_NAMES[id]));
+  const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(
+    useSettings().searchProviders.map((id) => SEARCH_NAMES[id]),
+  );
   return (
     <>
       <div className="card list">
         <ModelFact />
-        {names && <Fact icon={Search} title={`Web searches go to ${names}`} text="Only the search words are sent. Choose the providers in Settings." />}
-        <Fact icon={Globe} title="Pages are fetched from their sites" text="Once a conversation has read a page or a file, Yabby asks before it opens an address that the model made up." />
+        {names && (
+          <Fact
+            icon={Search}
+            title={`Web searches go to ${names}`}
+            text="Only the search words are sent. Choose the providers in Settings."
+          />
+        )}
+        <Fact
+          icon={Globe}
+          title="Pages are fetched from their sites"
+          text="Once a conversation has read a page or a file, Yabby asks before it opens an address that the model made up."
+        />
       </div>
       <SandboxStatus />
     </>
@@ -40,7 +65,15 @@ export function Safety() {
 export const Sample = () => (
   <div className="card list">
     <Fact icon={FolderTree} title="Yabby tidies a messy folder" text="Each step shows as it happens." />
-    <Fact icon={FileDiff} title="Review lists what really changed" text="It comes from Yabby's own record, never from what the model says." />
-    <Fact icon={Undo2} title="Undo puts it all back" text="One file or the whole run, and Redo if you change your mind." />
+    <Fact
+      icon={FileDiff}
+      title="Review lists what really changed"
+      text="It comes from Yabby's own record, never from what the model says."
+    />
+    <Fact
+      icon={Undo2}
+      title="Undo puts it all back"
+      text="One file or the whole run, and Redo if you change your mind."
+    />
   </div>
 );

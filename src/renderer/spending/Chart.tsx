@@ -16,7 +16,9 @@ export function Chart({ days }: Pick<Spending, 'days'>) {
   return (
     <div className="card chart faint small figure">
       <div className="chart-scale">
-        {[top, top / 2, 0].map((amount) => <span key={amount}>{formatCost(amount)}</span>)}
+        {[top, top / 2, 0].map((amount) => (
+          <span key={amount}>{formatCost(amount)}</span>
+        ))}
       </div>
       <div className="chart-bars">
         {days.map(({ day, cost }) => {
@@ -29,7 +31,9 @@ export function Chart({ days }: Pick<Spending, 'days'>) {
         })}
       </div>
       <div className="chart-days">
-        {marks.map((day) => <span key={day}>{dayName(day)}</span>)}
+        {marks.map((day) => (
+          <span key={day}>{dayName(day)}</span>
+        ))}
       </div>
     </div>
   );

@@ -24,7 +24,10 @@ export function SpendingScreen() {
   const [period, setPeriod] = useState('30');
   const { data, problem } = useQuery('usage.get', { days: Number(period) }, 'usage');
   return (
-    <Screen title="Spending" actions={<Segments label="Period" options={PERIODS} value={period} onChange={setPeriod} />}>
+    <Screen
+      title="Spending"
+      actions={<Segments label="Period" options={PERIODS} value={period} onChange={setPeriod} />}
+    >
       <Page>
         {data ? <Totals {...data} /> : <Pending problem={problem} />}
         {data?.models.length === 0 && (
@@ -34,7 +37,9 @@ export function SpendingScreen() {
         )}
         {data && data.models.length > 0 && (
           <>
-            <Section title="Cost per day"><Chart days={data.days} /></Section>
+            <Section title="Cost per day">
+              <Chart days={data.days} />
+            </Section>
             <Breakdown spending={data} />
           </>
         )}
@@ -51,11 +56,19 @@ function Totals({ today, days }: Spending) {
       <div className="card">
         <div className="row">
           <span className="grow soft">Today</span>
-          <Button kind="quiet" onClick={() => go('settings', 'limits')}>Change cap</Button>
+          <Button kind="quiet" onClick={() => go('settings', 'limits')}>
+            Change cap
+          </Button>
         </div>
-        <p><strong>{formatCost(today.cost ?? 0)}</strong> <span className="faint">of {formatCost(dailyCap)}</span></p>
+        <p>
+          <strong>{formatCost(today.cost ?? 0)}</strong> <span className="faint">of {formatCost(dailyCap)}</span>
+        </p>
         <Meter label="Today's share of the cap" value={today.cost ?? 0} max={dailyCap} />
-        {today.unpricedTokens > 0 && <p className="faint small">And {formatCount(today.unpricedTokens)} of {formatCount(dailyTokenCap)} tokens with no known price</p>}
+        {today.unpricedTokens > 0 && (
+          <p className="faint small">
+            And {formatCount(today.unpricedTokens)} of {formatCount(dailyTokenCap)} tokens with no known price
+          </p>
+        )}
       </div>
       <div className="card">
         <span className="soft">Last {days.length} days</span>
@@ -64,7 +77,12 @@ function Totals({ today, days }: Spending) {
       </div>
       <div className="card">
         <span className="soft">Cache hits</span>
-        <strong>{share(sum((day) => day.cacheReadTokens), sum(inputOf))}</strong>
+        <strong>
+          {share(
+            sum((day) => day.cacheReadTokens),
+            sum(inputOf),
+          )}
+        </strong>
         <span className="faint small">of input tokens</span>
       </div>
     </div>
@@ -76,11 +94,20 @@ function rowsOf(spending: Spending, group: Group): { key: string; name: ReactNod
     case 'sessions':
       return spending.sessions.map((usage, place) => ({
         key: usage.sessionKey ?? `gone ${place}`,
-        name: usage.sessionKey ? <a className="origin" href={linkTo('chat', usage.sessionKey)}>{usage.title}</a> : usage.title,
+        name: usage.sessionKey ? (
+          <a className="origin" href={linkTo('chat', usage.sessionKey)}>
+            {usage.title}
+          </a>
+        ) : (
+          usage.title
+        ),
         usage,
       }));
     case 'days':
-      return spending.days.filter(inputOf).toReversed().map((usage) => ({ key: usage.day, name: dayName(usage.day), usage }));
+      return spending.days
+        .filter(inputOf)
+        .toReversed()
+        .map((usage) => ({ key: usage.day, name: dayName(usage.day), usage }));
     case 'models':
       return spending.models.map((usage) => ({ key: usage.model, name: usage.model, usage }));
     case 'agents':
@@ -95,7 +122,13 @@ function Breakdown({ spending }: { spending: Spending }) {
       <div className="table breakdown">
         <table>
           <thead>
-            <tr><th>{GROUPS[group]}</th><th>Input</th><th>Cached</th><th>Output</th><th>Cost</th></tr>
+            <tr>
+              <th>{GROUPS[group]}</th>
+              <th>Input</th>
+              <th>Cached</th>
+              <th>Output</th>
+              <th>Cost</th>
+            </tr>
           </thead>
           <tbody>
             {rowsOf(spending, group).map(({ key, name, usage }) => (

@@ -14,7 +14,9 @@ export function Rows<Item>({ items, rowHeight, className = '', children, onNearE
   return (
     <div
       className={`rows ${className}`}
-      onScroll={({ currentTarget: list }) => list.scrollHeight - list.scrollTop < 2 * list.clientHeight && onNearEnd?.()}
+      onScroll={({ currentTarget: list }) =>
+        list.scrollHeight - list.scrollTop < 2 * list.clientHeight && onNearEnd?.()
+      }
     >
       <Virtualizer data={items} itemSize={rowHeight}>
         {children}

@@ -18,12 +18,14 @@ export const SearchInput = ({ label, ...rest }: ComponentProps<typeof Input>) =>
 interface ChoiceProps<Value> {
   label: string;
   value: Value;
-  onChange(value: Value): unknown;
+  onChange(value: NoInfer<Value>): unknown;
 }
 
 export function Switch({ label, value, onChange }: ChoiceProps<boolean>) {
   const toggle = () => attempt(() => onChange(!value));
-  return <button type="button" className="switch" role="switch" aria-label={label} aria-checked={value} onClick={toggle} />;
+  return (
+    <button type="button" className="switch" role="switch" aria-label={label} aria-checked={value} onClick={toggle} />
+  );
 }
 
 export function Segments<Value extends string>(props: ChoiceProps<Value> & { options: Record<Value, string> }) {

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Problem } from '../../contract/errors.ts';
 import logo from '../../../resources/icons/claw.svg';
+import type { Problem } from '../../contract/errors.ts';
 import { Spinner } from './Button.tsx';
 
 export const Logo = ({ size }: { size: number }) => <img src={logo} alt="" width={size} height={size} />;
