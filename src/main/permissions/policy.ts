@@ -12,6 +12,8 @@ export const FETCHES_AFTER_UNTRUSTED = 30;
 export interface Situation {
   grants: readonly GrantRule[];
   forbidden: readonly ForbiddenPath[];
+  /** Changed paths that run by themselves under a harmless name. */
+  disguised?: ReadonlySet<string>;
   scratchFolder: string;
   untrusted: boolean;
   sandboxWorks: boolean;
@@ -94,7 +96,9 @@ function pathConcerns({ kind, path, wholesale }: Extract<Effect, { path: string 
       outside: path,
     });
   }
-  if (kind === 'change' && (runsByItself(path) || (wholesale && mayHoldSelfRunning(path)))) {
+  const selfRunning = () =>
+    runsByItself(path) || situation.disguised?.has(path) || (wholesale && mayHoldSelfRunning(path));
+  if (kind === 'change' && selfRunning()) {
     concerns.push({ ask: 'It changes a file that other programs run by themselves, outside the sandbox.', once: true });
   }
   return concerns;

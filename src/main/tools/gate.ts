@@ -4,6 +4,7 @@ import type { GrantRule } from '../../contract/grants.ts';
 import type { CallRecord, Calls } from '../journal/calls.ts';
 import type { Conversations } from '../journal/conversations.ts';
 import type { Approvals } from '../permissions/approvals.ts';
+import { disguisedAmong } from '../permissions/disguises.ts';
 import type { Effect } from '../permissions/effects.ts';
 import type { Grants } from '../permissions/grants.ts';
 import { type Offer, offersFor } from '../permissions/offers.ts';
@@ -93,13 +94,16 @@ export class Gate {
   }
 
   async #decide(effects: Effect[]): Promise<Decision> {
-    const { calls, conversations, grants, forbidden } = this.#with;
+    const { calls, conversations, grants, forbidden, home } = this.#with;
     const has = (kind: Effect['kind']) => effects.some((effect) => effect.kind === kind);
     const sandboxWorks = has('command') && (await this.#with.sandboxWorks());
     try {
+      const rules = grants.rulesFor(this.#call.conversationId);
+      const folders = rules.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
       return decide(effects, {
-        grants: grants.rulesFor(this.#call.conversationId),
+        grants: rules,
         forbidden,
+        disguised: disguisedAmong(effects, [home, ...folders]),
         scratchFolder: this.#scratchFolder,
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,
