@@ -14,6 +14,10 @@ export const WAIT_FOR_COMMAND = `printf '\\0'; IFS= read -rd '' setup && IFS= re
 /** Node hands out sockets, which cannot be opened as /dev/stdout, so `cat` turns one into a real pipe. */
 const THROUGH_A_PIPE = 'exec > >(PATH=/usr/bin:/bin:$PATH exec cat 3<&-) 2>&1';
 
+/** Electron's children inherit Chromium's sockets and open files, which would lead out of the sandbox. */
+const closeDescriptorsAbove = (last: number) =>
+  `for fd in /dev/fd/*; do fd=\${fd##*/}; [ "$fd" -le ${last} ] || eval "exec $fd<&-"; done`;
+
 /**
  * Ends a command's whole tree when the command ends, or when descriptor 3 closes, as it does if Yabby is killed.
  * A child can leave its process group, so each is also marked with something that it inherits: on Linux a limit that
@@ -169,7 +173,7 @@ export class ShellProcess {
 export class DidNotStart extends Error {}
 
 function startBash(bash: string, script: string, args: string[], env: Environment, moreStreams: 'pipe'[]) {
-  return spawn(bash, ['-c', script, 'bash', ...args], {
+  return spawn(bash, ['-c', `${closeDescriptorsAbove(2 + moreStreams.length)}\n${script}`, 'bash', ...args], {
     // Without SHLVL, bash takes a socket on its input for a remote login and reads .bashrc.
     env: { ...env, SHLVL: '2' },
     cwd: '/',
