@@ -49,7 +49,8 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   app.dock?.setIcon(resource('icons', 'app.png'));
   setApplicationMenu(commands);
 
-  if (opensQuick && settings.setupDone) {
+  // With no model to ask, the main window's set-up is the only useful thing to show.
+  if (opensQuick && (await call(core, 'status.get', {})).model) {
     await putAway();
     await windows.quick().show();
   } else {

@@ -1,9 +1,11 @@
 /** Returns a trigger that runs `work` after a delay, once for however many pulls come in that time. */
 export function soon(delayMs: number, work: () => void) {
-  let timer: NodeJS.Timeout | undefined;
+  let isDue = false;
   return () => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
+    if (isDue) return;
+    isDue = true;
+    setTimeout(() => {
+      isDue = false;
       work();
     }, delayMs);
   };

@@ -18,8 +18,14 @@ type Closers = (() => unknown)[];
 
 const asksForQuick = (commandLine: string[]) => commandLine.includes('--quick');
 
+/** `yabby start` passes its options on as `--name=value`. */
+const valuesOf = (name: string) =>
+  process.argv.filter((word) => word.startsWith(`--${name}=`)).map((word) => word.slice(word.indexOf('=') + 1));
+
 /** Runs the app. Call it before Electron is ready. */
 export async function startDesktop(openCore: OpenCore) {
+  // Electron would otherwise take a user's .asar file for a folder, which could not be read, moved or saved for undo.
+  process.noAsar = true;
   const closers: Closers = [];
   let failed = false;
   let quitting = false;
@@ -85,6 +91,8 @@ async function openOwnCore(openCore: OpenCore, dataFolder: string, windows: Wind
   const core = await openCore({
     host: 'desktop',
     env: process.env,
+    folders: valuesOf('folder'),
+    model: valuesOf('model').at(-1),
     systemProxy: async (url) => firstProxy(await session.defaultSession.resolveProxy(url)),
   });
   closers.push(() => core.close());

@@ -22,7 +22,9 @@ export function background<Module extends Jobs>(file: string, maxThreads = 1): B
   const start = async () => {
     const { Tinypool } = await import('tinypool');
     const filename = pathToFileURL(createRequire(import.meta.url).resolve(`#workers/${file}`)).href;
-    return new Tinypool({ filename, minThreads: 0, maxThreads, idleTimeout: IDLE_MS });
+    // Electron's threads would otherwise take a user's .asar file for a folder.
+    const env = { ...process.env, ELECTRON_NO_ASAR: '1' };
+    return new Tinypool({ filename, env, minThreads: 0, maxThreads, idleTimeout: IDLE_MS });
   };
   return {
     async run(name, input, signal) {
