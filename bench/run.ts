@@ -59,16 +59,13 @@ async function step(claude, server, call, expected) {
   return requests[1].at - requests[0].at;
 }
 
-/** Proportional set size, in MiB, of a process and all beneath it. */
-function treeMemory(pid) {
+/** The Pss or Rss, in MiB, of a process and all beneath it. */
+function treeMemory(pid, kind) {
   const inProc = (name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  const children = readdirSync(`/proc/${pid}/task`).flatMap(
-    (task) => inProc(`task/${task}/children`).match(/\d+/g) ?? [],
-  );
-  return children.reduce(
-    (sum, child) => sum + treeMemory(child),
-    /^Pss: +(\d+)/m.exec(inProc('smaps_rollup'))[1] / 1024,
-  );
+  const own = new RegExp(`^${kind}: +(\\d+)`, 'm').exec(inProc('smaps_rollup'))[1] / 1024;
+  return readdirSync(`/proc/${pid}/task`)
+    .flatMap((task) => inProc(`task/${task}/children`).match(/\d+/g) ?? [])
+    .reduce((sum, child) => sum + treeMemory(child, kind), own);
 }
 
 function report(measure, value, goal, unit) {
@@ -97,7 +94,9 @@ async function benchSpeed() {
     report('Request for "hi", o200k_base tokens over its JSON', countTokens(firstRequest), 2050, 'tokens');
     if (process.platform === 'linux') {
       await sleep(IDLE_MS);
-      report('Memory 15 s later, PSS of the process tree', treeMemory(server.child.pid), 110, 'MiB');
+      // PSS divides Node's own code among all that run it, this process too. RSS does not.
+      const [shared, whole] = ['Pss', 'Rss'].map((kind) => treeMemory(server.child.pid, kind));
+      report(`Memory 15 s later, PSS of the process tree (RSS ${whole.toFixed(0)} MiB)`, shared, 110, 'MiB');
     }
     const turn = await medianOf(REPEATS, () => timed(() => say(server, 'warm')));
     report(`Warm turn, send to reply, median of ${REPEATS}`, turn, 12, 'ms');

@@ -1,6 +1,14 @@
 import { handOver, nodeIsNewEnough } from '../bin/new-node.js';
 import { inRoot, prepare } from './prepare.js';
 
+// npm passes a signal on only to its shell, which ends without telling this process.
+const shell = process.ppid;
+const watching = setInterval(() => {
+  if (process.ppid === shell) return;
+  clearInterval(watching);
+  process.kill(process.pid, 'SIGTERM');
+}, 500).unref();
+
 prepare();
 
 // `npm start -- ask hi` is `yabby ask hi`. Options alone go to `yabby start`.
