@@ -1,4 +1,5 @@
 import type { Answer, Question } from '../../contract/approval.ts';
+import { YabbyError } from '../../contract/errors.ts';
 
 export interface Author {
   conversationId: number;
@@ -25,3 +26,7 @@ export interface Applied {
   /** For the model. */
   notes: string[];
 }
+
+/** What the model is told when the owner says no. */
+export const refusal = (what: string, { advice }: Answer) =>
+  new YabbyError('failed', `${what}${advice ? ` The user says: ${advice}` : ''}`);

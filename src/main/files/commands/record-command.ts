@@ -1,0 +1,74 @@
+import type { FileChange } from '../../../contract/changes.ts';
+import { plural } from '../../../contract/plural.ts';
+import { Pace } from '../disk/effort.ts';
+import { causeOf } from '../disk/problems.ts';
+import type { Author } from '../operations.ts';
+import { type Difference, toFileChange } from '../record/change.ts';
+import type { Workshop } from '../workshop.ts';
+import type { Comparison } from './compare.ts';
+import { rebuildablePart } from './scan.ts';
+
+const ROWS_IN_A_COMMIT = 2000;
+const NAMED = 3;
+
+export interface Command {
+  author: Author;
+  roots: string[];
+}
+
+/** Compares a command's folders with their snapshots and records the differences, at its end or after a crash. */
+export async function recordCommand(
+  intent: number,
+  { author, roots }: Command,
+  workshop: Workshop,
+): Promise<FileChange[]> {
+  const { store, jobs, ledger, intents, quota } = workshop;
+  const comparisons: Comparison[] = [];
+  const notCovered: string[] = [];
+  for (const root of roots) {
+    try {
+      const comparison = await jobs.run('compare', { store, root, skip: workshop.forbidden() });
+      comparisons.push(comparison);
+      quota.saved(comparison.savedBytes);
+      notCovered.push(...describeLosses(root, comparison));
+    } catch (error) {
+      workshop.log.error('A folder could not be compared after a command', { error: String(error) });
+      notCovered.push(`What a command changed in ${root}, which could not be compared: ${causeOf(error)}`);
+    }
+  }
+
+  const undoable = comparisons.flatMap((comparison) => comparison.undoable);
+  const ids: number[] = [];
+  const addNext = () =>
+    ids.push(...ledger.add(author, author.callId, undoable.slice(ids.length, ids.length + ROWS_IN_A_COMMIT)));
+  const pace = new Pace();
+  while (undoable.length - ids.length > ROWS_IN_A_COMMIT) {
+    addNext();
+    if (pace.due) await pace.rest();
+  }
+  intents.close(intent, () => {
+    addNext();
+    for (const what of notCovered) ledger.noteNotCovered(author, what);
+  });
+  const unrecorded = comparisons.flatMap(({ lost, staying }) => [...lost, ...staying]);
+  return [...undoable, ...unrecorded].map((change, index) =>
+    toFileChange({ ...change, id: ids[index] ?? 0, command: author.callId, state: 'done' }),
+  );
+}
+
+function describeLosses(root: string, { lost, staying }: Comparison): string[] {
+  const parts = new Set(lost.flatMap((change) => rebuildablePart(root, change.path) ?? []));
+  const others = lost.filter((change) => !rebuildablePart(root, change.path));
+  const some = (changes: Difference[]) =>
+    changes
+      .slice(0, NAMED)
+      .map((change) => change.path)
+      .join(', ') + (changes.length > NAMED ? ', …' : '');
+  return [
+    ...[...parts].map((part) => `Edits and deletions in ${part}, which is not saved. Rebuild it after an undo`),
+    ...(others.length > 0
+      ? [`A command edited or deleted ${plural(others.length, 'file')} with no saved copy: ${some(others)}`]
+      : []),
+    ...(staying.length > 0 ? [`What that command created stays, as it may hold the only copy: ${some(staying)}`] : []),
+  ];
+}

@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { sh } from '../../../../test/files/broker.ts';
+import { startBroker } from '../../../../test/files/rig.ts';
+import { textsOf, treeOf } from '../../../../test/files/trees.ts';
+import { needs } from '../../../../test/programs.ts';
+import { temporaryFolder, writeFiles } from '../../../../test/temporary.ts';
+import { BUDGET } from './choices.ts';
+
+const usedBytes = async (rig) => (await rig.api['changes.storage']({})).usedBytes;
+
+test(
+  'undo brings back content, modes, times, links, empty folders, binaries, ignored files and repositories',
+  needs('git'),
+  async (t) => {
+    const rig = startBroker(t, { '.gitignore': '*.log', 'debug.log': 'ignored', 'inner/code': 'code' });
+    sh(
+      `head -c 20000000 /dev/urandom > large.bin; mkdir empty; ln -s debug.log link; chmod 640 debug.log
+      (cd inner; git init -q; git add .; git commit -qm one); touch -d 1969-07-20 debug.log; touch -d 2001-01-01 empty inner`,
+      rig.folder,
+    );
+    const before = treeOf(rig.folder);
+    await rig.command('rm -rf ./* .gitignore');
+    assert.deepEqual(treeOf(rig.folder), {});
+    await rig.undo();
+    assert.deepEqual(treeOf(rig.folder), before);
+    for (const folder of ['empty', 'inner']) assert.equal(fs.statSync(rig.at(folder)).mtime.getFullYear(), 2001);
+    sh('git fsck --strict', rig.at('inner'));
+  },
+);
+
+test('a second command saves only what has changed', async (t) => {
+  const rig = startBroker(t, { large: Buffer.alloc(2_000_000, 1), small: 'one' });
+  await rig.command('true');
+  const first = await usedBytes(rig);
+  await rig.command('echo two > small; mv large renamed');
+  await rig.command('true');
+  assert.ok(first >= 2_000_000 && (await usedBytes(rig)) - first < 100);
+});
+
+test('a folder past the budget is asked about once, and its rebuildable parts are not saved', async (t) => {
+  let rig = startBroker(t, { 'index.js': 'mine' });
+  writeFiles(
+    rig.folder,
+    Object.fromEntries(Array.from({ length: BUDGET.files }, (_, n) => [`node_modules/${n % 20}/${n}`, `${n}`])),
+  );
+  rig.answers = ['deny', 'sources'];
+  await assert.rejects(rig.command('rm index.js'), /did not run.*too large/);
+  await rig.command('rm index.js node_modules/0/0; echo new > node_modules/new');
+  assert.deepEqual(
+    rig.questions[1].choices.map(({ id }) => id),
+    ['everything', 'sources', 'nothing'],
+  );
+  assert.ok((await usedBytes(rig)) < 100);
+  assert.match(rig.get().notCovered[0], /node_modules, which is not saved/);
+  await rig.undo();
+  assert.deepEqual([fs.existsSync(rig.at('index.js')), fs.existsSync(rig.at('node_modules/new'))], [true, false]);
+
+  rig = await rig.restart();
+  await rig.command('true', { conversationId: 2 });
+  assert.deepEqual(rig.questions, []);
+});
+
+/** Over the budget by its size, though only one block is on disk. */
+const OVERSIZED = `echo data > big; truncate -s ${BUDGET.bytes + 1} big`;
+
+test('"without undo" holds for one conversation, and an undo then leaves what may be the only copy', async (t) => {
+  const rig = startBroker(t, { notes: 'text', moved: 'text' });
+  sh(OVERSIZED, rig.folder);
+  rig.answers = ['nothing'];
+  await rig.command('cp notes notes.new; rm notes; mv moved elsewhere');
+  assert.equal(rig.get().notCovered.length, 2);
+  await rig.undo();
+  assert.deepEqual(fs.readdirSync(rig.folder).sort(), ['big', 'moved', 'notes.new']);
+  await rig.command('true');
+  rig.answers = ['deny'];
+  await assert.rejects(rig.command('true', { conversationId: 2 }), /too large/);
+});
+
+test('a command that lists a small part of a large working folder asks nothing, and may write only there', async (t) => {
+  const rig = startBroker(t, { 'part/a': 'a' });
+  sh(OVERSIZED, rig.folder);
+  assert.deepEqual((await rig.command('true', { writes: ['part'] })).writable, [rig.at('part')]);
+});
+
+test('a listed folder that is missing is made, and undone', async (t) => {
+  const rig = startBroker(t);
+  const elsewhere = temporaryFolder();
+  const out = path.join(elsewhere, 'new', 'out');
+  await rig.command(() => fs.writeFileSync(path.join(out, 'a'), 'a'), { writes: [out] });
+  await rig.undo();
+  assert.deepEqual(treeOf(elsewhere), {});
+});
+
+test('what cannot be saved is asked about first', { skip: process.platform !== 'linux' }, async (t) => {
+  const rig = startBroker(t);
+  sh("echo text > $(printf 'caf\\351')", rig.folder);
+  rig.answers = ['deny', 'gaps'];
+  await assert.rejects(rig.command('true'), /cannot be saved/);
+  await rig.command('true');
+  await rig.command('true');
+  assert.deepEqual(
+    rig.questions.map(({ undoable }) => undoable),
+    [false, false],
+  );
+  sh('rm ./*', rig.folder);
+});
+
+test("credentials and Yabby's own data are not copied when the home folder is granted", async (t) => {
+  const home = temporaryFolder({ '.ssh/id': 'a private key', 'data/file': '', note: 'note' });
+  const rig = startBroker(t, {}, { home, folder: home, data: path.join(home, 'data') });
+  assert.deepEqual((await rig.command('true')).changes, []);
+  assert.deepEqual(Object.values(textsOf(path.join(rig.paths.undo, 'packs'))), ['note']);
+});
+
+test("writers take turns, so a command's changes are its own", async (t) => {
+  const rig = startBroker(t, { 'inner/a': 'a' });
+  let waiting = null;
+  const { changes } = await rig.command(async () => {
+    waiting = rig.apply([['write', 'inner/a', 'other']], { runId: 'other', conversationId: 2 });
+    await rig.apply([['write', path.join(temporaryFolder(), 'free'), 'x']], { runId: 'elsewhere' });
+    fs.writeFileSync(rig.at('mine'), 'mine');
+  });
+  await waiting;
+  assert.deepEqual(
+    changes.map((change) => change.path),
+    [rig.at('mine')],
+  );
+  assert.equal(textsOf(rig.folder)['inner/a'], 'other');
+});
+
+test('a file that Yabby took back does not return with a redo of the run', async (t) => {
+  const rig = startBroker(t);
+  const { changes } = await rig.command('echo a > .bashrc; echo b > note');
+  const ids = [changes.find((change) => change.path.endsWith('.bashrc')).id];
+  await rig.broker.revert(ids, rig.authorOf({}));
+  assert.deepEqual(rig.broker.countFor('run'), { total: 1, undone: 0 });
+  await rig.undo();
+  await rig.redo();
+  assert.deepEqual(Object.keys(textsOf(rig.folder)), ['note']);
+  await rig.broker.reapply(ids, rig.authorOf({}));
+  assert.equal(textsOf(rig.folder)['.bashrc'], 'a\n');
+});
+
+test('a command that was cut off is shown at the next start, and not rolled back', async (t) => {
+  let rig = startBroker(t, { a: 'a' });
+  await rig.broker.watch({ working: rig.folder, writes: [] }, rig.authorOf({}), rig.asker);
+  sh('rm a; echo b > b', rig.folder);
+  rig = await rig.restart();
+  assert.deepEqual(textsOf(rig.folder), { b: 'b\n' });
+  assert.equal(rig.get().summary, 'Created 1 file, deleted 1 file');
+  await rig.undo();
+  assert.deepEqual(textsOf(rig.folder), { a: 'a' });
+});

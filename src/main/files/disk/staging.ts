@@ -1,0 +1,61 @@
+import { fchmodSync, fchownSync, fstatSync, fsyncSync, writeFileSync } from 'node:fs';
+import { spend } from './effort.ts';
+import { hashOf, PackWriter, unpack, withFile } from './packs.ts';
+import { causeOf } from './problems.ts';
+import { copyTree, measure, removeTree } from './tree.ts';
+import { codeOf, statsOf, type Version } from './version.ts';
+
+/** New content up to this size is saved as well, so that Review can show it whatever becomes of the file. */
+export const REVIEW_BYTES = 256 * 1024;
+
+/** Where a new file's content comes from. */
+export type Staging = { bytes: Uint8Array; replaces: string } | { copyOf: string } | { unpack: Version };
+
+export type Staged = { version: Version } | { cause: string };
+
+/** Makes each file whole at a temporary path, from which a rename puts it in place. */
+export function stage({ store, files }: { store: string; files: { at: string; staging: Staging }[] }) {
+  const packs = new PackWriter(store);
+  const staged = files.map(({ at, staging }): Staged => {
+    try {
+      removeTree(at);
+      if ('unpack' in staging) {
+        unpack(store, staging.unpack, at);
+        return { version: staging.unpack };
+      }
+      if ('copyOf' in staging) copyTree(staging.copyOf, at);
+      else write(at, staging.bytes, staging.replaces);
+      const version = measure(at)?.version as Version;
+      if ('copyOf' in staging) return { version };
+      const { bytes } = staging;
+      return { version: { ...version, ...(bytes.length > REVIEW_BYTES ? { hash: hashOf(bytes) } : packs.add(bytes)) } };
+    } catch (error) {
+      return { cause: causeOf(error) };
+    }
+  });
+  packs.finish({ durable: false });
+  return { staged, savedBytes: packs.bytes };
+}
+
+function write(at: string, bytes: Uint8Array, replaces: string) {
+  spend(bytes.length);
+  const old = statsOf(replaces);
+  withFile(at, 'wx', (descriptor) => {
+    if (old) {
+      const made = fstatSync(descriptor);
+      if (made.uid !== old.uid || made.gid !== old.gid) keepOwner(descriptor, old.uid, old.gid);
+      fchmodSync(descriptor, old.mode & 0o7777);
+    }
+    writeFileSync(descriptor, bytes);
+    fsyncSync(descriptor);
+  });
+}
+
+/** Only root can give a file away. Anyone else's save makes the file theirs, as an editor's does. */
+function keepOwner(descriptor: number, uid: number, gid: number) {
+  try {
+    fchownSync(descriptor, process.getuid?.() === 0 ? uid : -1, gid);
+  } catch (error) {
+    if (!['EPERM', 'EINVAL'].includes(codeOf(error))) throw error;
+  }
+}

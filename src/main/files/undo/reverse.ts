@@ -1,0 +1,135 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import type { UndoResult } from '../../../contract/changes.ts';
+import { YabbyError } from '../../../contract/errors.ts';
+import { plural } from '../../../contract/plural.ts';
+import { temporaryBeside } from '../disk/names.ts';
+import { causeOf } from '../disk/problems.ts';
+import { type Step, waves } from '../disk/steps.ts';
+import { inspect, setAttributes, type Version } from '../disk/version.ts';
+import type { Change, ChangeState } from '../record/change.ts';
+import type { Run } from '../record/ledger.ts';
+import type { Work } from '../record/performer.ts';
+import type { Workshop } from '../workshop.ts';
+import type { Direction, Verdict } from './judge.ts';
+import { type Conflict, keepBoth } from './keep-both.ts';
+import { repositoryOf } from './repositories.ts';
+import { withRelated } from './selection.ts';
+
+export interface Reversal {
+  run: Run;
+  /** Changes in one state are taken to the other. */
+  from: ChangeState;
+  to: ChangeState;
+  /** The whole run, without these. */
+  ids?: number[];
+  /** Ends the wait for a turn. */
+  signal?: AbortSignal;
+}
+
+/** Undoes or redoes changes of one run. Returns those that it reversed, too. */
+export async function reverse(
+  reversal: Reversal,
+  workshop: Workshop,
+): Promise<{ result: UndoResult; reversed: Change[] }> {
+  const { run, from, to, ids, signal } = reversal;
+  const { ledger, sets, turns } = workshop;
+  const direction = to === 'done' ? 'redo' : 'undo';
+  for (;;) {
+    const stamp = sets.get(run.runId).expiresAt;
+    const all = await ledger.changesOf(run.runId);
+    const known = new Set(ids && all.map((change) => change.id));
+    const stranger = ids?.find((id) => !known.has(id));
+    if (stranger !== undefined) throw new YabbyError('not_found', `Change ${stranger} is not one of this run's.`);
+    const open = all.filter((change) => change.state === from);
+    const chosen = ids ? withRelated(open, new Set(ids), direction) : open;
+    const folders = new Set<string>();
+    for (const change of chosen) folders.add(path.dirname(change.path)).add(path.dirname(change.from ?? change.path));
+    const outcome = await turns.during([...folders], signal, async () => {
+      workshop.performer.catchUp();
+      // While it waited, the run may have gone on, or been undone from elsewhere.
+      if (sets.get(run.runId).expiresAt !== stamp) return null;
+      return reverseInTurn(direction === 'undo' ? chosen.reverse() : chosen, reversal, direction, workshop);
+    });
+    if (outcome) return outcome;
+  }
+}
+
+async function reverseInTurn(changes: Change[], { run, from, to }: Reversal, direction: Direction, workshop: Workshop) {
+  const { store, jobs, holding, performer } = workshop;
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const reversed: Change[] = [];
+  const conflicts: Conflict[] = [];
+  const failures: UndoResult['failures'] = [];
+  const madeFolders: Step[] = [];
+  const movedOn = new Map<string | undefined, boolean>([[undefined, false]]);
+
+  for (const whole of waves(changes)) {
+    for (const repository of from === 'withdrawn' || to === 'withdrawn'
+      ? []
+      : whole.map(({ path }) => repositoryOf(path))) {
+      if (!repository || movedOn.has(repository)) continue;
+      const inside = changes.filter((change) => repositoryOf(change.path) === repository);
+      movedOn.set(repository, await jobs.run('hasMovedOn', { repository, changes: inside, direction }));
+    }
+    const wave = whole.filter((change) => !movedOn.get(repositoryOf(change.path)));
+    const verdicts = await jobs.run('judge', { store, changes: wave, direction });
+    const prepare = preparer(holding.places());
+    const work: Work[] = [];
+    wave.forEach((change, index) => {
+      const verdict = verdicts[index] as Verdict;
+      try {
+        if ('step' in verdict) work.push(prepare(verdict.step));
+        else if ('conflict' in verdict) conflicts.push({ change, reason: verdict.conflict });
+        else failures.push({ path: change.path, reason: verdict.failure });
+      } catch (error) {
+        failures.push({ path: change.path, reason: causeOf(error) });
+      }
+    });
+    const { done, failed } = await performer.perform({ ...run, becomes: to }, work, byId);
+    for (const [step, reason] of failed) failures.push({ path: step.from ?? step.path, reason });
+    for (const step of done) {
+      reversed.push(byId.get(step.changeId as number) as Change);
+      if (step.kind === 'mkdir') madeFolders.push(step);
+    }
+  }
+
+  // Filling a folder has moved its time on.
+  for (const { path: folder, incoming } of madeFolders) {
+    const now = inspect(folder);
+    if (now?.type === 'folder') setAttributes(folder, { ...now, modified: (incoming as Version).modified });
+  }
+  const reason = 'git has been used there since, so its history is left as it is';
+  const repositories = [...movedOn].flatMap(([path, left]) => (left && path ? { path, reason, keptAt: null } : []));
+  const kept = [...repositories, ...(await keepBoth(conflicts, run, direction, workshop))];
+  const result = { runId: run.runId, done: reversed.length, conflicts: kept, failures };
+  return { result: { ...result, summary: summaryOf(result, direction) }, reversed };
+}
+
+/** Gives a step its places, and makes its folder again if that has gone. */
+function preparer(placeFor: (file: string) => string): (step: Step) => Work {
+  const folders = new Set<string>();
+  return (step) => {
+    const folder = path.dirname(step.path);
+    if (step.incoming && !folders.has(folder)) {
+      mkdirSync(folder, { recursive: true });
+      folders.add(folder);
+    }
+    if (step.kind !== 'swap') return { step };
+    if (step.outgoing) step.hold = placeFor(step.path);
+    if (!step.incoming || step.source) return { step };
+    return {
+      step: { ...step, source: temporaryBeside(step.path), temporary: true },
+      staging: { unpack: step.incoming },
+    };
+  };
+}
+
+function summaryOf({ done, conflicts, failures }: Omit<UndoResult, 'summary'>, direction: Direction): string {
+  if (done + conflicts.length + failures.length === 0) return `There was nothing to ${direction}.`;
+  const [verb, participle] = direction === 'undo' ? ['Undid', 'undone'] : ['Redid', 'redone'];
+  const sentences = [done > 0 ? `${verb} ${plural(done, 'change')}.` : `Nothing was ${participle}.`];
+  if (conflicts.length > 0) sentences.push(`Left ${plural(conflicts.length, 'item')} alone that changed since.`);
+  if (failures.length > 0) sentences.push(`${plural(failures.length, 'change')} could not be ${participle}.`);
+  return sentences.join(' ');
+}

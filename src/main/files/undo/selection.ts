@@ -1,0 +1,23 @@
+import { isInside } from '../../system/inside.ts';
+import { type Change, typeOf } from '../record/change.ts';
+import type { Direction } from './judge.ts';
+
+/**
+ * The chosen changes, and those of the run that they cannot do without: what is inside a folder that comes or goes,
+ * and for an undo the later changes to the same file, or for a redo the earlier ones.
+ */
+export function withRelated(changes: Change[], ids: Set<number>, direction: Direction): Change[] {
+  const folders = changes
+    .filter(
+      (change) => ids.has(change.id) && typeOf(change) === 'folder' && !change.from && !(change.before && change.after),
+    )
+    .map((change) => change.path);
+  const paths = new Set<string>();
+  const chosen = (direction === 'undo' ? changes : changes.toReversed()).filter(({ id, path, from }) => {
+    const related = paths.has(path) || (from !== null && paths.has(from));
+    if (!ids.has(id) && !related && !folders.some((folder) => isInside(folder, path))) return false;
+    paths.add(path).add(from ?? path);
+    return true;
+  });
+  return direction === 'undo' ? chosen : chosen.reverse();
+}
