@@ -4,7 +4,7 @@ import { inRoot, prepare } from './prepare.js';
 // npm passes a signal on only to its shell, which ends without telling this process.
 const shell = process.ppid;
 const watching = setInterval(() => {
-  if (process.ppid === shell) return;
+  if (process.ppid === shell || !process.env.npm_lifecycle_event) return;
   clearInterval(watching);
   process.kill(process.pid, 'SIGTERM');
 }, 500).unref();

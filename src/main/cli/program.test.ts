@@ -18,6 +18,7 @@ test('a mistyped command or option is named', async (t) => {
   const { run } = await setUpComputer(t);
   await assertRefused(run(['undoo']), /unknown command 'undoo'/);
   await assertRefused(run(['serve', '--port', '70000']), /whole number from 0 to 65535/);
+  await assertRefused(run(['serve', '--port', '0', '--model', 'sonnet']), /claude\/ID/);
   await assertRefused(run(['ask', 'hi', '--folder', '']), /Give the path of a folder/);
 });
 

@@ -31,12 +31,18 @@ const folderOption = (until: string) =>
     },
   );
 
+const modelOption = (description: string) =>
+  new Option('--model <model>', `${description}, as claude/ID or ollama/NAME`).argParser((model) => {
+    if (model.includes('/')) return model;
+    throw new InvalidArgumentError('Write a model as claude/ID or ollama/NAME.');
+  });
+
 const serverCommand = (command: Command) =>
   command
     .option('--port <n>', 'the port; 0 takes a free one (default: the gatewayPort setting)', wholeNumber(0, 65_535))
     .option('--host <address>', 'listen on this address (default: 127.0.0.1)')
     .addOption(folderOption('while Yabby runs'))
-    .option('--model <model>', 'the default model, as claude/ID or ollama/NAME');
+    .addOption(modelOption('the default model'));
 
 const dataCommand = (parent: Command, usage: string, description: string) =>
   parent.command(usage).description(description).option('--json', 'print JSON');
@@ -52,7 +58,7 @@ function addRunning(yabby: Command, open: OpenCore) {
   dataCommand(yabby, 'ask <text...>', 'send one message and print the reply; "-" stands for standard input')
     .option('--session <key>', 'start or continue this conversation (default: a new one)')
     .option('--agent <agent>', 'the agent of a new conversation')
-    .option('--model <model>', 'the model, as claude/ID or ollama/NAME')
+    .addOption(modelOption('the model'))
     .addOption(folderOption('to this conversation'))
     .action(async (words, options) => (await modules.ask()).ask(open, words, options));
 
