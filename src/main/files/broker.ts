@@ -99,7 +99,8 @@ export class FileBroker {
 
   /** The user's undo or redo. `what` sums up the changes that it reversed; the conversation may be gone. */
   async reverse(direction: Direction, which: { sessionKey?: string; runId?: string; changeIds?: number[] }) {
-    const { sets } = this.#workshop;
+    const { sets, performer } = this.#workshop;
+    performer.catchUp();
     const run = sets.choose(direction, which);
     const states =
       direction === 'undo' ? ({ from: 'done', to: 'undone' } as const) : ({ from: 'undone', to: 'done' } as const);
