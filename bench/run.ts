@@ -9,25 +9,12 @@ import { startClaude } from '../test/claude-server.ts';
 import { startCommand, whenServing } from '../test/command.ts';
 import { cleanEnvironment } from '../test/environment.ts';
 import { temporaryFolder } from '../test/temporary.ts';
+import { medianOf, report, timed } from './measures.ts';
 
 const STARTS = 5;
 const REPEATS = 20;
 const IDLE_MS = 15_000;
 const AT_ONCE = 50;
-
-const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
-
-async function medianOf(count, measure) {
-  const values = [];
-  for (let at = 0; at < count; at++) values.push(await measure());
-  return median(values);
-}
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** A new home too, so that the only cache a start can use is Node's compile cache. */
 async function serve(claude) {
@@ -66,11 +53,6 @@ function treeMemory(pid, kind) {
   return readdirSync(`/proc/${pid}/task`)
     .flatMap((task) => inProc(`task/${task}/children`).match(/\d+/g) ?? [])
     .reduce((sum, child) => sum + treeMemory(child, kind), own);
-}
-
-function report(measure, value, goal, unit) {
-  const figure = (number) => `${number.toLocaleString('en', { maximumFractionDigits: number < 100 ? 1 : 0 })} ${unit}`;
-  console.log(`| ${measure} | ${figure(value)} | ${figure(goal)} | ${value <= goal ? 'met' : 'MISSED'} |`);
 }
 
 async function benchSpeed() {
