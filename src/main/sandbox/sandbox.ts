@@ -36,6 +36,7 @@ export interface Confined extends Running {
 
 /** Runs commands, confined or not, and ends them all when it closes. Nothing starts until it is first used. */
 export class Sandbox {
+  readonly home: string;
   readonly forbidden: string[];
   readonly #with: Dependencies;
   readonly #closing = new AbortController();
@@ -46,6 +47,7 @@ export class Sandbox {
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
+    this.home = realPath(dependencies.paths.home);
     this.forbidden = dependencies.forbidden.map((entry) => entry.path);
   }
 
@@ -71,7 +73,7 @@ export class Sandbox {
       mkdirSync(access.scratch, { recursive: true });
       const confinement = (): Confinement => ({
         view: viewOf(access, {
-          home: realPath(this.#with.paths.home),
+          home: this.home,
           forbidden: this.forbidden,
           toolchains: terminal.toolchains.readable,
           helpers: [seccompFolder(), this.#folder('git')],
@@ -164,8 +166,8 @@ export class Sandbox {
   }
 
   #usersTerminal() {
-    const { env, log, paths } = this.#with;
-    const places = { home: realPath(paths.home), gitFolder: this.#folder('git') };
+    const { env, log } = this.#with;
+    const places = { home: this.home, gitFolder: this.#folder('git') };
     this.#terminal ??= readTerminal(env, { ...places, log, signal: this.#closing.signal });
     return this.#terminal;
   }

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { mayHoldSelfRunning, runsByItself } from '../../permissions/protected-paths.ts';
+import { words } from '../../system/words.ts';
 import { isHarmlessSetting } from './git-config.ts';
 import type { Call, Parsed } from './parse.ts';
 import { onlyReads } from './reading-programs.ts';
@@ -46,14 +47,14 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-const EVERYDAY_GIT = ['init', 'add', 'commit', 'branch', 'checkout', 'switch'];
+const EVERYDAY_GIT = words('init add commit branch checkout switch merge fetch pull stash reset restore tag rm mv');
 
 function isEverydayGit([program, action, ...args]: Call): boolean {
   if (program !== 'git' || args.includes(null)) return false;
   const [first, second] = args.filter((arg) => arg !== '--local');
   if (action === 'config') return isHarmlessSetting(first ?? '', second ?? '');
   if (action === 'remote') return first !== 'set-url';
-  return EVERYDAY_GIT.includes(action ?? '') && !args.some((arg) => /^--(te|sep)/.test(arg ?? ''));
+  return EVERYDAY_GIT.includes(action ?? '') && !args.some((arg) => /^--(te|sep|upl)/.test(arg ?? ''));
 }
 
 const tidies = ([program, ...args]: Call) =>

@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import type { FileChange } from '../../../contract/changes.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { FileBroker } from '../../files/broker.ts';
-import { runsByItself } from '../../permissions/protected-paths.ts';
 import { OUTPUT_LIMITS } from '../../sandbox/output.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
@@ -36,6 +35,8 @@ interface Parts {
 
 type Outcome = Finished & { notes: string[] };
 
+const grantedFolders = ({ grants }: Execution) => grants.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
+
 /** Saves what the command may change, runs it, compares, and takes back what it planted. */
 export async function runCommand(request: Request, parts: Parts): Promise<ToolResult> {
   const { broker, context, execution } = parts;
@@ -45,8 +46,6 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
   const writes = request.writes.filter((each) => !isInside(scratchFolder, each));
   const watch = working || writes.length > 0 ? await broker.watch({ working, writes }, context, execution) : null;
 
-  // The policy has asked the owner about these.
-  const approved = [...writes, ...(working ? [working] : [])].filter(runsByItself);
   const notes = [...(watch?.notes ?? [])];
   let guard: Guard | undefined;
   let changes: FileChange[] = [];
@@ -54,9 +53,12 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
   let takenBack = false;
   try {
     const writable = watch?.writable ?? [];
-    const { forbidden } = parts.sandbox;
-    guard = guardFor(request.parsed, { writable, approved, forbidden, sandboxed: request.sandboxed });
-    outcome = await start(request, { writable, locked: guard.locked }, parts);
+    const { home, forbidden } = parts.sandbox;
+    const listed = working ? [working, ...writes] : writes;
+    const linking = [home, ...grantedFolders(execution)];
+    guard = guardFor(request.parsed, { writable, listed, linking, forbidden, sandboxed: request.sandboxed });
+    outcome = await start(request, { writable, locked: guard.locked, held: watch?.locked ?? [] }, parts);
+    notes.push(...guard.setSecretsAside());
   } finally {
     changes = (await watch?.finish()) ?? [];
     const planted = guard?.planted(changes) ?? [];
@@ -82,7 +84,7 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
 
 async function start(
   request: Request,
-  files: { writable: string[]; locked: string[] },
+  { held, ...files }: { writable: string[]; locked: string[]; held: string[] },
   parts: Parts,
 ): Promise<Outcome> {
   const { sandbox, broker, context, execution } = parts;
@@ -104,12 +106,11 @@ async function start(
     return { ...finished, notes: ['It ran outside the sandbox. Undo covers only the working folder and `writes`.'] };
   }
 
-  const granted = execution.grants.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
   const privateHosts = execution.grants.flatMap((rule) => (rule.kind === 'host' ? rule.host : []));
-  const readable = [...granted, context.workingFolder];
+  const readable = [...grantedFolders(execution), context.workingFolder];
   const { refusals, ...finished } = await sandbox.runConfined({
     ...running,
-    access: { scratch: context.scratchFolder, readable, ...files },
+    access: { scratch: context.scratchFolder, readable, ...files, locked: [...files.locked, ...held] },
     network: readOnly && hosts.length + files.writable.length === 0 ? null : { hosts, privateHosts },
   });
   const visible = [...readable, ...files.writable, context.scratchFolder, ...SYSTEM_FOLDERS];
