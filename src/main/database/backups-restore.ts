@@ -54,7 +54,7 @@ function abandonUnfinished(database: Database.Database) {
   const message = 'This run was going when the restored backup was made. It may have finished, so it was not resumed.';
   const problem: Problem = { code: 'failed', message };
   database.prepare('UPDATE runs SET problem = ? WHERE ended_at IS NULL').run(JSON.stringify(problem));
-  database.exec('UPDATE calls SET begun = 1 WHERE ended_at IS NULL');
+  database.exec('UPDATE calls SET begun = 1 WHERE result IS NULL; DELETE FROM file_intents');
 }
 
 /** Conversations that began after the backup have left folders behind, which new ones must not inherit. */
