@@ -1,0 +1,55 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, needsChromium, test, using } from './yabby.ts';
+
+needsChromium();
+
+const ICON = readFileSync(path.join(import.meta.dirname, '../../resources/icons/app.png'));
+
+test('a run is reviewed, and undone and redone by file or whole', async ({ page, startYabby }) => {
+  const yabby = await startYabby({ files: { 'bill.txt': 'due', 'icon.png': ICON } });
+  const notes = () => readFileSync(yabby.path('notes.txt'), 'utf8');
+  yabby.claude.reply(
+    using('edit_file', { path: 'notes.txt', old_string: 'first', new_string: 'only' }),
+    using('files', { plan: [{ action: 'move', path: 'bill.txt', to: 'Bills/' }, { action: 'delete', path: 'icon.png' }] }),
+    'Tidied.',
+  );
+  await yabby.send('Tidy up');
+  await yabby.button('Review').click();
+  const review = page.getByRole('dialog');
+  await expect(review.getByRole('button', { name: /Moved bill\.txt.*Bills\/bill\.txt/ })).toBeVisible();
+  await review.getByRole('button', { name: /Edited notes/ }).click();
+  await expect(review.locator('[data-kind=removed]')).toContainText('first line');
+  await review.getByRole('button', { name: /Deleted icon/ }).click();
+  await expect(review.getByRole('img', { name: 'Before' })).toBeVisible();
+  await yabby.picture('review');
+
+  await yabby.button('Undo notes.txt').click();
+  await expect(yabby.button('Redo notes.txt')).toBeVisible();
+  expect([notes(), existsSync(yabby.path('bill.txt'))]).toEqual(['first line\n', false]);
+  await page.keyboard.press('Escape');
+  await yabby.button('Undo').click();
+  await expect(page.getByText('Undone', { exact: true })).toBeVisible();
+  expect(readFileSync(yabby.path('icon.png'))).toEqual(ICON);
+  await yabby.picture('undone');
+  await yabby.button('Redo').click();
+  await expect(yabby.button('Redo')).toBeHidden();
+  expect([notes(), existsSync(yabby.path('Bills', 'bill.txt'))]).toEqual(['only line\n', true]);
+});
+
+test('the Changes screen shows the quota, and a later edit of mine as a conflict', async ({ page, startYabby }) => {
+  const yabby = await startYabby();
+  await yabby.open('Changes');
+  await expect(page.getByText('No files have been changed')).toBeVisible();
+  await yabby.picture('changes-empty');
+  yabby.claude.reply(using('edit_file', { path: 'notes.txt', old_string: 'first', new_string: 'only' }));
+  await yabby.call('chat.send', { sessionKey: 'elsewhere', message: 'Reword my notes' });
+  await expect.poll(() => yabby.call('runs.list')).toMatchObject([{ state: 'completed' }]);
+  await expect(page.getByText(/of 10 GiB used/)).toBeVisible();
+
+  writeFileSync(yabby.path('notes.txt'), 'mine');
+  await yabby.button('Undo').click();
+  await expect(page.getByText('The other version is at')).toBeVisible();
+  expect(readFileSync(yabby.path('notes.txt'), 'utf8')).toBe('mine');
+  await yabby.picture('changes');
+});
