@@ -6,7 +6,10 @@ import { expect, needsChromium, skipWithout, test, using } from './yabby.ts';
 
 needsChromium();
 
-test('the card keeps the draft, a stray Enter approves nothing, and Deny carries advice', async ({ page, startYabby }) => {
+test('the card keeps the draft, a stray Enter approves nothing, and Deny carries advice', async ({
+  page,
+  startYabby,
+}) => {
   skipWithout(needsSandbox());
   const yabby = await startYabby();
   const touch = (name) => using('shell', { command: `touch ${name} # \u202eharmless`, outside: true });
@@ -39,7 +42,10 @@ test('the card keeps the draft, a stray Enter approves nothing, and Deny carries
 test('a long plan draws few rows, and one that is unticked is left out', async ({ page, startYabby }) => {
   const names = Array.from({ length: 300 }, (_, number) => `scan-${number + 100}.pdf`);
   const yabby = await startYabby({ files: Object.fromEntries(names.map((name) => [name, name])) });
-  yabby.claude.reply(using('files', { plan: names.map((name) => ({ action: 'move', path: name, to: 'Scans/' })) }), 'Tidy.');
+  yabby.claude.reply(
+    using('files', { plan: names.map((name) => ({ action: 'move', path: name, to: 'Scans/' })) }),
+    'Tidy.',
+  );
   await yabby.send('Tidy my Documents');
   await yabby.approval.getByRole('checkbox', { name: /scan-101/ }).uncheck();
   await expect(yabby.approval).toContainText('Can be undone');

@@ -11,7 +11,12 @@ test('a run is reviewed, and undone and redone by file or whole', async ({ page,
   const notes = () => readFileSync(yabby.path('notes.txt'), 'utf8');
   yabby.claude.reply(
     using('edit_file', { path: 'notes.txt', old_string: 'first', new_string: 'only' }),
-    using('files', { plan: [{ action: 'move', path: 'bill.txt', to: 'Bills/' }, { action: 'delete', path: 'icon.png' }] }),
+    using('files', {
+      plan: [
+        { action: 'move', path: 'bill.txt', to: 'Bills/' },
+        { action: 'delete', path: 'icon.png' },
+      ],
+    }),
     'Tidied.',
   );
   await yabby.send('Tidy up');

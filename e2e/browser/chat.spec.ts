@@ -12,7 +12,11 @@ test('a reply streams as Markdown, with its reasoning, steps, cost and context',
   await expect(yabby.composer).toBeFocused();
   await yabby.picture('welcome');
   yabby.claude.reply(
-    { thinking: 'The notes come first.\nThen the other file.', text: 'I will read both.', calls: ['notes.txt', 'gone.txt'].map((path) => ({ name: 'read_file', input: { path } })) },
+    {
+      thinking: 'The notes come first.\nThen the other file.',
+      text: 'I will read both.',
+      calls: ['notes.txt', 'gone.txt'].map((path) => ({ name: 'read_file', input: { path } })),
+    },
     '## Summary\n\nIt has **one** line, in `notes.txt`.\n\n- one\n- two\n\n| File | Lines |\n|---|---|\n| notes | 1 |\n\n```js\nconst lines = read("notes.txt"); // one\n```',
   );
   await yabby.send('What is in my notes?');
@@ -130,7 +134,10 @@ test('Enter that confirms an input method sends nothing', async ({ page, startYa
     await page.keyboard.press('Enter');
     await chromium.send('Input.insertText', { text: '寿司' });
     const wereStopped = await input.evaluate((element) => {
-      const press = (keyCode) => !element.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', keyCode, bubbles: true, cancelable: true }));
+      const press = (keyCode) =>
+        !element.dispatchEvent(
+          new KeyboardEvent('keydown', { key: 'Enter', keyCode, bubbles: true, cancelable: true }),
+        );
       element.dispatchEvent(new CompositionEvent('compositionend', { bubbles: true }));
       const justAfter = press(13);
       return new Promise((resolve) => setTimeout(() => resolve([justAfter, press(229)]), 200));
@@ -153,7 +160,10 @@ test('Enter that confirms an input method sends nothing', async ({ page, startYa
   await expect(page.getByRole('heading', { name: 'Lunch 寿司' })).toBeVisible();
 });
 
-test('dropped and pasted files are sent, and a picture too large for a model is shrunk', async ({ page, startYabby }) => {
+test('dropped and pasted files are sent, and a picture too large for a model is shrunk', async ({
+  page,
+  startYabby,
+}) => {
   const yabby = await startYabby();
   await yabby.composer.evaluate(async (composer) => {
     const holding = (...files) => {
@@ -164,7 +174,8 @@ test('dropped and pasted files are sent, and a picture too large for a model is 
     const canvas = new OffscreenCanvas(9000, 900);
     canvas.getContext('2d').fillRect(0, 0, 4000, 900);
     const wide = new File([await canvas.convertToBlob()], 'wide.png', { type: 'image/png' });
-    const drop = (...files) => composer.dispatchEvent(new DragEvent('drop', { dataTransfer: holding(...files), bubbles: true }));
+    const drop = (...files) =>
+      composer.dispatchEvent(new DragEvent('drop', { dataTransfer: holding(...files), bubbles: true }));
     drop(new File(['eggs and flour'], 'list.txt'));
     drop(new File([new Uint8Array(33 * 2 ** 20)], 'huge.bin'));
     composer.dispatchEvent(new ClipboardEvent('paste', { clipboardData: holding(wide), bubbles: true }));
@@ -179,7 +190,10 @@ test('dropped and pasted files are sent, and a picture too large for a model is 
   expect(lastRequest(yabby)).toContain('image/jpeg');
 });
 
-test('a long reply is followed only while the reader is at its end, and survives a reload', async ({ page, startYabby }) => {
+test('a long reply is followed only while the reader is at its end, and survives a reload', async ({
+  page,
+  startYabby,
+}) => {
   const yabby = await startYabby();
   const paragraphs = Array.from({ length: 300 }, (_, number) => `Paragraph ${number}.`);
   yabby.claude.reply({ text: paragraphs.join('\n\n'), chunkMs: 8 });

@@ -76,7 +76,12 @@ test('the page reconnects after a crash, with its history and its draft', async 
   await yabby.serve(new URL(yabby.server.url).port);
   await expect(page.getByText('Reconnecting')).toBeHidden();
   await yabby.composer.press('Enter');
-  await expect(yabby.transcript.locator('.bubble, .markdown')).toHaveText(['First', 'Before the crash.', 'Second', 'After the crash.']);
+  await expect(yabby.transcript.locator('.bubble, .markdown')).toHaveText([
+    'First',
+    'Before the crash.',
+    'Second',
+    'After the crash.',
+  ]);
 });
 
 test('the token leaves the address bar, and a wrong one asks to sign in', async ({ page, startYabby }) => {

@@ -28,7 +28,11 @@ test('the dashboard sorts runs by what they need, and spending adds them up', as
   await expect(page.getByRole('row', { name: /Summarise the report/ })).toContainText('$1.20');
   await expect(section('Cost per day').getByRole('img').last()).toHaveAccessibleName(/\$1\.2\d/);
   await yabby.picture('spending');
-  for (const [group, name] of [['Model', /claude-sonnet-5-6/], ['Agent', /default/], ['Day', /\d/]]) {
+  for (const [group, name] of [
+    ['Model', /claude-sonnet-5-6/],
+    ['Agent', /default/],
+    ['Day', /\d/],
+  ]) {
     await page.getByRole('radio', { name: group, exact: true }).click();
     await expect(page.getByRole('row', { name })).toContainText(/\$1\.2\d/);
   }

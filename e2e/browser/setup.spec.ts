@@ -53,7 +53,11 @@ test('a new user gives a key, picks a folder, runs the sample task and undoes it
 
 test('a model is downloaded from the real Ollama, and then answers', async ({ page, startYabby }) => {
   skipWithout(needsOllama());
-  const [ollama, stalled, registry] = await Promise.all([startOllama(), startRegistry({ stall: true }), startRegistry()]);
+  const [ollama, stalled, registry] = await Promise.all([
+    startOllama(),
+    startRegistry({ stall: true }),
+    startRegistry(),
+  ]);
   const yabby = await startYabby({ ...NEW_USER, env: { ANTHROPIC_API_KEY: undefined, OLLAMA_HOST: ollama.url } });
   await page.getByLabel('Model to download').fill(stalled.name);
   await yabby.button('Download').click();

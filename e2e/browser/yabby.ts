@@ -16,10 +16,18 @@ export function skipWithout({ skip }) {
 /** With PICTURES set to a folder, saves the page there in both themes and at two sizes, for a person to look at. */
 async function picture(page, name) {
   if (!process.env.PICTURES) return;
-  for (const [size, colorScheme] of [['small', 'light'], ['small', 'dark'], ['large', 'dark'], ['large', 'light']]) {
+  for (const [size, colorScheme] of [
+    ['small', 'light'],
+    ['small', 'dark'],
+    ['large', 'dark'],
+    ['large', 'light'],
+  ]) {
     await page.setViewportSize(SIZES[size]);
     await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: path.join(process.env.PICTURES, `${name}-${size}-${colorScheme}.png`), animations: 'disabled' });
+    await page.screenshot({
+      path: path.join(process.env.PICTURES, `${name}-${size}-${colorScheme}.png`),
+      animations: 'disabled',
+    });
   }
 }
 
