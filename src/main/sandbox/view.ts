@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, realpathSync } from 'node:fs';
-import { isInside } from '../system/inside.ts';
+import { isInside, outermost } from '../system/inside.ts';
 import { words } from '../system/words.ts';
 import { SYSTEM_FOLDERS } from './toolchains.ts';
 
@@ -37,9 +37,6 @@ export interface Surroundings {
 }
 
 export const within = (folders: string[], target: string) => folders.some((folder) => isInside(folder, target));
-
-const outermost = (folders: string[]) =>
-  [...new Set(folders)].filter((folder) => !folders.some((other) => other !== folder && isInside(other, folder)));
 
 /** False for a link too: an earlier command may have put one in a folder's place, to open what it leads to. */
 function isReallyThere(location: string): boolean {

@@ -9,3 +9,7 @@ export function isInside(folder: string, target: string): boolean {
 }
 
 export const overlaps = (one: string, other: string) => isInside(one, other) || isInside(other, one);
+
+/** Without those that lie inside another. */
+export const outermost = (folders: string[]) =>
+  [...new Set(folders)].filter((folder) => !folders.some((other) => other !== folder && isInside(other, folder)));

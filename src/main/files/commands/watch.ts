@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../../contract/changes.ts';
 import { YabbyError } from '../../../contract/errors.ts';
-import { isInside } from '../../system/inside.ts';
+import { isInside, outermost } from '../../system/inside.ts';
 import { exists } from '../disk/version.ts';
 import type { Asker, Author } from '../operations.ts';
 import type { Workshop } from '../workshop.ts';
@@ -23,9 +23,6 @@ export interface Watch {
   /** Compares, records, and ends the turn. A change that cannot be undone has the id 0. */
   finish(): Promise<FileChange[]>;
 }
-
-const outermost = (folders: string[]) =>
-  [...new Set(folders)].filter((folder) => !folders.some((other) => other !== folder && isInside(other, folder)));
 
 /** The folders that must be made on the way to a missing one are changes too. */
 const topmostMissing = (location: string): string =>
