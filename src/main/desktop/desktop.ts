@@ -38,10 +38,12 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   });
   await activity.follow(core);
 
-  const putAway = async () => windows.main.putAway(await isTrayVisible());
+  async function putAway() {
+    windows.main.putAway(await isTrayVisible());
+    windows.main.remember();
+  }
   windows.main.window.on('close', (event) => {
     event.preventDefault();
-    windows.main.remember();
     if (settings.closeToTray) void putAway();
     else app.quit();
   });

@@ -4,6 +4,7 @@ import type { Environment } from '../system/paths.ts';
 
 const OTHER_WAYS = 'The quick prompt also opens from the tray, or from a system shortcut that runs `yabby --quick`.';
 const LEAVES_TYPING_ALONE = /(control|ctrl|command|cmd|alt|option|super|meta)\s*\+|\bF\d+$/i;
+const EDITS_TEXT = /^(control|ctrl|command|cmd)\w*\+[acvxz]$/i;
 
 /** Returns a function that moves the global hotkey to another accelerator and reports how that went. */
 export function hotkeyFor(core: Core, env: Environment, onPress: () => void) {
@@ -13,6 +14,8 @@ export function hotkeyFor(core: Core, env: Environment, onPress: () => void) {
     if (!LEAVES_TYPING_ALONE.test(accelerator)) {
       return `${accelerator} alone would be taken from every other program. Add Control, Alt or Command to it.`;
     }
+    if (EDITS_TEXT.test(accelerator))
+      return `${accelerator} edits text in every other program. Add Shift or Alt to it.`;
     try {
       if (globalShortcut.register(accelerator, onPress)) held = accelerator;
     } catch {

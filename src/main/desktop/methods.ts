@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { dialog, shell } from 'electron';
+import { app, dialog, shell } from 'electron';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Handlers, HostMethod } from '../api/core.ts';
 import type { Windows } from './windows.ts';
@@ -9,6 +9,8 @@ export const desktopMethods = (windows: Windows): Handlers<Exclude<HostMethod, '
   async 'desktop.pickFolder'() {
     const { filePaths } = await dialog.showOpenDialog(windows.main.window, {
       title: 'Choose a folder',
+      // GTK would open on Recent, where nothing can be chosen.
+      defaultPath: app.getPath('home'),
       properties: ['openDirectory', 'createDirectory'],
     });
     return filePaths[0] ?? null;

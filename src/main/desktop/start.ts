@@ -96,7 +96,9 @@ async function openOwnCore(openCore: OpenCore, dataFolder: string, windows: Wind
     systemProxy: async (url) => firstProxy(await session.defaultSession.resolveProxy(url)),
   });
   closers.push(() => core.close());
-  process.on('unhandledRejection', (error) => core.log('desktop').error(toProblem(error).message));
+  const record = (error: unknown) =>
+    core.log('desktop').error(toProblem(error).message, { stack: (error as Error | undefined)?.stack });
+  process.on('unhandledRejection', record).on('uncaughtExceptionMonitor', record);
   core.handle(desktopMethods(windows));
   await ownership.serve(core);
   return core;
