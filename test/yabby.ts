@@ -48,7 +48,7 @@ export async function startYabby(t, { files = {}, env: extra = {}, settings, ...
         }
         const latest = await yabby.call('runs.get', { id: runId });
         return !isActive(latest.state) && latest;
-      }, 120_000);
+      }, 60_000);
       const transcript = await yabby.call('sessions.get', { key: run.sessionKey, limit: 1000 });
       const calls = [];
       for (const made of transcript.calls.filter((each) => each.runId === runId)) {

@@ -24,9 +24,9 @@ export async function withRetries<Value>(request: () => Promise<Value>, { clock,
       const giveUp = (why: string) => new YabbyError(error.code, `${error.message} ${why}`, { cause: error });
       if (attempt === ATTEMPTS) throw giveUp(`Yabby tried ${ATTEMPTS} times.`);
       // With some chance in it, so that many conversations do not all come back at once.
-      const wait = error.retry.afterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1) * (1 - Math.random() / 4);
+      const wait = error.retry.afterMs ?? Math.round(FIRST_WAIT_MS * 2 ** (attempt - 1) * (1 - Math.random() / 4));
       if (wait > LONGEST_WAIT_MS) throw giveUp(`It asks for a wait of ${Math.ceil(wait / 60_000)} minutes.`);
-      show({ attempt: attempt + 1, of: ATTEMPTS, at: Math.round(clock.now() + wait), reason: error.message });
+      show({ attempt: attempt + 1, of: ATTEMPTS, at: clock.now() + wait, reason: error.message });
       await clock.sleep(wait, signal);
       show(null);
     }

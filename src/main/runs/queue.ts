@@ -38,8 +38,7 @@ export class RunQueue {
       store(joined);
       return joined;
     });
-    // The user is here now, so earlier crashes are no reason to hold back.
-    this.#start({ ...run, crashes: 0 });
+    this.#start(run);
     return run;
   }
 

@@ -1,37 +1,24 @@
 import { aside } from '../journal/messages.ts';
-import type { Records } from '../journal/records.ts';
-import type { Approvals } from '../permissions/approvals.ts';
+import { finish, type FinishParts, interruptBegunCalls } from './finish.ts';
 
-type Parts = Records & { approvals: Approvals };
+/** A run that brings Yabby down must not do so at every start. A restore puts its runs past this too. */
+const MOST_CRASHES = 3;
+const GIVEN_UP = 'This run was interrupted, and was not safe to take up again. Check what it did, then continue.';
 
-const INTERRUPTED = {
-  state: 'interrupted',
-  summary: 'Interrupted; the outcome is unknown',
-  text: 'Yabby was interrupted while this ran, so its outcome is unknown. It was not run again. Check what it did before you repeat it, and tell the user.',
-} as const;
-
-/** A call that had begun is never run again. One that had not has done nothing, and keeps its place and its approval. */
-export function interruptBegunCalls({ approvals, calls }: Parts, runId: string): void {
-  for (const call of calls.unfinished(runId)) {
-    if (call.begun) {
-      approvals.withdraw(call.id);
-      calls.end(call, INTERRUPTED);
-    } else if (call.state === 'running') {
-      calls.move(call, 'pending');
-    }
-  }
-}
-
-/** Puts the runs that the last process left unfinished back in the queue. */
-export function requeueUnfinished(parts: Parts): void {
-  const { approvals, journal, messages, runs } = parts;
+/** Puts the runs that the last process left unfinished back in the queue, where that is safe. */
+export function requeueUnfinished(parts: FinishParts): void {
+  const { approvals, calls, journal, messages, runs } = parts;
   for (const run of runs.active()) {
     journal.commit(() => {
       interruptBegunCalls(parts, run.runId);
-      if (run.state === 'queued') return;
-      runs.move(run.runId, 'queued');
       // Waiting for the user cannot have caused the crash, and lost nothing by it.
-      if (approvals.pendingTitle(run.conversationId)) return;
+      const crashed = run.state === 'running' && !approvals.pendingTitle(run.conversationId);
+      if (run.crashes + Number(crashed) >= MOST_CRASHES) {
+        for (const call of calls.unfinished(run.runId)) calls.begin(call);
+        return finish(parts, run, { state: 'failed', problem: { code: 'failed', message: GIVEN_UP } });
+      }
+      runs.move(run.runId, 'queued');
+      if (!crashed) return;
       runs.noteCrash(run.runId);
       messages.append(run, aside('Yabby was interrupted here.'));
     });

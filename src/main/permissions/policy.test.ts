@@ -1,0 +1,95 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as fc from 'fast-check';
+import { decide } from './policy.ts';
+import { forbiddenPaths } from './protected-paths.ts';
+
+const CLEAN = {
+  grants: [{ kind: 'folder', path: '/data/work' }],
+  forbidden: forbiddenPaths({ home: '/data', data: '/data/yabby' }),
+  scratchFolder: '/data/yabby/scratch/1',
+  untrusted: false,
+  sandboxWorks: true,
+  fetches: 0,
+  repeatsInterrupted: false,
+};
+const command = (text, more) => ({ kind: 'command', command: text, words: text.split(' '), hosts: [], outside: false, ...more });
+const fetch = (url, more) => ({ kind: 'fetch', url, vouched: false, privateAddress: false, ...more });
+
+for (const [name, effect, clean, untrusted] of [
+  ['a read in a granted folder', { kind: 'read', path: '/data/work/a' }, 'allow', 'allow'],
+  ['a change in a granted folder', { kind: 'change', path: '/data/work/a' }, 'allow', 'allow'],
+  ['25 files at once', { kind: 'bulk', files: 25 }, 'allow', 'allow'],
+  ['26 files at once', { kind: 'bulk', files: 26 }, 'ask', 'ask'],
+  ['a neighbour with the same start', { kind: 'read', path: '/data/work-old/x' }, 'ask', 'ask'],
+  ['deleting the granted folder itself', { kind: 'change', path: '/data/work', wholesale: true }, 'ask', 'ask'],
+  ['a git hook', { kind: 'change', path: '/data/work/.git/hooks/pre-commit' }, 'ask', 'ask'],
+  ['an rc file in another case', { kind: 'change', path: '/data/work/.BashRC' }, 'ask', 'ask'],
+  ['credentials', { kind: 'read', path: '/data/.ssh/id_ed25519' }, 'deny', 'deny'],
+  ['copying a folder that holds credentials', { kind: 'read', path: '/data', wholesale: true }, 'deny', 'deny'],
+  ["Yabby's database", { kind: 'read', path: '/data/yabby/yabby.db' }, 'deny', 'deny'],
+  ['its own scratch folder', { kind: 'change', path: '/data/yabby/scratch/1/a' }, 'allow', 'allow'],
+  ["another conversation's scratch folder", { kind: 'read', path: '/data/yabby/scratch/10/a' }, 'deny', 'deny'],
+  ['a sandboxed command', command('make'), 'allow', 'allow'],
+  ['a networked command', command('make', { hosts: ['a.test'] }), 'ask', 'ask'],
+  ['a command outside the sandbox', command('git push', { outside: true }), 'ask', 'ask'],
+  ['a search', { kind: 'search', query: 'crayfish' }, 'allow', 'allow'],
+  ['a vouched URL', fetch('https://a.test/', { vouched: true }), 'allow', 'allow'],
+  ['any other URL', fetch('https://a.test/'), 'allow', 'ask'],
+  ['a private address', fetch('http://printer.local/', { vouched: true, privateAddress: true }), 'deny', 'deny'],
+]) {
+  test(`${name}: ${clean}, and ${untrusted} after untrusted content`, () => {
+    const verdicts = [CLEAN, { ...CLEAN, untrusted: true }].map((situation) => decide([effect], situation).verdict);
+    assert.deepEqual(verdicts, [clean, untrusted]);
+  });
+}
+
+const pathOf = fc
+  .array(fc.constantFrom('work', 'work-old', '.ssh', 'yabby', '.git', 'hooks', '.zshrc', 'a'), { maxLength: 4 })
+  .map((parts) => ['/data', ...parts].join('/'));
+const hosts = fc.subarray(['a.test', 'b.test']);
+const text = fc.constantFrom('git fetch', 'npm install', 'sh -c whoami', 'env curl', 'python3 x.py');
+const effect = fc.oneof(
+  fc.record({ kind: fc.constantFrom('read', 'change'), path: pathOf, wholesale: fc.constantFrom(true, undefined) }),
+  fc.tuple(text, hosts, fc.boolean()).map(([typed, hosts, outside]) => command(typed, { hosts, outside })),
+  fc.tuple(fc.constantFrom('https://a.test/x', 'https://b.test/x?q=1'), fc.boolean(), fc.boolean()).map(([url, vouched, privateAddress]) => fetch(url, { vouched, privateAddress })),
+);
+const effects = fc.array(effect, { minLength: 1, maxLength: 4 });
+const rule = fc.oneof(
+  pathOf.map((path) => ({ kind: 'folder', path })),
+  fc.record({ kind: fc.constant('command'), words: fc.constantFrom(['git', 'fetch'], ['npm', 'install']), hosts, afterUntrusted: fc.boolean() }),
+  fc.constantFrom({ kind: 'url', template: 'https://a.test/*' }, { kind: 'host', host: 'a.test:443' }),
+);
+const situation = fc
+  .record({ grants: fc.array(rule, { maxLength: 4 }), untrusted: fc.boolean(), sandboxWorks: fc.boolean(), fetches: fc.nat(40) })
+  .map((drawn) => ({ ...CLEAN, ...drawn }));
+
+const strictness = (...given) => ['allow', 'ask', 'deny'].indexOf(decide(...given).verdict);
+const always = (holds) => fc.assert(fc.property(effects, situation, holds), { seed: 3, numRuns: 1000 });
+
+test('untrusted content, a broken sandbox and fewer grants never allow more', () => {
+  always((effects, situation) =>
+    [{ untrusted: true }, { sandboxWorks: false }, { grants: situation.grants.slice(1) }].every(
+      (worse) => strictness(effects, { ...situation, ...worse }) >= strictness(effects, situation),
+    ),
+  );
+});
+
+test('a call is judged by its worst effect', () => {
+  always((effects, situation) => strictness(effects, situation) === Math.max(...effects.map((one) => strictness([one], situation))));
+});
+
+test('no grant reaches credentials or lifts the sandbox', () => {
+  always((effects, situation) => {
+    const decision = decide(effects, situation);
+    if (effects.some(({ path }) => /^\/data\/(\.ssh|yabby)(\/|$)/.test(path))) assert.equal(decision.verdict, 'deny');
+    if (effects.some(({ kind, outside }) => kind === 'command' && (outside || !situation.sandboxWorks))) {
+      assert.notEqual(decision.verdict, 'allow');
+      assert.deepEqual(decision.offers ?? [], []);
+    }
+  });
+});
+
+test('a shell, an interpreter or a wrapper is never offered as a grant', () => {
+  always((effects, situation) => (decide(effects, situation).offers ?? []).every(({ words }) => !words || ['git', 'npm'].includes(words[0])));
+});
