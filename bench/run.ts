@@ -1,7 +1,6 @@
 // `npm run bench [-- speed | undo]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
@@ -9,7 +8,7 @@ import { startClaude } from '../test/claude-server.ts';
 import { startCommand, whenServing } from '../test/command.ts';
 import { cleanEnvironment } from '../test/environment.ts';
 import { temporaryFolder } from '../test/temporary.ts';
-import { medianOf, report, timed } from './measures.ts';
+import { medianOf, report, timed, treeMemory } from './measures.ts';
 
 const STARTS = 5;
 const REPEATS = 20;
@@ -44,15 +43,6 @@ async function step(claude, server, call, expected) {
   const [result] = requests[1].body.messages.at(-1).content;
   assert.ok(!result.is_error && JSON.stringify(result.content).includes(expected), JSON.stringify(result));
   return requests[1].at - requests[0].at;
-}
-
-/** The Pss or Rss, in MiB, of a process and all beneath it. */
-function treeMemory(pid, kind) {
-  const inProc = (name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  const own = new RegExp(`^${kind}: +(\\d+)`, 'm').exec(inProc('smaps_rollup'))[1] / 1024;
-  return readdirSync(`/proc/${pid}/task`)
-    .flatMap((task) => inProc(`task/${task}/children`).match(/\d+/g) ?? [])
-    .reduce((sum, child) => sum + treeMemory(child, kind), own);
 }
 
 async function benchSpeed() {

@@ -5,21 +5,10 @@ import path from 'node:path';
 import { _electron, test as base, expect } from 'playwright/test';
 import { call } from '../../src/contract/call.ts';
 import { startClaude } from '../../test/claude-server.ts';
-import { cleanEnvironment } from '../../test/environment.ts';
 import { temporaryFolder } from '../../test/temporary.ts';
 import { until } from '../../test/until.ts';
+import { desktopEnvironment, ELECTRON, ROOT } from './environment.ts';
 import { focusedWindow, MAIN, QUICK, startPanel, xdotool } from './screen.ts';
-
-const ROOT = path.join(import.meta.dirname, '..', '..');
-// Only .ci/with-electron sets this, so the tests never take over a developer's own keyboard, tray or keychain.
-const ELECTRON = process.env.DISPLAY && process.env.ELECTRON_EXEC_PATH;
-const SESSION = [
-  'DISPLAY',
-  'XAUTHORITY',
-  'DBUS_SESSION_BUS_ADDRESS',
-  'ELECTRON_DISABLE_SANDBOX',
-  'ELECTRON_OVERRIDE_DIST_PATH',
-];
 
 /** An orphan that has ended stays listed until it is collected, but without its program. */
 const isRunning = (id) => existsSync(`/proc/${id}/exe`);
@@ -27,8 +16,7 @@ const isRunning = (id) => existsSync(`/proc/${id}/exe`);
 /** A user's computer: a data folder, a folder of files, a panel, the stand-in for Claude, and ways to start Yabby. */
 async function startComputer(tray) {
   const [claude, panel] = await Promise.all([startClaude(), startPanel({ tray })]);
-  const session = Object.fromEntries(SESSION.map((name) => [name, process.env[name]]));
-  const env = cleanEnvironment({ ...session, ANTHROPIC_BASE_URL: claude.url, GSETTINGS_BACKEND: 'memory' });
+  const env = desktopEnvironment(claude);
   const folder = temporaryFolder();
   const started = [];
   const adopted = [];
