@@ -19,7 +19,7 @@ const claude = await startClaude({ strict: false });
 const inFront = (title) => until(async () => (await focusedWindow()) === title);
 const show = (measure, value, unit) => console.log(`| ${measure} | ${value.toFixed(0)} ${unit} |`);
 
-let app;
+let app = null;
 const quit = async () => app?.kill() && once(app, 'exit');
 try {
   const start = await medianOf(STARTS, async () => {

@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
+import { call } from '../../src/contract/call.ts';
+import { connectToOwner } from '../../src/main/gateway/owner.ts';
 import { expect, test } from './app.ts';
 import { findWindow, focusedWindow, isOnScreen, MAIN, QUICK, xdotool } from './screen.ts';
 
@@ -41,13 +43,13 @@ test('`yabby` opens the app and ends, and the app stays until it is quit', async
 });
 
 test('`yabby start` passes its options to the app, and ending it ends the app', async ({ computer }) => {
-  const model = 'claude-haiku-5-5';
-  const start = computer.startCommand('start', '--quick', '--folder', '.', '--model', `claude/${model}`);
+  const model = 'claude/claude-haiku-5-5';
+  const start = computer.startCommand('start', '--quick', '--folder', '.', '--model', model);
   const isRunning = await computer.adopt(QUICK);
   expect(await isOnScreen(MAIN)).toBe(false);
-  await xdotool('type', 'Where are you?\n');
-  await expect.poll(() => computer.claude.requests).toMatchObject([{ model }]);
-  expect(computer.claude.rawRequests[0]).toContain(computer.folder);
+  const owner = await connectToOwner(computer.env.YABBY_HOME);
+  expect(await call(owner, 'status.get', {})).toMatchObject({ host: 'desktop', model, workingFolder: computer.folder });
+  owner.close();
 
   start.child.kill();
   await start.exited;
