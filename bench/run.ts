@@ -1,4 +1,4 @@
-// `npm run bench [-- speed | undo]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
+// `npm run bench [-- speed | undo | interface]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { availableParallelism, cpus, loadavg } from 'node:os';
@@ -85,7 +85,11 @@ async function benchSpeed() {
   }
 }
 
-const PARTS = { speed: benchSpeed, undo: async () => (await import('./undo.ts')).benchUndo() };
+const PARTS = {
+  speed: benchSpeed,
+  undo: async () => (await import('./undo.ts')).benchUndo(),
+  interface: async () => (await import('./interface.ts')).benchInterface(),
+};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 for (const name of chosen) assert.ok(Object.hasOwn(PARTS, name), `Choose from: ${Object.keys(PARTS).join(', ')}`);
 

@@ -48,7 +48,7 @@ test('logs arrive live and are filtered', async ({ page, startYabby }) => {
   await page.getByText('A model request will be tried again').click();
   await expect(page.locator('pre')).toContainText('"attempt"');
   await page.getByRole('radio', { name: 'All' }).click();
-  await expect(page.getByRole('log').getByText('network').first()).toBeVisible();
+  await expect(page.getByRole('log').getByText('Listening')).toBeVisible();
   await yabby.picture('logs');
   await page.getByRole('searchbox', { name: 'Filter logs' }).fill('tried again');
   await expect(page.getByRole('log').getByRole('button')).toHaveCount(1);

@@ -69,7 +69,7 @@ test('a model is downloaded from the real Ollama, and then answers', async ({ pa
 
   await page.getByLabel('Model to download').fill(registry.name);
   await yabby.button('Download').click();
-  await expect(page.getByText('1 model')).toBeVisible({ timeout: 40_000 });
+  await expect(page.getByRole('region', { name: 'Ollama' }).getByText('1 model')).toBeVisible({ timeout: 40_000 });
   await yabby.button('Skip set-up').click();
   await yabby.send('Hi');
   await expect(page.getByText('Hello from tiny')).toBeVisible({ timeout: 40_000 });

@@ -15,6 +15,7 @@ import { Workspace } from './Workspace.tsx';
 import './app.css';
 
 export function App() {
+  const { screen } = useRoute();
   const isSignedOut = useStore((state) => state.connection === 'signed-out');
   const isLoaded = useStore((state) => state.settings !== null && state.status !== null);
   const theme = useStore((state) => state.settings?.theme);
@@ -24,7 +25,7 @@ export function App() {
       <ConnectionBanner />
       {isSignedOut ? <SignIn /> : isLoaded ? <Routes /> : <Pending />}
       <FolderDialog />
-      <Toaster />
+      {screen !== 'quick' && <Toaster />}
     </Boundary>
   );
 }

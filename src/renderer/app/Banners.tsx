@@ -4,6 +4,7 @@ import { request } from '../bridge/bridge.ts';
 import { go } from '../state/route.ts';
 import { useSettings, useStatus, useStore } from '../state/store.ts';
 import { Button, IconButton, Spinner } from '../ui/Button.tsx';
+import { Said } from '../ui/Said.tsx';
 
 const DISMISSED = 'yabby.dismissedHotkeyProblem';
 
@@ -38,7 +39,9 @@ export function HotkeyBanner() {
   return (
     <div className="banner" role="status">
       <Keyboard />
-      <span className="grow">{problem}</span>
+      <span className="grow">
+        <Said text={problem} />
+      </span>
       <Button onClick={() => go('settings', 'general')}>Change hotkey</Button>
       <IconButton icon={X} label="Dismiss" onClick={dismiss} />
     </div>

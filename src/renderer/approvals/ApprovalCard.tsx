@@ -6,8 +6,8 @@ import { request } from '../bridge/bridge.ts';
 import { useStore } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/controls.tsx';
-import { revealHidden } from '../ui/format.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Exact } from '../ui/Said.tsx';
 import { attempt } from '../ui/toasts.ts';
 import { PreviewOf } from './Preview.tsx';
 import './approvals.css';
@@ -43,7 +43,7 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
       <header className="row">
         <Hand className="accent" />
         <h2 className="grow" aria-live="assertive">
-          {revealHidden(approval.title)}
+          <Exact text={approval.title} />
         </h2>
         {others > 0 && <span className="badge soft">{others} more waiting</span>}
         {undoable === true && (
@@ -61,11 +61,18 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
         </Button>
       </header>
       <div className="approval-body stack">
-        {reasons.length > 0 && <p className="soft">{revealHidden(reasons.join(' '))}</p>}
+        {reasons.length > 0 && (
+          <p className="soft">
+            <Exact text={reasons.join(' ')} />
+          </p>
+        )}
         {preview && <PreviewOf preview={preview} skipped={skipped} onSkip={setSkipped} />}
         {untrustedSource && !reasons.some((reason) => reason.includes(untrustedSource)) && (
           <p className="row faint small">
-            <ShieldAlert /> This conversation has read {revealHidden(untrustedSource)}.
+            <ShieldAlert />
+            <span>
+              This conversation has read <Exact text={untrustedSource} />.
+            </span>
           </p>
         )}
       </div>
@@ -98,7 +105,7 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
           >
             {grants.map((grant) => (
               <MenuItem key={grant.id} onSelect={() => allow(grant.id)}>
-                {revealHidden(grant.label)}
+                <Exact text={grant.label} />
               </MenuItem>
             ))}
           </Menu>

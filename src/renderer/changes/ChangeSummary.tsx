@@ -2,8 +2,8 @@ import { FileDiff, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChangeSet, UndoResult } from '../../contract/changes.ts';
 import { plural } from '../../contract/plural.ts';
-import { isDesktop, request } from '../bridge/bridge.ts';
-import { linkTo } from '../state/route.ts';
+import { request } from '../bridge/bridge.ts';
+import { isQuickWindow } from '../state/route.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Outcome } from './Outcome.tsx';
@@ -40,11 +40,8 @@ export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: Reac
       )}
     </>
   );
-  // The quick prompt is too small for a review.
   const review = () =>
-    isDesktop && location.hash === linkTo('quick')
-      ? request('desktop.showMain', { sessionKey: set.sessionKey ?? undefined })
-      : setReviewing(true);
+    isQuickWindow() ? request('desktop.showMain', { sessionKey: set.sessionKey ?? undefined }) : setReviewing(true);
   const outcome = result && <Outcome result={result} />;
   return (
     <section aria-label="Changed files">

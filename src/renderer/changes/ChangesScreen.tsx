@@ -52,7 +52,7 @@ export function ChangesScreen() {
 const Origin = ({ sessionKey, title, at }: ChangeSet) => (
   <p className="row faint small">
     {sessionKey ? (
-      <a className="clip origin" href={linkTo('chat', sessionKey)}>
+      <a className="clip link" href={linkTo('chat', sessionKey)}>
         {title}
       </a>
     ) : (
@@ -69,7 +69,7 @@ function Quota() {
     <div className="stack">
       <div className="row">
         <p className="grow soft">Old versions and deleted files are kept for {data.keepDays} days.</p>
-        <a className="origin faint figure" href={linkTo('settings', 'data')}>
+        <a className="link faint figure" href={linkTo('settings', 'data')}>
           {formatBytes(data.usedBytes)} of {formatBytes(data.quotaBytes)} used
         </a>
       </div>

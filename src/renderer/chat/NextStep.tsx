@@ -1,7 +1,7 @@
 import type { Run } from '../../contract/conversation.ts';
-import { isDesktop, request } from '../bridge/bridge.ts';
+import { request } from '../bridge/bridge.ts';
 import { ModelPicker } from '../models/ModelPicker.tsx';
-import { go, linkTo } from '../state/route.ts';
+import { go, isQuickWindow } from '../state/route.ts';
 import { useSettings, useStore } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -50,9 +50,8 @@ export function NextStep({ run }: { run: Run }) {
   }
 }
 
-/** The quick prompt has no room for settings, so it hands over to the main window. */
 function openModelSettings({ sessionKey }: Run) {
-  if (isDesktop && location.hash === linkTo('quick')) return request('desktop.showMain', { sessionKey });
+  if (isQuickWindow()) return request('desktop.showMain', { sessionKey });
   return go('settings', 'models');
 }
 

@@ -7,6 +7,7 @@ import { useModelLabel } from '../models/ModelPicker.tsx';
 import { Button, CopyButton, Spinner } from '../ui/Button.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Notice } from '../ui/layout.tsx';
+import { Exact, Said } from '../ui/Said.tsx';
 import { Duration, useNow } from '../ui/time.tsx';
 import { carryOn, NextStep } from './NextStep.tsx';
 
@@ -29,7 +30,9 @@ export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: stri
     <div className="stack">
       {run.problem && (
         <Notice tone={run.state === 'failed' ? 'danger' : 'warning'} action={isLatest && <NextStep run={run} />}>
-          <p>{run.problem.message}</p>
+          <p>
+            <Said text={run.problem.message} />
+          </p>
           {changed > 0 && (
             <p className="soft">It had already made {plural(changed, 'change')}, which you can undo below.</p>
           )}
@@ -62,7 +65,7 @@ const describeUsage = ({ inputTokens, cacheReadTokens, cacheWriteTokens, outputT
 /** What an active run is doing. */
 export function RunAction({ run }: { run: Run }) {
   if (run.retry) return <Countdown {...run.retry} />;
-  return run.action ?? (run.state === 'queued' ? 'Starting' : 'Working');
+  return <Exact text={run.action ?? (run.state === 'queued' ? 'Starting' : 'Working')} />;
 }
 
 function Countdown({ at, attempt, of, reason }: NonNullable<Run['retry']>) {

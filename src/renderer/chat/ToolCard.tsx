@@ -4,6 +4,7 @@ import type { Call, CallState } from '../../contract/conversation.ts';
 import { plural } from '../../contract/plural.ts';
 import { useStore } from '../state/store.ts';
 import { Spinner } from '../ui/Button.tsx';
+import { Exact } from '../ui/Said.tsx';
 import { Duration } from '../ui/time.tsx';
 import { CallData, Output } from './CallData.tsx';
 import './tools.css';
@@ -53,7 +54,7 @@ export function ToolCard({ calls }: { calls: Call[] }) {
 
 const Step = memo(({ call }: { call: Call }) => {
   const [chosen, setChosen] = useState<boolean>();
-  const liveOutput = useStore((state) => state.chat?.liveOutput[call.id]);
+  const liveOutput = useStore((state) => call.endedAt === null && state.chat?.liveOutput[call.id]);
   const isOpen = chosen ?? call.state === 'failed';
   const { word, icon } = STATES[call.state];
   return (
@@ -64,10 +65,10 @@ const Step = memo(({ call }: { call: Call }) => {
         </span>
         <span className="verb">{call.verb}</span>
         <span className="grow clip soft" title={call.object}>
-          {call.object}
+          <Exact text={call.object} />
         </span>
         <span className="result clip faint small" title={call.summary}>
-          {call.summary || (call.state !== 'done' && word)}
+          {isOpen && call.state === 'failed' ? word : <Exact text={call.summary || word} />}
         </span>
         <Duration startedAt={call.startedAt} endedAt={call.endedAt} />
       </button>

@@ -52,7 +52,8 @@ export function Transcript({ chat }: { chat: Chat }) {
             <div key={id} className="from-user queued">
               <p className="bubble as-typed">{text}</p>
               <span className="row faint small">
-                <Clock /> Queued: Yabby reads it after this step
+                <Clock />
+                Queued: Yabby reads it after this step
               </span>
             </div>
           ))}

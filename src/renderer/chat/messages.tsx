@@ -3,6 +3,7 @@ import { memo, useState } from 'react';
 import type { Attachment, ChatMessage } from '../../contract/conversation.ts';
 import { useQuery } from '../state/use-query.ts';
 import { formatBytes, formatMoment } from '../ui/format.ts';
+import { Said } from '../ui/Said.tsx';
 
 export const UserMessage = memo(({ message: { content, attachments, at } }: { message: ChatMessage }) => (
   <div className="from-user">
@@ -38,7 +39,9 @@ function Picture(file: Required<Attachment>) {
 export const HostNotice = ({ text }: { text: string }) => (
   <p className="host-notice faint small">
     <Info />
-    <span className="as-typed">{text}</span>
+    <span className="as-typed">
+      Told to the model: <Said text={text} />
+    </span>
   </p>
 );
 

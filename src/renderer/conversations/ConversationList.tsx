@@ -1,9 +1,9 @@
 import { useRef, useState } from 'react';
 import type { Session } from '../../contract/conversation.ts';
 import { request } from '../bridge/bridge.ts';
-import { SESSIONS_PAGE } from '../state/follow.ts';
+import { loadOlderSessions } from '../state/follow.ts';
 import { linkTo, useRoute } from '../state/route.ts';
-import { dispatch, useStore } from '../state/store.ts';
+import { useStore } from '../state/store.ts';
 import { useLoaded } from '../state/use-query.ts';
 import { Spinner } from '../ui/Button.tsx';
 import { SearchInput } from '../ui/controls.tsx';
@@ -20,19 +20,10 @@ export function ConversationList() {
   const [typed, setTyped] = useState('');
   const query = useSettled(typed.trim());
   const search = useRef<HTMLInputElement>(null);
-  const pagedBefore = useRef<Session>(undefined);
   const titles = query && sessions.map(({ title }) => title).join();
   const found = useLoaded(`${query}\n${titles}`, async () => (query ? request('sessions.list', { query }) : null));
   const shown = found.data ?? sessions;
   useShortcut('search', () => search.current?.select());
-
-  async function loadOlder() {
-    const oldest = sessions.at(-1);
-    if (query || sessions.length < SESSIONS_PAGE / 2 || pagedBefore.current === oldest) return;
-    pagedBefore.current = oldest;
-    const older = await request('sessions.list', { before: oldest?.updatedAt, limit: SESSIONS_PAGE });
-    dispatch({ type: 'olderSessions', sessions: older });
-  }
 
   const hint = query ? 'Nothing matches. Try fewer words.' : 'No conversations yet. Send a message to start one.';
   return (
@@ -44,7 +35,13 @@ export function ConversationList() {
         onChange={(event) => setTyped(event.target.value)}
       />
       {(found.problem || shown.length === 0) && <p className="faint small">{found.problem?.message ?? hint}</p>}
-      <Rows key={query} className="grow" items={shown} rowHeight={30} onNearEnd={() => attempt(loadOlder)}>
+      <Rows
+        key={query}
+        className="grow"
+        items={shown}
+        rowHeight={30}
+        onNearEnd={() => query || attempt(loadOlderSessions)}
+      >
         {(session) => <Row key={session.key} session={session} isOpen={screen === 'chat' && part === session.key} />}
       </Rows>
     </nav>

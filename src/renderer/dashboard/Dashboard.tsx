@@ -11,6 +11,7 @@ import { useQuery } from '../state/use-query.ts';
 import { Button, Spinner } from '../ui/Button.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Empty, Page, Screen, Section } from '../ui/layout.tsx';
+import { Said } from '../ui/Said.tsx';
 import { Age, Duration } from '../ui/time.tsx';
 import './dashboard.css';
 
@@ -39,7 +40,7 @@ export function Dashboard() {
     { title: 'Done', none: 'Finished runs will be listed here.', runs: runs.filter((run) => !isActive(run.state)) },
   ];
   const spent = today && (
-    <a className="faint small figure origin" href={linkTo('spending')}>
+    <a className="faint small figure link" href={linkTo('spending')}>
       {formatCost(today.cost ?? 0)} of {formatCost(today.cap)} today
     </a>
   );
@@ -83,7 +84,9 @@ function RunRow({ run, question }: { run: Run; question?: Approval }) {
       {ICONS[question ? 'waiting' : run.state]}
       <a className="grow" href={linkTo('chat', run.sessionKey)}>
         <p className="clip run-title">{title ?? run.title}</p>
-        <p className="clip faint small">{question?.title ?? (active ? <RunAction run={run} /> : outcome(run))}</p>
+        <p className="clip faint small">
+          {active && !question ? <RunAction run={run} /> : <Said text={question?.title ?? outcome(run)} />}
+        </p>
       </a>
       <Duration {...run} />
       <span className="run-cost faint small figure">{formatCost(run.usage.cost)}</span>

@@ -1,14 +1,13 @@
-import { lazy, memo, Suspense } from 'react';
+import { memo } from 'react';
 import { Boundary } from '../ui/Boundary.tsx';
 import { settledLength, splitBlocks } from './blocks.ts';
 import { CodeBlock } from './CodeBlock.tsx';
+import { Prose } from './Prose.tsx';
 import './markdown.css';
 
 /** Past these, parsing one block would hold the page up or run out of stack. */
 const MAX_BLOCK_CHARS = 200_000;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+\. )){40}|[[(]{200}/m;
-
-const Prose = lazy(() => import('./Prose.tsx'));
 
 const Plain = ({ text }: { text: string }) => text && <p className="as-typed">{text}</p>;
 
@@ -17,9 +16,7 @@ const ProseBlock = memo(({ text }: { text: string }) => {
   if (text.length > MAX_BLOCK_CHARS || DEEP_NESTING.test(text)) return plain;
   return (
     <Boundary fallback={() => plain}>
-      <Suspense fallback={plain}>
-        <Prose text={text} />
-      </Suspense>
+      <Prose text={text} />
     </Boundary>
   );
 });

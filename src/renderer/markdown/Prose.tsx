@@ -38,7 +38,7 @@ const COMPONENTS: Components = {
   },
 };
 
-export default function Prose({ text }: { text: string }) {
+export function Prose({ text }: { text: string }) {
   return (
     <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={(url) => url}>
       {text}

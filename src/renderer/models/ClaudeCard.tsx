@@ -2,6 +2,7 @@ import { Cloud } from 'lucide-react';
 import { useStore } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Pending } from '../ui/layout.tsx';
+import { Said } from '../ui/Said.tsx';
 import { KeyForm } from './KeyForm.tsx';
 
 export function ClaudeCard() {
@@ -17,7 +18,11 @@ export function ClaudeCard() {
         </h3>
         {hasKey && provider?.ready && <span className="badge good">Connected</span>}
       </div>
-      {hasKey && provider?.problem && <p className="warning">{provider.problem}</p>}
+      {hasKey && provider?.problem && (
+        <p className="warning">
+          <Said text={provider.problem} />
+        </p>
+      )}
       {secrets ? <KeyForm name="anthropic" label="Claude API key" secrets={secrets} /> : <Pending problem={problem} />}
     </section>
   );

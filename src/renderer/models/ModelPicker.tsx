@@ -4,14 +4,18 @@ import { reloadModels } from '../state/follow.ts';
 import { go, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatCount } from '../ui/format.ts';
+import { formatCost, formatCount } from '../ui/format.ts';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/Menu.tsx';
 
 export const useModelLabel = (id: string | null) =>
   useStore((state) => state.models?.models.find((model) => model.id === id)?.label ?? id);
 
 function describe({ local, price, tools, window }: Model) {
-  const cost = local ? 'Free' : price ? `$${price.input} in, $${price.output} out` : 'Price unknown';
+  const cost = local
+    ? 'Free'
+    : price
+      ? `${formatCost(price.input)} in, ${formatCost(price.output)} out`
+      : 'Price unknown';
   return [!tools && 'No tools', cost, formatCount(window)].filter(Boolean).join(' · ');
 }
 

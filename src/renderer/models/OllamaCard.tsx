@@ -9,6 +9,7 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { Form, Input } from '../ui/controls.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { Meter } from '../ui/layout.tsx';
+import { Said } from '../ui/Said.tsx';
 
 const SUGGESTED = 'qwen3:8b';
 
@@ -30,12 +31,21 @@ export function OllamaCard() {
           Ollama <span className="faint">Free, on this computer</span>
         </h3>
         {count > 0 && <span className="badge good">{plural(count, 'model')}</span>}
+        {count === 0 && (
+          <a className="link soft small" href="https://ollama.com/download" target="_blank" rel="noreferrer">
+            Get Ollama
+          </a>
+        )}
         <Button kind="quiet" icon={RefreshCw} onClick={reloadModels}>
           Look again
         </Button>
       </div>
       {!list && <p className="soft">Looking for Ollama…</p>}
-      {provider?.problem && <p className="soft">{provider.problem}</p>}
+      {provider?.problem && (
+        <p className="soft">
+          <Said text={provider.problem} />
+        </p>
+      )}
       <Form onSubmit={(field) => request('models.pull', { name: field('name') })}>
         <div className="row">
           <Input className="grow" name="name" label="Model to download" defaultValue={SUGGESTED} required />

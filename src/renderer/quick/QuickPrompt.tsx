@@ -13,6 +13,7 @@ import { useChat } from '../state/use-chat.ts';
 import { Button } from '../ui/Button.tsx';
 import { Logo } from '../ui/layout.tsx';
 import { keysOf, useShortcut } from '../ui/shortcuts.ts';
+import { Toaster } from '../ui/Toaster.tsx';
 import { attempt } from '../ui/toasts.ts';
 import './quick.css';
 
@@ -72,6 +73,7 @@ export function QuickPrompt() {
         </div>
       )}
       {chat && <Transcript key={sessionKey} chat={chat} />}
+      <Toaster />
       <footer className="row">
         <span className="grow clip faint small">{model ?? 'No model is connected. Open Yabby to set one up.'}</span>
         {isWorking(chat) && !approvals[0] && (

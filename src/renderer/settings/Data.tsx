@@ -7,6 +7,7 @@ import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatBytes, formatMoment } from '../ui/format.ts';
 import { Path } from '../ui/Path.tsx';
+import { Said } from '../ui/Said.tsx';
 import { Field, Group, TextField } from './fields.tsx';
 
 const CHECK_ICONS = {
@@ -85,8 +86,14 @@ function Doctor() {
           {CHECK_ICONS[state]}
           <div className="grow">
             <p className="field-label">{name}</p>
-            <p className="faint small">{detail}</p>
-            {fix && <p className="small as-typed">{fix}</p>}
+            <p className="faint small">
+              <Said text={detail} />
+            </p>
+            {fix && (
+              <p className="small as-typed">
+                <Said text={fix} />
+              </p>
+            )}
           </div>
         </div>
       ))}

@@ -4,6 +4,7 @@ import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Notice, Pending } from '../ui/layout.tsx';
+import { Said } from '../ui/Said.tsx';
 import { toast } from '../ui/toasts.ts';
 
 export function SandboxStatus() {
@@ -30,9 +31,11 @@ export function SandboxStatus() {
   return (
     <Notice tone="warning">
       <p>
-        <strong>The sandbox does not work, so every command will ask first.</strong> {sandbox.reason}
+        <strong>The sandbox does not work, so every command will ask first.</strong> <Said text={sandbox.reason} />
       </p>
-      <p className="soft">{sandbox.fix}</p>
+      <p className="soft">
+        <Said text={sandbox.fix} />
+      </p>
       {commands && (
         <div className="well row">
           <pre className="grow">{commands}</pre>

@@ -5,6 +5,7 @@ import { request } from '../bridge/bridge.ts';
 import { useSettings } from '../state/store.ts';
 import { Input, Switch } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';
+import { Said } from '../ui/Said.tsx';
 
 type KeysOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings];
 
@@ -29,7 +30,7 @@ export function Field({ label, help, error, children }: Labelled & { error?: str
         {help && <p className="faint small">{help}</p>}
         {error && (
           <p className="danger small" role="alert">
-            {error}
+            <Said text={error} />
           </p>
         )}
       </div>
@@ -67,7 +68,8 @@ export function TextField({ name, placeholder, unit, ...field }: TextProps) {
       setTyped(null);
       setError(undefined);
     } catch (refusal) {
-      setError(toProblem(refusal).message);
+      // The core starts with the name of the setting, which the label already gives.
+      setError(toProblem(refusal).message.replace(/^.*?": /, ''));
     }
   }
   return (

@@ -95,7 +95,7 @@ function rowsOf(spending: Spending, group: Group): { key: string; name: ReactNod
       return spending.sessions.map((usage, place) => ({
         key: usage.sessionKey ?? `gone ${place}`,
         name: usage.sessionKey ? (
-          <a className="origin" href={linkTo('chat', usage.sessionKey)}>
+          <a className="link" href={linkTo('chat', usage.sessionKey)}>
             {usage.title}
           </a>
         ) : (

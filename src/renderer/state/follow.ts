@@ -4,9 +4,9 @@ import { attempt } from '../ui/toasts.ts';
 import { ENDED_RUNS_KEPT } from './reduce.ts';
 import { go } from './route.ts';
 import type { Overview, State } from './state.ts';
-import { dispatch, enqueue, loadSnapshot, reconnected } from './store.ts';
+import { dispatch, enqueue, loadSnapshot, reconnected, useStore } from './store.ts';
 
-export const SESSIONS_PAGE = 100;
+const SESSIONS_PAGE = 100;
 
 /** Answers can overtake each other, so only that of the newest request counts. */
 function reloader(load: () => Promise<Partial<Pick<State, 'status' | 'models'>>>) {
@@ -24,14 +24,27 @@ const reloadModelList = reloader(async () => ({ models: await request('models.li
 /** The default model follows from the list. */
 export const reloadModels = () => attempt(() => Promise.all([reloadStatus(), reloadModelList()]));
 
+async function loadSessions(before?: number) {
+  const sessions = await request('sessions.list', { before, limit: SESSIONS_PAGE });
+  return { sessions, sessionsBefore: sessions[SESSIONS_PAGE - 1]?.updatedAt ?? null };
+}
+
+export async function loadOlderSessions() {
+  const before = useStore.getState().sessionsBefore;
+  if (before === null) return;
+  // Scrolling asks many times over while the page is on its way.
+  dispatch({ type: 'loaded', loaded: { sessionsBefore: null } });
+  await loadSnapshot(async () => ({ type: 'olderSessions', ...(await loadSessions(before)) }));
+}
+
 async function loadOverview(): Promise<Overview> {
   const [settings, sessions, runs, approvals] = await Promise.all([
     request('settings.get', {}),
-    request('sessions.list', { limit: SESSIONS_PAGE }),
+    loadSessions(),
     request('runs.list', { limit: ENDED_RUNS_KEPT }),
     request('approvals.list', {}),
   ]);
-  return { settings, sessions, runs, approvals };
+  return { settings, ...sessions, runs, approvals };
 }
 
 function receive(frame: EventFrame) {

@@ -26,10 +26,16 @@ export function reduce(state: State, action: Action): State {
     case 'loaded':
       return { ...state, ...action.loaded };
     case 'olderSessions':
-      return { ...state, sessions: withSessions(action.sessions, state.sessions) };
+      return {
+        ...state,
+        sessions: withSessions(action.sessions, state.sessions),
+        sessionsBefore: action.sessionsBefore,
+      };
     case 'transcript': {
       const { approvals: _, ...transcript } = action.transcript;
-      return { ...state, chat: { ...transcript, liveOutput: {} } };
+      // Live output is not stored, so a snapshot has none.
+      const liveOutput = state.chat?.session.key === transcript.session.key ? state.chat.liveOutput : {};
+      return { ...state, chat: { ...transcript, liveOutput } };
     }
     case 'earlierMessages':
       if (state.chat?.session.key !== action.transcript.session.key) return state;

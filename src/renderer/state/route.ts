@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { isDesktop } from '../bridge/bridge.ts';
 
 export type ScreenName = 'chat' | 'dashboard' | 'changes' | 'spending' | 'logs' | 'settings' | 'setup' | 'quick';
 
@@ -21,3 +22,6 @@ export function useRoute() {
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   return { screen, part: new URLSearchParams(`part=${part}`).get('part') || null };
 }
+
+/** The quick prompt has room for little, and hands the rest to the main window. */
+export const isQuickWindow = () => isDesktop && location.hash === linkTo('quick');

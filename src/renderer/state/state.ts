@@ -17,6 +17,8 @@ export interface Overview {
   settings: Settings;
   /** Newest first. */
   sessions: Session[];
+  /** Where the next page of conversations starts, if there is one. Events can add rows from beyond it. */
+  sessionsBefore: number | null;
   /** The active runs, and those that ended last. */
   runs: Run[];
   approvals: Approval[];
@@ -39,7 +41,7 @@ export type Action =
   | EventFrame
   | { type: 'connection'; connection: Connection }
   | { type: 'loaded'; loaded: Partial<Overview & Pick<State, 'status' | 'models'>> }
-  | { type: 'olderSessions'; sessions: Session[] }
+  | ({ type: 'olderSessions' } & Pick<Overview, 'sessions' | 'sessionsBefore'>)
   | { type: 'transcript' | 'earlierMessages'; transcript: Transcript };
 
 export const INITIAL: State = {
@@ -49,6 +51,7 @@ export const INITIAL: State = {
   status: null,
   models: null,
   sessions: [],
+  sessionsBefore: null,
   runs: [],
   approvals: [],
   chat: null,

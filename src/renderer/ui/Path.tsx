@@ -1,13 +1,8 @@
-import { useStore } from '../state/store.ts';
-import { revealHidden } from './format.ts';
-import { withTilde } from './paths.ts';
+import { Exact } from './Said.tsx';
 
 /** A path, from the folder `within` or else from the home folder. */
-export function Path({ path, within = '' }: { path: string; within?: string }) {
-  const home = useStore((state) => state.status?.homeFolder ?? '');
-  return (
-    <span className="path" title={path}>
-      {revealHidden(within ? path.slice(within.length) : withTilde(path, home))}
-    </span>
-  );
-}
+export const Path = ({ path, within = '' }: { path: string; within?: string }) => (
+  <span className="path" title={path}>
+    <Exact text={path.slice(within.length)} />
+  </span>
+);

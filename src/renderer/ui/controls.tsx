@@ -2,6 +2,7 @@ import { Search } from 'lucide-react';
 import { ToggleGroup } from 'radix-ui';
 import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
 import { toProblem } from '../../contract/errors.ts';
+import { Said } from './Said.tsx';
 import { attempt } from './toasts.ts';
 
 export const Input = ({ label, className = '', ...rest }: ComponentProps<'input'> & { label: string }) => (
@@ -68,7 +69,7 @@ export function Form({ children, onSubmit }: FormProps) {
       {children}
       {state.error && (
         <p className="danger small" role="alert">
-          {state.error}
+          <Said text={state.error} />
         </p>
       )}
     </form>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import logo from '../../../resources/icons/claw.svg';
 import type { Problem } from '../../contract/errors.ts';
 import { Spinner } from './Button.tsx';
+import { Said } from './Said.tsx';
 
 export const Logo = ({ size }: { size: number }) => <img src={logo} alt="" width={size} height={size} />;
 
@@ -67,7 +68,12 @@ export function Notice({ tone, children, action }: NoticeProps) {
 
 /** Stands in for what has not loaded. */
 export function Pending({ problem }: { problem?: Problem }) {
-  if (problem) return <Notice tone="danger">{problem.message}</Notice>;
+  if (problem)
+    return (
+      <Notice tone="danger">
+        <Said text={problem.message} />
+      </Notice>
+    );
   return (
     <div className="pending" role="status" aria-label="Loading">
       <Spinner />

@@ -60,7 +60,7 @@ export class Ollama implements Provider {
     });
     const models = (await Promise.all(described)).flat();
     if (models.length > 0) return models;
-    throw new ProviderError('no_model', 'Ollama has no model that can chat. Download one in Settings.');
+    throw new ProviderError('no_model', 'Ollama has no model that can chat. Download one, such as qwen3:8b.');
   }
 
   async describe(name: string, signal?: AbortSignal): Promise<ModelFacts> {
