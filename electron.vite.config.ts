@@ -21,6 +21,6 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    build: { target: 'chrome130', minify: true },
+    build: { target: 'chrome130', minify: true, chunkSizeWarningLimit: 800 },
   },
 });
