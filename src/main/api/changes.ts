@@ -1,4 +1,4 @@
-import type { Method, ValidParams } from '../../contract/methods.ts';
+import type { Method } from '../../contract/methods.ts';
 import { plural } from '../../contract/plural.ts';
 import type { FileBroker } from '../files/broker.ts';
 import type { Handlers } from './core.ts';
@@ -9,26 +9,23 @@ interface Parts {
 }
 
 export function changeHandlers({ broker, tell }: Parts): Handlers<Extract<Method, `changes.${string}`>> {
-  const reversing = (direction: 'undo' | 'redo') => async (which: ValidParams<'changes.undo'>) => {
-    const { result, what, conversationId } = await broker.reverse(direction, which);
-    if (conversationId !== null && result.done > 0) {
-      // Counts only: a file's name is untrusted, and a notice speaks for the host.
-      const left = result.conflicts.length + result.failures.length;
-      const sentences = [
-        `The user ${direction === 'undo' ? 'undid' : 'redid'} earlier file changes (${what.toLowerCase()}).`,
-        left > 0 ? `${plural(left, 'other')} stayed as they were.` : '',
-        'Look at the files again before relying on them.',
-      ];
-      tell(conversationId, sentences.filter(Boolean).join(' '));
-    }
-    return result;
-  };
+  broker.onReversed((conversationId, { direction, result, what }) => {
+    if (result.done === 0) return;
+    // Counts only: a file's name is untrusted, and a notice speaks for the host.
+    const left = result.conflicts.length + result.failures.length;
+    const sentences = [
+      `The user ${direction === 'undo' ? 'undid' : 'redid'} earlier file changes (${what.toLowerCase()}).`,
+      left > 0 ? `${plural(left, 'item')} could not be included.` : '',
+      'Look at the files again before relying on them.',
+    ];
+    tell(conversationId, sentences.filter(Boolean).join(' '));
+  });
   return {
     'changes.list': (filter) => broker.list(filter),
     'changes.get': ({ runId, offset, limit }) => broker.get(runId, offset, limit),
     'changes.content': ({ changeId }) => broker.content(changeId),
-    'changes.undo': reversing('undo'),
-    'changes.redo': reversing('redo'),
+    'changes.undo': (which) => broker.reverse('undo', which),
+    'changes.redo': (which) => broker.reverse('redo', which),
     'changes.storage': () => broker.storage(),
   };
 }

@@ -1,73 +1,33 @@
+import { EventEmitter } from 'node:events';
 import type { ChangeContent, ChangeCount, UndoResult, UndoStorage } from '../../contract/changes.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Journal } from '../journal/journal.ts';
-import { forbiddenPaths } from '../permissions/protected-paths.ts';
-import type { SettingsStore } from '../settings/settings.ts';
 import type { Clock } from '../system/clock.ts';
-import type { Log } from '../system/log.ts';
-import type { Paths } from '../system/paths.ts';
-import { realPath } from '../system/real-path.ts';
-import { FolderChoices } from './commands/choices.ts';
 import { type Command, recordCommand } from './commands/record-command.ts';
 import { type Scope, type Watch, watch } from './commands/watch.ts';
-import { Jobs } from './jobs.ts';
 import type { Applied, Asker, Author, FileOperation } from './operations.ts';
 import { apply } from './plans/apply.ts';
-import { count, summarise, type Tally, toFileChange } from './record/change.ts';
-import { ChangeSets } from './record/change-sets.ts';
+import { toFileChange } from './record/change.ts';
+import type { ChangeSets } from './record/change-sets.ts';
 import { expire } from './record/expire.ts';
-import { Holding } from './record/holding.ts';
-import { Intents } from './record/intents.ts';
-import { Ledger } from './record/ledger.ts';
-import { Performer } from './record/performer.ts';
-import { Quota } from './record/quota.ts';
-import { EVERYWHERE, Turns } from './turns.ts';
+import { EVERYWHERE } from './turns.ts';
 import type { Direction } from './undo/judge.ts';
-import { type Reversal, reverse } from './undo/reverse.ts';
-import type { Workshop } from './workshop.ts';
+import { isOwn, type Reversal, type Reversed, reverse } from './undo/reverse.ts';
+import { type Parts, type Workshop, workshopOf } from './workshop.ts';
 
 export type { Applied, Asker, Author, FileOperation, Watch };
 
 /** How long the user's undo waits for a command that is writing in the same folder. */
 const TURN_WAIT_MS = 15_000;
 
-interface Parts {
-  journal: Journal;
-  paths: Paths;
-  settings: SettingsStore;
-  clock: Clock;
-  log: Log;
-}
-
-function workshopOf({ journal, paths, settings, clock, log }: Parts): Workshop {
-  const [store, scratch] = [realPath(paths.undo), realPath(paths.scratch)];
-  const jobs = new Jobs();
-  const intents = new Intents(journal);
-  const sets = new ChangeSets(journal);
-  const holding = new Holding(journal, clock, store);
-  const ledger = new Ledger(journal, clock, holding.mainArea);
-  const quota = new Quota(settings, sets, store);
-  const shared = { store, scratch, jobs, intents, ledger, quota };
-  let forbidden: string[] | undefined;
-  return {
-    ...shared,
-    home: paths.home,
-    forbidden: () => (forbidden ??= forbiddenPaths({ ...paths, data: realPath(paths.data) }).map((each) => each.path)),
-    log,
-    sets,
-    holding,
-    turns: new Turns(),
-    performer: new Performer(shared),
-    choices: new FolderChoices(journal, quota),
-  };
-}
+const STATES = { undo: { from: 'done', to: 'undone' }, redo: { from: 'undone', to: 'done' } } as const;
 
 /** Every change to a user's files goes through here, and can be undone. docs/undo.md says how. */
 export class FileBroker {
   readonly #workshop: Workshop;
   readonly #journal: Journal;
   readonly #clock: Clock;
-  readonly #listeners: ((runId: string) => void)[] = [];
+  readonly #events = new EventEmitter();
   readonly #busy = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
 
@@ -97,24 +57,14 @@ export class FileBroker {
     return this.#onOwnAccount(changeIds, author, { from: 'withdrawn', to: 'done' });
   }
 
-  /** The user's undo or redo. `what` sums up the changes that it reversed; the conversation may be gone. */
-  async reverse(direction: Direction, which: { sessionKey?: string; runId?: string; changeIds?: number[] }) {
-    const { sets, performer } = this.#workshop;
-    performer.catchUp();
-    const run = sets.choose(direction, which);
-    const states =
-      direction === 'undo' ? ({ from: 'done', to: 'undone' } as const) : ({ from: 'undone', to: 'done' } as const);
+  /** The user's undo or redo. */
+  async reverse(direction: Direction, which: Parameters<ChangeSets['choose']>[1]): Promise<UndoResult> {
+    const { sets, intents } = this.#workshop;
+    intents.catchUp();
+    const reversal = { run: sets.choose(direction, which), ...STATES[direction], ids: which.changeIds };
     const signal = AbortSignal.timeout(TURN_WAIT_MS);
     try {
-      const reversal = { run, ...states, ids: which.changeIds, signal };
-      const { result, reversed } = await this.#changing(run.runId, () => reverse(reversal, this.#workshop));
-      const tally: Tally = {};
-      for (const change of reversed) count(tally, change);
-      return {
-        result,
-        what: summarise(tally),
-        conversationId: sets.conversationExists(run.conversationId) ? run.conversationId : null,
-      };
+      return await this.#reverse(reversal, signal);
     } catch (error) {
       if ((error as Error).name !== 'AbortError' && error !== signal.reason) throw error;
       throw new YabbyError(
@@ -154,7 +104,12 @@ export class FileBroker {
   }
 
   onChanged(listener: (runId: string) => void): void {
-    this.#listeners.push(listener);
+    this.#events.on('changed', listener);
+  }
+
+  /** For each undo or redo of the user's whose conversation still exists. */
+  onReversed(listener: (conversationId: number, reversed: Reversed) => void): void {
+    this.#events.on('reversed', listener);
   }
 
   /** Brings the record into line with the disk after a crash. Call it before anything else. */
@@ -166,6 +121,11 @@ export class FileBroker {
     for (const { id, body } of intents.pending<Command>('command')) {
       await ledger.forgetCommand(body.author);
       await this.#changing(body.author.runId, () => recordCommand(id, body, this.#workshop));
+    }
+    // The user asked for these, so they are finished. Each file is checked first, as ever.
+    for (const { id, body } of intents.pending<Reversal>('reversal')) {
+      await this.#reverse(body).catch(complain);
+      intents.close(id);
     }
   }
 
@@ -185,20 +145,27 @@ export class FileBroker {
     await this.#workshop.jobs.threads.close();
   }
 
-  async #onOwnAccount(changeIds: number[], author: Author, states: Pick<Reversal, 'from' | 'to'>): Promise<UndoResult> {
+  async #onOwnAccount(changeIds: number[], author: Author, states: Pick<Reversal, 'from' | 'to'>) {
     const run = { runId: author.runId, conversationId: author.conversationId };
     const ids = changeIds.filter((id) => id !== 0);
-    const reversing = () => reverse({ run, ...states, ids }, this.#workshop);
-    const { result } = await this.#changing(run.runId, reversing);
-    if (ids.length < changeIds.length)
-      result.failures.push({ path: 'A file with no saved copy', reason: 'it was not saved' });
+    const result = await this.#reverse({ run, ...states, ids });
+    if (ids.length < changeIds.length) result.failures.push({ path: 'A file', reason: 'it had no saved copy' });
     return result;
   }
 
+  async #reverse(reversal: Reversal, signal?: AbortSignal): Promise<UndoResult> {
+    const { runId, conversationId } = reversal.run;
+    const reversed = await this.#changing(runId, () => reverse(reversal, this.#workshop, signal));
+    if (!isOwn(reversal) && this.#workshop.sets.conversationExists(conversationId)) {
+      this.#events.emit('reversed', conversationId, reversed);
+    }
+    return reversed.result;
+  }
+
   async #changing<Value>(runId: string, work: () => Promise<Value>): Promise<Value> {
-    const before = JSON.stringify(this.countFor(runId));
+    const before = this.#workshop.sets.touchedAt(runId);
     const announcing = () => {
-      if (JSON.stringify(this.countFor(runId)) !== before) this.#announce(runId);
+      if (this.#workshop.sets.touchedAt(runId) !== before) this.#announce(runId);
     };
     return this.#tracked(work().finally(announcing));
   }
@@ -210,6 +177,6 @@ export class FileBroker {
 
   #announce(runId: string) {
     this.#journal.publish('stale', { topic: 'changes' });
-    for (const listener of this.#listeners) listener(runId);
+    this.#events.emit('changed', runId);
   }
 }

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
 import { openBroker } from '../../../test/files/broker.ts';
 import { treeOf } from '../../../test/files/trees.ts';
@@ -52,6 +53,12 @@ test(`after kill -9 at any of ${POINTS} points, undo and redo still lead to the 
     await rig.broker.recover();
     assert.deepEqual([rig.logged, rig.journal.all('SELECT * FROM file_intents')], [[], []], where);
     const recovered = treeOf(places.folder);
+    // An undo or a redo that had begun is finished.
+    if (after)
+      assert.ok(
+        [before, after].some((tree) => isDeepStrictEqual(tree, recovered)),
+        where,
+      );
     const reverse = async (direction) => {
       const result = rig.broker.countFor('run') && (await rig[direction]({ runId: 'run' }));
       if (result) assert.deepEqual([result.conflicts, result.failures], [[], []], where);

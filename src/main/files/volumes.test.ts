@@ -81,6 +81,15 @@ if (!process.env.IN_MOUNT_NAMESPACE) {
     assert.deepEqual(textsOf(rig.folder), { a: 'a' });
   });
 
+  test('a command that fills the disk can be undone once there is room', async (t) => {
+    const rig = startBroker(t, { a: 'a' }, { data: volume('2m') });
+    await assert.rejects(rig.command(`rm a; echo b > b; cat /dev/zero > ${rig.paths.data}/filler || true`), /full/);
+    await assert.rejects(rig.command('true'), /full/);
+    fs.rmSync(path.join(rig.paths.data, 'filler'));
+    await rig.undo();
+    assert.deepEqual(textsOf(rig.folder), { a: 'a' });
+  });
+
   test('a deletion is held on its own volume, out of sight of commands, and goes to the trash of that volume', async (t) => {
     const top = volume('1m');
     const rig = startBroker(t, {}, { folder: top });

@@ -1,8 +1,9 @@
+import { dirname } from 'node:path';
 import { runsByItself } from '../../permissions/protected-paths.ts';
-import { isInside } from '../../system/inside.ts';
 import { stagedIn } from '../disk/git-index.ts';
 import { PackWriter } from '../disk/packs.ts';
 import { REVIEW_BYTES } from '../disk/staging.ts';
+import { liesIn } from '../disk/tree.ts';
 import { codeOf, type Version } from '../disk/version.ts';
 import type { Difference } from '../record/change.ts';
 import { differences } from './differences.ts';
@@ -28,11 +29,9 @@ export function compare({ store, root, skip }: { store: string; root: string; sk
   if (!before) throw new Error('its snapshot is gone');
   const after = scan(root, skip, (folder) => !before.unseen.includes(folder));
   // What could not be seen, then or now, has neither come nor gone.
-  const unseen = [...before.unseen, ...after.unseen];
+  const unseen = new Set([...before.unseen, ...after.unseen]);
   const seen = (entries: Map<string, Entry>) =>
-    unseen.length === 0
-      ? entries
-      : new Map([...entries].filter(([file]) => !unseen.some((folder) => folder !== file && isInside(folder, file))));
+    unseen.size === 0 ? entries : new Map([...entries].filter(([file]) => !liesIn(unseen, dirname(file))));
   const all = differences(seen(before.entries), seen(after.entries));
 
   const lost = all.filter(isLost);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { hashFile } from '../disk/packs.ts';
+import { liesIn } from '../disk/tree.ts';
 import { codeOf, looksUnedited, type Version } from '../disk/version.ts';
 import type { Difference } from '../record/change.ts';
 import { type Entry, isUntouched } from './scan.ts';
@@ -60,9 +61,7 @@ export function differences(before: Entries, after: Entries): Difference[] {
   }
 
   // Where a file and a folder trade places, the old must go before the new can come, and nothing counts as moved.
-  const isRetyped = (location: string): boolean =>
-    retyped.size > 0 &&
-    (retyped.has(location) || (location !== path.dirname(location) && isRetyped(path.dirname(location))));
+  const isRetyped = (location: string) => liesIn(retyped, location);
   const movable = ([location, entry]: [string, Entry]) => entry.type !== 'folder' && !isRetyped(location);
   const sources = new Map([...gone].filter(movable).map(([location, entry]) => [entry.id, location]));
   const moves: Difference[] = [];

@@ -39,17 +39,22 @@ export async function recordCommand(
 
   const undoable = comparisons.flatMap((comparison) => comparison.undoable);
   const ids: number[] = [];
-  const addNext = () =>
-    ids.push(...ledger.add(author, author.callId, undoable.slice(ids.length, ids.length + ROWS_IN_A_COMMIT)));
   const pace = new Pace();
-  while (undoable.length - ids.length > ROWS_IN_A_COMMIT) {
-    addNext();
-    if (pace.due) await pace.rest();
+  try {
+    while (undoable.length - ids.length > ROWS_IN_A_COMMIT) {
+      ids.push(...ledger.add(author, author.callId, undoable.slice(ids.length, ids.length + ROWS_IN_A_COMMIT)));
+      if (pace.due) await pace.rest();
+    }
+  } finally {
+    const recorded = ids.length;
+    intents.insist(() =>
+      intents.close(intent, () => {
+        ids.length = recorded;
+        for (const id of ledger.add(author, author.callId, undoable.slice(recorded))) ids.push(id);
+        for (const what of notCovered) ledger.noteNotCovered(author, what);
+      }),
+    );
   }
-  intents.close(intent, () => {
-    addNext();
-    for (const what of notCovered) ledger.noteNotCovered(author, what);
-  });
   const unrecorded = comparisons.flatMap(({ lost, staying }) => [...lost, ...staying]);
   return [...undoable, ...unrecorded].map((change, index) =>
     toFileChange({ ...change, id: ids[index] ?? 0, command: author.callId, state: 'done' }),

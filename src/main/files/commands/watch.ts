@@ -32,7 +32,7 @@ const topmostMissing = (location: string): string =>
 
 /** Saves what a command may change, and keeps other writers out until it has finished. */
 export async function watch(scope: Scope, author: Author, asker: Asker, workshop: Workshop): Promise<Watch> {
-  const { store, scratch, jobs, turns, quota, choices, intents, performer } = workshop;
+  const { store, scratch, jobs, turns, quota, choices, intents } = workshop;
   const { conversationId, runId, callId } = author;
   const writes = scope.writes.filter((each) => !isInside(scratch, each));
   let working = scope.working && !isInside(scratch, scope.working) ? scope.working : null;
@@ -82,7 +82,7 @@ export async function watch(scope: Scope, author: Author, asker: Asker, workshop
     let obstacle: (() => unknown) | undefined;
     let finish: Watch['finish'] | undefined;
     try {
-      performer.catchUp();
+      intents.catchUp();
       for (const root of roots) obstacle ??= await save(root);
       if (!obstacle) {
         const missing = writable.filter((folder) => !exists(folder));

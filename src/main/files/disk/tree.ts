@@ -2,10 +2,15 @@ import { createHash } from 'node:crypto';
 import { chmodSync, constants, copyFileSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { spend } from './effort.ts';
-import { codeOf, inspect, setAttributes, statsOf, type Version } from './version.ts';
+import { bytesOnDisk, codeOf, inspect, setAttributes, statsOf, type Version } from './version.ts';
 
 export const childOf = (folder: string, name: string) =>
   folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;
+
+/** Whether a path is one of these, or beneath one. */
+export const liesIn = (folders: Set<string>, location: string): boolean =>
+  folders.size > 0 &&
+  (folders.has(location) || (location !== path.dirname(location) && liesIn(folders, path.dirname(location))));
 
 export interface Measure {
   version: Version;
@@ -24,7 +29,7 @@ export function measure(root: string): Measure | null {
     if (!version) return;
     spend();
     if (version.hollow || version.special) uncopyable ??= location;
-    bytes += version.size;
+    bytes += bytesOnDisk(version);
     const content = version.type === 'file' ? [version.size, version.modified] : version.target;
     digest.update(JSON.stringify([location.slice(root.length), version.mode, content]));
     if (version.type !== 'folder') return;

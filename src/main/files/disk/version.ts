@@ -63,6 +63,8 @@ export function inspect(location: string): Version | null {
   return stats ? versionOf(location, stats) : null;
 }
 
+export const bytesOnDisk = (version?: Version | null) => (version && !version.hollow ? version.size : 0);
+
 export const looksUnedited = (one: Version, other: Version) =>
   one.type === other.type && one.size === other.size && one.modified === other.modified;
 

@@ -102,6 +102,7 @@ test('a placeholder is renamed and held, and never read or copied', async (t) =>
   );
   assert.equal((await rig.api['changes.content']({ changeId: changes[0].id })).kind, 'other');
   await rig.apply([['delete', 'Films/renamed.mov']]);
+  assert.equal((await rig.api['changes.storage']({})).usedBytes, 0);
   await rig.undo();
   const after = fs.statSync(rig.at('film.mov'));
   assert.deepEqual([after.ino, after.blocks, after.atimeMs], [ino, 0, atimeMs]);

@@ -8,7 +8,7 @@ import { differOnlyInCase, HOLDING_FOLDER, hasOwnerFile, isTaken } from '../disk
 import { hashOf } from '../disk/packs.ts';
 import { causeOf } from '../disk/problems.ts';
 import { whyUncopyable } from '../disk/tree.ts';
-import { statsOf, type Version } from '../disk/version.ts';
+import { bytesOnDisk, statsOf, type Version } from '../disk/version.ts';
 import { lackOfRoom, sameVolume } from '../disk/volumes.ts';
 import type { FileOperation } from '../operations.ts';
 import type { Workshop } from '../workshop.ts';
@@ -104,7 +104,7 @@ export async function checkPlan(operations: FileOperation[], { scratch, jobs }: 
 
   async function copyOrDelete(operation: FileOperation, entry: Entry, to?: { path: string; parent: Entry }) {
     const whole = entry.origin ? await jobs.run('measure', entry.origin) : null;
-    const bytes = whole?.version.size ?? 0;
+    const bytes = bytesOnDisk(whole?.version);
     if (to) {
       if (whole?.uncopyable) throw new Error(whyUncopyable(whole.uncopyable));
       needRoom(to.parent, bytes);
@@ -112,7 +112,7 @@ export async function checkPlan(operations: FileOperation[], { scratch, jobs }: 
       plan.tasks.push({ operation, action: 'copy', path: to.path, from: operation.path });
     }
     if (operation.action === 'copy') return;
-    if (!isInside(scratch, operation.path) && !whole?.version.hollow) plan.keptBytes += bytes;
+    if (!isInside(scratch, operation.path)) plan.keptBytes += bytes;
     disk.put(operation.path, null);
     plan.tasks.push({ operation, action: 'delete', path: operation.path });
   }

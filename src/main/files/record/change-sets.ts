@@ -9,6 +9,7 @@ export const KEEP_MS = KEEP_DAYS * 24 * 60 * 60 * 1000;
 
 const FROM = 'FROM change_sets s LEFT JOIN conversations c ON c.id = s.conversation_id';
 const RUN = `SELECT run_id AS runId, conversation_id AS conversationId ${FROM}`;
+const WORTH_SHOWING = "(total > 0 OR not_covered != '[]')";
 const IN_SESSION = '(:sessionKey IS NULL OR c.key = :sessionKey)';
 
 interface Row extends ChangeCount, Pick<ChangeSet, 'runId' | 'sessionKey' | 'title' | 'at' | 'expiresAt'> {
@@ -25,11 +26,17 @@ export class ChangeSets {
   }
 
   countFor(runId: string): ChangeCount | null {
-    return this.#journal.get<ChangeCount>('SELECT total, undone FROM change_sets WHERE run_id = ?', runId) ?? null;
+    const sql = `SELECT total, undone FROM change_sets WHERE run_id = ? AND ${WORTH_SHOWING}`;
+    return this.#journal.get<ChangeCount>(sql, runId) ?? null;
+  }
+
+  /** It moves on with every change to a run's record. */
+  touchedAt(runId: string): number | undefined {
+    return this.#journal.get<{ at: number }>('SELECT touched_at AS at FROM change_sets WHERE run_id = ?', runId)?.at;
   }
 
   list({ sessionKey, before, limit }: { sessionKey?: string; before?: number; limit: number }): ChangeSet[] {
-    const where = `${IN_SESSION} AND at < :before AND (total > 0 OR not_covered != '[]') ORDER BY at DESC LIMIT :limit`;
+    const where = `${IN_SESSION} AND at < :before AND ${WORTH_SHOWING} ORDER BY at DESC LIMIT :limit`;
     return this.#read(where, { sessionKey: sessionKey ?? null, before: before ?? Number.MAX_SAFE_INTEGER, limit });
   }
 

@@ -1,10 +1,11 @@
 import type { Journal } from '../../journal/journal.ts';
 
-type Kind = 'steps' | 'command';
+type Kind = 'steps' | 'command' | 'reversal';
 
 /** What has begun on the disk, and is not yet in the record. */
 export class Intents {
   readonly #journal: Journal;
+  readonly #unrecorded: (() => void)[] = [];
 
   constructor(journal: Journal) {
     this.#journal = journal;
@@ -28,6 +29,20 @@ export class Intents {
       record?.();
       this.#journal.run('DELETE FROM file_intents WHERE id = ?', id);
     });
+  }
+
+  /** Records what has happened on the disk. If the database will not take it, as on a full disk, it is tried again. */
+  insist(record: () => void): void {
+    this.#unrecorded.push(record);
+    this.catchUp();
+  }
+
+  /** Throws while an earlier result is not in the record, as nothing else may move until it is. */
+  catchUp(): void {
+    for (let record = this.#unrecorded[0]; record; record = this.#unrecorded[0]) {
+      record();
+      this.#unrecorded.shift();
+    }
   }
 
   pending<Body>(kind: Kind): { id: number; body: Body }[] {

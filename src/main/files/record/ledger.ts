@@ -3,6 +3,7 @@ import type { Journal } from '../../journal/journal.ts';
 import type { Clock } from '../../system/clock.ts';
 import { Pace } from '../disk/effort.ts';
 import type { Step } from '../disk/steps.ts';
+import { bytesOnDisk } from '../disk/version.ts';
 import type { Author } from '../operations.ts';
 import { type Change, type ChangeState, count, type Difference, type Tally } from './change.ts';
 
@@ -36,7 +37,7 @@ export class Ledger {
     return this.#updating(run, (totals) =>
       changes.map((change) => {
         const { path, from, before, after, held } = change;
-        const heldBytes = held ? (before?.size ?? 0) : 0;
+        const heldBytes = held ? bytesOnDisk(before) : 0;
         tallyUp(totals, change, 'done', 1);
         totals.heldBytes += heldBytes;
         const [old, now] = [before && JSON.stringify(before), after && JSON.stringify(after)];
@@ -53,7 +54,7 @@ export class Ledger {
       for (const { changeId = 0, hold, outgoing } of steps) {
         const change = known?.get(changeId) ?? this.change(changeId);
         if (!change) continue;
-        const heldBytes = hold ? (outgoing?.size ?? 0) : 0;
+        const heldBytes = hold ? bytesOnDisk(outgoing) : 0;
         tallyUp(totals, change, change.state, -1);
         tallyUp(totals, change, state, 1);
         totals.heldBytes += heldBytes - change.heldBytes;

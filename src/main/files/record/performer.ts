@@ -39,8 +39,6 @@ interface Parts {
 /** The only way that Yabby changes a user's files: commit the intent, act, commit the result. */
 export class Performer {
   readonly #with: Parts;
-  /** Results that the database would not take. They must be in before anything else moves. */
-  readonly #unrecorded: (() => void)[] = [];
 
   constructor(parts: Parts) {
     this.#with = parts;
@@ -52,7 +50,7 @@ export class Performer {
     const done: Step[] = [];
     const failed = new Map<Step, string>();
     if (work.length === 0) return { done, failed };
-    this.catchUp();
+    intents.catchUp();
     const steps = work.map(({ step }) => step);
     const toStage = work.filter(({ staging }) => staging);
     const intent: Intent = { purpose, steps, ready: toStage.length === 0 };
@@ -78,17 +76,9 @@ export class Performer {
         }
       }
     } finally {
-      this.#unrecorded.push(() => this.#conclude(id, intent, done, known));
-      this.catchUp();
+      intents.insist(() => this.#conclude(id, intent, done, known));
     }
     return { done, failed };
-  }
-
-  catchUp(): void {
-    for (let record = this.#unrecorded[0]; record; record = this.#unrecorded[0]) {
-      record();
-      this.#unrecorded.shift();
-    }
   }
 
   /** Compares the disk with each intent that a crash left. Returns their purposes. */

@@ -7,7 +7,7 @@ import { temporaryBeside } from '../disk/names.ts';
 import { causeOf } from '../disk/problems.ts';
 import { type Step, waves } from '../disk/steps.ts';
 import { inspect, setAttributes, type Version } from '../disk/version.ts';
-import type { Change, ChangeState } from '../record/change.ts';
+import { type Change, type ChangeState, count, summarise, type Tally } from '../record/change.ts';
 import type { Run } from '../record/ledger.ts';
 import type { Work } from '../record/performer.ts';
 import type { Workshop } from '../workshop.ts';
@@ -23,20 +23,25 @@ export interface Reversal {
   to: ChangeState;
   /** The whole run, without these. */
   ids?: number[];
-  /** Ends the wait for a turn. */
-  signal?: AbortSignal;
 }
 
-/** Undoes or redoes changes of one run. Returns those that it reversed, too. */
-export async function reverse(
-  reversal: Reversal,
-  workshop: Workshop,
-): Promise<{ result: UndoResult; reversed: Change[] }> {
-  const { run, from, to, ids, signal } = reversal;
-  const { ledger, sets, turns } = workshop;
+/** Yabby's own, and not the user's. */
+export const isOwn = ({ from, to }: Reversal) => from === 'withdrawn' || to === 'withdrawn';
+
+export interface Reversed {
+  direction: Direction;
+  result: UndoResult;
+  /** "Moved 214 files": the changes that it reversed. */
+  what: string;
+}
+
+/** Undoes or redoes changes of one run. The signal ends the wait for a turn. */
+export async function reverse(reversal: Reversal, workshop: Workshop, signal?: AbortSignal): Promise<Reversed> {
+  const { run, from, to, ids } = reversal;
+  const { ledger, sets, turns, intents } = workshop;
   const direction = to === 'done' ? 'redo' : 'undo';
   for (;;) {
-    const stamp = sets.get(run.runId).expiresAt;
+    const stamp = sets.touchedAt(run.runId);
     const all = await ledger.changesOf(run.runId);
     const known = new Set(ids && all.map((change) => change.id));
     const stranger = ids?.find((id) => !known.has(id));
@@ -46,28 +51,33 @@ export async function reverse(
     const folders = new Set<string>();
     for (const change of chosen) folders.add(path.dirname(change.path)).add(path.dirname(change.from ?? change.path));
     const outcome = await turns.during([...folders], signal, async () => {
-      workshop.performer.catchUp();
+      intents.catchUp();
       // While it waited, the run may have gone on, or been undone from elsewhere.
-      if (sets.get(run.runId).expiresAt !== stamp) return null;
-      return reverseInTurn(direction === 'undo' ? chosen.reverse() : chosen, reversal, direction, workshop);
+      if (sets.touchedAt(run.runId) !== stamp) return null;
+      const intent = intents.open('reversal', { ...reversal, ids: ids && chosen.map((change) => change.id) });
+      try {
+        return await reverseInTurn(direction === 'undo' ? chosen.reverse() : chosen, reversal, direction, workshop);
+      } finally {
+        intents.insist(() => intents.close(intent));
+      }
     });
     if (outcome) return outcome;
   }
 }
 
-async function reverseInTurn(changes: Change[], { run, from, to }: Reversal, direction: Direction, workshop: Workshop) {
+async function reverseInTurn(changes: Change[], reversal: Reversal, direction: Direction, workshop: Workshop) {
+  const { run, to } = reversal;
   const { store, jobs, holding, performer } = workshop;
   const byId = new Map(changes.map((change) => [change.id, change]));
-  const reversed: Change[] = [];
+  const tally: Tally = {};
+  let reversed = 0;
   const conflicts: Conflict[] = [];
   const failures: UndoResult['failures'] = [];
   const madeFolders: Step[] = [];
   const movedOn = new Map<string | undefined, boolean>([[undefined, false]]);
 
   for (const whole of waves(changes)) {
-    for (const repository of from === 'withdrawn' || to === 'withdrawn'
-      ? []
-      : whole.map(({ path }) => repositoryOf(path))) {
+    for (const repository of isOwn(reversal) ? [] : whole.map(({ path }) => repositoryOf(path))) {
       if (!repository || movedOn.has(repository)) continue;
       const inside = changes.filter((change) => repositoryOf(change.path) === repository);
       movedOn.set(repository, await jobs.run('hasMovedOn', { repository, changes: inside, direction }));
@@ -89,7 +99,8 @@ async function reverseInTurn(changes: Change[], { run, from, to }: Reversal, dir
     const { done, failed } = await performer.perform({ ...run, becomes: to }, work, byId);
     for (const [step, reason] of failed) failures.push({ path: step.from ?? step.path, reason });
     for (const step of done) {
-      reversed.push(byId.get(step.changeId as number) as Change);
+      reversed++;
+      count(tally, byId.get(step.changeId as number) as Change);
       if (step.kind === 'mkdir') madeFolders.push(step);
     }
   }
@@ -102,8 +113,8 @@ async function reverseInTurn(changes: Change[], { run, from, to }: Reversal, dir
   const reason = 'git has been used there since, so its history is left as it is';
   const repositories = [...movedOn].flatMap(([path, left]) => (left && path ? { path, reason, keptAt: null } : []));
   const kept = [...repositories, ...(await keepBoth(conflicts, run, direction, workshop))];
-  const result = { runId: run.runId, done: reversed.length, conflicts: kept, failures };
-  return { result: { ...result, summary: summaryOf(result, direction) }, reversed };
+  const result = { runId: run.runId, done: reversed, conflicts: kept, failures };
+  return { direction, result: { ...result, summary: summaryOf(result, direction) }, what: summarise(tally) };
 }
 
 /** Gives a step its places, and makes its folder again if that has gone. */
