@@ -38,7 +38,7 @@ export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: stri
           )}
         </Notice>
       )}
-      {run.changes && run.changes.total > 0 && <RunChanges runId={run.id} />}
+      {run.changes && <RunChanges runId={run.id} />}
       <div className="run-facts faint small">
         {reply && <CopyButton text={reply} label="Copy reply" />}
         {run.state === 'stopped' && <span className="badge soft">Stopped</span>}
