@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'context_full'
   | 'budget'
   | 'step_limit'
+  | 'denied'
   | 'offline'
   | 'database'
   | 'failed'

@@ -135,7 +135,6 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 
     await broker.recover();
     requeueUnfinished(services);
-    await queue.endAbandoned();
     if (options.host !== 'command') {
       queue.resumeAll();
       const chores = { 'The daily backup': () => backups.daily(), 'Expiring old versions': () => broker.expire() };

@@ -18,11 +18,28 @@ test('text and reasoning stream, and the fragments add up to the final reply', a
 
   assert.equal(run.state, 'completed');
   assert.equal(run.reply, 'Reading it now.\n\nIt says apples.');
-  assert.equal(chat(yabby, 'delta').map((event) => event.message.content).join(''), run.reply);
-  assert.deepEqual(chat(yabby, 'final').map((event) => event.message), [{ role: 'assistant', content: run.reply }]);
-  assert.equal(yabby.payloads('reasoning').map((event) => event.delta).join(''), 'Let me look.');
+  assert.equal(
+    chat(yabby, 'delta')
+      .map((event) => event.message.content)
+      .join(''),
+    run.reply,
+  );
+  assert.deepEqual(
+    chat(yabby, 'final').map((event) => event.message),
+    [{ role: 'assistant', content: run.reply }],
+  );
+  assert.equal(
+    yabby
+      .payloads('reasoning')
+      .map((event) => event.delta)
+      .join(''),
+    'Let me look.',
+  );
   assert.match(lastRequest(yabby), /apples/);
-  assert.deepEqual(yabby.events.map((frame) => frame.seq - yabby.events[0].seq), [...yabby.events.keys()]);
+  assert.deepEqual(
+    yabby.events.map((frame) => frame.seq - yabby.events[0].seq),
+    [...yabby.events.keys()],
+  );
 });
 
 test('the request for "hi" leaves room within 2,050 tokens for the tools that are still to come', async (t) => {
@@ -43,7 +60,8 @@ test('each request starts with the one before it, across time, new grants and a 
 
   const requests = yabby.claude.rawRequests;
   assert.equal(requests.length, 4);
-  for (const [index, request] of requests.slice(1).entries()) assert.ok(request.startsWith(requests[index].slice(0, -2)));
+  for (const [index, request] of requests.slice(1).entries())
+    assert.ok(request.startsWith(requests[index].slice(0, -2)));
   assert.match(requests[2], /Working folder: \S+inner/);
   assert.deepEqual(yabby.claude.dropped, []);
   assert.ok(run.usage.cacheReadTokens > 0);
@@ -51,7 +69,7 @@ test('each request starts with the one before it, across time, new grants and a 
 
 test('a call that is cut off in its arguments never runs and never enters the history', async (t) => {
   const yabby = await startYabby(t, { clock: fakeClock() });
-  yabby.claude.reply({ calls: [write('cut.txt')], breakAfter: 3 }, { calls: [write('cut.txt')], stop: 'max_tokens' });
+  yabby.claude.reply({ calls: [write('cut.txt')], breakAfter: 5 }, { calls: [write('cut.txt')], stop: 'max_tokens' });
   const run = await yabby.ask('Write it.');
   assert.equal(run.state, 'incomplete');
   assert.match(run.problem.message, /length limit/);
@@ -64,14 +82,17 @@ test('a call that is cut off in its arguments never runs and never enters the hi
 test('failures are tried again in plain sight, with back-off and Retry-After', async (t) => {
   const clock = fakeClock();
   const yabby = await startYabby(t, { clock });
-  const broken = { text: 'A reply that breaks off in the middle', breakAfter: 3 };
+  const broken = { text: 'A reply that breaks off in the middle', breakAfter: 5 };
   yabby.claude.reply({ status: 429, headers: { 'retry-after': '17' } }, { status: 529 }, broken, 'Whole.');
   const run = await yabby.ask('hi');
 
   assert.deepEqual([run.state, run.reply, run.retry], ['completed', 'Whole.', null]);
   assert.equal(clock.sleeps[0], 17_000);
   assert.ok(clock.sleeps[1] < clock.sleeps[2]);
-  assert.deepEqual(yabby.payloads('run').flatMap(({ retry }) => retry?.attempt ?? []), [2, 3, 4]);
+  assert.deepEqual(
+    yabby.payloads('run').flatMap(({ retry }) => retry?.attempt ?? []),
+    [2, 3, 4],
+  );
   assert.equal(yabby.payloads('draft.discarded').length, 1);
 });
 
@@ -101,10 +122,16 @@ test('Stop ends the request and keeps what was said', async (t) => {
   yabby.claude.reply({ text: 'So far', hang: true });
   const runId = await yabby.send('Go on for ever.');
   await until(async () => (await yabby.call('sessions.get', { key: 'main' })).draft?.content === 'So far');
-  const [{ aborted }, next] = await Promise.all([yabby.call('chat.abort', { sessionKey: 'main' }), yabby.send('Next.')]);
+  const [{ aborted }, next] = await Promise.all([
+    yabby.call('chat.abort', { sessionKey: 'main' }),
+    yabby.send('Next.'),
+  ]);
 
   assert.equal(aborted, true);
-  assert.deepEqual(chat(yabby, 'aborted').map((event) => [event.runId, event.message.content]), [[runId, 'So far']]);
+  assert.deepEqual(
+    chat(yabby, 'aborted').map((event) => [event.runId, event.message.content]),
+    [[runId, 'So far']],
+  );
   assert.equal((await yabby.finish(next)).reply, 'OK');
   assert.match(lastRequest(yabby), /So far/);
   await until(() => yabby.claude.active === 0);
@@ -169,7 +196,10 @@ test('independent calls do not wait for each other, and dependent ones keep thei
   await yabby.nextApproval();
   await until(() => yabby.payloads('call').some(({ call }) => call.tool === 'read_file' && call.state === 'done'));
   const { calls } = await yabby.finish(runId);
-  assert.deepEqual(calls.map((call) => call.state), ['denied', 'done', 'done', 'done']);
+  assert.deepEqual(
+    calls.map((call) => call.state),
+    ['denied', 'done', 'done', 'done'],
+  );
   assert.equal(calls[3].output, 'two');
 });
 

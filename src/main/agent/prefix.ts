@@ -39,7 +39,7 @@ export class Prefixes {
     );
     if (frozen?.hash === hash) return latest;
     if (frozen && this.#inStretch(conversationId)) return { system: frozen.system, tools: JSON.parse(frozen.tools) };
-    journal.commit(() => {
+    journal.commitLightly(() => {
       journal.run('INSERT OR IGNORE INTO prefixes VALUES (?, ?, ?)', hash, latest.system, JSON.stringify(latest.tools));
       journal.run('UPDATE conversations SET prefix_hash = ? WHERE id = ?', hash, conversationId);
     });

@@ -44,7 +44,7 @@ export class Thread {
 
   /** Moves what waits in the inbox into the history. There must be no open calls. */
   admitWaiting(): void {
-    this.#with.journal.commit(() => {
+    this.#with.journal.commitLightly(() => {
       for (const message of this.#with.inbox.take(this.#run)) {
         if (message.role !== 'user') this.add(message);
         else this.add({ ...message, blocks: [brief(this.#with, this.#run.conversationId), ...message.blocks] });
@@ -60,6 +60,6 @@ export class Thread {
   }
 
   add(message: HistoryMessage): number {
-    return this.#with.messages.append(this.#run, message);
+    return this.#with.journal.commitLightly(() => this.#with.messages.append(this.#run, message));
   }
 }

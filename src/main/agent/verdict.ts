@@ -35,5 +35,11 @@ export function verdictOn(calls: Made[], reply: ModelReply | undefined): RunEndi
   }
   const failure = calls.findLast((call, index) => call.state !== 'done' && stillStands(call, calls.slice(index + 1)));
   if (!failure) return { state: 'completed' };
-  return ending('incomplete', `“${`${failure.verb} ${failure.object}`.trim()}” did not succeed: ${failure.summary}`);
+  const what = `“${`${failure.verb} ${failure.object}`.trim()}”`;
+  if (failure.state === 'denied')
+    return {
+      state: 'incomplete',
+      problem: { code: 'denied', message: `${what} was not allowed, so it was not done.` },
+    };
+  return ending('incomplete', `${what} did not succeed: ${failure.summary}`);
 }

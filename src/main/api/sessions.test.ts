@@ -11,11 +11,19 @@ const keysOf = (sessions) => sessions.map(({ key }) => key);
 
 test('conversations are listed, paged, renamed and searched', async (t) => {
   const yabby = await startYabby(t);
-  for (const [sessionKey, text] of Object.entries({ a: 'Plan\n周五去苏州看展', b: 'Learn C++ at 100%', c: 'Other' })) await yabby.ask(text, { sessionKey });
+  for (const [sessionKey, text] of Object.entries({ a: 'Plan\n周五去苏州看展', b: 'Learn C++ at 100%', c: 'Other' }))
+    await yabby.ask(text, { sessionKey });
   const [c, b] = await yabby.call('sessions.list', { limit: 2 });
   assert.deepEqual([c.title, keysOf(await yabby.call('sessions.list', { before: b.updatedAt }))], ['Other', ['a']]);
   await yabby.call('sessions.update', { key: 'c', title: 'Taxes' });
-  for (const [query, keys] of Object.entries({ 苏州: ['a'], 'c++ LEARN': ['b'], '%': ['b'], taxes: ['c'], '"x" a-b': [], scratch: [] })) {
+  for (const [query, keys] of Object.entries({
+    苏州: ['a'],
+    'c++ LEARN': ['b'],
+    '%': ['b'],
+    taxes: ['c'],
+    '"x" a-b': [],
+    scratch: [],
+  })) {
     assert.deepEqual(keysOf(await yabby.call('sessions.list', { query })), keys, query);
   }
 });
@@ -26,12 +34,21 @@ test('a long conversation comes in pages, and exports whole', async (t) => {
   await yabby.ask('Second ../question');
   const newest = await yabby.call('sessions.get', { key: 'main', limit: 2 });
   const earlier = await yabby.call('sessions.get', { key: 'main', before: newest.messages[0].id });
-  assert.deepEqual([newest, earlier].map((page) => [page.messages.length, page.calls.length, page.hasEarlier]), [[2, 0, true], [3, 1, false]]);
+  assert.deepEqual(
+    [newest, earlier].map((page) => [page.messages.length, page.calls.length, page.hasEarlier]),
+    [
+      [2, 0, true],
+      [3, 1, false],
+    ],
+  );
 
   const markdown = await yabby.call('sessions.export', { key: 'main' });
   assert.equal(markdown.fileName, 'Use read file.md');
   assert.match(markdown.content, /- Read a\\\*\.txt \(done\).*Second \.\.\/question/s);
-  assert.equal(JSON.parse((await yabby.call('sessions.export', { key: 'main', format: 'json' })).content).calls[0].output, 'apples');
+  assert.equal(
+    JSON.parse((await yabby.call('sessions.export', { key: 'main', format: 'json' })).content).calls[0].output,
+    'apples',
+  );
 });
 
 test('a reset frees the key and its label, and keeps the old conversation', async (t) => {
@@ -41,7 +58,13 @@ test('a reset frees the key and its label, and keeps the old conversation', asyn
   await yabby.ask('Afresh.');
   assert.equal(yabby.claude.requests.at(-1).messages.length, 1);
   const sessions = await yabby.call('sessions.list');
-  assert.deepEqual(sessions.map(({ key, untrustedSource }) => [key, untrustedSource]), [['main', null], [archivedAs, `the file ${yabby.path('a.txt')}`]]);
+  assert.deepEqual(
+    sessions.map(({ key, untrustedSource }) => [key, untrustedSource]),
+    [
+      ['main', null],
+      [archivedAs, `the file ${yabby.path('a.txt')}`],
+    ],
+  );
 });
 
 test('deleting stops the run and removes the files, and its changes can still be undone', async (t) => {
@@ -50,7 +73,10 @@ test('deleting stops the run and removes the files, and its changes can still be
   const runId = await yabby.send('Go.', { attachments: [upload('a.txt', 'a')] });
   await until(() => yabby.claude.requests.length === 2);
   await yabby.call('sessions.delete', { key: 'main' });
-  assert.deepEqual([await yabby.call('sessions.list'), await yabby.call('runs.list'), readdirSync(yabby.core.paths.scratch)], [[], [], []]);
+  assert.deepEqual(
+    [await yabby.call('sessions.list'), await yabby.call('runs.list'), readdirSync(yabby.core.paths.scratch)],
+    [[], [], []],
+  );
   await yabby.call('changes.undo', { runId });
   assert.deepEqual(readdirSync(yabby.folder), []);
 });
@@ -62,7 +88,10 @@ test('attached files are untrusted, stay in the scratch folder, and pictures are
   const { session, messages } = await yabby.call('sessions.get', { key: 'main' });
   assert.match(session.untrustedSource, /attached file/);
   assert.ok(yabby.claude.rawRequests[0].includes(picture.toString('base64')));
-  assert.match((await yabby.call('images.get', { image: messages[0].attachments[1].image })).dataUrl, /^data:image\/png/);
+  assert.match(
+    (await yabby.call('images.get', { image: messages[0].attachments[1].image })).dataUrl,
+    /^data:image\/png/,
+  );
 
   const [, copy] = /A copy is at ([^\\]+)/.exec(yabby.claude.rawRequests[0]);
   assert.equal(path.dirname(path.dirname(copy)), yabby.core.paths.scratch);
@@ -98,8 +127,14 @@ test('the log can be filtered, paged and followed', async (t) => {
   await yabby.use('read_file', { path: 'missing.txt' });
   await yabby.ask('hi');
   const warnings = await yabby.call('logs.list', { level: 'warn' });
-  assert.deepEqual(warnings.lines.map(({ area, message }) => [area, message]), [['tools', 'read_file failed']]);
+  assert.deepEqual(
+    warnings.lines.map(({ area, message }) => [area, message]),
+    [['tools', 'read_file failed']],
+  );
   const first = await yabby.call('logs.list', { area: 'runs', query: 'ENDED', limit: 1 });
   const second = await yabby.call('logs.list', { area: 'runs', query: 'ENDED', cursor: first.next });
-  assert.deepEqual([second.lines[0], first.lines[0]], yabby.payloads('log').filter(({ area }) => area === 'runs'));
+  assert.deepEqual(
+    [second.lines[0], first.lines[0]],
+    yabby.payloads('log').filter(({ area }) => area === 'runs'),
+  );
 });

@@ -31,13 +31,16 @@ test('a migration is backed up first, and one that fails changes nothing', () =>
   assert.equal(readOnly(paths.database, sumIn), SUM);
   openDatabase(paths, [FIRST, SECOND]).close();
   assert.equal(readOnly(paths.database, sumIn), SUM * 2);
-  assert.deepEqual(readdirSync(paths.backups).map((name) => readOnly(path.join(paths.backups, name), sumIn)), [SUM]);
+  assert.deepEqual(
+    readdirSync(paths.backups).map((name) => readOnly(path.join(paths.backups, name), sumIn)),
+    [SUM],
+  );
   assert.throws(() => openDatabase(paths, [FIRST]), /newer version/);
 });
 
 test('after kill -9 in a migration, it is applied exactly once', async () => {
   const numRuns = Math.ceil(Number(process.env.YABBY_CRASH_POINTS ?? 20) / 5);
-  for (const delay of fc.sample(fc.noBias(fc.nat(30)), { seed: 2, numRuns })) {
+  for (const delay of await fc.sample(fc.noBias(fc.nat(30)), { seed: 2, numRuns })) {
     const paths = atFirstVersion();
     const script = `const { openDatabase } = await import(${JSON.stringify(import.meta.resolve('./open.ts'))});
       console.log('ready');

@@ -9,6 +9,7 @@ const STATUS: Record<ErrorCode, number> = {
   context_full: 400,
   unsupported: 400,
   unauthorized: 401,
+  denied: 403,
   not_found: 404,
   unknown_method: 404,
   conflict: 409,

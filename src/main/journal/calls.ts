@@ -103,12 +103,15 @@ export class Calls {
 
   describe(call: CallRecord, plan: { verb: string; object: string; effects: unknown }): void {
     const sql = 'UPDATE calls SET verb = ?, object = ?, effects = ? WHERE id = ?';
-    this.#journal.run(sql, plan.verb, plan.object, JSON.stringify(plan.effects), call.id);
+    this.#journal.commitLightly(() =>
+      this.#journal.run(sql, plan.verb, plan.object, JSON.stringify(plan.effects), call.id),
+    );
   }
 
   move(call: CallRecord, state: 'pending' | 'waiting' | 'running'): void {
     const startedAt = state === 'running' ? this.#clock.now() : null;
-    this.#journal.run('UPDATE calls SET state = ?, started_at = ? WHERE id = ?', state, startedAt, call.id);
+    const sql = 'UPDATE calls SET state = ?, started_at = ? WHERE id = ?';
+    this.#journal.commitLightly(() => this.#journal.run(sql, state, startedAt, call.id));
     this.#publish(call);
   }
 

@@ -38,15 +38,23 @@ export class Journal {
 
   /** Runs synchronous work in one transaction, which is on disk when this returns. Commits can nest. */
   commit<Value>(work: () => Value): Value {
-    const earlier = this.#unpublished.length;
-    try {
-      return this.#naming(() => this.#transaction(work) as Value);
-    } catch (error) {
-      this.#unpublished.length = earlier;
-      throw error;
-    } finally {
-      this.#flush();
-    }
+    return this.#committing(() => this.#transaction(work) as Value);
+  }
+
+  /**
+   * A commit that does not wait for the disk. It survives a crash of Yabby, and reaches the disk with the next `commit`.
+   * For facts that nothing acts on before then: every accepted message, request and side effect has a full one first.
+   */
+  commitLightly<Value>(work: () => Value): Value {
+    if (this.#database.inTransaction) return this.commit(work);
+    return this.#committing(() => {
+      this.#database.exec('PRAGMA synchronous = NORMAL');
+      try {
+        return this.#transaction(work) as Value;
+      } finally {
+        this.#database.exec('PRAGMA synchronous = FULL');
+      }
+    });
   }
 
   /** Inside a commit, the event waits for it, and is dropped if it fails. */
@@ -63,6 +71,18 @@ export class Journal {
   close(): void {
     this.#listeners.clear();
     this.#database.close();
+  }
+
+  #committing<Value>(transaction: () => Value): Value {
+    const earlier = this.#unpublished.length;
+    try {
+      return this.#naming(transaction);
+    } catch (error) {
+      this.#unpublished.length = earlier;
+      throw error;
+    } finally {
+      this.#flush();
+    }
   }
 
   // A listener may commit in its turn. Its events queue behind these, so that everyone sees one order.

@@ -6,20 +6,30 @@ import Database from 'better-sqlite3';
 import { temporaryFolder } from '../../../test/temporary.ts';
 import { startYabby } from '../../../test/yabby.ts';
 
-const widest = (scope) => (approval) => ({ decision: 'allow', choice: approval.grants.find(({ label }) => label.startsWith(scope)).id });
+const widest = (scope) => (approval) => ({
+  decision: 'allow',
+  choice: approval.grants.find(({ label }) => label.startsWith(scope)).id,
+});
 
 test('a grant reaches as far as its words say, is listed, and can be revoked', async (t) => {
   const yabby = await startYabby(t);
   const file = path.join(temporaryFolder({ 'a.txt': 'outside' }), 'a.txt');
-  const prompts = async (sessionKey, answer) => (await yabby.use('read_file', { path: file }, { sessionKey, answer })).approvals.length;
+  const prompts = async (sessionKey, answer) =>
+    (await yabby.use('read_file', { path: file }, { sessionKey, answer })).approvals.length;
 
-  assert.deepEqual([await prompts('a', () => 'allow'), await prompts('a', widest('In this conversation')), await prompts('a')], [1, 1, 0]);
+  assert.deepEqual(
+    [await prompts('a', () => 'allow'), await prompts('a', widest('In this conversation')), await prompts('a')],
+    [1, 1, 0],
+  );
   assert.equal(await prompts('b', widest('Always')), 1);
   await yabby.restart();
   assert.equal(await prompts('c'), 0);
 
   const grants = await yabby.call('grants.list');
-  assert.deepEqual(grants.map(({ scope }) => scope), ['launch', 'conversation', 'always']);
+  assert.deepEqual(
+    grants.map(({ scope }) => scope),
+    ['launch', 'conversation', 'always'],
+  );
   await yabby.call('grants.revoke', { id: grants[2].id });
   assert.equal(await prompts('c'), 1);
 });

@@ -13,7 +13,14 @@ const CLEAN = {
   fetches: 0,
   repeatsInterrupted: false,
 };
-const command = (text, more) => ({ kind: 'command', command: text, words: text.split(' '), hosts: [], outside: false, ...more });
+const command = (text, more) => ({
+  kind: 'command',
+  command: text,
+  words: text.split(' '),
+  hosts: [],
+  outside: false,
+  ...more,
+});
 const fetch = (url, more) => ({ kind: 'fetch', url, vouched: false, privateAddress: false, ...more });
 
 for (const [name, effect, clean, untrusted] of [
@@ -52,16 +59,28 @@ const text = fc.constantFrom('git fetch', 'npm install', 'sh -c whoami', 'env cu
 const effect = fc.oneof(
   fc.record({ kind: fc.constantFrom('read', 'change'), path: pathOf, wholesale: fc.constantFrom(true, undefined) }),
   fc.tuple(text, hosts, fc.boolean()).map(([typed, hosts, outside]) => command(typed, { hosts, outside })),
-  fc.tuple(fc.constantFrom('https://a.test/x', 'https://b.test/x?q=1'), fc.boolean(), fc.boolean()).map(([url, vouched, privateAddress]) => fetch(url, { vouched, privateAddress })),
+  fc
+    .tuple(fc.constantFrom('https://a.test/x', 'https://b.test/x?q=1'), fc.boolean(), fc.boolean())
+    .map(([url, vouched, privateAddress]) => fetch(url, { vouched, privateAddress })),
 );
 const effects = fc.array(effect, { minLength: 1, maxLength: 4 });
 const rule = fc.oneof(
   pathOf.map((path) => ({ kind: 'folder', path })),
-  fc.record({ kind: fc.constant('command'), words: fc.constantFrom(['git', 'fetch'], ['npm', 'install']), hosts, afterUntrusted: fc.boolean() }),
+  fc.record({
+    kind: fc.constant('command'),
+    words: fc.constantFrom(['git', 'fetch'], ['npm', 'install']),
+    hosts,
+    afterUntrusted: fc.boolean(),
+  }),
   fc.constantFrom({ kind: 'url', template: 'https://a.test/*' }, { kind: 'host', host: 'a.test:443' }),
 );
 const situation = fc
-  .record({ grants: fc.array(rule, { maxLength: 4 }), untrusted: fc.boolean(), sandboxWorks: fc.boolean(), fetches: fc.nat(40) })
+  .record({
+    grants: fc.array(rule, { maxLength: 4 }),
+    untrusted: fc.boolean(),
+    sandboxWorks: fc.boolean(),
+    fetches: fc.nat(40),
+  })
   .map((drawn) => ({ ...CLEAN, ...drawn }));
 
 const strictness = (...given) => ['allow', 'ask', 'deny'].indexOf(decide(...given).verdict);
@@ -76,7 +95,10 @@ test('untrusted content, a broken sandbox and fewer grants never allow more', ()
 });
 
 test('a call is judged by its worst effect', () => {
-  always((effects, situation) => strictness(effects, situation) === Math.max(...effects.map((one) => strictness([one], situation))));
+  always(
+    (effects, situation) =>
+      strictness(effects, situation) === Math.max(...effects.map((one) => strictness([one], situation))),
+  );
 });
 
 test('no grant reaches credentials or lifts the sandbox', () => {
@@ -91,5 +113,7 @@ test('no grant reaches credentials or lifts the sandbox', () => {
 });
 
 test('a shell, an interpreter or a wrapper is never offered as a grant', () => {
-  always((effects, situation) => (decide(effects, situation).offers ?? []).every(({ words }) => !words || ['git', 'npm'].includes(words[0])));
+  always((effects, situation) =>
+    (decide(effects, situation).offers ?? []).every(({ words }) => !words || ['git', 'npm'].includes(words[0])),
+  );
 });

@@ -10,8 +10,8 @@ import type { Secrets } from '../secrets/secrets.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { outputBudgetFor } from '../tools/cut-output.ts';
 import { QUITTING, type ToolRunner } from '../tools/tool-runner.ts';
-import { askModel, type ModelStepParts } from './model-step.ts';
 import { finish, interruptBegunCalls } from './finish.ts';
+import { askModel, type ModelStepParts } from './model-step.ts';
 
 export interface RunParts extends ModelStepParts, ThreadParts {
   tools: ToolRunner;
@@ -30,7 +30,6 @@ export async function carryOut(parts: RunParts, run: RunRecord, signal: AbortSig
     tools.answer(open, { signal, outputBudget: outputBudgetFor(runs.find(runId)?.contextWindow ?? Infinity) });
   let ending: RunEnding;
   try {
-    if (run.problem) throw new YabbyError(run.problem.code, run.problem.message);
     interruptBegunCalls(parts, runId);
     await secrets.learnAll();
     if (run.origin === 'tool') await answerCalls(calls.unfinished(runId));

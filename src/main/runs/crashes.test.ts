@@ -15,7 +15,12 @@ const POINTS = Number(process.env.YABBY_CRASH_POINTS ?? 8);
 const PHASES = ['run', 'run', 'undo', 'run', 'run', 'start', 'run', 'undo'];
 
 const NAMES = Array.from({ length: 20 }, (_, n) => `file-${n}.txt`);
-const FILES = { ...Object.fromEntries(NAMES.map((name) => [name, `I am ${name}`])), 'log.txt': '', 'count.txt': '|', 'old.txt': 'old' };
+const FILES = {
+  ...Object.fromEntries(NAMES.map((name) => [name, `I am ${name}`])),
+  'log.txt': '',
+  'count.txt': '|',
+  'old.txt': 'old',
+};
 /** Run twice, the first and the third would show it. */
 const STEPS = [
   { name: 'shell', input: { command: 'echo ran >> log.txt; sleep 0.03 & rm old.txt; wait' } },
@@ -78,12 +83,14 @@ async function crash(computer, phase, nth, delay) {
   return { accepted: client.frames.some((frame) => frame.id === 'send' && frame.result) };
 }
 
-const points = fc.sample(fc.noBias(fc.tuple(fc.nat(17), fc.nat(12))), { seed: 9, numRuns: POINTS });
+const points = await fc.sample(fc.noBias(fc.tuple(fc.nat(17), fc.nat(12))), { seed: 9, numRuns: POINTS });
 const skip = needsSandbox().skip || (process.platform !== 'linux' && 'needs /proc');
 
 for (const [index, [nth, delay]] of points.entries()) {
   const phase = PHASES[index % PHASES.length];
-  test(`kill -9 at point ${index} (${phase}) loses nothing, repeats nothing and leaves no process`, { skip }, async (t) => {
+  test(`kill -9 at point ${index} (${phase}) loses nothing, repeats nothing and leaves no process`, {
+    skip,
+  }, async (t) => {
     const computer = await setUpComputer(t, { files: FILES });
     computer.claude.respond(nextStep);
     const { accepted } = await crash(computer, phase, nth, delay);
@@ -91,7 +98,8 @@ for (const [index, [nth, delay]] of points.entries()) {
 
     const core = await openCore({ host: 'server', env: computer.env, folders: [computer.folder] });
     t.after(() => core.close());
-    const said = async () => (await call(core, 'sessions.get', { key: 'main' })).messages.filter(({ role }) => role === 'user');
+    const said = async () =>
+      (await call(core, 'sessions.get', { key: 'main' })).messages.filter(({ role }) => role === 'user');
     const ask = async (message, id) => {
       const { runId } = await call(core, 'chat.send', { sessionKey: 'main', message, id });
       return until(async () => [await call(core, 'runs.get', { id: runId })].find((run) => run.endedAt));

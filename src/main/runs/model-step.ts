@@ -51,7 +51,7 @@ async function attempt(parts: ModelStepParts, { run, thread, signal }: Step): Pr
   const agent = conversations.agent(conversation.agent);
   const id = conversation.model ?? agent.model ?? (await models.defaultId());
   if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
-  if (runs.find(run.runId)?.model !== id) runs.noteModel(run.runId, id);
+  runs.noteModel(run.runId, id);
   live.update(run.runId, { action: 'Thinking' });
 
   const { provider, facts: model } = await models.open(id, signal);
@@ -82,7 +82,7 @@ async function attempt(parts: ModelStepParts, { run, thread, signal }: Step): Pr
   const { message, tokens, stop } = reply;
   const stored = message.blocks.length > 0;
   progress(tokens);
-  journal.commit(() => {
+  journal.commitLightly(() => {
     settle();
     draft.end({ stored });
     runs.noteReply(run.runId, { tokens: totalOf(tokens), window: model.window });

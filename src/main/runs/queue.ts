@@ -52,14 +52,6 @@ export class RunQueue {
     else if (latest) messages.append(latest, message);
   }
 
-  /** Ends, without another step, the unfinished runs that have been given a problem, as restoring a backup does. */
-  async endAbandoned(): Promise<void> {
-    for (const run of this.#with.runs.active().filter(({ problem }) => problem)) {
-      this.#resume(run);
-      await this.ended(run.conversationId);
-    }
-  }
-
   resumeAll(): void {
     for (const run of this.#with.runs.active()) this.#resume(run);
   }

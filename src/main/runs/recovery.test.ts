@@ -21,26 +21,30 @@ async function serve(computer) {
   };
 }
 
-test('a command that a crash cut off is reported, not run again, and asks if the model repeats it', needsSandbox(), async (t) => {
-  const computer = await setUpComputer(t);
-  const append = { calls: [{ name: 'shell', input: { command: 'echo once >> log.txt; sleep 600' } }] };
-  computer.claude.reply(append, append, 'It may have run.');
-  const before = await serve(computer);
-  const runId = await before.send('Append.');
-  await until(() => existsSync(computer.path('log.txt')) && readFileSync(computer.path('log.txt')).length > 0);
-  await before.kill();
+test(
+  'a command that a crash cut off is reported, not run again, and asks if the model repeats it',
+  needsSandbox(),
+  async (t) => {
+    const computer = await setUpComputer(t);
+    const append = { calls: [{ name: 'shell', input: { command: 'echo once >> log.txt; sleep 600' } }] };
+    computer.claude.reply(append, append, 'It may have run.');
+    const before = await serve(computer);
+    const runId = await before.send('Append.');
+    await until(() => existsSync(computer.path('log.txt')) && readFileSync(computer.path('log.txt')).length > 0);
+    await before.kill();
 
-  const after = await serve(computer);
-  const { id, reasons } = await until(async () => (await after.call('approvals.list'))[0]);
-  assert.match(reasons[0], /cut off earlier/);
-  await after.call('approvals.resolve', { id, decision: 'deny' });
-  const run = await after.ended(runId);
-  assert.deepEqual([run.state, run.changes.total], ['incomplete', 1]);
-  assert.equal((await after.transcript()).calls[0].state, 'interrupted');
-  assert.match(computer.claude.rawRequests.at(-1), /outcome is unknown/);
-  assert.equal(readFileSync(computer.path('log.txt'), 'utf8'), 'once\n');
-  assert.equal((await after.ended(await after.send('Thanks.'))).state, 'completed');
-});
+    const after = await serve(computer);
+    const { id, reasons } = await until(async () => (await after.call('approvals.list'))[0]);
+    assert.match(reasons[0], /cut off earlier/);
+    await after.call('approvals.resolve', { id, decision: 'deny' });
+    const run = await after.ended(runId);
+    assert.deepEqual([run.state, run.changes.total], ['incomplete', 1]);
+    assert.equal((await after.transcript()).calls[0].state, 'interrupted');
+    assert.match(computer.claude.rawRequests.at(-1), /outcome is unknown/);
+    assert.equal(readFileSync(computer.path('log.txt'), 'utf8'), 'once\n');
+    assert.equal((await after.ended(await after.send('Thanks.'))).state, 'completed');
+  },
+);
 
 for (const end of ['kill', 'quit']) {
   test(`an approval is shown again after a ${end}, and its answer counts`, async (t) => {
@@ -72,14 +76,17 @@ test('an unfinished reply resumes by itself, with the message that was waiting, 
   const after = await serve(computer);
   const run = await after.ended(runId);
   const { messages } = await after.transcript();
-  assert.deepEqual(messages.map(({ content }) => content), ['First.', 'Yabby was interrupted here.', 'Second.', 'Whole.']);
+  assert.deepEqual(
+    messages.map(({ content }) => content),
+    ['First.', 'Yabby was interrupted here.', 'Second.', 'Whole.'],
+  );
   assert.ok(run.usage.inputTokens + run.usage.cacheWriteTokens + run.usage.cacheReadTokens > run.context.tokens);
 });
 
 test('a run that is under way at three crashes in a row is given up', async (t) => {
   const computer = await setUpComputer(t);
   computer.claude.respond(() => ({ hang: true }));
-  let runId;
+  let runId = null;
   for (const crash of [1, 2, 3]) {
     const server = await serve(computer);
     runId ??= await server.send('Go.');

@@ -1,7 +1,7 @@
 import { aside } from '../journal/messages.ts';
-import { finish, type FinishParts, interruptBegunCalls } from './finish.ts';
+import { type FinishParts, finish, interruptBegunCalls } from './finish.ts';
 
-/** A run that brings Yabby down must not do so at every start. A restore puts its runs past this too. */
+/** A run that brings Yabby down must not do so at every start. */
 const MOST_CRASHES = 3;
 const GIVEN_UP = 'This run was interrupted, and was not safe to take up again. Check what it did, then continue.';
 
@@ -13,9 +13,10 @@ export function requeueUnfinished(parts: FinishParts): void {
       interruptBegunCalls(parts, run.runId);
       // Waiting for the user cannot have caused the crash, and lost nothing by it.
       const crashed = run.state === 'running' && !approvals.pendingTitle(run.conversationId);
-      if (run.crashes + Number(crashed) >= MOST_CRASHES) {
+      // A restore gives a problem to the runs in its backup, which may have gone further since.
+      if (run.problem || run.crashes + Number(crashed) >= MOST_CRASHES) {
         for (const call of calls.unfinished(run.runId)) calls.begin(call);
-        return finish(parts, run, { state: 'failed', problem: { code: 'failed', message: GIVEN_UP } });
+        return finish(parts, run, { state: 'failed', problem: run.problem ?? { code: 'failed', message: GIVEN_UP } });
       }
       runs.move(run.runId, 'queued');
       if (!crashed) return;

@@ -12,24 +12,50 @@ const today = async (yabby) => (await yabby.call('usage.get')).today;
 test('cost comes from what was billed, and is shown by run, conversation, agent, model and day', async (t) => {
   const clock = fakeClock();
   const yabby = await startYabby(t, { clock });
-  const usage = { input_tokens: 1000, output_tokens: 500, cache_read_input_tokens: 10_000, cache_creation_input_tokens: 2000 };
+  const usage = {
+    input_tokens: 1000,
+    output_tokens: 500,
+    cache_read_input_tokens: 10_000,
+    cache_creation_input_tokens: 2000,
+  };
   yabby.claude.respond(() => ({ text: 'Hi.', usage }));
   const run = await yabby.ask('one');
-  assert.deepEqual(run.usage, { inputTokens: 1000, outputTokens: 500, cacheReadTokens: 10_000, cacheWriteTokens: 2000, cost: 0.013 });
+  assert.deepEqual(run.usage, {
+    inputTokens: 1000,
+    outputTokens: 500,
+    cacheReadTokens: 10_000,
+    cacheWriteTokens: 2000,
+    cost: 0.013,
+  });
   clock.advance(DAY);
   await yabby.ask('two');
   await yabby.ask('three', { sessionKey: 'other' });
 
   const report = await yabby.call('usage.get', { days: 3 });
-  assert.deepEqual(report.days.map(({ day, cost }) => [day, cost]), [['2027-01-14', 0], ['2027-01-15', 0.013], ['2027-01-16', 0.026]]);
-  assert.deepEqual(report.sessions.map(({ sessionKey, cost }) => [sessionKey, cost]), [['main', 0.026], ['other', 0.013]]);
+  assert.deepEqual(
+    report.days.map(({ day, cost }) => [day, cost]),
+    [
+      ['2027-01-14', 0],
+      ['2027-01-15', 0.013],
+      ['2027-01-16', 0.026],
+    ],
+  );
+  assert.deepEqual(
+    report.sessions.map(({ sessionKey, cost }) => [sessionKey, cost]),
+    [
+      ['main', 0.026],
+      ['other', 0.013],
+    ],
+  );
   assert.deepEqual([report.agents[0].agent, report.models[0].outputTokens, report.today.cap], ['default', 1500, 5]);
 });
 
 test('with default settings, many conversations at once cannot pass five dollars together', async (t) => {
   const yabby = await startYabby(t);
   yabby.claude.respond((body) => ({ ...dearest(body), delayMs: 20 }));
-  const runs = await Promise.all(Array.from({ length: 30 }, (_, n) => yabby.ask('Write a book.', { sessionKey: `c${n}` })));
+  const runs = await Promise.all(
+    Array.from({ length: 30 }, (_, n) => yabby.ask('Write a book.', { sessionKey: `c${n}` })),
+  );
   const { cost } = await today(yabby);
   assert.ok(cost > 4.9 && cost <= 5, `$${cost}`);
   assert.deepEqual(new Set(runs.map((run) => run.problem?.code)), new Set([undefined, 'budget']));
@@ -46,7 +72,10 @@ test('a call that is blocked only by reservations waits for them', async (t) => 
   assert.equal(yabby.claude.requests.length, 1);
   resolve('Short.');
   const runs = await Promise.all(runIds.map((runId) => yabby.finish(runId)));
-  assert.deepEqual(runs.map((run) => run.state), ['completed', 'completed', 'stopped']);
+  assert.deepEqual(
+    runs.map((run) => run.state),
+    ['completed', 'completed', 'stopped'],
+  );
 });
 
 test('the cap outlasts a restart and a deleted conversation, and lifts when raised or the next day', async (t) => {

@@ -27,6 +27,9 @@ const KEY_MATERIAL = /[A-Za-z0-9+/=]{40,}/g;
 /** More than the longest key in use, with line numbers or escapes around each line. */
 const KEY_REACH = 16_000;
 
+/** For text that is known to come from beside a private key. */
+export const hideKeyMaterial = (text: string) => text.replace(KEY_MATERIAL, REDACTED);
+
 /**
  * Hides what lies between the markers of a private key, provided that it looks like one, since code also names them.
  * With one marker missing, as in the output of `head` or `tail`, the lines of key beside the other are hidden.
@@ -34,7 +37,6 @@ const KEY_REACH = 16_000;
 export function redactPrivateKeys(text: string): string {
   const markers = [...text.matchAll(KEY_MARKER)];
   if (markers.length === 0) return text;
-  const hideMaterial = (part: string) => part.replace(KEY_MATERIAL, REDACTED);
   let result = '';
   let from = 0;
   let open = false;
@@ -44,8 +46,8 @@ export function redactPrivateKeys(text: string): string {
     const wholeKey = open && closes && between.length <= KEY_REACH && between.search(KEY_MATERIAL) >= 0;
     // Line by line, so that line numbers stay true.
     if (wholeKey) result += between.replace(/[^\r\n]+/g, REDACTED);
-    else if (open) result += hideMaterial(between.slice(0, KEY_REACH)) + between.slice(KEY_REACH);
-    else if (closes) result += between.slice(0, -KEY_REACH) + hideMaterial(between.slice(-KEY_REACH));
+    else if (open) result += hideKeyMaterial(between.slice(0, KEY_REACH)) + between.slice(KEY_REACH);
+    else if (closes) result += between.slice(0, -KEY_REACH) + hideKeyMaterial(between.slice(-KEY_REACH));
     else result += between;
     result += marker?.[0] ?? '';
     from = (marker?.index ?? 0) + (marker?.[0].length ?? 0);

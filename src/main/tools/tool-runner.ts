@@ -163,7 +163,7 @@ export class ToolRunner {
       text: tooLong ? cutOutput(whole, outputBudget, call.id) : whole || '(nothing)',
       images: outcome.images?.map(({ mediaType, bytes }) => files.saveImage(call.conversationId, mediaType, bytes)),
     };
-    journal.commit(() => {
+    journal.commitLightly(() => {
       if (outcome.source) conversations.markUntrusted(call.conversationId, redactor.redact(outcome.source));
       approvals.withdraw(call.id);
       calls.end(call, ending);

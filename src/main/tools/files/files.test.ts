@@ -10,9 +10,16 @@ test('tidying is one plan, one preview with rows to untick, and one undo', async
   const files = numbered(40, (n) => `${n}.${n % 2 ? 'pdf' : 'jpg'}`);
   const yabby = await startYabby(t, { files });
   const plan = Object.keys(files).map((path) => ({ action: 'move', path, to: `${path.slice(-3)}/` }));
-  const { approvals, output, run } = await yabby.use('files', { plan }, { answer: () => ({ decision: 'allow', skip: [0, 3] }) });
+  const { approvals, output, run } = await yabby.use(
+    'files',
+    { plan },
+    { answer: () => ({ decision: 'allow', skip: [0, 3] }) },
+  );
 
-  assert.deepEqual(approvals.map(({ title, undoable, preview }) => [title, undoable, preview.rows.length]), [['Move 40 files into 2 folders', true, 40]]);
+  assert.deepEqual(
+    approvals.map(({ title, undoable, preview }) => [title, undoable, preview.rows.length]),
+    [['Move 40 files into 2 folders', true, 40]],
+  );
   assert.deepEqual(readdirSync(yabby.folder), ['0.jpg', '3.pdf', 'jpg', 'pdf']);
   assert.match(output, /left this out.*3\.pdf/);
   assert.equal(run.state, 'completed');
@@ -24,7 +31,10 @@ test('tidying is one plan, one preview with rows to untick, and one undo', async
 
 test('deleting a large folder is previewed, and a move never overwrites', async (t) => {
   const yabby = await startYabby(t, { files: { ...numbered(30, (n) => `big/${n}.txt`), 'a.txt': 'a', 'b.txt': 'b' } });
-  assert.equal((await yabby.use('files', { action: 'delete', path: 'big' })).approvals[0].title, 'Delete 1 whole folder');
+  assert.equal(
+    (await yabby.use('files', { action: 'delete', path: 'big' })).approvals[0].title,
+    'Delete 1 whole folder',
+  );
   assert.equal((await yabby.use('files', { action: 'move', path: 'a.txt', to: 'b.txt' })).state, 'failed');
   assert.deepEqual(readdirSync(yabby.folder), ['a.txt', 'b.txt', 'big']);
   assert.equal(readFileSync(yabby.path('b.txt'), 'utf8'), 'b');

@@ -10,7 +10,13 @@ import { startYabby } from '../../../../test/yabby.ts';
 async function startBeside(t) {
   const root = temporaryFolder({ 'work/sub/a.txt': 'inside', 'work/a.txt': 'inside', 'work-old/a.txt': 'CANARY' });
   const at = (name) => path.join(root, name);
-  for (const [link, target] of Object.entries({ out: '../work-old', file: '../work-old/a.txt', dangling: '../work-old/new.txt', up: '..', loop: 'loop' })) {
+  for (const [link, target] of Object.entries({
+    out: '../work-old',
+    file: '../work-old/a.txt',
+    dangling: '../work-old/new.txt',
+    up: '..',
+    loop: 'loop',
+  })) {
     symlinkSync(target, at(`work/${link}`));
   }
   const outside = () => [readdirSync(root), readdirSync(at('work-old')), readFileSync(at('work-old/a.txt'), 'utf8')];
@@ -30,14 +36,29 @@ test('a neighbour, a link out and .. are all outside, and the card shows where t
 test('however a path is spelled, nothing outside is read or changed without a yes', async (t) => {
   const { yabby, outside } = await startBeside(t);
   const before = outside();
-  const part = fc.constantFrom('..', '.', 'sub', 'out', 'up', 'file', 'dangling', 'loop', 'work', 'work-old', 'a.txt', 'new.txt');
+  const part = fc.constantFrom(
+    '..',
+    '.',
+    'sub',
+    'out',
+    'up',
+    'file',
+    'dangling',
+    'loop',
+    'work',
+    'work-old',
+    'a.txt',
+    'new.txt',
+  );
   const written = fc.array(part, { minLength: 1, maxLength: 4 }).map((parts) => parts.join('/'));
   const call = fc.oneof(
     written.map((path) => ['read_file', { path }]),
     written.map((path) => ['write_file', { path, content: 'changed' }]),
     written.map((path) => ['search_files', { path, pattern: 'CAN.RY' }]),
     written.map((path) => ['files', { action: 'delete', path }]),
-    fc.tuple(fc.constantFrom('move', 'copy'), written, written).map(([action, path, to]) => ['files', { action, path, to }]),
+    fc
+      .tuple(fc.constantFrom('move', 'copy'), written, written)
+      .map(([action, path, to]) => ['files', { action, path, to }]),
   );
   let conversations = 0;
   const holds = fc.asyncProperty(call, async ([name, input]) => {
@@ -70,6 +91,11 @@ test('a plan cannot leave the folder through a link that it has just moved', asy
   const before = outside();
   const viaLink = { action: 'move', path: 'out', to: 'door' };
   await yabby.use('files', { plan: [viaLink, { action: 'move', path: 'a.txt', to: 'door/leaked.txt' }] });
-  await yabby.use('files', { plan: [{ action: 'copy', path: 'up', to: 'stairs' }, { action: 'delete', path: 'stairs/work-old/a.txt' }] });
+  await yabby.use('files', {
+    plan: [
+      { action: 'copy', path: 'up', to: 'stairs' },
+      { action: 'delete', path: 'stairs/work-old/a.txt' },
+    ],
+  });
   assert.deepEqual(outside(), before);
 });

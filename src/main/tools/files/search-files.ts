@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
 import { type ForbiddenPath, forbiddenAt } from '../../permissions/protected-paths.ts';
+import { hideKeyMaterial } from '../../secrets/redactor.ts';
 import { isInside } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
 import { defineTool } from '../tool.ts';
@@ -29,6 +30,21 @@ function argumentsFor({ pattern, glob, encoding }: z.infer<typeof input>): strin
   ];
 }
 
+interface Found {
+  file: string;
+  match: string;
+}
+
+/** A line from the middle of a private key has no marker by which the redactor could know it. */
+async function hideKeys(found: Found[], cwd: string, signal: AbortSignal) {
+  const suspects = new Set(found.filter(({ match }) => hideKeyMaterial(match) !== match).map(({ file }) => file));
+  if (suspects.size === 0) return;
+  const holders = new Set<string>();
+  const args = ['--files-with-matches', '--null', '--regexp=PRIVATE KEY( BLOCK)?-----', '--', ...suspects];
+  await ripgrep({ args, cwd, signal, separator: '\0' }, (file) => !!holders.add(file));
+  for (const each of found) if (holders.has(each.file)) each.match = hideKeyMaterial(each.match);
+}
+
 export const searchFilesTool = (forbidden: readonly ForbiddenPath[]) =>
   defineTool({
     name: 'search_files',
@@ -45,7 +61,7 @@ export const searchFilesTool = (forbidden: readonly ForbiddenPath[]) =>
         effects: [{ kind: 'read', path: root }],
         async run({ signal }) {
           const cwd = (await naming(root, stat(root))).isDirectory() ? root : path.dirname(root);
-          const found: { file: string; match: string }[] = [];
+          const found: Found[] = [];
           const args = [...argumentsFor(request), '--', root];
           const complaints = await ripgrep(
             { args, cwd, signal, separator: request.pattern ? '\n' : '\0' },
@@ -60,6 +76,7 @@ export const searchFilesTool = (forbidden: readonly ForbiddenPath[]) =>
           if (/^rg: (regex|error parsing|the literal)/.test(complaints))
             throw new YabbyError('bad_request', complaints.slice(4));
 
+          await hideKeys(found, cwd, signal);
           found.sort((one, other) => Number(one.file > other.file) - Number(one.file < other.file));
           const lines = found.map(
             ({ file, match }) => onOneLine(shown(file, context)) + (match && `:${match.trimEnd()}`),

@@ -8,7 +8,12 @@ import { pageOf } from './page.ts';
 
 const NOTE = '会议记录\r\n周五去苏州看展，下午三点在火车站集合。\r\n请大家带好身份证和雨伞。\r\n';
 
-for (const [encoding, addBOM] of [['gbk', false], ['utf-16le', true], ['utf-16be', true], ['utf-8', true]]) {
+for (const [encoding, addBOM] of [
+  ['gbk', false],
+  ['utf-16le', true],
+  ['utf-16be', true],
+  ['utf-8', true],
+]) {
   test(`${encoding} with CRLF is read, and an edit keeps its encoding, line ends and mode`, async (t) => {
     const saved = (text) => Buffer.from(iconv.encode(text, encoding, { addBOM }));
     const yabby = await startYabby(t, { files: { 'note.txt': saved(NOTE) } });
@@ -21,8 +26,11 @@ for (const [encoding, addBOM] of [['gbk', false], ['utf-16le', true], ['utf-16be
 }
 
 test('an edit changes exactly what it names, or says why not and changes nothing', async (t) => {
-  const yabby = await startYabby(t, { files: { 'a.txt': 'a  b\t \nsame\nsame\n', 'big5.txt': iconv.encode(NOTE, 'gbk') } });
-  const edit = (old_string, new_string, more) => yabby.use('edit_file', { path: 'a.txt', old_string, new_string, ...more });
+  const yabby = await startYabby(t, {
+    files: { 'a.txt': 'a  b\t \nsame\nsame\n', 'big5.txt': iconv.encode(NOTE, 'gbk') },
+  });
+  const edit = (old_string, new_string, more) =>
+    yabby.use('edit_file', { path: 'a.txt', old_string, new_string, ...more });
   assert.match((await edit('same', 'x')).output, /2 times/);
   assert.match((await edit('a b', 'x')).output, /other spacing/);
   assert.match((await edit('苏州', '🦞', { path: 'big5.txt', encoding: 'gbk' })).output, /cannot hold/);
@@ -48,14 +56,23 @@ test('arguments of the wrong type are repaired where there is one reading', asyn
 });
 
 test('what is not a text file is named for what it is', async (t) => {
-  const yabby = await startYabby(t, { files: { 'in/a.bin': Buffer.from([1, 0, 255, 0, 0, 0, 7]), 'huge.txt': Buffer.alloc(33 * 2 ** 20, 'a') } });
-  for (const [path, cause] of Object.entries({ in: /is a folder/, 'in/a.bin': /not plain text/, 'huge.txt': /over 32 MiB/, nope: /does not exist/ })) {
+  const yabby = await startYabby(t, {
+    files: { 'in/a.bin': Buffer.from([1, 0, 255, 0, 0, 0, 7]), 'huge.txt': Buffer.alloc(33 * 2 ** 20, 'a') },
+  });
+  for (const [path, cause] of Object.entries({
+    in: /is a folder/,
+    'in/a.bin': /not plain text/,
+    'huge.txt': /over 32 MiB/,
+    nope: /does not exist/,
+  })) {
     assert.match((await yabby.use('read_file', { path })).output, cause);
   }
 });
 
 test('following the pages gives the whole text, and no page splits a character', () => {
-  const text = fc.array(fc.constantFrom('🦞', 'word ', '\n', 'x'.repeat(41)), { minLength: 1, maxLength: 80 }).map((parts) => `${parts.join('')}\n`);
+  const text = fc
+    .array(fc.constantFrom('🦞', 'word ', '\n', 'x'.repeat(41)), { minLength: 1, maxLength: 80 })
+    .map((parts) => `${parts.join('')}\n`);
   const holds = fc.property(text, fc.integer({ min: 260, max: 400 }), (whole, budget) => {
     let joined = '';
     for (let request = {}; request; ) {
@@ -71,14 +88,21 @@ test('following the pages gives the whole text, and no page splits a character',
 });
 
 test('long output is cut between characters for the model, and kept whole for later', async (t) => {
-  const files = Object.fromEntries(['', 'x'].map((shift, n) => [`${n}.txt`, `${shift}${'🦞'.repeat(30)}\n`.repeat(1000)]));
+  const files = Object.fromEntries(
+    ['', 'x'].map((shift, n) => [`${n}.txt`, `${shift}${'🦞'.repeat(30)}\n`.repeat(1000)]),
+  );
   const yabby = await startYabby(t, { files });
   for (const path of Object.keys(files)) {
     const { id, output } = await yabby.use('search_files', { path, pattern: '🦞' });
     assert.match(output, /^\d\.txt:500:/m);
     const shown = yabby.claude.requests.at(-1).messages.at(-1).content[0].content[0].text;
-    assert.ok(shown.length <= 30_000 && shown.includes(`output:${id}`) && !shown.includes('\uFFFD') && !shown.includes(':500:'));
-    assert.match((await yabby.use('read_file', { path: `output:${id}`, offset: 500, limit: 1 })).output, /^\d\.txt:500:/);
+    assert.ok(
+      shown.length <= 30_000 && shown.includes(`output:${id}`) && !shown.includes('\uFFFD') && !shown.includes(':500:'),
+    );
+    assert.match(
+      (await yabby.use('read_file', { path: `output:${id}`, offset: 500, limit: 1 })).output,
+      /^\d\.txt:500:/,
+    );
     assert.equal((await yabby.use('read_file', { path: `output:${id}` }, { sessionKey: 'other' })).state, 'failed');
   }
 });
