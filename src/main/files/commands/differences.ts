@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { isInside } from '../../system/inside.ts';
 import { hashFile } from '../disk/packs.ts';
 import { liesIn } from '../disk/tree.ts';
-import { codeOf, looksUnedited, type Version } from '../disk/version.ts';
+import { codeOf, exists, looksUnedited, type Version } from '../disk/version.ts';
 import type { Difference } from '../record/change.ts';
 import { type Entry, isUntouched } from './scan.ts';
 
@@ -43,6 +44,23 @@ const changeAt = (location: string, before: Version | null, after: Version | nul
 
 /** What turns one tree into the other, in an order in which it can be replayed, and reversed. */
 export function differences(before: Entries, after: Entries): Difference[] {
+  // Where case is ignored, `Photos` and `photos` cannot both exist for their files to move between.
+  const folders = (entries: Entries, other: Entries) =>
+    [...entries]
+      .filter(([location, { type }]) => type === 'folder' && !other.has(location))
+      .map(([location]) => location);
+  const appeared = new Map(folders(after, before).map((location) => [location.toLowerCase(), location]));
+  for (const from of appeared.size > 0 ? folders(before, after) : []) {
+    const to = appeared.get(from.toLowerCase());
+    if (!to || !exists(from)) continue;
+    const respell = (location: string) => (isInside(from, location) ? to + location.slice(from.length) : location);
+    const respelled = new Map([...before].map(([location, entry]) => [respell(location), entry]));
+    return [{ path: to, from, before: null, after: after.get(to) as Entry }, ...differences(respelled, after)];
+  }
+  return entryByEntry(before, after);
+}
+
+function entryByEntry(before: Entries, after: Entries): Difference[] {
   const gone = new Map<string, Entry>();
   const come = new Map<string, Entry>();
   const edits: Difference[] = [];
