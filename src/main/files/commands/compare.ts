@@ -18,6 +18,8 @@ export interface Comparison {
   lost: Difference[];
   /** New files that an undo must leave. */
   staying: Difference[];
+  /** What has become impossible to look at. */
+  hidden: string[];
   savedBytes: number;
 }
 
@@ -40,7 +42,8 @@ export function compare({ store, root, skip }: { store: string; root: string; sk
   const stays = ({ path, from, before, after }: Difference) =>
     newFilesStay && !before && !from && after?.type !== 'link' && !runsByItself(path);
   const undoable = all.filter((change) => !isLost(change) && !stays(change));
-  return { undoable, lost, staying: all.filter(stays), savedBytes: noteNewContent(store, root, undoable) };
+  const hidden = after.unseen.filter((location) => !before.unseen.includes(location));
+  return { undoable, lost, staying: all.filter(stays), hidden, savedBytes: noteNewContent(store, root, undoable) };
 }
 
 /** Saves small new files, for Review to show and for undo to know them by. */

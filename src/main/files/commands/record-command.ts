@@ -3,7 +3,7 @@ import { plural } from '../../../contract/plural.ts';
 import { Pace } from '../disk/effort.ts';
 import { causeOf } from '../disk/problems.ts';
 import type { Author } from '../operations.ts';
-import { type Difference, toFileChange } from '../record/change.ts';
+import { toFileChange } from '../record/change.ts';
 import type { Workshop } from '../workshop.ts';
 import type { Comparison } from './compare.ts';
 import { rebuildablePart } from './scan.ts';
@@ -61,19 +61,18 @@ export async function recordCommand(
   );
 }
 
-function describeLosses(root: string, { lost, staying }: Comparison): string[] {
+function some(files: string[]): string {
+  return files.slice(0, NAMED).join(', ') + (files.length > NAMED ? ', …' : '');
+}
+
+function describeLosses(root: string, { lost, staying, hidden }: Comparison): string[] {
   const parts = new Set(lost.flatMap((change) => rebuildablePart(root, change.path) ?? []));
-  const others = lost.filter((change) => !rebuildablePart(root, change.path));
-  const some = (changes: Difference[]) =>
-    changes
-      .slice(0, NAMED)
-      .map((change) => change.path)
-      .join(', ') + (changes.length > NAMED ? ', …' : '');
+  const others = lost.map((change) => change.path).filter((file) => !rebuildablePart(root, file));
+  const created = staying.map((change) => change.path);
   return [
     ...[...parts].map((part) => `Edits and deletions in ${part}, which is not saved. Rebuild it after an undo`),
-    ...(others.length > 0
-      ? [`A command edited or deleted ${plural(others.length, 'file')} with no saved copy: ${some(others)}`]
-      : []),
-    ...(staying.length > 0 ? [`What that command created stays, as it may hold the only copy: ${some(staying)}`] : []),
-  ];
+    others.length > 0 && `${plural(others.length, 'file')} edited or deleted with no saved copy: ${some(others)}`,
+    created.length > 0 && `What that command created, as it may hold the only copy: ${some(created)}`,
+    hidden.length > 0 && `What cannot be read, or has a name that is not valid Unicode: ${some(hidden)}`,
+  ].filter((line) => line !== false);
 }

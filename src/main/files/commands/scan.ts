@@ -4,7 +4,7 @@ import { HOLDING_FOLDER } from '../disk/names.ts';
 import { childOf } from '../disk/tree.ts';
 import { codeOf, statsOf, type Version, versionOf } from '../disk/version.ts';
 
-export const MOST_SCANNED = 500_000;
+const MOST_SCANNED = 500_000;
 
 export interface Entry extends Version {
   /** The inode's change time, which no program can set. Zero if it was too recent to rely on. */
@@ -26,10 +26,10 @@ function reliableChangeTime({ ctimeMs }: Stats, now: number): number {
 }
 
 /**
- * Looks at everything under a path, and reads no content. A folder that its owner may not list is opened for the
- * moment if `mayOpen` says so: otherwise a command could hide its work with chmod.
+ * Looks at everything under a path, and reads no content. `mayOpen` is for the scan after a command, which must
+ * not be able to hide its work: that scan has no limit, and opens for the moment a folder that chmod has closed.
  */
-export function scan(root: string, skip: string[], mayOpen: (folder: string) => boolean = () => false): Scan {
+export function scan(root: string, skip: string[], mayOpen?: (folder: string) => boolean): Scan {
   const found: Scan = { entries: new Map(), unseen: [], holdingAreas: [] };
   const skipped = new Set(skip);
   const now = Date.now();
@@ -45,14 +45,14 @@ export function scan(root: string, skip: string[], mayOpen: (folder: string) => 
     entry.changed = reliableChangeTime(stats, now);
     found.entries.set(location, entry);
     if (found.entries.size % 64 === 0) spend();
-    if (found.entries.size > MOST_SCANNED) {
+    if (!mayOpen && found.entries.size > MOST_SCANNED) {
       const limit = MOST_SCANNED.toLocaleString('en');
       throw new RangeError(
         `it holds over ${limit} files. List only the folders that the command changes in \`writes\``,
       );
     }
     if (entry.type !== 'folder') return;
-    const opened = (entry.mode & 0o500) !== 0o500 && stats.uid === process.getuid?.() && mayOpen(location);
+    const opened = (entry.mode & 0o500) !== 0o500 && stats.uid === process.getuid?.() && mayOpen?.(location);
     if (opened) chmodSync(location, entry.mode | 0o500);
     try {
       for (const name of readdirSync(location)) {

@@ -105,6 +105,8 @@ test('what cannot be saved is asked about first', { skip: process.platform !== '
     rig.questions.map(({ undoable }) => undoable),
     [false, false],
   );
+  await rig.command("echo text > $(printf 'new\\351')");
+  assert.match(rig.get().notCovered[0], /not valid Unicode.*new/);
   sh('rm ./*', rig.folder);
 });
 
