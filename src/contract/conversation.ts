@@ -14,11 +14,25 @@ export interface Session {
   folder: string | null;
   /** The first untrusted content that this conversation read, such as "the page https://example.com". */
   untrustedSource: string | null;
+  /** A private conversation neither reads nor writes memory, and no other conversation can recall it. */
+  private: boolean;
   activity: 'idle' | 'working' | 'needs-you';
   createdAt: number;
   updatedAt: number;
   /** In search results, the text around the match. */
   snippet?: string;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  instructions: string;
+  /** Null follows the default model. */
+  model: string | null;
+  /** Tried in order when the model cannot answer. */
+  fallbacks: string[];
+  /** Nothing of this agent's is ever sent to a cloud model. */
+  localOnly: boolean;
 }
 
 export interface Attachment {

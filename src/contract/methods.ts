@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Approval } from './approval.ts';
 import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } from './changes.ts';
-import type { CallDetail, CallState, Run, Session, Transcript } from './conversation.ts';
+import type { Agent, CallDetail, CallState, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
 import { LIMITS } from './limits.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
@@ -43,6 +43,8 @@ export const methods = {
     /** Text for the model that the owner did not type. A `source` labels the conversation as untrusted. */
     context: z.strictObject({ text: z.string().max(LIMITS.messageChars), source: id.optional() }).optional(),
     agent: id.optional(),
+    /** Only the message that starts a conversation can make it private. */
+    private: z.boolean().optional(),
     model: modelName.optional(),
     /** Granted to this conversation; the first becomes its working folder. */
     folders: z.array(path).max(50).default([]),
@@ -74,7 +76,7 @@ export const methods = {
   'runs.list': returns<Run[]>()({ limit: limit(20) }),
   /** `reply` is all that the model has said in the run. */
   'runs.get': returns<Run & { reply: string }>()({ id }),
-  'agents.list': returns<{ id: string; name: string }[]>()({}),
+  'agents.list': returns<Agent[]>()({}),
 
   'approvals.list': returns<Approval[]>()({ sessionKey: id.optional() }),
   'approvals.resolve': returns()({

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Agent } from '../journal/conversations.ts';
+import type { Agent } from '../../contract/conversation.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Clock } from '../system/clock.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';

@@ -5,15 +5,25 @@ interface Wanted {
   sessionKey: string;
   title: string;
   agent?: string;
+  private?: boolean;
   model?: string;
   folders: string[];
 }
 
 /** Finds or starts the conversation with this key, sets it up as asked, and returns its id. Call it in a commit. */
-export function openConversation({ conversations, grants }: Services, wanted: Wanted): number {
-  const { sessionKey, title, agent, model } = wanted;
-  const conversation = conversations.find(sessionKey) ?? conversations.create(sessionKey, title, agent ?? 'default');
-  if (agent && conversations.agent(agent).id !== conversation.agent) {
+export function openConversation({ agents, conversations, grants }: Services, wanted: Wanted): number {
+  const { sessionKey, title, model } = wanted;
+  const { id: agent } = agents.get(wanted.agent ?? 'default');
+  const conversation =
+    conversations.find(sessionKey) ??
+    conversations.create({ key: sessionKey, title, agent, private: wanted.private ?? false });
+  if (wanted.private && !conversation.private) {
+    throw new YabbyError(
+      'conflict',
+      `The conversation "${sessionKey}" did not start as a private one. Start a new one.`,
+    );
+  }
+  if (wanted.agent && agent !== conversation.agent) {
     throw new YabbyError('conflict', `The conversation "${sessionKey}" belongs to the agent "${conversation.agent}".`);
   }
   const [folder] = wanted.folders.map((each) => grants.ensureFolder(each, conversation.id));

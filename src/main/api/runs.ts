@@ -42,7 +42,7 @@ export function runHandlers(services: Services): Handlers<Methods> {
       return { dataUrl: `data:${mediaType};base64,${base64}` };
     },
 
-    'agents.list': () => conversations.agents().map(({ id, name }) => ({ id, name })),
+    'agents.list': () => services.agents.list(),
     'usage.get': ({ days }) => spendingReport(journal, settings.current, clock.now(), days),
     'tools.list': () => tools.definitions,
 

@@ -6,15 +6,8 @@ import type { Journal } from './journal.ts';
 
 export type Conversation = Session & { id: number; briefing: string | null };
 
-export interface Agent {
-  id: string;
-  name: string;
-  instructions: string;
-  model: string | null;
-}
-
 const SELECT = `
-  SELECT id, key, title, agent_id AS agent, model, folder, untrusted_source AS untrustedSource, briefing,
+  SELECT id, key, title, agent_id AS agent, model, folder, untrusted_source AS untrustedSource, private, briefing,
     created_at AS createdAt, updated_at AS updatedAt,
     CASE
       WHEN NOT EXISTS (SELECT 1 FROM runs WHERE conversation_id = c.id AND ended_at IS NULL) THEN 'idle'
@@ -36,11 +29,11 @@ export class Conversations {
   }
 
   find(key: string): Conversation | undefined {
-    return this.#journal.get(`${SELECT} WHERE key = ?`, key);
+    return this.#select('WHERE key = ?', key)[0];
   }
 
   findById(id: number): Conversation | undefined {
-    return this.#journal.get(`${SELECT} WHERE id = ?`, id);
+    return this.#select('WHERE id = ?', id)[0];
   }
 
   require(key: string): Conversation {
@@ -56,25 +49,19 @@ export class Conversations {
   }
 
   newest(limit: number, before = Number.MAX_SAFE_INTEGER): Conversation[] {
-    return this.#journal.all(`${SELECT} WHERE updated_at < ? ORDER BY updated_at DESC LIMIT ?`, before, limit);
+    return this.#select('WHERE updated_at < ? ORDER BY updated_at DESC LIMIT ?', before, limit);
   }
 
-  agents(): Agent[] {
-    return this.#journal.all('SELECT * FROM agents ORDER BY rowid');
-  }
-
-  agent(id: string): Agent {
-    const agent = this.#journal.get<Agent>('SELECT * FROM agents WHERE id = ?', id);
-    if (agent) return agent;
-    const known = this.agents().map((each) => each.id);
-    throw new YabbyError('not_found', `There is no agent "${id}". The agents are: ${known.join(', ')}.`);
-  }
-
-  create(key: string, title: string, agent: string): Conversation {
+  create({
+    key,
+    title,
+    agent,
+    private: isPrivate,
+  }: Pick<Session, 'key' | 'title' | 'agent' | 'private'>): Conversation {
     const now = this.#uniqueTime();
     this.#journal.run(
-      'INSERT INTO conversations (key, title, agent_id, created_at, updated_at) VALUES (?, ?, ?, ?, ?)',
-      ...[key, title, this.agent(agent).id, now, now],
+      'INSERT INTO conversations (key, title, agent_id, private, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?)',
+      ...[key, title, agent, Number(isPrivate), now, now],
     );
     return this.require(key);
   }
@@ -116,6 +103,11 @@ export class Conversations {
     const session = toSession(this.get(id));
     this.#journal.publish('session', session);
     return session;
+  }
+
+  #select(rest: string, ...values: unknown[]): Conversation[] {
+    const rows = this.#journal.all<Conversation>(`${SELECT} ${rest}`, ...values);
+    return rows.map((row) => ({ ...row, private: Boolean(row.private) }));
   }
 
   /** No two conversations share a time, so that paging by it skips none. */

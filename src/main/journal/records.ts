@@ -1,5 +1,6 @@
 import type { Clock } from '../system/clock.ts';
 import type { Paths } from '../system/paths.ts';
+import { Agents } from './agents.ts';
 import { Calls } from './calls.ts';
 import { ConversationFiles } from './conversation-files.ts';
 import { Conversations } from './conversations.ts';
@@ -11,6 +12,7 @@ import { Runs } from './runs.ts';
 /** Everything that is recorded of conversations. */
 export const recordsIn = (journal: Journal, paths: Paths, clock: Clock) => ({
   journal,
+  agents: new Agents(journal),
   conversations: new Conversations(journal, clock),
   runs: new Runs(journal, clock),
   inbox: new Inbox(journal),

@@ -48,7 +48,7 @@ export function askModel(parts: ModelStepParts, step: Step): Promise<ModelReply>
 async function attempt(parts: ModelStepParts, { run, thread, signal }: Step): Promise<ModelReply> {
   const { cap, conversations, files, journal, live, messages, models, prefixes, runs } = parts;
   const conversation = conversations.get(run.conversationId);
-  const agent = conversations.agent(conversation.agent);
+  const agent = parts.agents.get(conversation.agent);
   const id = conversation.model ?? agent.model ?? (await models.defaultId());
   if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
   runs.noteModel(run.runId, id);

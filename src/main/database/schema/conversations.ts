@@ -3,7 +3,10 @@ CREATE TABLE agents (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL,
   instructions TEXT NOT NULL DEFAULT '',
-  model TEXT
+  model TEXT,
+  -- A JSON list of models, tried in order.
+  fallbacks TEXT NOT NULL DEFAULT '[]',
+  local_only INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 INSERT INTO agents (id, name) VALUES ('default', 'Assistant');
 
@@ -24,6 +27,7 @@ CREATE TABLE conversations (
   folder TEXT,
   prefix_hash TEXT REFERENCES prefixes,
   untrusted_source TEXT,
+  private INTEGER NOT NULL DEFAULT 0,
   -- What the model was last told about its folders.
   briefing TEXT,
   created_at INTEGER NOT NULL,
