@@ -37,6 +37,7 @@ test('the card keeps the draft, a stray Enter approves nothing, and Deny carries
   await expect(page.getByText('All done.')).toBeVisible();
   expect([existsSync(yabby.path('denied')), existsSync(yabby.path('allowed'))]).toEqual([false, true]);
   await expect(yabby.composer).toHaveValue('half a thought');
+  await yabby.picture('not-undoable');
 });
 
 test('a long plan draws few rows, and one that is unticked is left out', async ({ page, startYabby }) => {
@@ -97,6 +98,19 @@ test('an edit is asked about as a diff, and a made-up address is shown whole', a
   expect(readFileSync(yabby.path('.bashrc'), 'utf8')).toBe('alias a=b\n');
 });
 
+test('a question with choices has a button for each', async ({ page, startYabby }) => {
+  const settings = { setupDone: true, undoQuotaGib: 0.001 };
+  const yabby = await startYabby({ settings, files: { 'film.mov': Buffer.alloc(3 * 2 ** 20) } });
+  yabby.claude.reply(using('files', { action: 'delete', path: 'film.mov' }), 'Gone.');
+  await yabby.send('Delete the film');
+  await expect(yabby.button('Go over the quota this once')).toBeEnabled();
+  await expect(yabby.button('Allow once')).toBeHidden();
+  await yabby.picture('approval-choices');
+  await page.getByRole('button', { name: /^Raise the quota/ }).click();
+  await expect(page.getByText('Gone.')).toBeVisible();
+  expect((await yabby.call('settings.get')).undoQuotaGib).toBeGreaterThan(settings.undoQuotaGib);
+});
+
 test('the quick prompt shows an approval, and one key continues in the main window', async ({ page, startYabby }) => {
   const yabby = await startYabby();
   writeFiles(yabby.home, { 'Taxes/return.txt': 'owed' });
@@ -107,6 +121,7 @@ test('the quick prompt shows an approval, and one key continues in the main wind
   await yabby.send('What do I owe?');
   await yabby.button('Allow once').click();
   await expect(page.getByText('You owe nothing.')).toBeVisible();
+  await yabby.picture('quick');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(page.getByRole('heading', { name: 'What do I owe?' })).toBeVisible();
 });

@@ -33,7 +33,7 @@ test('a run is reviewed, and undone and redone by file or whole', async ({ page,
   await expect(yabby.button('Redo notes.txt')).toBeVisible();
   expect([notes(), existsSync(yabby.path('bill.txt'))]).toEqual(['first line\n', false]);
   await page.keyboard.press('Escape');
-  await yabby.button('Undo').click();
+  await yabby.button('Undo').dblclick({ delay: 150 });
   await expect(page.getByText('Undone', { exact: true })).toBeVisible();
   expect(readFileSync(yabby.path('icon.png'))).toEqual(ICON);
   await yabby.picture('undone');

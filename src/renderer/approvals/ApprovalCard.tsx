@@ -76,7 +76,7 @@ export function ApprovalCard({ approval, others }: { approval: Approval; others:
           </p>
         )}
       </div>
-      <footer className="row end">
+      <footer className="row end" data-crowded={choices.length > 1}>
         <Input
           label="Advice to send with Deny"
           placeholder="Or say what to do instead…"

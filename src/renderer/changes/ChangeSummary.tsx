@@ -6,6 +6,7 @@ import { request } from '../bridge/bridge.ts';
 import { isQuickWindow } from '../state/route.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
+import { Said } from '../ui/Said.tsx';
 import { Outcome } from './Outcome.tsx';
 import { Review } from './Review.tsx';
 import './changes.css';
@@ -49,7 +50,7 @@ export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: Reac
         <FileDiff className="soft" />
         <div className="grow">
           <div className="row">
-            <strong className={count.undone === count.total ? 'faint' : ''}>{summary}</strong>
+            <strong className={count.total > 0 && count.undone === count.total ? 'faint' : ''}>{summary}</strong>
             {count.undone > 0 && (
               <span className="badge soft">
                 {count.undone === count.total ? 'Undone' : `${count.undone} of ${plural(count.total, 'change')} undone`}
@@ -57,11 +58,17 @@ export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: Reac
             )}
           </div>
           {caption}
-          {notCovered.length > 0 && <p className="warning small">Undo does not cover: {notCovered.join('; ')}</p>}
+          {notCovered.length > 0 && (
+            <p className="warning small">
+              Undo does not cover: <Said text={notCovered.join('; ')} />
+            </p>
+          )}
         </div>
-        <Button kind="quiet" onClick={review}>
-          Review
-        </Button>
+        {count.total > 0 && (
+          <Button kind="quiet" onClick={review}>
+            Review
+          </Button>
+        )}
         {buttons}
       </div>
       {!isReviewing && <div className="change-outcome">{outcome}</div>}

@@ -11,7 +11,15 @@ import { Exact, Said } from '../ui/Said.tsx';
 import { Duration, useNow } from '../ui/time.tsx';
 import { carryOn, NextStep } from './NextStep.tsx';
 
-export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: string; isLatest: boolean }) => {
+interface Props {
+  run: Run;
+  reply: string;
+  isLatest: boolean;
+  /** A refusal is an answer, not a fault to try again. */
+  endsOnDenial: boolean;
+}
+
+export const RunEnding = memo(({ run, reply, isLatest, endsOnDenial }: Props) => {
   const model = useModelLabel(run.model);
   if (isActive(run.state)) {
     if (run.state === 'waiting') return null;
@@ -29,7 +37,10 @@ export const RunEnding = memo(({ run, reply, isLatest }: { run: Run; reply: stri
   return (
     <div className="stack">
       {run.problem && (
-        <Notice tone={run.state === 'failed' ? 'danger' : 'warning'} action={isLatest && <NextStep run={run} />}>
+        <Notice
+          tone={run.state === 'failed' ? 'danger' : endsOnDenial ? 'info' : 'warning'}
+          action={isLatest && !endsOnDenial && <NextStep run={run} />}
+        >
           <p>
             <Said text={run.problem.message} />
           </p>

@@ -65,7 +65,7 @@ const Step = memo(({ call }: { call: Call }) => {
         </span>
         <span className="verb">{call.verb}</span>
         <span className="grow clip soft" title={call.object}>
-          <Exact text={call.object} />
+          {call.object === '.' ? 'the working folder' : <Exact text={call.object} />}
         </span>
         <span className="result clip faint small" title={call.summary}>
           {isOpen && call.state === 'failed' ? word : <Exact text={call.summary || word} />}

@@ -44,6 +44,7 @@ function Browser({ choose }: { choose: Choose }) {
           kind="plain"
           icon={CornerLeftUp}
           label="Parent folder"
+          repeats
           disabled={!data?.parent}
           onClick={() => setTyped(data?.parent ?? undefined)}
         />

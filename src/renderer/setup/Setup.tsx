@@ -30,7 +30,7 @@ const STEPS = [
     id: 'safety',
     name: 'Safety',
     title: 'What leaves this computer',
-    lead: 'Yabby has no account and sends no telemetry. Each request that goes out is in its log.',
+    lead: 'Yabby has no account, sends no telemetry and logs its own requests.',
     Body: Safety,
   },
   {

@@ -5,17 +5,20 @@ import { attempt } from './toasts.ts';
 interface Props extends Omit<ComponentProps<'button'>, 'onClick'> {
   kind?: 'plain' | 'primary' | 'quiet' | 'destructive';
   icon?: LucideIcon;
+  /** Others ignore the second half of a double click, which could land on the Redo that took Undo's place. */
+  repeats?: boolean;
   /** While its promise is open the button takes no second click. A failure is shown to the user. */
   onClick?(event: MouseEvent<HTMLButtonElement>): unknown;
 }
 
 export const Spinner = () => <LoaderCircle className="spinner" />;
 
-export function Button({ kind = 'plain', icon: Icon, onClick, className = '', children, ...rest }: Props) {
+export function Button({ kind = 'plain', icon: Icon, repeats, onClick, className = '', children, ...rest }: Props) {
   const [isBusy, setBusy] = useState(false);
   const click = (event: MouseEvent<HTMLButtonElement>) =>
     attempt(async () => {
-      const result = isBusy || onClick?.(event);
+      if (isBusy || (event.detail > 1 && !repeats)) return;
+      const result = onClick?.(event);
       if (!(result instanceof Promise)) return;
       setBusy(true);
       await result.finally(() => setBusy(false));
