@@ -7,6 +7,7 @@ import { cannotStart, endOf, spawnElectron } from './electron.ts';
 import { note, print } from './output.ts';
 import { dataFolder } from './reach.ts';
 import type { ServeOptions } from './serve.ts';
+import { watchSignals, whenAborted } from './signals.ts';
 
 /** An app that has neither answered nor ended by now is showing its user why. */
 const START_MS = 20_000;
@@ -28,12 +29,13 @@ export async function start(open: OpenCore, options: ServeOptions & { quick?: bo
   const { quick = false, folder = [], model } = options;
   if (await showRunning(quick)) return;
   const args = folder.map((each) => `--folder=${each}`).concat(model ? `--model=${model}` : [], quick ? '--quick' : []);
-  const launched = await launch(args).catch((error) =>
-    note(`${toProblem(error).message} Serving the browser interface instead.`),
-  );
+  const stop = watchSignals();
+  const launched = await launch(args, stop).catch((error) => {
+    if (!stop.aborted) note(`${toProblem(error).message} Serving the browser interface instead.`);
+  });
+  if (!launched && stop.aborted) return;
   if (!launched) return (await import('./serve.ts')).serve(open, { ...options, anyPort: true });
 
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => launched.app.kill('SIGTERM'));
   const problem = await launched.ended;
   if (problem) throw new YabbyError('failed', `${problem}. Start Yabby again; nothing it had accepted is lost.`);
 }
@@ -55,8 +57,9 @@ async function showRunning(quick: boolean): Promise<boolean> {
   }
 }
 
-async function launch(args: string[]) {
+async function launch(args: string[], stop?: AbortSignal) {
   const app = await spawnElectron(args);
+  if (stop) void whenAborted(stop).then(() => app.kill('SIGTERM'));
   const ended = endOf(app);
   const deadline = Date.now() + START_MS;
   for (let answered = false; ; answered = await desktopAnswers()) {
