@@ -45,12 +45,13 @@ test('an approval that waits unseen raises a notification, which opens it and go
   const [notification] = await panel.notifications();
   expect(notification).toMatchObject({ title: approval.title, open: true });
   await expect.poll(panel.trayMenu).toContain('1 approval waiting');
-  await app.call('chat.abort', { sessionKey: 'elsewhere' });
+  await app.call('approvals.resolve', { id: approval.id, decision: 'deny' });
+  await expect.poll(() => app.call('runs.list')).toMatchObject([{ state: 'incomplete' }]);
   await expect.poll(panel.notifications).toMatchObject([{ open: false }]);
 
   willNeedApproval(claude, 'Read at last.');
   await app.call('chat.send', { sessionKey: 'another', message: 'Read this one.' });
-  await expect.poll(panel.notifications).toHaveLength(2);
+  await expect.poll(panel.notifications).toMatchObject([{ open: false }, { body: 'Yabby needs your approval.' }]);
   await panel.clickNotification(2);
   await expect.poll(focusedWindow).toBe(MAIN);
   await button(app.page, 'Allow once').click();

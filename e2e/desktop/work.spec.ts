@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -80,11 +81,12 @@ test("a command is confined, and inherits none of Chromium's open files and sock
 });
 
 test('a file named .asar, which Electron would take for a folder, is read and restored', async ({ computer }) => {
-  writeFiles(computer.folder, { 'app.asar': 'plain words' });
+  // With so much beside it, the folder is saved on another thread, where Electron has the same habit.
+  writeFiles(computer.folder, { 'app.asar': 'plain words', 'a-film.bin': randomBytes(32 * 2 ** 20) });
   const app = await computer.open();
   expect(await useTool(computer, app, 'read_file', { path: 'app.asar' })).toContain('plain words');
   await useTool(computer, app, 'shell', { command: 'rm app.asar' });
-  expect(readdirSync(computer.folder)).toEqual([]);
+  expect(readdirSync(computer.folder)).toEqual(['a-film.bin']);
   await app.call('changes.undo');
   expect(readFileSync(computer.path('app.asar'), 'utf8')).toBe('plain words');
 });

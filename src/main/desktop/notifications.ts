@@ -16,8 +16,11 @@ const ENDINGS: Partial<Record<RunState, string>> = {
   failed: 'Yabby could not finish.',
 };
 
-function deservesNotice({ state, startedAt, endedAt }: Run) {
-  return state === 'completed' ? (endedAt ?? startedAt) - startedAt >= LONG_RUN_MS : state in ENDINGS;
+/** What to say of a run that has ended, if anything. A refusal is no failure. */
+function noticeOf({ state, problem, startedAt, endedAt }: Run) {
+  const wasLong = (endedAt ?? startedAt) - startedAt >= LONG_RUN_MS;
+  if (problem?.code === 'denied') return wasLong ? 'Yabby has finished, except for what was not allowed.' : undefined;
+  return state === 'completed' && !wasLong ? undefined : ENDINGS[state];
 }
 
 /** Tells a user who is elsewhere about each conversation that waits for them, and about the latest run to end. */
@@ -47,13 +50,13 @@ export function notifyWhenAway(activity: Activity, open: (sessionKey: string) =>
     }
     if (unannounced) {
       ending?.close();
-      ending = notify(unannounced, ENDINGS[unannounced.state]);
+      ending = notify(unannounced, noticeOf(unannounced));
       unannounced = undefined;
     }
   });
 
   activity.onChange((ended) => {
-    if (ended && deservesNotice(ended) && !BrowserWindow.getFocusedWindow()) unannounced = ended;
+    if (ended && noticeOf(ended) && !BrowserWindow.getFocusedWindow()) unannounced = ended;
     update();
   });
   app.on('browser-window-blur', update);
