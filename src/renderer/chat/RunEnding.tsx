@@ -1,4 +1,4 @@
-import { Play } from 'lucide-react';
+import { Ban, Play } from 'lucide-react';
 import { memo } from 'react';
 import { isActive, type Run, type Usage } from '../../contract/conversation.ts';
 import { plural } from '../../contract/plural.ts';
@@ -15,11 +15,9 @@ interface Props {
   run: Run;
   reply: string;
   isLatest: boolean;
-  /** A refusal is an answer, not a fault to try again. */
-  endsOnDenial: boolean;
 }
 
-export const RunEnding = memo(({ run, reply, isLatest, endsOnDenial }: Props) => {
+export const RunEnding = memo(({ run, reply, isLatest }: Props) => {
   const model = useModelLabel(run.model);
   if (isActive(run.state)) {
     if (run.state === 'waiting') return null;
@@ -36,11 +34,16 @@ export const RunEnding = memo(({ run, reply, isLatest, endsOnDenial }: Props) =>
   const changed = run.changes ? run.changes.total - run.changes.undone : 0;
   return (
     <div className="stack">
-      {run.problem && (
-        <Notice
-          tone={run.state === 'failed' ? 'danger' : endsOnDenial ? 'info' : 'warning'}
-          action={isLatest && !endsOnDenial && <NextStep run={run} />}
-        >
+      {run.problem?.code === 'denied' && (
+        <p className="row faint small">
+          <Ban />
+          <span>
+            <Said text={run.problem.message} />
+          </span>
+        </p>
+      )}
+      {run.problem && run.problem.code !== 'denied' && (
+        <Notice tone={run.state === 'failed' ? 'danger' : 'warning'} action={isLatest && <NextStep run={run} />}>
           <p>
             <Said text={run.problem.message} />
           </p>

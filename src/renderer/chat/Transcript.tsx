@@ -29,15 +29,7 @@ export function Transcript({ chat }: { chat: Chat }) {
       case 'tools':
         return <ToolCard key={entry.key} calls={entry.calls} />;
       case 'ending':
-        return (
-          <RunEnding
-            key={entry.key}
-            run={entry.run}
-            reply={entry.reply}
-            endsOnDenial={entry.endsOnDenial}
-            isLatest={entry === lastEnding}
-          />
-        );
+        return <RunEnding key={entry.key} run={entry.run} reply={entry.reply} isLatest={entry === lastEnding} />;
     }
   }
 

@@ -6,7 +6,7 @@ export type Entry = { key: string } & (
   | { kind: 'reasoning'; text: string }
   | { kind: 'reply'; text: string; isStreaming: boolean }
   | { kind: 'tools'; calls: Call[] }
-  | { kind: 'ending'; run: Run; reply: string; endsOnDenial: boolean }
+  | { kind: 'ending'; run: Run; reply: string }
 );
 
 /**
@@ -43,10 +43,6 @@ export function timeline({
         kind: 'ending',
         key: `ending ${run.id}`,
         run,
-        endsOnDenial:
-          run.state === 'incomplete' &&
-          run.problem?.code === 'failed' &&
-          callsOf.get(run.id)?.at(-1)?.state === 'denied',
         reply: run === active ? '' : joined(run.id, 'content'),
       });
     }

@@ -81,7 +81,7 @@ function RunRow({ run, question }: { run: Run; question?: Approval }) {
   const title = useStore((state) => state.sessions.find(({ key }) => key === run.sessionKey)?.title);
   return (
     <div className="item run-row">
-      {ICONS[question ? 'waiting' : run.state]}
+      {ICONS[question ? 'waiting' : run.problem?.code === 'denied' ? 'stopped' : run.state]}
       <a className="grow" href={linkTo('chat', run.sessionKey)}>
         <p className="clip run-title">{title ?? run.title}</p>
         <p className="clip faint small">
