@@ -1,4 +1,4 @@
-import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { toProblem } from '../../contract/errors.ts';
 import { runLoop } from '../agent/loop.ts';
 import { Thread, type ThreadParts } from '../agent/thread.ts';
 import { verdictOn } from '../agent/verdict.ts';
