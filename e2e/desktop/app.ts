@@ -72,7 +72,7 @@ async function startComputer(tray) {
       const app = await launch(options);
       await app.call('grants.add', { rule: { kind: 'folder', path: folder } });
       await app.call('settings.update', { setupDone: true });
-      await expect.poll(focusedWindow).toBe(MAIN);
+      await app.inFront();
       return app;
     },
 
@@ -96,6 +96,12 @@ async function describeApp(electron, exited) {
     exited,
     quickPage,
     call: (method, params = {}) => call(bridge, method, params),
+
+    /** The app hears of its focus a moment after the window manager gives it. */
+    async inFront() {
+      await expect.poll(focusedWindow).toBe(MAIN);
+      await until(() => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getFocusedWindow() !== null));
+    },
 
     async pressHotkey(keys = 'ctrl+shift+space') {
       await xdotool('key', keys);

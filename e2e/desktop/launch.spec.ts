@@ -128,7 +128,7 @@ test('the window comes back where it was, in its theme, and never off the screen
   const file = path.join(computer.env.YABBY_HOME, 'desktop', 'window.json');
   writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), x: 5000 }));
   const second = await computer.launch();
-  await expect.poll(focusedWindow).toBe(MAIN);
+  await second.inFront();
   const bounds = await boundsOf(second);
   expect(bounds).toMatchObject({ width: 900, height: 600 });
   expect(bounds.x).toBeLessThan(await second.page.evaluate(() => screen.width - 850));
