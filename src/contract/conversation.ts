@@ -45,11 +45,13 @@ export interface Attachment {
 export interface ChatMessage {
   id: number;
   runId: string;
-  /** A notice is the host speaking: an undo, a restart. The model reads it too. */
-  role: 'user' | 'assistant' | 'notice';
+  /** A notice is the host speaking: an undo, a restart. The model reads a summary in place of older messages. */
+  role: 'user' | 'assistant' | 'notice' | 'summary';
   content: string;
   reasoning: string;
   attachments: Attachment[];
+  /** An edit or a retry took its place, so the model no longer sees it. */
+  setAside: boolean;
   at: number;
 }
 

@@ -21,6 +21,8 @@ export interface Events {
   'draft.discarded': { sessionKey: string; runId: string };
   /** A stored message. An assistant's takes the place of the fragments before it. */
   message: { sessionKey: string; message: ChatMessage };
+  /** This message and all after it are now set aside. */
+  'messages.setAside': { sessionKey: string; fromId: number };
   queue: { sessionKey: string; queued: QueuedMessage[] };
   call: { sessionKey: string; call: Call };
   /** Live output of a running command. It is not stored as such. */

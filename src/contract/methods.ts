@@ -43,6 +43,8 @@ export const methods = {
     /** Text for the model that the owner did not type. A `source` labels the conversation as untrusted. */
     context: z.strictObject({ text: z.string().max(LIMITS.messageChars), source: id.optional() }).optional(),
     agent: id.optional(),
+    /** Edit and resend: this message of the user's, and all after it, are set aside. Its attachments stay. */
+    replaces: z.int().optional(),
     /** Only the message that starts a conversation can make it private. */
     private: z.boolean().optional(),
     model: modelName.optional(),
@@ -52,6 +54,9 @@ export const methods = {
   'chat.abort': returns<{ aborted: boolean }>()({ sessionKey: id }),
   /** Carries on after a run that failed, was stopped or reached a limit. */
   'chat.continue': returns<{ runId: string }>()({ sessionKey: id }),
+
+  /** Answers again the user's message at or before `messageId`, or the last one. What followed it is set aside. */
+  'chat.retry': returns<{ runId: string }>()({ sessionKey: id, messageId: z.int().optional(), model: modelName.optional() }),
 
   /** Newest first. `before` is the `updatedAt` of the last row seen; `query` searches titles and messages. */
   'sessions.list': returns<Session[]>()({ query, before: z.number().optional(), limit: limit(100) }),
@@ -65,6 +70,8 @@ export const methods = {
   }),
   /** Frees the key for a fresh conversation. The old one is kept under `archivedAs`. */
   'sessions.reset': returns<{ archivedAs: string | null }>()({ key: id }),
+  /** A new conversation that starts as a copy of this one, up to and with `messageId`, or whole. */
+  'sessions.branch': returns<Session>()({ key: id, messageId: z.int().optional(), newKey: id.optional() }),
   'sessions.delete': returns()({ key: id }),
   'sessions.export': returns<{ fileName: string; content: string }>()({
     key: id,

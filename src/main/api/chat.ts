@@ -9,6 +9,7 @@ import { shorten } from '../system/shorten.ts';
 import { attach, readUploads } from './attachments.ts';
 import type { Handlers } from './core.ts';
 import { openConversation } from './open-conversation.ts';
+import { editable, retry, rewind } from './rewind.ts';
 import type { Services } from './services.ts';
 
 const TITLE_CHARS = 80;
@@ -16,11 +17,15 @@ const TITLE_CHARS = 80;
 async function send(services: Services, params: ValidParams<'chat.send'>) {
   const { conversations, files, inbox, queue, redactor, secrets, vouched } = services;
   const { sessionKey, id = randomUUID() } = params;
-  if (!params.message.trim() && params.attachments.length === 0)
+  const edited = params.replaces === undefined ? undefined : editable(services, sessionKey, params.replaces, id);
+  if (!params.message.trim() && params.attachments.length === 0 && !edited?.attachments.length) {
     throw new YabbyError('bad_request', 'The message is empty.');
+  }
   const [uploads] = await Promise.all([readUploads(params.attachments), secrets.learnAll()]);
   const clean = (text: string) => redactor.redact(text).toWellFormed();
   const text = clean(params.message);
+
+  if (edited) await queue.stop(edited.conversationId);
 
   // A run that is stopping would store the message and never answer it.
   let known = conversations.find(sessionKey);
@@ -39,6 +44,11 @@ async function send(services: Services, params: ValidParams<'chat.send'>) {
     const source = params.context?.source ?? (named[0] && `the attached file ${named[0].name}`);
     if (source) conversations.markUntrusted(conversationId, clean(source));
     if (params.context) blocks.unshift(context(clean(params.context.text)));
+    if (edited) {
+      blocks.unshift(...edited.blocks);
+      attachments.unshift(...edited.attachments);
+      rewind(services, run, edited.id);
+    }
     vouched.vouchTyped(conversationId, text);
     inbox.add(run, id, { role: 'user', blocks: [...blocks, { type: 'text', text }], attachments });
   };
@@ -53,6 +63,8 @@ export const chatHandlers = (services: Services): Handlers<Extract<Method, `chat
     const conversation = services.conversations.find(sessionKey);
     return { aborted: conversation ? await services.queue.stop(conversation.id) : false };
   },
+
+  'chat.retry': (params) => retry(services, params),
 
   'chat.continue'({ sessionKey }) {
     const { conversations, messages, queue, runs } = services;

@@ -2,7 +2,7 @@ import type { Call, Transcript } from '../../contract/conversation.ts';
 import type { CallRecord } from '../journal/calls.ts';
 import { shorten } from '../system/shorten.ts';
 
-const SPEAKERS = { user: 'You', assistant: 'Yabby', notice: 'Note' };
+const SPEAKERS = { user: 'You', assistant: 'Yabby', notice: 'Note', summary: 'Summary for the model' };
 
 /** Names and commands stay text in the Markdown. */
 const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|]/g, '\\$&');
@@ -10,12 +10,12 @@ const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>
 function toMarkdown({ session, messages, calls }: Transcript): string {
   const made = new Map<number, Call[]>();
   for (const call of calls) made.set(call.messageId, [...(made.get(call.messageId) ?? []), call]);
-  const parts = messages.flatMap(({ id, role, content, attachments, at }, index) => {
+  const parts = messages.flatMap(({ id, role, content, attachments, setAside, at }, index) => {
     const rows = [
       ...attachments.map(({ name }) => `Attached ${name}`),
       ...(made.get(id) ?? []).map(({ verb, object, state, summary }) => `${verb} ${object} (${state}): ${summary}`),
     ];
-    const heading = messages[index - 1]?.role === role ? '' : `## ${SPEAKERS[role]}, ${new Date(at).toISOString()}`;
+    const heading = messages[index - 1]?.role === role && messages[index - 1]?.setAside === setAside ? '' : `## ${SPEAKERS[role]}, ${new Date(at).toISOString()}${setAside ? ' (set aside)' : ''}`;
     return [heading, content.trim(), rows.map((row) => `- ${escaped(row)}`).join('\n')];
   });
   return `${[`# ${escaped(session.title)}`, ...parts].filter(Boolean).join('\n\n')}\n`;

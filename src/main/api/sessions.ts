@@ -2,6 +2,7 @@ import type { Transcript } from '../../contract/conversation.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Method } from '../../contract/methods.ts';
 import { type Conversation, toSession } from '../journal/conversations.ts';
+import { branch } from './branch.ts';
 import type { Handlers } from './core.ts';
 import { exportConversation } from './export.ts';
 import type { Services } from './services.ts';
@@ -64,6 +65,8 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
     'sessions.reset': async ({ key }) => ({
       archivedAs: conversations.find(key) ? await whenStopped(key, (found) => conversations.archive(found)) : null,
     }),
+
+    'sessions.branch': (params) => branch(services, params),
 
     'sessions.delete': async ({ key }) =>
       whenStopped(key, async (conversation) => {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Paths } from '../system/paths.ts';
@@ -57,6 +57,18 @@ export class ConversationFiles {
     const file = path.join(this.#folder(Number(conversationId)), name);
     if (!name || !existsSync(file)) throw new YabbyError('not_found', `The image ${image} is not in the data folder.`);
     return { mediaType: `image/${format}`, base64: readFileSync(file, 'base64') };
+  }
+
+  async copy(fromId: number, toId: number): Promise<void> {
+    for (const folderOf of [(id: number) => this.#folder(id), (id: number) => this.scratchFolder(id)]) {
+      if (!existsSync(folderOf(fromId))) continue;
+      // A command may have left a socket or a pipe, which cannot be copied.
+      const filter = async (entry: string) => {
+        const found = await lstat(entry);
+        return !found.isSocket() && !found.isFIFO();
+      };
+      await cp(folderOf(fromId), folderOf(toId), { recursive: true, verbatimSymlinks: true, filter });
+    }
   }
 
   async delete(conversationId: number): Promise<void> {

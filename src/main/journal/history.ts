@@ -18,6 +18,8 @@ export interface TextBlock {
 export interface ContextBlock {
   type: 'context';
   text: string;
+  /** It names an attached file, and so goes with the message when that is edited. */
+  attached?: true;
 }
 
 export interface ReasoningBlock {
@@ -53,6 +55,15 @@ export type HistoryMessage =
   | { role: 'notice'; blocks: TextBlock[] }
   | { role: 'tool'; blocks: ResultBlock[] }
   | AssistantMessage;
+
+/** Stands in, for the model alone, for every message before `keptFrom`. Its context is for the model, its text for the user. */
+export interface Summary {
+  role: 'summary';
+  blocks: [ContextBlock, TextBlock];
+  keptFrom: number;
+  /** False for a stopgap that the host put together, because the model gave no summary. */
+  written: boolean;
+}
 
 export interface AssistantMessage {
   role: 'assistant';

@@ -5,8 +5,8 @@ import type { Clock } from '../system/clock.ts';
 import type { Journal } from './journal.ts';
 import type { RunAddress } from './messages.ts';
 
-/** A `tool` run makes one call for the user, with no model. */
-export type Origin = 'chat' | 'tool';
+/** A `tool` run makes one call for the user, with no model. A `copy` is the part of a branch that was there before it. */
+export type Origin = 'chat' | 'tool' | 'copy';
 
 export interface RunRecord extends RunAddress {
   title: string;
@@ -63,7 +63,7 @@ export class Runs {
   }
 
   lastEnded(limit: number): RunRecord[] {
-    return this.#select('WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?', limit);
+    return this.#select("WHERE ended_at IS NOT NULL AND origin != 'copy' ORDER BY ended_at DESC LIMIT ?", limit);
   }
 
   create(conversationId: number, origin: Origin): RunRecord {

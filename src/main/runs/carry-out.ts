@@ -11,6 +11,7 @@ import type { SettingsStore } from '../settings/settings.ts';
 import { outputBudgetFor } from '../tools/cut-output.ts';
 import { QUITTING, type ToolRunner } from '../tools/tool-runner.ts';
 import { finish, interruptBegunCalls } from './finish.ts';
+import { ModelChoice } from './model-choice.ts';
 import { askModel, type ModelStepParts } from './model-step.ts';
 
 export interface RunParts extends ModelStepParts, ThreadParts {
@@ -26,6 +27,7 @@ export async function carryOut(parts: RunParts, run: RunRecord, signal: AbortSig
   const { calls, messages, runs, secrets, settings, tools } = parts;
   const { runId } = run;
   const thread = new Thread(parts, run);
+  const choice = new ModelChoice(parts, { run, signal });
   const answerCalls = (open: CallRecord[]) =>
     tools.answer(open, { signal, outputBudget: outputBudgetFor(runs.find(runId)?.contextWindow ?? Infinity) });
   let ending: RunEnding;
@@ -43,7 +45,7 @@ export async function carryOut(parts: RunParts, run: RunRecord, signal: AbortSig
         stepLimit: settings.current.stepLimit,
         stepsTaken: messages.steps(runId).length,
         answerCalls,
-        askModel: () => askModel(parts, { run, thread, signal }),
+        askModel: () => askModel(parts, thread, choice),
       });
     }
     ending = verdictOn(calls.ofRun(runId), reply);

@@ -66,6 +66,10 @@ export class RunQueue {
     return true;
   }
 
+  isGoing(conversationId: number): boolean {
+    return this.#going.has(conversationId);
+  }
+
   isStopping(conversationId: number): boolean {
     return this.#going.get(conversationId)?.stop.signal.aborted ?? false;
   }

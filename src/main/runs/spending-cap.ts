@@ -115,8 +115,7 @@ export class SpendingCap {
         const { unit, amount } = this.#measure(model, billed);
         if (this.#spent?.day === day) this.#spent[unit] += amount;
         this.#freed.emit('freed');
-        if (totalOf(billed) > 0) store(1);
-        else journal.run('DELETE FROM model_calls WHERE id = ?', id);
+        journal.commitLightly(() => (totalOf(billed) > 0 ? store(1) : journal.run('DELETE FROM model_calls WHERE id = ?', id)));
         journal.publish('stale', { topic: 'usage' });
       },
     };

@@ -69,9 +69,12 @@ CREATE TABLE messages (
   run_id TEXT NOT NULL,
   role TEXT NOT NULL,
   body TEXT NOT NULL,
+  -- An edit or a retry took its place. The user still sees it, and no model does.
+  set_aside INTEGER NOT NULL DEFAULT 0,
   created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX messages_by_conversation ON messages (conversation_id, id);
+CREATE INDEX summaries ON messages (conversation_id, id) WHERE role = 'summary';
 CREATE INDEX messages_by_run ON messages (run_id, id);
 
 CREATE TABLE calls (

@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { YabbyError } from '../../contract/errors.ts';
+import type { ValidParams } from '../../contract/methods.ts';
+import { copyHistory } from '../journal/copy-history.ts';
+import { notice } from '../journal/messages.ts';
+import { shorten } from '../system/shorten.ts';
+import type { Services } from './services.ts';
+
+/** A branch has all that its origin had: history, files, grants, and the untrusted label too. */
+export async function branch(services: Services, { key, messageId, newKey = randomUUID() }: ValidParams<'sessions.branch'>) {
+  const { conversations, files, journal, messages, runs } = services;
+  const origin = conversations.require(key);
+  const lastId = messageId ?? messages.last(origin.id)?.id ?? 0;
+  if (!messages.stands(origin.id, lastId)) {
+    throw new YabbyError('not_found', `This conversation has no message ${lastId}, or it was set aside.`);
+  }
+  if (runs.activeIn(origin.id)) throw new YabbyError('conflict', 'Let the run end, or stop it, before you branch.');
+  if (conversations.find(newKey)) throw new YabbyError('conflict', `The conversation "${newKey}" exists.`);
+
+  const made = journal.commit(() => {
+    const created = conversations.create({ ...origin, key: newKey, title: `${shorten(origin.title, 180)} (branch)` });
+    const both = { from: origin.id, to: created.id };
+    for (const sql of [
+      `UPDATE conversations SET (model, folder, prefix_hash, untrusted_source) =
+         (SELECT model, folder, prefix_hash, untrusted_source FROM conversations WHERE id = @from) WHERE id = @to`,
+      'INSERT INTO grants SELECT lower(hex(randomblob(16))), rule, @to, created_at FROM grants WHERE conversation_id = @from',
+      'INSERT INTO vouched_urls SELECT @to, url FROM vouched_urls WHERE conversation_id = @from',
+    ]) {
+      journal.run(sql, both);
+    }
+    const runId = copyHistory(journal, origin.id, created.id, lastId);
+    const text = 'The branch starts here. Files are as they are now, and scratch files are copied to its own scratch folder.';
+    messages.append({ conversationId: created.id, sessionKey: newKey, runId }, notice(text));
+    return created;
+  });
+  try {
+    await files.copy(origin.id, made.id);
+  } catch (error) {
+    conversations.delete(made);
+    await files.delete(made.id);
+    throw error;
+  }
+  journal.publish('stale', { topic: 'grants' });
+  return conversations.publish(made.id);
+}

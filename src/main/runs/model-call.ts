@@ -1,0 +1,52 @@
+import type { Prefix } from '../agent/prefix.ts';
+import { BYTES_PER_TOKEN, mostPromptTokens } from '../agent/prompt-size.ts';
+import type { HistoryMessage } from '../journal/history.ts';
+import type { ModelReply, StreamSink } from '../providers/provider.ts';
+import type { ChoiceParts, Chosen } from './model-choice.ts';
+import type { SpendingCap } from './spending-cap.ts';
+import { NO_TOKENS } from './usage.ts';
+
+export interface CallParts extends ChoiceParts {
+  cap: SpendingCap;
+}
+
+interface Question {
+  prefix: Prefix;
+  history: readonly HistoryMessage[];
+  watcher?: Omit<StreamSink, 'tokens'>;
+}
+
+/** One request, within the spending cap. `rationed` says that the cap allowed less output than the model would. */
+export async function callModel(
+  { cap, files }: CallParts,
+  { run, agent, model, provider, signal }: Chosen,
+  { prefix, history, watcher }: Question,
+): Promise<ModelReply & { rationed: boolean }> {
+  const intent = { run, agent: agent.id, model, mostPromptTokens: mostPromptTokens(model, prefix, history) };
+  const { maxOutputTokens, progress, settle } = await cap.reserve(intent, signal);
+  let reported = NO_TOKENS;
+  let bytes = 0;
+  // Output is counted only at its end, and a crash may come before that.
+  const passOn = (kind: 'text' | 'reasoning') => (fragment: string) => {
+    bytes += Buffer.byteLength(fragment);
+    progress({ ...reported, outputTokens: Math.max(reported.outputTokens, Math.ceil(bytes / BYTES_PER_TOKEN)) });
+    watcher?.[kind](fragment);
+  };
+  const sink: StreamSink = {
+    text: passOn('text'),
+    reasoning: passOn('reasoning'),
+    callStarted: (tool) => watcher?.callStarted(tool),
+    tokens(soFar) {
+      reported = soFar;
+      progress(soFar);
+    },
+  };
+  try {
+    const readImage = (image: string) => files.readImage(image).base64;
+    const reply = await provider.stream({ model, ...prefix, history, maxOutputTokens, readImage }, sink, signal);
+    progress(reply.tokens);
+    return { ...reply, rationed: maxOutputTokens < model.maxOutputTokens };
+  } finally {
+    settle();
+  }
+}

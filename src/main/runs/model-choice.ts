@@ -1,0 +1,93 @@
+import type { Agent } from '../../contract/conversation.ts';
+import { type ErrorCode, YabbyError } from '../../contract/errors.ts';
+import { ATTEMPTS, FEW_ATTEMPTS, withRetries } from '../agent/retry.ts';
+import { aside, type RunAddress } from '../journal/messages.ts';
+import type { Records } from '../journal/records.ts';
+import { CONNECT_A_MODEL } from '../providers/checks.ts';
+import type { Models } from '../providers/models.ts';
+import type { ModelFacts, Provider } from '../providers/provider.ts';
+import type { Redactor } from '../secrets/redactor.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Log } from '../system/log.ts';
+import type { LiveRuns } from './live-runs.ts';
+
+/** Faults of one model. The spending cap is not among them: it stops the run. */
+const ANOTHER_MAY_ANSWER: ErrorCode[] = ['provider', 'bad_key', 'no_model', 'no_keychain', 'offline', 'context_full'];
+
+export interface ChoiceParts extends Records {
+  models: Models;
+  live: LiveRuns;
+  redactor: Redactor;
+  clock: Clock;
+  log: Log;
+}
+
+export interface Going {
+  run: RunAddress;
+  signal: AbortSignal;
+}
+
+/** A model that this run's agent may use. Nothing else makes one, so no request can pass by the local-only rule. */
+export interface Chosen extends Going {
+  agent: Agent;
+  model: ModelFacts;
+  provider: Provider;
+}
+
+export function retrying<Value>(parts: ChoiceParts, { run, signal }: Going, attempts: number, request: () => Promise<Value>) {
+  const { clock, live, log } = parts;
+  return withRetries(request, {
+    attempts,
+    clock,
+    signal,
+    show(retry) {
+      if (retry) log.warn('A model request will be tried again', { run: run.runId, ...retry });
+      live.update(run.runId, { retry, action: retry ? 'Waiting to try again' : 'Thinking' });
+    },
+  });
+}
+
+/** Picks a run's model: the conversation's, then the agent's fallbacks in order. One that fails is left out until the next run. */
+export class ModelChoice {
+  readonly #with: ChoiceParts;
+  readonly #going: Going;
+  readonly #failed = new Set<string>();
+
+  constructor(parts: ChoiceParts, going: Going) {
+    this.#with = parts;
+    this.#going = going;
+  }
+
+  async use<Value>(work: (chosen: Chosen) => Promise<Value>): Promise<Value> {
+    const { agents, conversations, log, messages, models, redactor } = this.#with;
+    const { run, signal } = this.#going;
+    for (;;) {
+      const conversation = conversations.get(run.conversationId);
+      const agent = agents.get(conversation.agent);
+      const first = conversation.model ?? agent.model ?? (await models.defaultId());
+      const [id, next] = [...new Set([first ?? [], agent.fallbacks].flat())].filter((each) => !this.#failed.has(each));
+      if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
+      try {
+        const attempt = async () => work(await this.#open(agent, id));
+        return await retrying(this.#with, this.#going, next ? FEW_ATTEMPTS : ATTEMPTS, attempt);
+      } catch (error) {
+        if (!next || signal.aborted || !(error instanceof YabbyError) || !ANOTHER_MAY_ANSWER.includes(error.code)) throw error;
+        this.#failed.add(id);
+        log.warn('A run fell back to another model', { run: run.runId, from: id, to: next, reason: error.message });
+        messages.append(run, aside(redactor.redact(`Switched from ${id} to ${next}. ${error.message}`)));
+      }
+    }
+  }
+
+  async #open(agent: Agent, id: string): Promise<Chosen> {
+    const { live, models, runs } = this.#with;
+    const { run, signal } = this.#going;
+    runs.noteModel(run.runId, id);
+    live.update(run.runId, { action: 'Thinking' });
+    const { provider, facts: model } = await models.open(id, signal);
+    if (agent.localOnly && !model.local) {
+      throw new YabbyError('no_model', `${agent.name} is local only, and ${id} runs in the cloud. Pick a local model.`);
+    }
+    return { run, signal, agent, model, provider };
+  }
+}
