@@ -21,7 +21,7 @@ const ERROR_TYPES = {
 
 /**
  * A stand-in for Claude on loopback, which refuses what the real one refuses. `strict: false` checks and records
- * nothing, for benchmarks. `window` shrinks every model's context.
+ * nothing, for benchmarks. `window` shrinks every model's context, and `claimedWindow` what the listing says of it.
  *
  * A turn is a text, or an object with any of:
  * - `thinking`, `redacted` (true), `text`, `calls` (`[{ name, input, id? }]`), `stop` (a stop reason), `usage`
@@ -29,7 +29,7 @@ const ERROR_TYPES = {
  * - `delayMs` before the reply, `chunkMs` between fragments, `hang` to send the content and never end
  * - `breakAfter`: drop the socket after that many events; or with `error`, send it as an event; or with `cleanly`, end
  */
-export async function startClaude({ port = 0, strict = true, window = Number.POSITIVE_INFINITY } = {}) {
+export async function startClaude({ port = 0, strict = true, window = Number.POSITIVE_INFINITY, claimedWindow = window } = {}) {
   const queue = [];
   const cache = new Set();
   let responder = () => 'OK';
@@ -93,9 +93,10 @@ export async function startClaude({ port = 0, strict = true, window = Number.POS
     await lagOrFail(listing, response, signal);
     if (listing.status) return;
     if (name && !findModel(name)) throw new Refusal(`model: ${name}`, 404);
-    const data = [...MODELS.values()].map(modelInfo);
+    const infoOf = (model) => modelInfo({ ...model, window: Math.min(model.window, claimedWindow) });
+    const data = [...MODELS.values()].map(infoOf);
     const page = { data, has_more: false, first_id: data[0].id, last_id: data.at(-1).id };
-    sendJson(response, 200, name ? modelInfo(findModel(name)) : page);
+    sendJson(response, 200, name ? infoOf(findModel(name)) : page);
   }
 
   function route(request, response, signal) {

@@ -6,13 +6,16 @@ import { writeGguf } from './gguf.ts';
 const END = '</s>';
 const CONTROLS = ['<unk>', '<s>', END];
 const BYTES = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
+const LETTERS = [...'▁abcdefghijklmnopqrstuvwxyz":,{}'];
+const PAIRS = LETTERS.flatMap((first) => [first, ...LETTERS.map((second) => first + second)]);
 const KIND = { word: 1, unknown: 2, control: 3, cue: 4, byte: 6 };
 
 /**
  * `reply` answers the user, and `afterTool` a tool's result. Each is a text, or `{ thinking, text, calls, forever }`
- * with calls as `{ name, input }`. The other options are the model's capabilities.
+ * with calls as `{ name, input }`. `pairs` makes a token of each two letters, so that a prompt costs about half. The
+ * other options are the model's capabilities.
  */
-export function tinyModel({ reply = 'Hello from tiny', afterTool = 'Tool result seen', ...abilities } = {}) {
+export function tinyModel({ reply = 'Hello from tiny', afterTool = 'Tool result seen', pairs = false, ...abilities } = {}) {
   const { tools = true, thinking = false, vision = false, embedding = false, window = 32_768 } = abilities;
   const next = new Map();
   addChain(next, '<|reply|>', reply);
@@ -23,7 +26,7 @@ export function tinyModel({ reply = 'Hello from tiny', afterTool = 'Tool result 
     ...(embedding && { 'llama.pooling_type': ['uint', 1] }),
   };
   return {
-    weights: weightsFor(next, metadata),
+    weights: weightsFor(next, metadata, pairs ? PAIRS : []),
     template: templateFor({ tools, thinking }),
     parameters: { temperature: 0, repeat_penalty: 1 },
   };
@@ -53,9 +56,9 @@ function addChain(next, cue, turn) {
   for (const [index, token] of chain.entries()) next.set(token, chain[index + 1] ?? (forever ? chain[1] : END));
 }
 
-function weightsFor(next, extra) {
+function weightsFor(next, extra, pieces) {
   const scripted = [...next.keys()];
-  const tokens = [...CONTROLS, ...BYTES, ...scripted];
+  const tokens = [...CONTROLS, ...BYTES, ...pieces.filter((piece) => !next.has(piece)), ...scripted];
   // Each scripted token has a dimension of its own. All others share the first, which leads to the end.
   const width = Math.ceil((scripted.length + 1) / 64) * 64;
   const input = new Float32Array(tokens.length * width);

@@ -11,8 +11,8 @@ import { until } from './until.ts';
  * The whole core in this process, with a new data folder and home, one granted `folder` that holds `files`, and the
  * stand-in for Claude. It closes when the test ends.
  */
-export async function startYabby(t, { files = {}, env: extra = {}, settings, ...options } = {}) {
-  const claude = await startClaude();
+export async function startYabby(t, { files = {}, env: extra = {}, settings, claude: standIn, ...options } = {}) {
+  const claude = await startClaude(standIn);
   const env = cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url, ...extra });
   const folder = temporaryFolder();
   writeFiles(folder, files);

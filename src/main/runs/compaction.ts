@@ -15,7 +15,7 @@ const MOST_PARTS = 12;
 const SKIPPED = 'Much of the earlier conversation is not in these notes.';
 
 export interface CompactionParts extends CallParts {
-  memories: { saveFacts(conversationId: number, facts: string[]): unknown };
+  memories?: { saveFacts(conversationId: number, facts: string[]): unknown };
 }
 
 /**
@@ -87,7 +87,7 @@ async function writeNotes(parts: CompactionParts, chosen: Chosen, earlier: strin
       const reply = await retrying(parts, chosen, FEW_ATTEMPTS, () => callModel(parts, writer, { prefix, history }));
       const written = readSummary(reply.message);
       if (!written.notes || reply.stop === 'refusal') throw new YabbyError('provider', 'The summary was empty or refused.');
-      parts.memories.saveFacts(run.conversationId, written.facts);
+      parts.memories?.saveFacts(run.conversationId, written.facts);
       notes = bounded(written.notes);
     } catch (error) {
       // This model makes more tokens of a text than most.
