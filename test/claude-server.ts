@@ -29,7 +29,12 @@ const ERROR_TYPES = {
  * - `delayMs` before the reply, `chunkMs` between fragments, `hang` to send the content and never end
  * - `breakAfter`: drop the socket after that many events; or with `error`, send it as an event; or with `cleanly`, end
  */
-export async function startClaude({ port = 0, strict = true, window = Number.POSITIVE_INFINITY, claimedWindow = window } = {}) {
+export async function startClaude({
+  port = 0,
+  strict = true,
+  window = Number.POSITIVE_INFINITY,
+  claimedWindow = window,
+} = {}) {
   const queue = [];
   const cache = new Set();
   let responder = () => 'OK';

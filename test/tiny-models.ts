@@ -15,7 +15,12 @@ const KIND = { word: 1, unknown: 2, control: 3, cue: 4, byte: 6 };
  * with calls as `{ name, input }`. `pairs` makes a token of each two letters, so that a prompt costs about half. The
  * other options are the model's capabilities.
  */
-export function tinyModel({ reply = 'Hello from tiny', afterTool = 'Tool result seen', pairs = false, ...abilities } = {}) {
+export function tinyModel({
+  reply = 'Hello from tiny',
+  afterTool = 'Tool result seen',
+  pairs = false,
+  ...abilities
+} = {}) {
   const { tools = true, thinking = false, vision = false, embedding = false, window = 32_768 } = abilities;
   const next = new Map();
   addChain(next, '<|reply|>', reply);

@@ -45,8 +45,8 @@ export interface Attachment {
 export interface ChatMessage {
   id: number;
   runId: string;
-  /** A notice is the host speaking: an undo, a restart. The model reads a summary in place of older messages. */
-  role: 'user' | 'assistant' | 'notice' | 'summary';
+  /** The host writes a notice for the model and an aside for the user. A summary stands in for older messages. */
+  role: 'user' | 'assistant' | 'notice' | 'aside' | 'summary';
   content: string;
   reasoning: string;
   attachments: Attachment[];

@@ -56,7 +56,11 @@ export const methods = {
   'chat.continue': returns<{ runId: string }>()({ sessionKey: id }),
 
   /** Answers again the user's message at or before `messageId`, or the last one. What followed it is set aside. */
-  'chat.retry': returns<{ runId: string }>()({ sessionKey: id, messageId: z.int().optional(), model: modelName.optional() }),
+  'chat.retry': returns<{ runId: string }>()({
+    sessionKey: id,
+    messageId: z.int().optional(),
+    model: modelName.optional(),
+  }),
 
   /** Newest first. `before` is the `updatedAt` of the last row seen; `query` searches titles and messages. */
   'sessions.list': returns<Session[]>()({ query, before: z.number().optional(), limit: limit(100) }),

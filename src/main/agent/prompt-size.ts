@@ -12,7 +12,9 @@ const LIKELY = { perByte: 1 / BYTES_PER_TOKEN, request: 0, message: 0, image: 15
 const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
 function tokensIn(message: HistoryMessage, rates: typeof MOST): number {
-  const images = message.blocks.flatMap((block) => (block.type === 'result' ? block.images : block.type === 'image' ? block : []));
+  const images = message.blocks.flatMap((block) =>
+    block.type === 'result' ? block.images : block.type === 'image' ? block : [],
+  );
   const raw = message.role === 'assistant' && message.raw ? bytesOf(message.raw) : 0;
   return Math.max(raw, bytesOf(message.blocks)) * rates.perByte + images.length * rates.image + rates.message;
 }

@@ -55,17 +55,27 @@ export function readSummary(reply: HistoryMessage): { facts: string[]; notes: st
   const [listing = '', listed = ''] = /<facts>(.*?)(?:<\/facts>|(?=<notes>)|$)/s.exec(text) ?? [];
   const facts = [...listed.matchAll(/^\s*[-*•] +(.+)/gm)].map(([, fact = '']) => fact.trim());
   return {
-    facts: facts.filter((fact) => fact.length <= FACT_CHARS && !/^\(?(none|n\/a|无)[.。)]*$/i.test(fact)).slice(0, MOST_FACTS),
-    notes: text.replace(listing, '').replace(/<\/?notes>/g, '').trim(),
+    facts: facts
+      .filter((fact) => fact.length <= FACT_CHARS && !/^\(?(none|n\/a|无)[.。)]*$/i.test(fact))
+      .slice(0, MOST_FACTS),
+    notes: text
+      .replace(listing, '')
+      .replace(/<\/?notes>/g, '')
+      .trim(),
   };
 }
 
 /** With no summary from the model: the last notes, and the end of what was said since. */
 export function stopgapNotes(notes: string, messages: readonly HistoryMessage[], bytes: number): string {
-  const said = messages.filter((message) => message.role !== 'tool').slice(-40).flatMap(linesOf);
+  const said = messages
+    .filter((message) => message.role !== 'tool')
+    .slice(-40)
+    .flatMap(linesOf);
   const recent = said.map((line) => abridge(line, bytes / 8)).join('\n');
   const tail = recent.slice(characterBoundary(recent, Math.max(0, recent.length - Math.floor(bytes / 4))));
-  return [abridge(notes, bytes / 2), 'The model gave no summary, so this is an excerpt of what followed:', tail].join('\n').trim();
+  return [abridge(notes, bytes / 2), 'The model gave no summary, so this is an excerpt of what followed:', tail]
+    .join('\n')
+    .trim();
 }
 
 interface Parts extends Pick<Summary, 'keptFrom' | 'written'> {
@@ -83,5 +93,9 @@ export function summaryOf({ notes, briefing, request, ...rest }: Parts): Summary
     briefing,
     request && `You are still working on this request of the user's:\n${request}`,
   ];
-  return { role: 'summary', blocks: [context(told.filter(Boolean).join('\n\n')), { type: 'text', text: notes }], ...rest };
+  return {
+    role: 'summary',
+    blocks: [context(told.filter(Boolean).join('\n\n')), { type: 'text', text: notes }],
+    ...rest,
+  };
 }

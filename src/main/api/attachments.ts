@@ -39,7 +39,10 @@ export function attach(files: ConversationFiles, conversationId: number, uploads
       picture && 'mediaType' in picture ? files.saveImage(conversationId, picture.mediaType, bytes) : undefined;
     const unseen = picture && 'problem' in picture ? ` You cannot see this image, because it ${picture.problem}.` : '';
     attachments.push({ name, bytes: bytes.length, image: image?.image });
-    blocks.push({ ...context(`The user attached a file. A copy is at ${file}${unseen}`), attached: true }, ...(image ? [image] : []));
+    blocks.push(
+      { ...context(`The user attached a file. A copy is at ${file}${unseen}`), attached: true },
+      ...(image ? [image] : []),
+    );
   }
   return { attachments, blocks };
 }

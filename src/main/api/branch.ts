@@ -7,7 +7,10 @@ import { shorten } from '../system/shorten.ts';
 import type { Services } from './services.ts';
 
 /** A branch has all that its origin had: history, files, grants, and the untrusted label too. */
-export async function branch(services: Services, { key, messageId, newKey = randomUUID() }: ValidParams<'sessions.branch'>) {
+export async function branch(
+  services: Services,
+  { key, messageId, newKey = randomUUID() }: ValidParams<'sessions.branch'>,
+) {
   const { conversations, files, journal, messages, runs } = services;
   const origin = conversations.require(key);
   const lastId = messageId ?? messages.last(origin.id)?.id ?? 0;
@@ -29,7 +32,8 @@ export async function branch(services: Services, { key, messageId, newKey = rand
       journal.run(sql, both);
     }
     const runId = copyHistory(journal, origin.id, created.id, lastId);
-    const text = 'The branch starts here. Files are as they are now, and scratch files are copied to its own scratch folder.';
+    const text =
+      'The branch starts here. Files are as they are now, and scratch files are copied to its own scratch folder.';
     messages.append({ conversationId: created.id, sessionKey: newKey, runId }, notice(text));
     return created;
   });

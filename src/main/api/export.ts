@@ -2,7 +2,13 @@ import type { Call, Transcript } from '../../contract/conversation.ts';
 import type { CallRecord } from '../journal/calls.ts';
 import { shorten } from '../system/shorten.ts';
 
-const SPEAKERS = { user: 'You', assistant: 'Yabby', notice: 'Note', summary: 'Summary for the model' };
+const SPEAKERS = {
+  user: 'You',
+  assistant: 'Yabby',
+  notice: 'Told to the model',
+  aside: 'Note',
+  summary: 'Summary for the model',
+};
 
 /** Names and commands stay text in the Markdown. */
 const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|]/g, '\\$&');
@@ -15,7 +21,10 @@ function toMarkdown({ session, messages, calls }: Transcript): string {
       ...attachments.map(({ name }) => `Attached ${name}`),
       ...(made.get(id) ?? []).map(({ verb, object, state, summary }) => `${verb} ${object} (${state}): ${summary}`),
     ];
-    const heading = messages[index - 1]?.role === role && messages[index - 1]?.setAside === setAside ? '' : `## ${SPEAKERS[role]}, ${new Date(at).toISOString()}${setAside ? ' (set aside)' : ''}`;
+    const heading =
+      messages[index - 1]?.role === role && messages[index - 1]?.setAside === setAside
+        ? ''
+        : `## ${SPEAKERS[role]}, ${new Date(at).toISOString()}${setAside ? ' (set aside)' : ''}`;
     return [heading, content.trim(), rows.map((row) => `- ${escaped(row)}`).join('\n')];
   });
   return `${[`# ${escaped(session.title)}`, ...parts].filter(Boolean).join('\n\n')}\n`;

@@ -25,14 +25,25 @@ test('an edit takes the place of a message, keeps its files, and erases nothing'
   assert.doesNotMatch(lastRequest(yabby), /Question two|Answer two|three/);
   assert.match(lastRequest(yabby), /Answer one.*icon\.png.*Question 2/);
   assert.ok(lastRequest(yabby).includes(PICTURE.base64));
-  assert.deepEqual((await messagesIn(yabby)).map(({ setAside }) => setAside), [false, false, true, true, true, false, false]);
+  assert.deepEqual(
+    (await messagesIn(yabby)).map(({ setAside }) => setAside),
+    [false, false, true, true, true, false, false],
+  );
   assert.deepEqual(yabby.claude.dropped, []);
   await assert.rejects(yabby.send('Again', { replaces: edit.replaces }), /set aside/);
 });
 
 test('a retry answers again, on another model if wanted, and the model is told what stays done', async (t) => {
   const yabby = await startYabby(t, { files: { 'a.txt': 'a' } });
-  yabby.claude.reply({ calls: [{ name: 'read_file', input: { path: 'a.txt' } }, { name: 'write_file', input: { path: 'b.txt', content: 'b' } }] }, 'First try');
+  yabby.claude.reply(
+    {
+      calls: [
+        { name: 'read_file', input: { path: 'a.txt' } },
+        { name: 'write_file', input: { path: 'b.txt', content: 'b' } },
+      ],
+    },
+    'First try',
+  );
   await yabby.ask('Do it.');
   const { runId } = await yabby.call('chat.retry', { sessionKey: 'main', model: 'claude/claude-opus-5-6' });
   assert.equal((await yabby.finish(runId)).model, 'claude/claude-opus-5-6');
@@ -51,7 +62,8 @@ test('a branch from any message is whole, has the same label and grants, and out
   await yabby.ask('Look.', { folders: [folder], attachments: [PICTURE] });
   await yabby.ask('Later words');
   const branches = [];
-  for (const { id } of await messagesIn(yabby)) branches.push(await yabby.call('sessions.branch', { key: 'main', messageId: id }));
+  for (const { id } of await messagesIn(yabby))
+    branches.push(await yabby.call('sessions.branch', { key: 'main', messageId: id }));
   const spent = (await yabby.call('usage.get')).today.cost;
   await yabby.call('sessions.delete', { key: 'main' });
   assert.deepEqual([(await yabby.call('usage.get')).today.cost, await yabby.call('runs.list')], [spent, []]);

@@ -12,7 +12,11 @@ const noSuchMessage = (id: number | undefined) =>
 export function rewind({ conversations, journal, messages, queue }: Services, run: RunAddress, fromId: number): void {
   const { conversationId } = run;
   if (queue.isGoing(conversationId)) throw new YabbyError('conflict', 'The conversation is still running. Try again.');
-  const acted = journal.get('SELECT 1 FROM calls WHERE conversation_id = ? AND message_id >= ? AND begun', conversationId, fromId);
+  const acted = journal.get(
+    'SELECT 1 FROM calls WHERE conversation_id = ? AND message_id >= ? AND begun',
+    conversationId,
+    fromId,
+  );
   messages.setAside(run, fromId);
   conversations.update(conversationId, { briefing: null });
   if (acted) messages.append(run, notice(LEFT_AS_IS));
@@ -25,7 +29,9 @@ export function editable({ conversations, inbox, messages }: Services, sessionKe
   const found = messages.lastFromUser(conversationId, id);
   if (found?.id !== id) throw noSuchMessage(id);
   const { blocks, attachments = [] } = found.message;
-  const attached = blocks.filter((block) => block.type !== 'text').filter((block) => block.type === 'image' || block.attached);
+  const attached = blocks
+    .filter((block) => block.type !== 'text')
+    .filter((block) => block.type === 'image' || block.attached);
   return { id, conversationId, attachments, blocks: attached };
 }
 

@@ -42,7 +42,7 @@ export const textOf = (message: StoredMessage, type: 'text' | 'reasoning' = 'tex
 function toChatMessage(row: Omit<Row, 'body'>, message: StoredMessage): ChatMessage {
   return {
     ...row,
-    role: message.role === 'aside' || message.role === 'tool' ? 'notice' : message.role,
+    role: message.role === 'tool' ? 'notice' : message.role,
     setAside: row.setAside === 1,
     content: textOf(message),
     reasoning: textOf(message, 'reasoning'),
@@ -78,7 +78,9 @@ export class Messages {
     const summary = this.summary(conversationId);
     const kept = this.since(conversationId, summary?.message.keptFrom ?? 0).map(({ id, message }) =>
       // Signed thinking and token counts belong to the longer history that they were made in.
-      summary && id < summary.id && message.role === 'assistant' ? { role: message.role, blocks: message.blocks } : message,
+      summary && id < summary.id && message.role === 'assistant'
+        ? { role: message.role, blocks: message.blocks }
+        : message,
     );
     return summary ? [{ role: 'user', blocks: [summary.message.blocks[0]] }, ...kept] : kept;
   }
@@ -111,7 +113,11 @@ export class Messages {
   }
 
   setAside({ conversationId, sessionKey }: RunAddress, fromId: number): void {
-    this.#journal.run('UPDATE messages SET set_aside = 1 WHERE conversation_id = ? AND id >= ?', conversationId, fromId);
+    this.#journal.run(
+      'UPDATE messages SET set_aside = 1 WHERE conversation_id = ? AND id >= ?',
+      conversationId,
+      fromId,
+    );
     this.#journal.publish('messages.setAside', { sessionKey, fromId });
   }
 
@@ -138,6 +144,8 @@ export class Messages {
 
   #select<Message = HistoryMessage>(condition: string, ...values: unknown[]): Entry<Message>[] {
     const sql = `SELECT id, run_id AS runId, body FROM messages WHERE conversation_id = ? AND NOT set_aside AND ${condition}`;
-    return this.#journal.all<Row>(sql, ...values).map(({ id, runId, body }) => ({ id, runId, message: JSON.parse(body) }));
+    return this.#journal
+      .all<Row>(sql, ...values)
+      .map(({ id, runId, body }) => ({ id, runId, message: JSON.parse(body) }));
   }
 }

@@ -6,7 +6,10 @@ import { until } from '../../../test/until.ts';
 import { startYabby } from '../../../test/yabby.ts';
 
 const TURNS = Number(process.env.YABBY_LONG_TURNS ?? 150);
-const FILES = { 'page.txt': 'The tide comes in, and the tide goes out.\n'.repeat(40), 'book.txt': 'A line of a long book.\n'.repeat(5000) };
+const FILES = {
+  'page.txt': 'The tide comes in, and the tide goes out.\n'.repeat(40),
+  'book.txt': 'A line of a long book.\n'.repeat(5000),
+};
 
 const read = (path) => ({ name: 'read_file', input: { path } });
 const isSummary = (body) => !body.tools;
@@ -15,7 +18,11 @@ const summariesIn = (yabby) => yabby.payloads('message').filter(({ message }) =>
 const lastAsked = (yabby) => JSON.stringify(yabby.claude.requests.findLast((body) => !isSummary(body)));
 
 /** Claude with a small window, which reads a page for each message. */
-async function startSmall(t, summarise = () => '<facts></facts><notes>They spoke of tides.</notes>', claude = { window: 8192 }) {
+async function startSmall(
+  t,
+  summarise = () => '<facts></facts><notes>They spoke of tides.</notes>',
+  claude = { window: 8192 },
+) {
   const yabby = await startYabby(t, { files: FILES, claude, clock: fakeClock(), settings: { dailyCap: 1000 } });
   await yabby.call('models.list');
   yabby.claude.respond((body) => {
@@ -28,7 +35,11 @@ async function startSmall(t, summarise = () => '<facts></facts><notes>They spoke
 /** Quicker than `ask`, which also fetches the whole transcript. */
 async function turn(yabby, message) {
   const runId = await yabby.send(message);
-  return until(() => yabby.events.findLast(({ event, payload }) => event === 'run' && payload.id === runId && payload.endedAt)?.payload);
+  return until(
+    () =>
+      yabby.events.findLast(({ event, payload }) => event === 'run' && payload.id === runId && payload.endedAt)
+        ?.payload,
+  );
 }
 
 async function talkUntilCompacted(yabby) {
@@ -58,8 +69,16 @@ test(`${TURNS} turns with tools and signed thinking go on working on Claude, and
 test(`${TURNS} turns with tools go on working in an 8K window of a real Ollama`, needsOllama(), async (t) => {
   const ollama = await startOllama();
   t.after(() => ollama.close());
-  const model = await ollama.create('small', { reply: { text: 'Noted.', calls: [read('short.txt')] }, pairs: true, window: 8192 });
-  const yabby = await startYabby(t, { files: { 'short.txt': 'the tide '.repeat(20) }, env: { OLLAMA_HOST: ollama.url }, settings: { model } });
+  const model = await ollama.create('small', {
+    reply: { text: 'Noted.', calls: [read('short.txt')] },
+    pairs: true,
+    window: 8192,
+  });
+  const yabby = await startYabby(t, {
+    files: { 'short.txt': 'the tide '.repeat(20) },
+    env: { OLLAMA_HOST: ollama.url },
+    settings: { model },
+  });
   for (let n = 0; n < TURNS; n++) {
     const { state, problem, context } = await turn(yabby, `message ${n}`);
     assert.deepEqual([state, problem, context.window], ['completed', null, 8192]);

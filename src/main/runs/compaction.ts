@@ -39,12 +39,19 @@ export async function mendStopgap(parts: CompactionParts, chosen: Chosen): Promi
   await summarise(parts, chosen, summary.message.keptFrom, { orStopgap: false });
 }
 
-async function summarise(parts: CompactionParts, chosen: Chosen, keptFrom: number, { orStopgap }: { orStopgap: boolean }) {
+async function summarise(
+  parts: CompactionParts,
+  chosen: Chosen,
+  keptFrom: number,
+  { orStopgap }: { orStopgap: boolean },
+) {
   const { conversations, live, log, messages } = parts;
   const { run, model, signal } = chosen;
   const { conversationId } = run;
   const base = messages.summary(conversationId, { writtenOnly: true })?.message;
-  const older = messages.since(conversationId, base?.keptFrom ?? 0).flatMap(({ id, message }) => (id < keptFrom ? message : []));
+  const older = messages
+    .since(conversationId, base?.keptFrom ?? 0)
+    .flatMap(({ id, message }) => (id < keptFrom ? message : []));
   const earlier = base ? textOf(base) : '';
   const bytes = sharesOf(model).summary * BYTES_PER_TOKEN;
 
@@ -86,7 +93,8 @@ async function writeNotes(parts: CompactionParts, chosen: Chosen, earlier: strin
     try {
       const reply = await retrying(parts, chosen, FEW_ATTEMPTS, () => callModel(parts, writer, { prefix, history }));
       const written = readSummary(reply.message);
-      if (!written.notes || reply.stop === 'refusal') throw new YabbyError('provider', 'The summary was empty or refused.');
+      if (!written.notes || reply.stop === 'refusal')
+        throw new YabbyError('provider', 'The summary was empty or refused.');
       parts.memories?.saveFacts(run.conversationId, written.facts);
       notes = bounded(written.notes);
     } catch (error) {

@@ -11,11 +11,14 @@ const OPUS = 'claude/claude-opus-5-6';
 /** Straight into the database, so that the rule is tested even for settings that the API would refuse. */
 function setAgent(yabby, { model = null, fallbacks = [], localOnly = false }) {
   const database = new Database(yabby.core.paths.database);
-  database.prepare('UPDATE agents SET model = ?, fallbacks = ?, local_only = ?').run(model, JSON.stringify(fallbacks), Number(localOnly));
+  database
+    .prepare('UPDATE agents SET model = ?, fallbacks = ?, local_only = ?')
+    .run(model, JSON.stringify(fallbacks), Number(localOnly));
   database.close();
 }
 
-const notices = (yabby) => yabby.payloads('message').flatMap(({ message }) => (message.role === 'notice' ? message.content : []));
+const notices = (yabby) =>
+  yabby.payloads('message').flatMap(({ message }) => (message.role === 'aside' ? message.content : []));
 
 test('fallbacks are tried in order, each switch is shown, and the next run starts from the top', async (t) => {
   const yabby = await startYabby(t, { clock: fakeClock(), files: { 'a.txt': 'a' } });
@@ -25,8 +28,14 @@ test('fallbacks are tried in order, each switch is shown, and the next run start
   const run = await yabby.ask('hi');
 
   assert.deepEqual([run.state, run.model, run.reply], ['completed', OPUS, 'From Opus.']);
-  assert.deepEqual(yabby.claude.requests.map(({ model }) => `claude/${model}`), [SONNET, SONNET, OPUS, OPUS]);
-  assert.match(notices(yabby).join('\n'), /^Switched from \S+sonnet\S+ to ollama\/gone\. Claude is overloaded.*\nSwitched from ollama\/gone to \S+opus/);
+  assert.deepEqual(
+    yabby.claude.requests.map(({ model }) => `claude/${model}`),
+    [SONNET, SONNET, OPUS, OPUS],
+  );
+  assert.match(
+    notices(yabby).join('\n'),
+    /^Switched from \S+sonnet\S+ to ollama\/gone\. Claude is overloaded.*\nSwitched from ollama\/gone to \S+opus/,
+  );
   yabby.claude.respond(() => 'Back.');
   assert.equal((await yabby.ask('hi')).model, SONNET);
 });
@@ -47,7 +56,10 @@ describe('with a real Ollama', needsOllama(), () => {
   after(() => ollama.close());
 
   test('a local model is free, and answers when the cap is reached', async (t) => {
-    const yabby = await startYabby(t, { env: { OLLAMA_HOST: ollama.url }, settings: { dailyCap: 0, dailyTokenCap: 0 } });
+    const yabby = await startYabby(t, {
+      env: { OLLAMA_HOST: ollama.url },
+      settings: { dailyCap: 0, dailyTokenCap: 0 },
+    });
     const { state, usage } = await yabby.ask('hi', { model: local });
     assert.deepEqual([state, usage.cost], ['completed', 0]);
   });

@@ -34,7 +34,12 @@ export interface Chosen extends Going {
   provider: Provider;
 }
 
-export function retrying<Value>(parts: ChoiceParts, { run, signal }: Going, attempts: number, request: () => Promise<Value>) {
+export function retrying<Value>(
+  parts: ChoiceParts,
+  { run, signal }: Going,
+  attempts: number,
+  request: () => Promise<Value>,
+) {
   const { clock, live, log } = parts;
   return withRetries(request, {
     attempts,
@@ -71,7 +76,8 @@ export class ModelChoice {
         const attempt = async () => work(await this.#open(agent, id));
         return await retrying(this.#with, this.#going, next ? FEW_ATTEMPTS : ATTEMPTS, attempt);
       } catch (error) {
-        if (!next || signal.aborted || !(error instanceof YabbyError) || !ANOTHER_MAY_ANSWER.includes(error.code)) throw error;
+        if (!next || signal.aborted || !(error instanceof YabbyError) || !ANOTHER_MAY_ANSWER.includes(error.code))
+          throw error;
         this.#failed.add(id);
         log.warn('A run fell back to another model', { run: run.runId, from: id, to: next, reason: error.message });
         messages.append(run, aside(redactor.redact(`Switched from ${id} to ${next}. ${error.message}`)));

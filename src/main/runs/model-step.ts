@@ -42,7 +42,9 @@ export function askModel(parts: ModelStepParts, thread: Thread, choice: ModelCho
     }
     const window = `the window of ${model.id}, which is ${plural(model.window, 'token')}`;
     const advice = 'Shorten it, put it in a file, or pick a model with a larger window.';
-    throw new YabbyError('context_full', `Even by itself, the last message does not fit ${window}. ${advice}`, { cause: refusal });
+    throw new YabbyError('context_full', `Even by itself, the last message does not fit ${window}. ${advice}`, {
+      cause: refusal,
+    });
   });
 }
 
@@ -71,7 +73,10 @@ async function streamReply(
     if (stored) thread.addReply({ ...reply.message, counted: tokens > 0 ? { model: model.id, tokens } : undefined });
   });
   if (reply.stop === 'length' && reply.rationed) {
-    throw new YabbyError('budget', "The reply was cut short, because today's cap is nearly reached. Raise the cap to go on.");
+    throw new YabbyError(
+      'budget',
+      "The reply was cut short, because today's cap is nearly reached. Raise the cap to go on.",
+    );
   }
   return reply;
 }

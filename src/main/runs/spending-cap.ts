@@ -115,7 +115,9 @@ export class SpendingCap {
         const { unit, amount } = this.#measure(model, billed);
         if (this.#spent?.day === day) this.#spent[unit] += amount;
         this.#freed.emit('freed');
-        journal.commitLightly(() => (totalOf(billed) > 0 ? store(1) : journal.run('DELETE FROM model_calls WHERE id = ?', id)));
+        journal.commitLightly(() =>
+          totalOf(billed) > 0 ? store(1) : journal.run('DELETE FROM model_calls WHERE id = ?', id),
+        );
         journal.publish('stale', { topic: 'usage' });
       },
     };

@@ -1,6 +1,6 @@
 import { Ban, Play } from 'lucide-react';
 import { memo } from 'react';
-import { isActive, type Run, type Usage } from '../../contract/conversation.ts';
+import { type ChatMessage, isActive, type Run, type Usage } from '../../contract/conversation.ts';
 import { plural } from '../../contract/plural.ts';
 import { RunChanges } from '../changes/ChangeSummary.tsx';
 import { useModelLabel } from '../models/ModelPicker.tsx';
@@ -10,14 +10,17 @@ import { Notice } from '../ui/layout.tsx';
 import { Exact, Said } from '../ui/Said.tsx';
 import { Duration, useNow } from '../ui/time.tsx';
 import { carryOn, NextStep } from './NextStep.tsx';
+import { BranchButton, RetryButton } from './revisions.tsx';
 
 interface Props {
   run: Run;
   reply: string;
+  /** The last thing that the user or the model said in it. */
+  last: ChatMessage | undefined;
   isLatest: boolean;
 }
 
-export const RunEnding = memo(({ run, reply, isLatest }: Props) => {
+export const RunEnding = memo(({ run, reply, last, isLatest }: Props) => {
   const model = useModelLabel(run.model);
   if (isActive(run.state)) {
     if (run.state === 'waiting') return null;
@@ -55,6 +58,13 @@ export const RunEnding = memo(({ run, reply, isLatest }: Props) => {
       {run.changes && <RunChanges runId={run.id} />}
       <div className="run-facts faint small">
         {reply && <CopyButton text={reply} label="Copy reply" />}
+        {last && !last.setAside && (
+          <>
+            <RetryButton sessionKey={run.sessionKey} messageId={last.id} />
+            <BranchButton sessionKey={run.sessionKey} messageId={last.id} />
+          </>
+        )}
+        {last?.setAside && <span className="badge soft">Set aside</span>}
         {run.state === 'stopped' && <span className="badge soft">Stopped</span>}
         {model && <span className="clip">{model}</span>}
         <Duration {...run} />

@@ -4,10 +4,10 @@ import { Markdown } from '../markdown/Markdown.tsx';
 import type { Chat } from '../state/state.ts';
 import { loadEarlier } from '../state/use-chat.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { HostNotice, Reasoning, UserMessage } from './messages.tsx';
+import { Fold, HostNotice, Reasoning, UserMessage } from './messages.tsx';
 import { RunEnding } from './RunEnding.tsx';
 import { ToolCard } from './ToolCard.tsx';
-import { type Entry, timeline } from './timeline.ts';
+import { type Entry, foldSetAside, timeline } from './timeline.ts';
 import { useFollowBottom } from './use-follow-bottom.ts';
 
 export function Transcript({ chat }: { chat: Chat }) {
@@ -19,9 +19,17 @@ export function Transcript({ chat }: { chat: Chat }) {
   function draw(entry: Entry) {
     switch (entry.kind) {
       case 'user':
-        return <UserMessage key={entry.key} message={entry.message} />;
+        return <UserMessage key={entry.key} sessionKey={chat.session.key} message={entry.message} />;
       case 'notice':
+        return <HostNotice key={entry.key} text={`Told to the model: ${entry.message.content}`} />;
+      case 'aside':
         return <HostNotice key={entry.key} text={entry.message.content} />;
+      case 'summary':
+        return (
+          <Fold key={entry.key} title="Earlier messages were summarised for the model. Nothing was erased.">
+            <p className="as-typed soft">{entry.message.content}</p>
+          </Fold>
+        );
       case 'reasoning':
         return <Reasoning key={entry.key} text={entry.text} />;
       case 'reply':
@@ -29,7 +37,15 @@ export function Transcript({ chat }: { chat: Chat }) {
       case 'tools':
         return <ToolCard key={entry.key} calls={entry.calls} />;
       case 'ending':
-        return <RunEnding key={entry.key} run={entry.run} reply={entry.reply} isLatest={entry === lastEnding} />;
+        return (
+          <RunEnding
+            key={entry.key}
+            run={entry.run}
+            reply={entry.reply}
+            last={entry.last}
+            isLatest={entry === lastEnding}
+          />
+        );
     }
   }
 
@@ -47,7 +63,15 @@ export function Transcript({ chat }: { chat: Chat }) {
               Show earlier messages
             </Button>
           )}
-          {entries.map(draw)}
+          {foldSetAside(entries).map((each) =>
+            Array.isArray(each) ? (
+              <Fold key={`before ${each[0]?.key}`} title="Earlier version">
+                {each.map(draw)}
+              </Fold>
+            ) : (
+              draw(each)
+            ),
+          )}
           {chat.queued.map(({ id, content: text }) => (
             <div key={id} className="from-user queued">
               <p className="bubble as-typed">{text}</p>

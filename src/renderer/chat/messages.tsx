@@ -1,27 +1,45 @@
-import { ChevronRight, FileText, Info } from 'lucide-react';
-import { memo, useState } from 'react';
+import { ChevronRight, FileText, Info, Pencil } from 'lucide-react';
+import { memo, type ReactNode, useState } from 'react';
 import type { Attachment, ChatMessage } from '../../contract/conversation.ts';
 import { useQuery } from '../state/use-query.ts';
+import { IconButton } from '../ui/Button.tsx';
 import { formatBytes, formatMoment } from '../ui/format.ts';
 import { Said } from '../ui/Said.tsx';
+import { BranchButton, MessageEditor } from './revisions.tsx';
 
-export const UserMessage = memo(({ message: { content, attachments, at } }: { message: ChatMessage }) => (
-  <div className="from-user">
-    {attachments.length > 0 && (
-      <div className="chips">
-        {attachments.map((file, place) =>
-          // biome-ignore lint/suspicious/noArrayIndexKey: two files can have one name
-          file.image ? <Picture key={place} {...file} image={file.image} /> : <FileChip key={place} {...file} />,
-        )}
-      </div>
-    )}
-    {content && (
-      <p className="bubble as-typed" dir="auto" title={formatMoment(at)}>
-        {content}
-      </p>
-    )}
-  </div>
-));
+export const UserMessage = memo(({ sessionKey, message }: { sessionKey: string; message: ChatMessage }) => {
+  const { id, content, attachments, setAside, at } = message;
+  const [isEditing, setEditing] = useState(false);
+  return (
+    <div className="from-user">
+      {attachments.length > 0 && (
+        <div className="chips">
+          {attachments.map((file, place) =>
+            // biome-ignore lint/suspicious/noArrayIndexKey: two files can have one name
+            file.image ? <Picture key={place} {...file} image={file.image} /> : <FileChip key={place} {...file} />,
+          )}
+        </div>
+      )}
+      {isEditing ? (
+        <MessageEditor sessionKey={sessionKey} message={message} onClose={() => setEditing(false)} />
+      ) : (
+        <div className="said">
+          {!setAside && (
+            <span className="message-actions">
+              <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />
+              <BranchButton sessionKey={sessionKey} messageId={id} />
+            </span>
+          )}
+          {content && (
+            <p className="bubble as-typed" dir="auto" title={formatMoment(at)}>
+              {content}
+            </p>
+          )}
+        </div>
+      )}
+    </div>
+  );
+});
 
 const FileChip = ({ name, bytes }: Attachment) => (
   <span className="chip">
@@ -40,7 +58,7 @@ export const HostNotice = ({ text }: { text: string }) => (
   <p className="host-notice faint small">
     <Info />
     <span className="as-typed">
-      Told to the model: <Said text={text} />
+      <Said text={text} />
     </span>
   </p>
 );
@@ -62,3 +80,17 @@ export const Reasoning = memo(({ text }: { text: string }) => {
     </div>
   );
 });
+
+/** Something that is kept, but is not part of the flow of the conversation. */
+export function Fold({ title, children }: { title: string; children: ReactNode }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div className="fold">
+      <button type="button" className="row faint small" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <ChevronRight className="chevron" />
+        {title}
+      </button>
+      {isOpen && <div className="folded">{children}</div>}
+    </div>
+  );
+}

@@ -2,7 +2,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { timeline } from './timeline.ts';
 
-const message = (id, runId, role, content = '', reasoning = '') => ({ id, runId, role, content, reasoning, at: id });
+const message = (id, runId, role, content = '', reasoning = '') => ({
+  id,
+  runId,
+  role,
+  content,
+  reasoning,
+  setAside: false,
+  at: id,
+});
 const run = (id, startedAt, state = 'completed') => ({ id, startedAt, state });
 const lay = (chat) => timeline({ calls: [], draft: null, ...chat });
 const kinds = (chat) =>

@@ -87,6 +87,10 @@ function reduceChat(chat: Chat, { event, payload }: EventFrame): Chat | null {
       const messages = upsert(chat.messages, payload.message);
       return { ...chat, messages, draft: payload.message.role === 'assistant' ? null : chat.draft };
     }
+    case 'messages.setAside': {
+      const messages = chat.messages.map((each) => (each.id < payload.fromId ? each : { ...each, setAside: true }));
+      return { ...chat, messages };
+    }
     case 'queue':
       return { ...chat, queued: payload.queued };
     case 'call': {

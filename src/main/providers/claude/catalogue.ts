@@ -70,17 +70,17 @@ export function listedModel(info: ModelInfo): ClaudeModel {
   const assumed = assumedModel(info.id);
   const types = info.capabilities?.thinking.types;
   const budget = types?.enabled.supported ? 'budget' : 'none';
-  return (
-    knownModel(info.id) ?? {
-      name: info.id,
-      label: info.display_name || info.id,
-      window: info.max_input_tokens ?? assumed.window,
-      maxOutput: info.max_tokens ?? assumed.maxOutput,
-      images: info.capabilities?.image_input.supported ?? assumed.images,
-      thinking: types?.adaptive.supported ? 'adaptive' : budget,
-      effort: info.capabilities?.effort.supported ?? assumed.effort,
-    }
-  );
+  const known = knownModel(info.id);
+  if (known) return { ...known, window: info.max_input_tokens ?? known.window };
+  return {
+    name: info.id,
+    label: info.display_name || info.id,
+    window: info.max_input_tokens ?? assumed.window,
+    maxOutput: info.max_tokens ?? assumed.maxOutput,
+    images: info.capabilities?.image_input.supported ?? assumed.images,
+    thinking: types?.adaptive.supported ? 'adaptive' : budget,
+    effort: info.capabilities?.effort.supported ?? assumed.effort,
+  };
 }
 
 export function factsOf(model: ClaudeModel): ModelFacts {

@@ -31,7 +31,7 @@ interface Dependencies {
 
 export class Claude implements Provider {
   readonly #with: Dependencies;
-  /** Models beyond Yabby's own table, by undated name. */
+  /** What the last listing said, by undated name. */
   readonly #learned = new Map<string, ClaudeModel>();
   readonly #acceptedImages = new Set<string>();
   readonly #refusedImages = new Set<string>();
@@ -91,7 +91,7 @@ export class Claude implements Provider {
   }
 
   #find(name: string): ClaudeModel | undefined {
-    const model = knownModel(name) ?? this.#learned.get(undated(name));
+    const model = this.#learned.get(undated(name)) ?? knownModel(name);
     return model && { ...model, name };
   }
 
