@@ -53,7 +53,7 @@ test(`${TURNS} turns with tools and signed thinking go on working on Claude, and
   for (let n = 0; n < TURNS; n++) {
     const { state, context } = await turn(yabby, `Message ${n}`);
     assert.deepEqual([state, context.window], ['completed', 16_000]);
-    if (n === TURNS / 2) await yabby.restart();
+    if (n === TURNS / 2) await yabby.restart().then(() => yabby.call('models.list'));
   }
   assert.deepEqual([yabby.claude.refused, yabby.claude.dropped], [[], []]);
   assert.match(lastAsked(yabby), /spoke of tides.*Working folder/);

@@ -6,7 +6,7 @@ export type Entry = { key: string; setAside?: boolean } & (
   | { kind: 'reasoning'; text: string }
   | { kind: 'reply'; text: string; isStreaming: boolean }
   | { kind: 'tools'; calls: Call[] }
-  | { kind: 'ending'; run: Run; reply: string }
+  | { kind: 'ending'; run: Run; reply: string; last: ChatMessage | undefined }
 );
 
 /**
@@ -46,6 +46,9 @@ export function timeline({
         kind: 'ending',
         key: `ending ${run.id}`,
         run,
+        last,
+        // What a run changed stays in sight, since setting it aside undid nothing.
+        setAside: last?.setAside && !run.changes,
         reply: run === active ? '' : joined(run.id, 'content'),
       });
     }
