@@ -39,7 +39,7 @@ export async function startModels(t, { env: extra, settings: changed = {}, claud
   const logged = [];
   const write = (message) => logged.push(message);
   const log = { debug: write, info: write, warn: write, error: write };
-  const network = new Network({ env, settings, log });
+  const network = new Network({ env, settings, log, lookup: more.lookup });
   const sent = [];
   const fetch = (purpose) => (url, init) => {
     sent.push({ path: new URL(url).pathname, headers: new Headers(init.headers), body: JSON.parse(init.body ?? null) });
@@ -66,7 +66,7 @@ export async function startModels(t, { env: extra, settings: changed = {}, claud
     const { provider, facts: model } = await models.open(id, signal);
     const { maxOutputTokens } = model;
     const usual = { model, system: 'Be brief.', tools: [READ_FILE], history, maxOutputTokens, readImage: () => PIXEL };
-    return { ...(await provider.stream({ ...usual, ...request }, sink, signal)), seen };
+    return { ...(await provider.stream({ ...usual, mostPromptTokens: 5000, ...request }, sink, signal)), seen };
   }
 
   return { models, claude, settings, secrets, events, sent, logged, ask };

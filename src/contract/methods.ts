@@ -4,8 +4,19 @@ import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } fr
 import type { Agent, CallDetail, CallState, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
 import { LIMITS } from './limits.ts';
+import { type AddedProvider, providerChanges, shortId } from './providers.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
-import type { Backup, Check, LogLine, ModelList, SandboxState, SecretsState, Spending, Status } from './status.ts';
+import type {
+  Backup,
+  Check,
+  LogLine,
+  Model,
+  ModelList,
+  SandboxState,
+  SecretsState,
+  Spending,
+  Status,
+} from './status.ts';
 
 const returns =
   <Result = null>() =>
@@ -88,6 +99,15 @@ export const methods = {
   /** `reply` is all that the model has said in the run. */
   'runs.get': returns<Run & { reply: string }>()({ id }),
   'agents.list': returns<Agent[]>()({}),
+  /** Makes an agent, or changes what is given of one. */
+  'agents.save': returns<Agent>()({
+    id: shortId,
+    name: z.string().trim().min(1).max(60).optional(),
+    model: modelName.nullable().optional(),
+    fallbacks: z.array(modelName).max(10).optional(),
+    localOnly: z.boolean().optional(),
+  }),
+  'agents.remove': returns()({ id }),
 
   'approvals.list': returns<Approval[]>()({ sessionKey: id.optional() }),
   'approvals.resolve': returns()({
@@ -133,6 +153,13 @@ export const methods = {
   /** Starts an Ollama download; `models.pull` events follow it. */
   'models.pull': returns()({ name: id }),
   'models.cancelPull': returns()({ name: id }),
+  /** The OpenAI-compatible providers that the user added. */
+  'providers.list': returns<AddedProvider[]>()({}),
+  /** A new provider, address or key is tested before it is stored. A stored key never follows to a new address. */
+  'providers.save': returns<AddedProvider>()(providerChanges),
+  /** Asks any provider for its models, and fails with the reason if it offers none. */
+  'providers.test': returns<Model[]>()({ id }),
+  'providers.remove': returns()({ id }),
   'usage.get': returns<Spending>()({ days: z.int().min(1).max(366).default(30) }),
 
   'settings.get': returns<Settings>()({}),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const modelName = z
   .string()
   .max(200)
-  .regex(/^[a-z][\w-]*\/\S+$/, 'write a model as claude/ID or ollama/NAME');
+  .regex(/^[a-z][\w-]*\/\S+$/, 'write a model as PROVIDER/NAME, such as claude/ID or ollama/NAME');
 
 const httpUrl = z.url({ protocol: /^https?$/ }).max(2000);
 const perMillion = z.number().min(0).max(10_000);
@@ -22,6 +22,8 @@ export const settings = z.strictObject({
   effort: z.enum(['low', 'medium', 'high']),
   stepLimit: z.int().min(1).max(1000),
   ollamaHost: httpUrl.nullable(),
+  /** The address of an Ollama on another machine that is the user's own, so that its models count as local. */
+  ownOllama: httpUrl.nullable(),
   /** The most tokens of context to ask Ollama for. */
   ollamaWindow: z.int().min(2048).max(1_048_576),
   dailyCap: z.number().min(0).max(100_000),

@@ -38,7 +38,7 @@ export interface Check {
 }
 
 export interface Model {
-  /** `claude/ID` or `ollama/NAME`. */
+  /** `claude/ID`, `ollama/NAME`, or `PROVIDER/NAME` for a provider that the user added. */
   id: string;
   label: string;
   local: boolean;
@@ -54,6 +54,8 @@ export interface ModelList {
   models: Model[];
   /** A provider with a problem may still offer models. */
   providers: { id: string; ready: boolean; problem: string | null }[];
+  /** Ollama's address, when it answers from another machine. */
+  distantOllama: string | null;
 }
 
 export interface PullProgress {

@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { Prefixes } from './agent/prefix.ts';
+import { agentHandlers } from './api/agents.ts';
 import { changeHandlers } from './api/changes.ts';
 import { chatHandlers } from './api/chat.ts';
 import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
 import { permissionHandlers } from './api/permissions.ts';
+import { providerHandlers } from './api/providers.ts';
 import { runHandlers } from './api/runs.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
@@ -130,6 +132,8 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...runHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),
+      ...agentHandlers(services),
+      ...providerHandlers(services),
       ...changeHandlers({ broker, tell: (conversationId, text) => queue.tell(conversationId, text) }),
     } satisfies Omit<Handlers, HostMethod>);
 

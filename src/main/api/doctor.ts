@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Check } from '../../contract/status.ts';
 import { dayOf, spentOn } from '../runs/usage.ts';
+import { agentChecks } from './agents.ts';
 import type { Services } from './services.ts';
 
 const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });
@@ -52,6 +53,12 @@ function hostChecks({ hostState: { hotkey, gateway }, settings }: Services): Che
 
 export async function runDoctor(services: Services): Promise<Check[]> {
   const { models, backups } = services;
-  const slow = await Promise.all([models.checks(), sandboxCheck(services), keychainCheck(services), backups.check()]);
+  const slow = await Promise.all([
+    models.checks(),
+    agentChecks(services),
+    sandboxCheck(services),
+    keychainCheck(services),
+    backups.check(),
+  ]);
   return [...slow.flat(), foldersCheck(services), spendingCheck(services), ...hostChecks(services)];
 }

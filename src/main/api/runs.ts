@@ -12,7 +12,7 @@ import type { Services } from './services.ts';
 
 const OUTPUT_PAGE_CHARS = 100_000;
 
-type Methods = Extract<Method, `${'runs' | 'calls' | 'tools' | 'images' | 'agents' | 'usage'}.${string}`>;
+type Methods = Extract<Method, `${'runs' | 'calls' | 'tools' | 'images' | 'usage'}.${string}`>;
 
 export function runHandlers(services: Services): Handlers<Methods> {
   const { calls, clock, conversations, files, inbox, journal, live, messages, queue, redactor, runs, settings, tools } =
@@ -42,7 +42,6 @@ export function runHandlers(services: Services): Handlers<Methods> {
       return { dataUrl: `data:${mediaType};base64,${base64}` };
     },
 
-    'agents.list': () => services.agents.list(),
     'usage.get': ({ days }) => spendingReport(journal, settings.current, clock.now(), days),
     'tools.list': () => tools.definitions,
 

@@ -49,7 +49,7 @@ export function setupHandlers(services: Services): Handlers<Extract<Method, `${A
       const workingFolder = changes.workingFolder && grants.grantedFolder(changes.workingFolder);
       const updated = settings.update({ ...changes, workingFolder });
       const touches = (...names: (keyof typeof changes)[]) => names.some((name) => name in changes);
-      if (touches('ollamaHost', 'ollamaWindow', 'prices', 'offline', 'proxy')) stale('models', 'status');
+      if (touches('ollamaHost', 'ownOllama', 'ollamaWindow', 'prices', 'offline', 'proxy')) stale('models', 'status');
       if (touches('model', 'workingFolder')) stale('status');
       if (touches('dailyCap', 'dailyTokenCap')) stale('usage');
       return updated;

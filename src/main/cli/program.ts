@@ -12,6 +12,7 @@ const modules = {
   changes: () => import('./changes.ts'),
   desktop: () => import('./desktop.ts'),
   doctor: () => import('./doctor.ts'),
+  models: () => import('./models.ts'),
   serve: () => import('./serve.ts'),
   settings: () => import('./settings.ts'),
   tools: () => import('./tools.ts'),
@@ -32,10 +33,12 @@ const folderOption = (until: string) =>
   );
 
 const modelOption = (description: string) =>
-  new Option('--model <model>', `${description}, as claude/ID or ollama/NAME`).argParser((model) => {
+  new Option('--model <model>', `${description}, as claude/ID, ollama/NAME or PROVIDER/NAME`).argParser((model) => {
     if (model.includes('/')) return model;
-    throw new InvalidArgumentError('Write a model as claude/ID or ollama/NAME.');
+    throw new InvalidArgumentError('Write a model as claude/ID, ollama/NAME or PROVIDER/NAME.');
   });
+
+const storeOption = () => new Option('--store <place>', 'where keys go from now on').choices(['keychain', 'file']);
 
 const serverCommand = (command: Command) =>
   command
@@ -95,7 +98,7 @@ function addSettings(yabby: Command, open: OpenCore) {
   key
     .command('set <name>')
     .description('store the key that is on standard input')
-    .addOption(new Option('--store <place>', 'where keys go from now on').choices(['keychain', 'file']))
+    .addOption(storeOption())
     .action(async (name, options) => (await modules.settings()).setKey(open, name, options));
   key
     .command('delete <name>')
@@ -127,6 +130,50 @@ function addSettings(yabby: Command, open: OpenCore) {
     .action(async (options) => (await modules.settings()).usage(open, options));
 }
 
+function addModels(yabby: Command, open: OpenCore) {
+  const agents = yabby.command('agents').description('agents, their models and their fallbacks');
+  dataCommand(agents, 'list', 'list the agents').action(async (options) =>
+    (await modules.models()).listAgents(open, options),
+  );
+  dataCommand(agents, 'set <id>', 'make an agent, or change one')
+    .alias('add')
+    .option('--name <name>', 'what it is called')
+    .option('--model <model>', 'its model, or "default"')
+    .option('--fallbacks <models>', 'the models to try next, in order, with commas between; "" for none')
+    .option('--local-only', 'never send anything to a cloud model')
+    .option('--no-local-only', 'allow cloud models')
+    .action(async (id, options) => (await modules.models()).saveAgent(open, id, options));
+  dataCommand(agents, 'remove <id>', 'remove an agent that has no conversations').action(async (id, options) =>
+    (await modules.models()).remove(open, 'agents', id, options),
+  );
+
+  const providers = yabby.command('providers').description('OpenAI-compatible model servers');
+  dataCommand(providers, 'list', 'list the providers that you added').action(async (options) =>
+    (await modules.models()).listProviders(open, options),
+  );
+  dataCommand(providers, 'add <id>', 'add a provider, or change one; its models are written ID/NAME')
+    .alias('set')
+    .option(
+      '--preset <name>',
+      'deepseek, qwen, qwen-cn, openai, vllm, lmstudio or custom (default: the id, if it is one)',
+    )
+    .option('--url <address>', 'the base URL, which often ends in /v1')
+    .option('--key', 'store the key that is on standard input')
+    .option('--no-key', 'remove the stored key')
+    .addOption(storeOption())
+    .option('--local', 'its models run on your own hardware, and it passes nothing on to a cloud')
+    .option('--no-local', 'count its models as cloud models')
+    .option('--models <names>', 'offer these, with commas between; "" offers what the server lists')
+    .option('--window <tokens>', "its models' window; 0 takes it from the server", wholeNumber(0, 10_000_000))
+    .action(async (id, options) => (await modules.models()).saveProvider(open, id, options));
+  dataCommand(providers, 'test <id>', 'ask a provider for its models').action(async (id, options) =>
+    (await modules.models()).testProvider(open, id, options),
+  );
+  dataCommand(providers, 'remove <id>', 'remove a provider and its stored key').action(async (id, options) =>
+    (await modules.models()).remove(open, 'providers', id, options),
+  );
+}
+
 /** Runs the command in `process.argv`, and ends the process. */
 export async function runCommandLine(open: OpenCore): Promise<void> {
   const yabby = new Command('yabby')
@@ -146,6 +193,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addRunning(yabby, open);
   addRepairing(yabby, open);
   addSettings(yabby, open);
+  addModels(yabby, open);
   // Last, because commands inherit this: a word that is no command reaches the action, which names it.
   yabby.allowExcessArguments().action(async (options) => {
     if (yabby.args.length > 0) yabby.error(`error: unknown command '${yabby.args[0]}'. See \`yabby --help\`.`);

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Bridge } from '../../contract/bridge.ts';
 import { call } from '../../contract/call.ts';
 import type { Usage } from '../../contract/conversation.ts';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
@@ -18,21 +19,32 @@ function keyName(name: string): SecretName {
   throw new YabbyError('bad_request', `Name one of these keys: ${secretName.options.join(', ')}.`);
 }
 
+export const readKey = (name: string) => (process.stdin.isTTY ? readHidden(`The ${name} key: `) : readInput('the key'));
+
+/** Does work that stores a key. The choice of `store` stays only if the work succeeds. */
+export async function storingKey<Value>(
+  bridge: Bridge,
+  store: Settings['secretStore'] | undefined,
+  work: () => Promise<Value>,
+) {
+  const before = (await call(bridge, 'settings.get', {})).secretStore;
+  if (store) await call(bridge, 'settings.update', { secretStore: store });
+  try {
+    return await work();
+  } catch (error) {
+    if (store) await call(bridge, 'settings.update', { secretStore: before });
+    const { code, message } = toProblem(error);
+    if (code !== 'no_keychain') throw error;
+    throw new YabbyError(code, `${message} Add \`--store file\` to keep the key in a file that only you can read.`);
+  }
+}
+
 export async function setKey(open: OpenCore, given: string, { store }: { store?: Settings['secretStore'] }) {
   const name = keyName(given);
-  const value = process.stdin.isTTY ? await readHidden(`The ${name} key: `) : await readInput('the key');
+  const value = await readKey(name);
   await withCore(open, async (bridge) => {
-    const before = (await call(bridge, 'settings.get', {})).secretStore;
-    const secretStore = store ?? before;
-    if (store) await call(bridge, 'settings.update', { secretStore });
-    try {
-      await call(bridge, 'secrets.set', { name, value });
-    } catch (error) {
-      if (store) await call(bridge, 'settings.update', { secretStore: before });
-      const { code, message } = toProblem(error);
-      if (code !== 'no_keychain') throw error;
-      throw new YabbyError(code, `${message} Add \`--store file\` to keep the key in a file that only you can read.`);
-    }
+    await storingKey(bridge, store, () => call(bridge, 'secrets.set', { name, value }));
+    const { secretStore } = await call(bridge, 'settings.get', {});
     note(`Stored the ${name} key in ${secretStore === 'file' ? 'a private file' : 'the system keychain'}.`);
   });
 }

@@ -1,6 +1,7 @@
 import { changeTables } from './schema/changes.ts';
 import { conversationTables } from './schema/conversations.ts';
 import { permissionTables } from './schema/permissions.ts';
+import { providerTables } from './schema/providers.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
-export const MIGRATIONS: readonly string[] = [conversationTables + permissionTables + changeTables];
+export const MIGRATIONS: readonly string[] = [conversationTables + permissionTables + changeTables + providerTables];

@@ -1,6 +1,9 @@
 import type { Agent } from '../../contract/conversation.ts';
 import { YabbyError } from '../../contract/errors.ts';
+import { plural } from '../../contract/plural.ts';
 import type { Journal } from './journal.ts';
+
+const MOST_AGENTS = 100;
 
 type Row = Omit<Agent, 'fallbacks' | 'localOnly'> & { fallbacks: string; localOnly: number };
 
@@ -15,6 +18,33 @@ export class Agents {
     const sql = 'SELECT id, name, instructions, model, fallbacks, local_only AS localOnly FROM agents ORDER BY rowid';
     const rows = this.#journal.all<Row>(sql);
     return rows.map((row) => ({ ...row, fallbacks: JSON.parse(row.fallbacks), localOnly: row.localOnly === 1 }));
+  }
+
+  find(id: string): Agent | undefined {
+    return this.list().find((each) => each.id === id);
+  }
+
+  save({ id, name, model, fallbacks, localOnly }: Omit<Agent, 'instructions'>): Agent {
+    if (!this.find(id) && this.list().length >= MOST_AGENTS) {
+      throw new YabbyError('too_large', `There are ${MOST_AGENTS} agents already. Remove one first.`);
+    }
+    this.#journal.run(
+      `INSERT INTO agents (id, name, model, fallbacks, local_only) VALUES (@id, @name, @model, @fallbacks, @localOnly)
+       ON CONFLICT DO UPDATE SET name = @name, model = @model, fallbacks = @fallbacks, local_only = @localOnly`,
+      { id, name, model, fallbacks: JSON.stringify(fallbacks), localOnly: Number(localOnly) },
+    );
+    this.#journal.publish('stale', { topic: 'agents' });
+    return this.get(id);
+  }
+
+  remove(id: string): void {
+    const { name } = this.get(id);
+    if (id === 'default') throw new YabbyError('conflict', `${name} is the default agent, which cannot be removed.`);
+    const sql = 'SELECT count(*) AS count FROM conversations WHERE agent_id = ?';
+    const count = this.#journal.get<{ count: number }>(sql, id)?.count;
+    if (count) throw new YabbyError('conflict', `${name} still has ${plural(count, 'conversation')} to delete first.`);
+    this.#journal.run('DELETE FROM agents WHERE id = ?', id);
+    this.#journal.publish('stale', { topic: 'agents' });
   }
 
   get(id: string): Agent {

@@ -5,7 +5,7 @@ export const newCallId = () => `call_${randomBytes(9).toString('base64url')}`;
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** Both providers refuse a past call whose arguments are no object, although a local model may have written just that. */
+/** Providers refuse a past call whose arguments are no object, although a local model may have written just that. */
 export const asArguments = (input: unknown) => (isRecord(input) ? input : { arguments: input });
 
 /** Undefined for text that is not JSON. */
@@ -16,3 +16,12 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** `JSON.stringify` escapes half of a surrogate pair and no whole one. A server would refuse it in every later request. */
+export function mendSurrogates(json: string): string {
+  if (!json.includes('\\ud')) return json;
+  return json.replace(/\\\\|\\ud[89a-f]\w\w/g, (found) => (found === '\\\\' ? found : '\uFFFD'));
+}
+
+/** A local model may have called a tool by any name at all. */
+export const plainToolName = (name: string) => name.replace(/[^\w-]/g, '_').slice(0, 64) || '_';

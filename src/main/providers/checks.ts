@@ -1,16 +1,24 @@
 import { plural } from '../../contract/plural.ts';
+import { providerOf } from '../../contract/providers.ts';
 import type { Check, ModelList } from '../../contract/status.ts';
 import type { ModelFacts } from './provider.ts';
 
-const NAMES: Record<string, string> = { claude: 'Claude', ollama: 'Ollama' };
+const NAMES = new Map(Object.entries({ claude: 'Claude', ollama: 'Ollama' }));
 
-export const CONNECT_A_MODEL = 'Add a Claude key in Settings or ANTHROPIC_API_KEY, or start Ollama and pull a model.';
+export const CONNECT_A_MODEL =
+  'Add a Claude key in Settings or ANTHROPIC_API_KEY, start Ollama and pull a model, or add another provider.';
 
 /** One missing provider is only a warning. What fails is having no model for a new conversation. */
 export function modelChecks({ models, providers }: ModelList, chosen: ModelFacts | string): Check[] {
   const checks = providers.map(({ id, problem }): Check => {
-    const count = models.filter((model) => model.id.startsWith(`${id}/`)).length;
-    return { name: NAMES[id] ?? id, state: problem ? 'warning' : 'ok', detail: problem ?? plural(count, 'model') };
+    const offered = models.filter((model) => providerOf(model.id) === id);
+    const unpriced = offered.filter((model) => !model.price).length;
+    const capped = unpriced > 0 ? `; ${unpriced} in the cloud with no price, capped by tokens` : '';
+    return {
+      name: NAMES.get(id) ?? id,
+      state: problem ? 'warning' : 'ok',
+      detail: problem ?? plural(offered.length, 'model') + capped,
+    };
   });
   const failed = (detail: string): Check[] => {
     const fix = models.length > 0 ? 'Pick another model in Settings.' : CONNECT_A_MODEL;

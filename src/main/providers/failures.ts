@@ -1,4 +1,6 @@
 import { YabbyError } from '../../contract/errors.ts';
+import type { SecretSource } from '../../contract/status.ts';
+import { ProviderError } from './provider.ts';
 
 function causesOf(error: unknown): Error[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
@@ -15,3 +17,21 @@ export function rootCause(error: unknown): string {
 
 /** Another service's words, short enough to quote and ready for a full stop. */
 export const quote = (message: string) => message.replace(/\s+/g, ' ').trim().slice(0, 300).replace(/\.$/, '');
+
+/** Retry-After holds seconds or a date. */
+export function waitOf(headers: Headers | undefined): { afterMs?: number } {
+  const value = headers?.get('retry-after') ?? '';
+  const afterMs = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(afterMs) ? {} : { afterMs: Math.max(0, afterMs) };
+}
+
+export const keyAdviceFor = (source: SecretSource | null, variable: string) =>
+  source === 'environment' || source === 'systemd'
+    ? `Set ${variable} to a valid one and restart Yabby.`
+    : 'Enter a valid one in Settings.';
+
+/** The error from a header that cannot be written would quote the key. */
+export function refuseUnwritableKey(key: string, advice: string): void {
+  if (!/[^!-~]/.test(key)) return;
+  throw new ProviderError('bad_key', `The API key holds a space or a character that no key has. ${advice}`);
+}

@@ -1,6 +1,8 @@
 import { toProblem, YabbyError } from '../../contract/errors.ts';
-import type { Check, ModelList, PullProgress } from '../../contract/status.ts';
+import { nameOf, providerOf } from '../../contract/providers.ts';
+import type { Check, Model, ModelList, PullProgress } from '../../contract/status.ts';
 import type { Journal } from '../journal/journal.ts';
+import { isLoopback } from '../network/hosts.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Log } from '../system/log.ts';
@@ -11,6 +13,7 @@ import { Claude } from './claude/claude.ts';
 import { Ollama } from './ollama/ollama.ts';
 import { Pulls } from './ollama/pulls.ts';
 import { OllamaServer } from './ollama/server.ts';
+import { AddedProviders } from './openai/added.ts';
 import { costAt, tariffOf } from './prices.ts';
 import { type ModelFacts, type Provider, ProviderError, type Tokens } from './provider.ts';
 
@@ -29,10 +32,11 @@ interface Dependencies {
 
 /** Every model that Yabby can use, by its `provider/name`. */
 export class Models {
+  readonly added: AddedProviders;
   readonly #with: Dependencies;
   readonly #claude: Claude;
   readonly #ollama: Ollama;
-  readonly #providers: Map<string, Provider>;
+  readonly #server: OllamaServer;
   readonly #pulls: Pulls;
   readonly #closing = new AbortController();
 
@@ -41,7 +45,8 @@ export class Models {
     this.#with = dependencies;
     this.#claude = new Claude({ ...dependencies, fetch: dependencies.fetch('Claude') });
     this.#ollama = new Ollama({ ...dependencies, server });
-    this.#providers = new Map(Object.entries({ claude: this.#claude, ollama: this.#ollama }));
+    this.#server = server;
+    this.added = new AddedProviders(dependencies);
     this.#pulls = new Pulls(server, (progress) => this.#reportPull(progress));
   }
 
@@ -71,16 +76,23 @@ export class Models {
 
   async list(): Promise<ModelList> {
     const offers = await this.#offers();
-    const { prices } = this.#with.settings.current;
+    const address = offers.some(({ id, problem }) => id === 'ollama' && !problem) ? this.#server.address : null;
     return {
-      models: offers
-        .flatMap((offer) => offer.models)
-        .map((facts) => {
-          const { maxOutputTokens: _, ...model } = facts;
-          return { ...model, price: tariffOf(facts, prices)?.price ?? null };
-        }),
+      models: offers.flatMap((offer) => offer.models).map((facts) => this.#priced(facts)),
+      distantOllama: address && !isLoopback(new URL(address)) ? address : null,
       providers: offers.map(({ id, models, problem }) => ({ id, ready: models.length > 0, problem })),
     };
+  }
+
+  /** One provider's models, or else the reason why it has none. */
+  async listOf(id: string): Promise<Model[]> {
+    const provider = this.#providers.get(id);
+    if (!provider) throw new YabbyError('not_found', `There is no provider "${id}". ${this.#providerNames()}`);
+    return (await provider.list(this.#closing.signal)).map((facts) => this.#priced(facts));
+  }
+
+  async describe(id: string): Promise<ModelFacts> {
+    return (await this.#find(id, this.#closing.signal)).facts;
   }
 
   pull(name: string): void {
@@ -104,10 +116,7 @@ export class Models {
   async checks(): Promise<Check[]> {
     const [list, id] = await Promise.all([this.list(), this.defaultId()]);
     if (!id) return modelChecks(list, 'No model is connected.');
-    const chosen = await this.#find(id, this.#closing.signal).then(
-      ({ facts }) => facts,
-      (error) => toProblem(error).message,
-    );
+    const chosen = await this.describe(id).catch((error) => toProblem(error).message);
     return modelChecks(list, chosen);
   }
 
@@ -116,11 +125,24 @@ export class Models {
     await this.#pulls.cancelAll();
   }
 
+  get #providers() {
+    return new Map<string, Provider>([['claude', this.#claude], ['ollama', this.#ollama], ...this.added.opened()]);
+  }
+
+  #providerNames() {
+    return `The providers are ${new Intl.ListFormat('en').format(this.#providers.keys())}.`;
+  }
+
+  #priced(facts: ModelFacts): Model {
+    const { maxOutputTokens: _, ...model } = facts;
+    return { ...model, price: tariffOf(facts, this.#with.settings.current.prices)?.price ?? null };
+  }
+
   async #find(id: string, signal?: AbortSignal) {
-    const [prefix = '', ...name] = id.split('/');
-    const provider = this.#providers.get(prefix);
-    if (provider && name.length > 0) return { provider, facts: await provider.describe(name.join('/'), signal) };
-    throw new ProviderError('no_model', `Yabby does not know the model ${id}. Write claude/ID or ollama/NAME.`);
+    const provider = id.includes('/') && this.#providers.get(providerOf(id));
+    if (provider) return { provider, facts: await provider.describe(nameOf(id), signal) };
+    const advice = `Write PROVIDER/NAME. ${this.#providerNames()}`;
+    throw new ProviderError('no_model', `Yabby does not know the model ${id}. ${advice}`);
   }
 
   #offers(signal?: AbortSignal) {

@@ -18,6 +18,8 @@ export interface ModelRequest {
   history: readonly HistoryMessage[];
   /** At most the model's `maxOutputTokens`; less when the day's budget is nearly spent. */
   maxOutputTokens: number;
+  /** An upper bound on the prompt, which is what gets billed if the server does not count. */
+  mostPromptTokens: number;
   /** Reads a stored image as base64. */
   readImage(image: string): string;
 }
@@ -36,6 +38,8 @@ export interface ModelReply {
   message: AssistantMessage;
   stop: 'end' | 'calls' | 'length' | 'refusal';
   tokens: Tokens;
+  /** The server gave no count, so `tokens` is an upper bound, and says little of how full the window is. */
+  uncounted?: boolean;
 }
 
 /** One attempt at each thing. Retries belong to the layer above. */

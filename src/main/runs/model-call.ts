@@ -43,7 +43,8 @@ export async function callModel(
   };
   try {
     const readImage = (image: string) => files.readImage(image).base64;
-    const reply = await provider.stream({ model, ...prefix, history, maxOutputTokens, readImage }, sink, signal);
+    const sizes = { maxOutputTokens, mostPromptTokens: intent.mostPromptTokens };
+    const reply = await provider.stream({ model, ...prefix, history, ...sizes, readImage }, sink, signal);
     progress(reply.tokens);
     return { ...reply, rationed: maxOutputTokens < model.maxOutputTokens };
   } finally {

@@ -65,12 +65,15 @@ async function streamReply(
     throw error;
   });
 
-  const tokens = totalOf(reply.tokens);
+  const tokens = reply.uncounted
+    ? likelyPromptTokens(model, question.prefix, [...question.history, reply.message])
+    : totalOf(reply.tokens);
   const stored = reply.message.blocks.length > 0;
   journal.commitLightly(() => {
     draft.end({ stored });
     runs.noteReply(run.runId, { tokens, window: model.window });
-    if (stored) thread.addReply({ ...reply.message, counted: tokens > 0 ? { model: model.id, tokens } : undefined });
+    const counted = tokens > 0 && !reply.uncounted ? { model: model.id, tokens } : undefined;
+    if (stored) thread.addReply({ ...reply.message, counted });
   });
   if (reply.stop === 'length' && reply.rationed) {
     throw new YabbyError(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
@@ -19,7 +19,17 @@ const VARIABLES: Record<SecretName, string> = {
 };
 
 const LOOKS_SECRET = /(?:API_?KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD|PASSWD)$/i;
-const privateFile = z.partialRecord(secretName, z.string());
+const privateFile = z.record(z.string(), z.string().optional());
+
+/** Where a key is found: by its name in the keychain and the private file, and by its variable elsewhere. */
+export interface KeyPlace {
+  name: string;
+  variable: string;
+}
+
+type Key = SecretName | KeyPlace;
+
+const placeOf = (key: Key): KeyPlace => (typeof key === 'string' ? { name: key, variable: VARIABLES[key] } : key);
 
 interface Dependencies {
   env: Environment;
@@ -41,18 +51,23 @@ export class Secrets {
     for (const [name, value] of Object.entries(dependencies.env)) {
       if (value && LOOKS_SECRET.test(name)) dependencies.redactor.add(value);
     }
-    for (const name of secretName.options) dependencies.redactor.add(this.#outsideKeychain(name)?.value ?? '');
+    const folder = dependencies.env.CREDENTIALS_DIRECTORY;
+    const credentials =
+      folder && existsSync(folder) ? readdirSync(folder).filter((name) => LOOKS_SECRET.test(name)) : [];
+    for (const value of [...credentials.map((name) => this.#credential(name)), ...Object.values(this.#inFile)]) {
+      dependencies.redactor.add(value ?? '');
+    }
   }
 
   /** Needs no keychain, so it never makes the system ask for a password. */
-  sourceOf(name: SecretName): SecretSource | null {
-    return this.#outsideKeychain(name)?.source ?? (this.#account(name) ? 'keychain' : null);
+  sourceOf(key: Key): SecretSource | null {
+    return this.#outsideKeychain(key)?.source ?? (this.#account(key) ? 'keychain' : null);
   }
 
-  async get(name: SecretName): Promise<string | null> {
-    const value = this.#outsideKeychain(name)?.value;
+  async get(key: Key): Promise<string | null> {
+    const value = this.#outsideKeychain(key)?.value;
     if (value) return value;
-    const account = this.#account(name);
+    const account = this.#account(key);
     return account ? this.#readKeychain(account) : null;
   }
 
@@ -62,14 +77,15 @@ export class Secrets {
     await Promise.allSettled(entries.map(({ account }) => this.#readKeychain(account)));
   }
 
-  async set(name: SecretName, value: string): Promise<void> {
+  async set(key: Key, value: string): Promise<void> {
     const { journal, redactor, settings } = this.#with;
-    this.#refuseIfProvided(name);
+    const { name } = placeOf(key);
+    this.refuseIfProvided(key);
     redactor.add(value);
     if (settings.current.secretStore === 'file') {
       this.#writeFile({ ...this.#inFile, [name]: value });
     } else {
-      const account = this.#account(name) ?? `${name}-${randomUUID()}`;
+      const account = this.#account(key) ?? `${name.split(' ')[0]}-${randomUUID()}`;
       await keychain.write(account, value);
       journal.run('INSERT OR REPLACE INTO keychain_entries VALUES (?, ?)', name, account);
       this.#fromKeychain.set(account, Promise.resolve(value));
@@ -78,10 +94,16 @@ export class Secrets {
     journal.publish('stale', { topic: 'secrets' });
   }
 
-  async delete(name: SecretName): Promise<void> {
-    this.#refuseIfProvided(name);
+  async delete(key: Key): Promise<void> {
+    this.refuseIfProvided(key);
+    await this.discard(key);
+  }
+
+  /** Removes the stored key, if there is one, whatever the environment provides. */
+  async discard(key: Key): Promise<void> {
+    const { name } = placeOf(key);
     this.#writeFile({ ...this.#inFile, [name]: undefined });
-    const account = this.#account(name);
+    const account = this.#account(key);
     if (account) await keychain.remove(account);
     this.#with.journal.run('DELETE FROM keychain_entries WHERE name = ?', name);
     this.#with.journal.publish('stale', { topic: 'secrets' });
@@ -98,28 +120,34 @@ export class Secrets {
     };
   }
 
-  #outsideKeychain(name: SecretName): { source: SecretSource; value: string } | undefined {
-    const { env } = this.#with;
-    const variable = env[VARIABLES[name]]?.trim();
-    if (variable) return { source: 'environment', value: variable };
-    const credential = env.CREDENTIALS_DIRECTORY && path.join(env.CREDENTIALS_DIRECTORY, VARIABLES[name]);
-    if (credential && existsSync(credential))
-      return { source: 'systemd', value: readFileSync(credential, 'utf8').trim() };
+  #outsideKeychain(key: Key): { source: SecretSource; value: string } | undefined {
+    const { name, variable } = placeOf(key);
+    const given = this.#with.env[variable]?.trim();
+    if (given) return { source: 'environment', value: given };
+    const credential = this.#credential(variable);
+    if (credential !== undefined) return { source: 'systemd', value: credential };
     const value = this.#inFile[name];
     return value ? { source: 'file', value } : undefined;
   }
 
-  #refuseIfProvided(name: SecretName) {
-    const source = this.sourceOf(name);
+  #credential(name: string): string | undefined {
+    const folder = this.#with.env.CREDENTIALS_DIRECTORY;
+    const file = folder && path.join(folder, name);
+    return file && existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
+  }
+
+  refuseIfProvided(key: Key): void {
+    const source = this.sourceOf(key);
     if (source !== 'environment' && source !== 'systemd') return;
     const where = source === 'systemd' ? 'a systemd credential' : 'the environment';
     throw new YabbyError(
       'conflict',
-      `This key comes from ${VARIABLES[name]} in ${where}. Change it there and restart.`,
+      `This key comes from ${placeOf(key).variable} in ${where}. Change it there and restart.`,
     );
   }
 
-  #account(name: SecretName) {
+  #account(key: Key) {
+    const { name } = placeOf(key);
     return this.#with.journal.get<{ account: string }>('SELECT account FROM keychain_entries WHERE name = ?', name)
       ?.account;
   }

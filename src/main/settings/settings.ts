@@ -9,6 +9,7 @@ export const DEFAULT_SETTINGS: Settings = {
   effort: 'medium',
   stepLimit: 50,
   ollamaHost: null,
+  ownOllama: null,
   ollamaWindow: 16_384,
   dailyCap: 5,
   dailyTokenCap: 1_000_000,

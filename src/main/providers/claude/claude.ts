@@ -3,7 +3,8 @@ import type { Secrets } from '../../secrets/secrets.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
 import type { Log } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
-import { choosePictures, imagesIn } from '../images.ts';
+import { keyAdviceFor, refuseUnwritableKey } from '../failures.ts';
+import { ImageTrials } from '../images.ts';
 import {
   type ModelFacts,
   type ModelReply,
@@ -33,8 +34,7 @@ export class Claude implements Provider {
   readonly #with: Dependencies;
   /** What the last listing said, by undated name. */
   readonly #learned = new Map<string, ClaudeModel>();
-  readonly #acceptedImages = new Set<string>();
-  readonly #refusedImages = new Set<string>();
+  readonly #images = new ImageTrials();
   #sdk: Promise<typeof import('./client.ts')> | undefined;
   #client: Client | undefined;
 
@@ -63,30 +63,23 @@ export class Claude implements Provider {
 
   async stream(request: ModelRequest, sink: StreamSink, signal: AbortSignal): Promise<ModelReply> {
     const name = request.model.id.slice('claude/'.length);
+    const images = this.#images.begin(request);
     const body = writeRequest(request, {
       model: this.#find(name) ?? assumedModel(name),
       effort: this.#with.settings.current.effort,
-      picture: choosePictures(request, this.#refusedImages),
+      picture: images.picture,
     });
     const { client, sdk } = await this.#connect(await this.#key(), this.#keyAdvice());
-    const untried = imagesIn(request.history)
-      .map((block) => block.image)
-      .filter((image) => !this.#acceptedImages.has(image) && !this.#refusedImages.has(image));
     try {
       const events = await client.streamMessage(body, signal);
-      for (const image of untried) this.#acceptedImages.add(image);
+      images.accept();
       return await new ReplyReader(sink).read(events, request);
     } catch (cause) {
       signal.throwIfAborted();
       const problem = sdk.nameProblem(cause, this.#keyAdvice());
-      if (untried.length === 0 || !sdk.isAboutAnImage(cause)) throw problem;
-      // History is never edited, so one bad picture would otherwise end the conversation for good.
-      for (const image of untried) this.#refusedImages.add(image);
-      this.#with.log.warn('Claude refused an image', { images: untried, reason: problem.message });
-      throw new ProviderError('provider', 'Claude refused an image, which is now left out.', {
-        cause,
-        retry: { afterMs: 0 },
-      });
+      const refusal = sdk.isAboutAnImage(cause) && images.refuse('Claude', cause);
+      if (refusal) this.#with.log.warn('Claude refused an image', { reason: problem.message });
+      throw refusal || problem;
     }
   }
 
@@ -125,10 +118,7 @@ export class Claude implements Provider {
   }
 
   #keyAdvice(): string {
-    const source = this.#with.secrets.sourceOf('anthropic');
-    return source === 'environment' || source === 'systemd'
-      ? 'Set ANTHROPIC_API_KEY to a valid one and restart Yabby.'
-      : 'Enter a valid one in Settings.';
+    return keyAdviceFor(this.#with.secrets.sourceOf('anthropic'), 'ANTHROPIC_API_KEY');
   }
 
   async #connect(apiKey: string, keyAdvice: string) {
@@ -137,10 +127,7 @@ export class Claude implements Provider {
     if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
       throw new ProviderError('provider', 'ANTHROPIC_BASE_URL is not an http or https address. Correct or unset it.');
     }
-    // The error from a header that cannot be written would quote the key.
-    if (/[^!-~]/.test(apiKey)) {
-      throw new ProviderError('bad_key', `The API key holds a space or a character that no key has. ${keyAdvice}`);
-    }
+    refuseUnwritableKey(apiKey, keyAdvice);
     this.#sdk ??= import('./client.ts');
     const sdk = await this.#sdk;
     if (this.#client?.apiKey !== apiKey) this.#client = new sdk.Client({ apiKey, baseURL, fetch, silenceMs });

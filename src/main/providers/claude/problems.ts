@@ -1,5 +1,5 @@
 import { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk/core/error';
-import { ownError, quote, rootCause } from '../failures.ts';
+import { ownError, quote, rootCause, waitOf } from '../failures.ts';
 import { ProviderError } from '../provider.ts';
 
 /** An error inside a stream has a type and no status. */
@@ -46,13 +46,6 @@ function nameAnswer(cause: APIError, keyAdvice: string): ProviderError {
   if (status === 529) return passing('Claude is overloaded. Try again in a minute.');
   if (status >= 500 || status === 408 || status === 409) return passing(`Claude failed (${said}). Try again.`);
   return final('provider', `Claude refused the request (${said}). Try another model, or a new conversation.`);
-}
-
-/** Retry-After holds seconds or a date. */
-function waitOf(headers: Headers | undefined): { afterMs?: number } {
-  const value = headers?.get('retry-after') ?? '';
-  const afterMs = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isNaN(afterMs) ? {} : { afterMs: Math.max(0, afterMs) };
 }
 
 export const isAboutAnImage = (error: unknown) =>

@@ -8,7 +8,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Settings } from '../../../contract/settings.ts';
 import type { AssistantMessage, HistoryMessage, ImageBlock, ResultBlock } from '../../journal/history.ts';
-import { asArguments } from '../calls.ts';
+import { asArguments, mendSurrogates, plainToolName } from '../calls.ts';
 import type { Picture } from '../images.ts';
 import type { ModelRequest } from '../provider.ts';
 import type { ClaudeModel } from './catalogue.ts';
@@ -96,9 +96,7 @@ function assistantBlocks({ blocks, raw }: AssistantMessage, reader: string | und
   return blocks.flatMap((block): Block[] => {
     if (block.type === 'reasoning') return [];
     if (block.type === 'text') return text(block.text);
-    // A local model may have called a tool by any name at all.
-    const name = block.name.replace(/[^\w-]/g, '_').slice(0, 64) || '_';
-    return [{ type: 'tool_use', id: block.id, name, input: asArguments(block.input) }];
+    return [{ type: 'tool_use', id: block.id, name: plainToolName(block.name), input: asArguments(block.input) }];
   });
 }
 
@@ -113,10 +111,4 @@ function markAcrossWideTurn(turns: Turn[]) {
   const added = turns.slice(replied).reduce((sum, turn) => sum + turn.content.length, 0);
   if (asked?.role === 'user' && added >= LOOK_BACK)
     Object.assign(asked.content.at(-1) ?? {}, { cache_control: CACHED });
-}
-
-/** `JSON.stringify` escapes half of a surrogate pair and no whole one. Claude would refuse it in every later request. */
-function mendSurrogates(json: string): string {
-  if (!json.includes('\\ud')) return json;
-  return json.replace(/\\\\|\\ud[89a-f]\w\w/g, (found) => (found === '\\\\' ? found : '\uFFFD'));
 }

@@ -44,7 +44,7 @@ describe('the real Ollama', needsOllama(), () => {
     await assert.rejects(models.open('ollama/embedder'), { code: 'no_model', message: /cannot chat.*ollama\/reader/ });
   });
 
-  test('a model thinks, calls a tool and reads its result, with one request a step once warm', async (t) => {
+  test('a model thinks, calls a tool and reads its result, and is not shown again once known', async (t) => {
     const { ask, sent } = await start(t);
     const first = await ask('ollama/reader', HI);
     assert.equal(first.stop, 'calls');
@@ -56,8 +56,11 @@ describe('the real Ollama', needsOllama(), () => {
     const second = await ask('ollama/reader', [...HI, first.message, resultsFor(first.message)]);
     assert.deepEqual([second.stop, second.seen.text], ['end', 'Tool result seen']);
     assert.ok(second.tokens.inputTokens > first.tokens.inputTokens && second.tokens.outputTokens > 0);
-    assert.equal(sent.length, 1);
-    assert.deepEqual(sent[0].body.messages.slice(2), [
+    assert.deepEqual(
+      sent.map((request) => request.path),
+      ['/api/tags', '/api/chat'],
+    );
+    assert.deepEqual(sent[1].body.messages.slice(2), [
       {
         role: 'assistant',
         content: '',

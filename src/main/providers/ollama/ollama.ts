@@ -13,6 +13,7 @@ import {
 import { readReply } from './reply.ts';
 import { writeChat } from './request.ts';
 import type { OllamaServer } from './server.ts';
+import { runsInOllamasCloud } from './whereabouts.ts';
 
 const LISTING_MS = 5000;
 const SHOWING_MS = 30_000;
@@ -63,8 +64,9 @@ export class Ollama implements Provider {
     throw new ProviderError('no_model', 'Ollama has no model that can chat. Download one, such as qwen3:8b.');
   }
 
+  /** The server is asked each time, since a local model may have been swapped for a cloud one of the same name. */
   async describe(name: string, signal?: AbortSignal): Promise<ModelFacts> {
-    const installed = this.#installed.get(this.#keyOf(name)) ?? (await this.#lookUp(name, signal));
+    const installed = await this.#lookUp(name, signal);
     if (!canChat(installed)) throw new ProviderError('no_model', `The Ollama model ${name} cannot chat.`);
     return this.#facts(name, installed);
   }
@@ -72,7 +74,7 @@ export class Ollama implements Provider {
   async stream(request: ModelRequest, sink: StreamSink, signal: AbortSignal): Promise<ModelReply> {
     const { server, settings } = this.#with;
     const chat = writeChat(request, settings.current.effort);
-    if (!request.model.local) server.refuseIfOffline(`${chat.model} runs in Ollama's cloud`);
+    if (!request.model.local) server.refuseIfOffline(`${chat.model} counts as a cloud model`);
     try {
       return await server.use(async (client) => readReply(await client.chat(chat), request, sink), signal);
     } catch (error) {
@@ -115,7 +117,7 @@ export class Ollama implements Provider {
     return {
       id: `ollama/${name}`,
       label: name,
-      local,
+      local: local && this.#with.server.isOwn,
       window,
       tools: capabilities.includes('tools'),
       images: capabilities.includes('vision'),
@@ -133,7 +135,7 @@ async function readModel(client: Client, tag: Tag): Promise<Installed> {
   const info = (shown.model_info ?? {}) as unknown as Record<string, unknown>;
   return {
     digest: tag.digest,
-    local: !tag.remote_host,
+    local: !runsInOllamasCloud(tag.name, tag),
     capabilities: shown.capabilities ?? [],
     contextLength: Number(info[`${info['general.architecture']}.context_length`]) || undefined,
   };

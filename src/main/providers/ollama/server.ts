@@ -1,9 +1,11 @@
 import type { Ollama as Client } from 'ollama/browser';
+import { isLoopback } from '../../network/hosts.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
 import type { Environment } from '../../system/paths.ts';
 import { ownError, quote, rootCause } from '../failures.ts';
 import { ProviderError } from '../provider.ts';
 import { ollamaAddress } from './address.ts';
+import { isOllamasCloud } from './whereabouts.ts';
 
 interface Dependencies {
   env: Environment;
@@ -21,6 +23,12 @@ export class OllamaServer {
 
   get address(): string {
     return ollamaAddress(this.#with.settings.current.ollamaHost ?? this.#with.env.OLLAMA_HOST);
+  }
+
+  /** On this machine, or at the very address that the user called their own. Any other may be someone's service. */
+  get isOwn(): boolean {
+    const url = new URL(this.address);
+    return isLoopback(url) || (this.#with.settings.current.ownOllama === this.address && !isOllamasCloud(url));
   }
 
   /** For what Ollama would do on the internet, where Yabby's network layer cannot see it. */

@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '../calls.ts';
+import { isRecord, parseJson } from './calls.ts';
 
 const TAG = '<tool_call>';
 const FENCES = ['', '```', '```json', '```tool_call'];
@@ -89,7 +89,7 @@ function readTagged(json: string): WrittenCall | undefined {
 }
 
 /** Splits text into its outermost `{...}`, a last one that never closes, and all that lies around them. */
-function splitObjects(text: string) {
+export function splitObjects(text: string) {
   const objects: string[] = [];
   let around = '';
   let from = 0;
