@@ -1,6 +1,8 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { useRef } from 'react';
 import { isActive, type Run } from '../../contract/conversation.ts';
+import { AgentPicker } from '../agents/AgentPicker.tsx';
+import { useAgent } from '../agents/use-agents.ts';
 import { request } from '../bridge/bridge.ts';
 import { FolderPicker } from '../folders/FolderPicker.tsx';
 import { ModelPicker } from '../models/ModelPicker.tsx';
@@ -22,6 +24,7 @@ export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; cha
   const chooser = useRef<HTMLInputElement>(null);
   const working = isWorking(chat);
   const chosen = chat?.session ?? draft;
+  const agent = useAgent(chosen.agent);
   const context = chat?.runs.findLast((run) => run.context)?.context;
   const choose = (choice: { model: string } | { folder: string }) =>
     chat ? request('sessions.update', { key: sessionKey, ...choice }) : editDraft(sessionKey, choice);
@@ -47,7 +50,16 @@ export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; cha
           }}
         />
         <FolderPicker value={chosen.folder ?? status.workingFolder} onChange={(folder) => choose({ folder })} />
-        <ModelPicker value={chosen.model ?? status.model} onChange={(model) => choose({ model })} />
+        <AgentPicker
+          value={chosen.agent}
+          isFixed={!!chat}
+          onChange={(id) => editDraft(sessionKey, { agent: id, model: undefined })}
+        />
+        <ModelPicker
+          value={chosen.model ?? agent?.model ?? status.model}
+          localOnly={agent?.localOnly}
+          onChange={(model) => choose({ model })}
+        />
         <span className="grow" />
         {context && <ContextUse {...context} />}
         {working && (

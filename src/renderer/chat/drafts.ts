@@ -3,10 +3,11 @@ import { request } from '../bridge/bridge.ts';
 import { attempt } from '../ui/toasts.ts';
 import { encodeFiles, withFiles } from './attachments.ts';
 
-/** What the user has written and not sent. `model` and `folder` are for a conversation that has not started. */
+/** What the user has written and not sent. `agent`, `model` and `folder` are for a conversation that has not started. */
 export interface Draft {
   text: string;
   files: File[];
+  agent?: string;
   model?: string;
   folder?: string;
   /** Kept after a failure, so that sending again cannot deliver the message twice. */
@@ -36,7 +37,7 @@ export const isBlank = ({ text, files }: Draft) => !text.trim() && files.length 
 export async function sendDraft(key: string) {
   await attaching;
   if (isBlank(draftOf(key))) return;
-  const { text, files, model, folder, id = randomId() } = draftOf(key);
+  const { text, files, agent, model, folder, id = randomId() } = draftOf(key);
   editDraft(key, EMPTY);
   try {
     const attachments = await encodeFiles(files);
@@ -45,10 +46,11 @@ export async function sendDraft(key: string) {
       message: text.trim(),
       id,
       attachments,
+      agent,
       model,
       folders: folder ? [folder] : [],
     });
-    editDraft(key, { model: undefined, folder: undefined });
+    editDraft(key, { agent: undefined, model: undefined, folder: undefined });
   } catch (error) {
     const since = draftOf(key);
     editDraft(

@@ -7,7 +7,7 @@ import { useSettings } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, Input } from '../ui/controls.tsx';
 
-const SOURCES = {
+export const SOURCES = {
   environment: 'The key comes from the environment. Change it there.',
   systemd: 'The key comes from a systemd credential. Change it there.',
   keychain: 'The key is in the system keychain.',
@@ -15,10 +15,8 @@ const SOURCES = {
 };
 
 export function KeyForm({ name, label, secrets }: { name: SecretName; label: string; secrets: SecretsState }) {
-  const { secretStore } = useSettings();
   const [isReplacing, setReplacing] = useState(false);
-  const { keychain, sources } = secrets;
-  const source = sources[name];
+  const source = secrets.sources[name];
 
   if (source && !isReplacing) {
     return (
@@ -56,18 +54,30 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
         )}
         <Button type="submit">{name === 'anthropic' ? 'Test and save' : 'Save'}</Button>
       </div>
-      {!keychain.available && secretStore === 'keychain' && (
-        <div className="stack small soft no-keychain">
-          <p title={keychain.reason}>
-            There is no system keychain here. Give Yabby the key as <code>{name.toUpperCase()}_API_KEY</code> or a
-            systemd credential, or:
-          </p>
-          <label className="row">
-            <input type="checkbox" name="inFile" />
-            Keep keys in a file that only my account can read, not encrypted
-          </label>
-        </div>
-      )}
+      <NoKeychain secrets={secrets} variable={`${name.toUpperCase()}_API_KEY`} />
     </Form>
+  );
+}
+
+/** Offers the private file, as the form's field `inFile`, where a key would have nowhere to go. */
+export function NoKeychain({ secrets: { keychain }, variable }: { secrets: SecretsState; variable?: string }) {
+  const { secretStore } = useSettings();
+  if (keychain.available || secretStore !== 'keychain') return null;
+  return (
+    <div className="stack small soft no-keychain">
+      <p title={keychain.reason}>
+        There is no system keychain here.
+        {variable && (
+          <>
+            {' '}
+            Give Yabby the key as <code>{variable}</code> or a systemd credential, or:
+          </>
+        )}
+      </p>
+      <label className="row">
+        <input type="checkbox" name="inFile" />
+        Keep keys in a file that only my account can read, not encrypted
+      </label>
+    </div>
   );
 }

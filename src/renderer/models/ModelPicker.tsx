@@ -23,15 +23,28 @@ interface Props {
   value: string | null;
   kind?: 'quiet' | 'plain';
   placeholder?: string;
+  localOnly?: boolean;
+  except?: (string | null)[];
   onChange(model: string): unknown;
 }
 
-export function ModelPicker({ value, kind = 'quiet', placeholder = 'Choose a model', onChange }: Props) {
+export function ModelPicker({
+  value,
+  kind = 'quiet',
+  placeholder = 'Choose a model',
+  localOnly,
+  except,
+  onChange,
+}: Props) {
   const models = useStore((state) => state.models?.models);
   const label = useModelLabel(value) ?? placeholder;
   const { screen } = useRoute();
-  const groups = Map.groupBy(models ?? [], ({ local }) =>
-    local ? 'On this computer' : 'In the cloud, priced per million tokens',
+  const allowed = models?.filter(({ id, local }) => (local || !localOnly) && !except?.includes(id));
+  const none = models?.length
+    ? `No ${except ? 'other ' : ''}${localOnly ? 'local ' : ''}model is connected.`
+    : 'No model is connected.';
+  const groups = Map.groupBy(allowed ?? [], ({ local }) =>
+    local ? 'On your own hardware' : 'In the cloud, priced per million tokens',
   );
   const trigger = (
     <Button kind={kind} aria-label={value ? `Model: ${label}` : label}>
@@ -41,7 +54,7 @@ export function ModelPicker({ value, kind = 'quiet', placeholder = 'Choose a mod
   );
   return (
     <Menu trigger={trigger} onOpen={reloadModels}>
-      {groups.size === 0 && <MenuLabel>{models ? 'No model is connected.' : 'Looking for models…'}</MenuLabel>}
+      {groups.size === 0 && <MenuLabel>{models ? none : 'Looking for models…'}</MenuLabel>}
       {[...groups].map(([place, offered]) => [
         <MenuLabel key={place}>{place}</MenuLabel>,
         ...offered.map((model) => (

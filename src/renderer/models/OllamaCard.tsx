@@ -4,9 +4,9 @@ import { plural } from '../../contract/plural.ts';
 import type { PullProgress } from '../../contract/status.ts';
 import { request } from '../bridge/bridge.ts';
 import { reloadModels } from '../state/follow.ts';
-import { useStore } from '../state/store.ts';
+import { useSettings, useStore } from '../state/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Form, Input } from '../ui/controls.tsx';
+import { Form, Input, Switch } from '../ui/controls.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { Meter } from '../ui/layout.tsx';
 import { Said } from '../ui/Said.tsx';
@@ -18,6 +18,8 @@ export function OllamaCard() {
   const pulls = useStore((state) => state.pulls);
   const provider = list?.providers.find(({ id }) => id === 'ollama');
   const count = list?.models.filter(({ id }) => id.startsWith('ollama/')).length ?? 0;
+  const distant = list?.distantOllama;
+  const { ownOllama } = useSettings();
   // The user may have left to install or start it.
   useEffect(() => {
     addEventListener('focus', reloadModels);
@@ -28,7 +30,7 @@ export function OllamaCard() {
       <div className="row">
         <Laptop className="soft" />
         <h3 className="grow">
-          Ollama <span className="faint">Free, on this computer</span>
+          Ollama <span className="faint">{distant ? `At ${new URL(distant).host}` : 'Free, on this computer'}</span>
         </h3>
         {count > 0 && <span className="badge good">{plural(count, 'model')}</span>}
         {count === 0 && (
@@ -45,6 +47,16 @@ export function OllamaCard() {
         <p className="soft">
           <Said text={provider.problem} />
         </p>
+      )}
+      {distant && (
+        <div className="row">
+          <p className="grow soft">Its models count as cloud models, unless this server is your own.</p>
+          <Switch
+            label="This Ollama server is my own"
+            value={ownOllama === distant}
+            onChange={(isOwn) => request('settings.update', { ownOllama: isOwn ? distant : null })}
+          />
+        </div>
       )}
       <Form onSubmit={(field) => request('models.pull', { name: field('name') })}>
         <div className="row">

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useAgent } from '../agents/use-agents.ts';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { isDesktop, request, subscribe } from '../bridge/bridge.ts';
 import { isWorking, stop } from '../chat/Composer.tsx';
@@ -27,7 +28,8 @@ export function QuickPrompt() {
   const { chat, problem } = useChat(isStarted ? sessionKey : null);
   const approvals = usePendingApprovals(sessionKey);
   const defaultModel = useStatus().model;
-  const model = useModelLabel(chat?.session.model ?? defaultModel);
+  const agent = useAgent(chat?.session.agent);
+  const model = useModelLabel(chat?.session.model ?? agent?.model ?? defaultModel);
   const panel = useWindowSizedTo();
   const startOver = () => setConversation(fresh());
 

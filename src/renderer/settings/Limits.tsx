@@ -62,7 +62,7 @@ function Prices() {
             In dollars per million tokens. A price here takes the place of the built-in one.
           </p>
           <div className="row prices">
-            <Input name="model" label="Model to price" placeholder="claude/ID" required />
+            <Input name="model" label="Model to price" placeholder="provider/model" required />
             {Object.entries(RATES).map(([rate, name]) => (
               <Input key={rate} name={rate} label={name} placeholder={name} type="number" min={0} step="any" required />
             ))}

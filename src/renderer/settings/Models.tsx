@@ -1,3 +1,4 @@
+import { AddedProviders } from '../models/AddedProviders.tsx';
 import { ClaudeCard } from '../models/ClaudeCard.tsx';
 import { ModelPicker } from '../models/ModelPicker.tsx';
 import { OllamaCard } from '../models/OllamaCard.tsx';
@@ -42,6 +43,7 @@ export function Models() {
       <Section title="Providers">
         <ClaudeCard />
         <OllamaCard />
+        <AddedProviders />
       </Section>
       <Group title="Advanced">
         <TextField

@@ -1,6 +1,7 @@
 import { go, useRoute } from '../state/route.ts';
 import { Segments } from '../ui/controls.tsx';
 import { Page, Screen } from '../ui/layout.tsx';
+import { Agents } from './Agents.tsx';
 import { Data } from './Data.tsx';
 import { General } from './General.tsx';
 import { Limits } from './Limits.tsx';
@@ -12,6 +13,7 @@ import './settings.css';
 const TABS = {
   general: General,
   models: Models,
+  agents: Agents,
   permissions: Permissions,
   limits: Limits,
   network: Network,
@@ -20,6 +22,7 @@ const TABS = {
 const NAMES = {
   general: 'General',
   models: 'Models',
+  agents: 'Agents',
   permissions: 'Permissions',
   limits: 'Limits',
   network: 'Network',

@@ -1,5 +1,6 @@
 import { request } from '../bridge/bridge.ts';
 import { GrantList } from '../folders/GrantList.tsx';
+import { AddedProviders } from '../models/AddedProviders.tsx';
 import { ClaudeCard } from '../models/ClaudeCard.tsx';
 import { OllamaCard } from '../models/OllamaCard.tsx';
 import { DefaultModel } from '../settings/Models.tsx';
@@ -16,7 +17,7 @@ const STEPS = [
     id: 'model',
     name: 'Model',
     title: 'Connect a model',
-    lead: 'One is enough. You can add the other later, and switch at any time.',
+    lead: 'One is enough. You can add others later, and switch at any time.',
     Body: ConnectModel,
   },
   {
@@ -107,6 +108,7 @@ function ConnectModel() {
     <>
       <ClaudeCard />
       <OllamaCard />
+      <AddedProviders />
       {model && (
         <div className="card">
           <DefaultModel />

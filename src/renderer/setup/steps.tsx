@@ -1,4 +1,6 @@
 import { Cloud, FileDiff, FolderTree, Globe, Laptop, type LucideIcon, Search, Undo2 } from 'lucide-react';
+import { plural } from '../../contract/plural.ts';
+import { providerOf } from '../../contract/providers.ts';
 import { SEARCH_NAMES } from '../settings/Network.tsx';
 import { SandboxStatus } from '../settings/SandboxStatus.tsx';
 import { useSettings, useStatus, useStore } from '../state/store.ts';
@@ -14,24 +16,29 @@ const Fact = ({ icon: Icon, title, text }: { icon: LucideIcon; title: string; te
   </div>
 );
 
+const RECEIVERS = new Map(
+  Object.entries({ claude: 'Anthropic', ollama: "a cloud model's provider", '': "a cloud model's provider" }),
+);
+
 function ModelFact() {
   const id = useStatus().model;
-  const { dailyCap } = useSettings();
+  const { dailyCap, dailyTokenCap } = useSettings();
   const model = useStore((state) => state.models?.models.find((each) => each.id === id));
   if (model?.local)
     return (
       <Fact
         icon={Laptop}
-        title="Your messages and files go only to your own Ollama"
+        title="Your messages and files go only to your own server"
         text={`${model.label} runs there, and costs nothing.`}
       />
     );
-  const receiver = id?.startsWith('claude/') ? 'Anthropic' : "a cloud model's provider";
+  const receiver = RECEIVERS.get(providerOf(id ?? '')) ?? providerOf(id ?? '');
+  const cap = model?.price === null ? plural(dailyTokenCap, 'token') : formatCost(dailyCap);
   return (
     <Fact
       icon={Cloud}
       title={`Your messages go to ${receiver}`}
-      text={`So do the files and command output that Yabby reads for a task. Spending stops at ${formatCost(dailyCap)} a day.`}
+      text={`So do the files and command output that Yabby reads for a task. Spending stops at ${cap} a day.`}
     />
   );
 }

@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
 import { ToggleGroup } from 'radix-ui';
-import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
+import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from 'react';
 import { toProblem } from '../../contract/errors.ts';
 import { Said } from './Said.tsx';
 import { attempt } from './toasts.ts';
@@ -8,6 +8,17 @@ import { attempt } from './toasts.ts';
 export const Input = ({ label, className = '', ...rest }: ComponentProps<'input'> & { label: string }) => (
   <input className={`input ${className}`} aria-label={label} autoComplete="off" spellCheck={false} {...rest} />
 );
+
+export function LabelledInput({ help, ...input }: ComponentProps<typeof Input> & { help?: string }) {
+  const id = useId();
+  return (
+    <div className="labelled small">
+      <label htmlFor={id}>{input.label}</label>
+      <Input id={id} {...input} />
+      {help && <p className="faint">{help}</p>}
+    </div>
+  );
+}
 
 export const SearchInput = ({ label, ...rest }: ComponentProps<typeof Input>) => (
   <div className="search">

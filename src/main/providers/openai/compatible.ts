@@ -127,11 +127,12 @@ export class Compatible implements Provider {
     const listed = this.#find(name);
     // Ollama takes other spellings of a name, and any of them may be a cloud model's.
     const elsewhere = listed ? listed.elsewhere : this.#listed?.some((model) => model.elsewhere);
+    const id = `${provider.id}/${name}`;
     const given = provider.window ?? listed?.window;
     const window = Math.min(given ?? habits.assumedWindow, habits.window ?? Infinity);
     return {
-      id: `${provider.id}/${name}`,
-      label: name,
+      id,
+      label: id,
       local: provider.local && !elsewhere && !runsInOllamasCloud(name),
       window,
       tools: listed?.tools ?? true,

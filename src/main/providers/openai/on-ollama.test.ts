@@ -69,7 +69,7 @@ describe("the real Ollama's /v1", needsOllama(), () => {
   test('what a model can do is read from Ollama, and a prompt that it would cut is refused', async (t) => {
     const { models, ask } = await startModels(t);
     await models.added.save(home);
-    const offered = (await models.listOf('home')).map(({ label, window, tools }) => `${label} ${window} ${tools}`);
+    const offered = (await models.listOf('home')).map(({ id, window, tools }) => `${id.slice(5)} ${window} ${tools}`);
     assert.match(offered.sort().join(), /^plain:latest \d+ false,tiny:latest 4096 true,writer:latest 24000 true$/);
     for (const length of [6000, 30_000]) {
       await assert.rejects(ask('home/tiny', [user('x'.repeat(length))]), { code: 'context_full' });

@@ -1,0 +1,38 @@
+import { Bot, ChevronDown, Lock } from 'lucide-react';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { useAgents } from './use-agents.ts';
+
+interface Props {
+  value: string | undefined;
+  /** A conversation that has started keeps its agent. */
+  isFixed: boolean;
+  onChange(agent: string): unknown;
+}
+
+export function AgentPicker({ value = 'default', isFixed, onChange }: Props) {
+  const agents = useAgents().data ?? [];
+  const chosen = agents.find(({ id }) => id === value);
+  if (agents.length === 0 || (agents.length === 1 && chosen)) return null;
+  const name = chosen?.name ?? 'Choose an agent';
+  const trigger = (
+    <Button kind="quiet" icon={chosen?.localOnly ? Lock : Bot} aria-label={`Agent: ${name}`} disabled={isFixed}>
+      <span className="clip">{name}</span>
+      {!isFixed && <ChevronDown className="faint" />}
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {agents.map(({ id, name, localOnly }) => (
+        <MenuItem
+          key={id}
+          checked={id === value}
+          hint={localOnly ? 'Local only' : undefined}
+          onSelect={() => onChange(id)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

@@ -1,0 +1,102 @@
+import { type AddedProvider, isCloudService, PRESETS, type PresetName } from '../../contract/providers.ts';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, LabelledInput } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { NoKeychain, SOURCES } from './KeyForm.tsx';
+
+interface Props {
+  preset: PresetName;
+  /** The provider to change, or else the ids that a new one cannot have. */
+  provider?: AddedProvider;
+  taken?: string[];
+  onClose(): void;
+}
+
+export function ProviderDialog({ preset, provider, taken = [], onClose }: Props) {
+  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
+  const { label, baseUrl, variable } = PRESETS[preset];
+  const isCloud = isCloudService(preset);
+  const source = provider?.keySource;
+  const isProvided = source === 'environment' || source === 'systemd';
+  const newKeyHelp = isCloud ? `Or leave it empty, if ${variable} is set.` : 'Only if the server asks for one.';
+
+  async function save(field: (name: string) => string) {
+    const id = provider?.id ?? field('id');
+    if (taken.includes(id)) throw new Error(`There is a provider named ${id} already. Pick another name.`);
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await request('providers.save', {
+      id,
+      preset,
+      baseUrl: field('baseUrl'),
+      key: field('key') || undefined,
+      models: field('models')
+        .split(/[\s,]+/)
+        .filter(Boolean),
+      window: field('window') ? Number(field('window')) : null,
+      local: field('local') !== '',
+    });
+    onClose();
+  }
+
+  return (
+    <Dialog title={provider ? provider.id : `Add ${preset === 'custom' ? 'a provider' : label}`} onClose={onClose}>
+      <Form onSubmit={save}>
+        {!provider && (
+          <LabelledInput
+            name="id"
+            label="Name"
+            help="Small letters, digits and hyphens. Its models are written name/model."
+            defaultValue={preset === 'custom' || taken.includes(preset) ? '' : preset}
+            pattern="[a-z][a-z0-9\-]{0,31}"
+            required
+          />
+        )}
+        <LabelledInput
+          name="baseUrl"
+          label="Address"
+          placeholder="https://example.com/v1"
+          defaultValue={provider?.baseUrl ?? baseUrl}
+          required
+        />
+        <LabelledInput
+          name="key"
+          type="password"
+          label="API key"
+          help={source ? `${SOURCES[source]} ${isProvided ? '' : 'A new address needs it again.'}` : newKeyHelp}
+          disabled={isProvided}
+        />
+        {secrets && !isProvided && <NoKeychain secrets={secrets} variable={provider?.keyVariable} />}
+        <div className="row pair">
+          <LabelledInput
+            name="models"
+            label="Models"
+            placeholder="All that it lists"
+            defaultValue={provider?.models.join(', ')}
+          />
+          <LabelledInput
+            name="window"
+            type="number"
+            min={2048}
+            label="Window, in tokens"
+            placeholder="Automatic"
+            defaultValue={provider?.window ?? ''}
+          />
+        </div>
+        {!isCloud && (
+          <label className="row small">
+            <input type="checkbox" name="local" defaultChecked={provider?.local} />
+            Its models run on my own hardware, and it passes nothing on to a cloud
+          </label>
+        )}
+        <div className="row end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button kind="primary" type="submit">
+            {provider ? 'Save' : 'Test and add'}
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
