@@ -105,7 +105,7 @@ test('an agent gets fallbacks in order, becomes local only, and starts a convers
   await yabby.send('Something private');
   await expect(yabby.transcript).toContainText(`Switched from ${vllm.model} to ${studio.model}`);
   await expect(yabby.transcript).toContainText('Hello from the service');
-  await expect(yabby.button('Agent: Client files')).toBeDisabled();
+  await expect(page.getByTitle(/agent, which is local only/)).toHaveText('Client files');
   await yabby.picture('chat-agent');
   expect(yabby.claude.requests).toEqual([]);
 });

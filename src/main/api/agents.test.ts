@@ -44,7 +44,13 @@ test('a local-only agent cannot be given a cloud model, nor reach one that becam
   await yabby.call('providers.save', { id: 'vllm', local: false });
   assert.equal((await check()).state, 'warning');
   assert.match((await yabby.ask('A secret', { agent: 'work' })).problem.message, /local only/);
-  assert.deepEqual([service.requests, yabby.claude.requests], [[], []]);
+  assert.deepEqual(service.requests, []);
+
+  await yabby.call('providers.save', { id: 'vllm', local: true });
+  service.close();
+  const asked = yabby.claude.rawRequests.length;
+  assert.doesNotMatch((await yabby.ask('A secret')).problem.message, /claude/);
+  assert.deepEqual([yabby.claude.rawRequests.length, yabby.claude.requests], [asked, []]);
 });
 
 test('neither an agent nor a provider is removed while it is in use', async (t) => {

@@ -19,6 +19,9 @@ import { type ModelFacts, type Provider, ProviderError, type Tokens } from './pr
 
 const SUGGESTIONS_EACH = 2;
 
+/** Finding other models means asking their providers, which takes time, and may reach a cloud. */
+type Suggesting = 'any' | 'local' | 'none';
+
 interface Dependencies {
   env: Environment;
   settings: SettingsStore;
@@ -60,9 +63,13 @@ export class Models {
     return toolUsersFirst(models).find((model) => model.local)?.id ?? null;
   }
 
-  /** A `no_model` error, from here or later from the stream, names models that would work. */
-  async open(id: string, signal?: AbortSignal): Promise<{ provider: Provider; facts: ModelFacts }> {
-    const suggest = (error: unknown) => this.#suggestOthers(error, id, signal);
+  /** A `no_model` error, from here or later from the stream, names models that would work, if `suggesting` any. */
+  async open(
+    id: string,
+    signal?: AbortSignal,
+    suggesting: Suggesting = 'any',
+  ): Promise<{ provider: Provider; facts: ModelFacts }> {
+    const suggest = (error: unknown) => this.#suggestOthers(error, id, suggesting, signal);
     const { provider, facts } = await this.#find(id, signal).catch(suggest);
     return {
       facts,
@@ -145,8 +152,9 @@ export class Models {
     throw new ProviderError('no_model', `Yabby does not know the model ${id}. ${advice}`);
   }
 
-  #offers(signal?: AbortSignal) {
-    return Promise.all([...this.#providers].map(([id, provider]) => this.#offer(id, provider, signal)));
+  #offers(signal?: AbortSignal, only?: string[]) {
+    const asked = [...this.#providers].filter(([id]) => only?.includes(id) ?? true);
+    return Promise.all(asked.map(([id, provider]) => this.#offer(id, provider, signal)));
   }
 
   async #offer(id: string, provider: Provider, signal = this.#closing.signal) {
@@ -160,10 +168,12 @@ export class Models {
     }
   }
 
-  async #suggestOthers(error: unknown, id: string, signal?: AbortSignal): Promise<never> {
-    if (!(error instanceof YabbyError) || error.code !== 'no_model') throw error;
-    const others = (await this.#offers(signal)).flatMap(({ models }) =>
-      toolUsersFirst(models.filter((model) => model.id !== id)).slice(0, SUGGESTIONS_EACH),
+  async #suggestOthers(error: unknown, id: string, suggesting: Suggesting, signal?: AbortSignal): Promise<never> {
+    if (!(error instanceof YabbyError) || error.code !== 'no_model' || suggesting === 'none') throw error;
+    const own = ['ollama', ...this.added.list().flatMap((provider) => (provider.local ? provider.id : []))];
+    const fits = (model: ModelFacts) => model.id !== id && (model.local || suggesting === 'any');
+    const others = (await this.#offers(signal, suggesting === 'local' ? own : undefined)).flatMap(({ models }) =>
+      toolUsersFirst(models.filter(fits)).slice(0, SUGGESTIONS_EACH),
     );
     signal?.throwIfAborted();
     if (others.length === 0) throw error;

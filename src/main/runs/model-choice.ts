@@ -73,7 +73,7 @@ export class ModelChoice {
       const [id, next] = [...new Set([first ?? [], agent.fallbacks].flat())].filter((each) => !this.#failed.has(each));
       if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
       try {
-        const attempt = async () => work(await this.#open(agent, id));
+        const attempt = async () => work(await this.#open(agent, id, !next));
         return await retrying(this.#with, this.#going, next ? FEW_ATTEMPTS : ATTEMPTS, attempt);
       } catch (error) {
         if (!next || signal.aborted || !(error instanceof YabbyError) || !ANOTHER_MAY_ANSWER.includes(error.code))
@@ -85,14 +85,18 @@ export class ModelChoice {
     }
   }
 
-  async #open(agent: Agent, id: string): Promise<Chosen> {
+  async #open(agent: Agent, id: string, isLast: boolean): Promise<Chosen> {
     const { live, models, runs } = this.#with;
     const { run, signal } = this.#going;
     runs.noteModel(run.runId, id);
     live.update(run.runId, { action: 'Thinking' });
-    const { provider, facts: model } = await models.open(id, signal);
+    const allowed = agent.localOnly ? 'local' : 'any';
+    const { provider, facts: model } = await models.open(id, signal, isLast ? allowed : 'none');
     if (agent.localOnly && !model.local) {
-      throw new YabbyError('no_model', `${agent.name} is local only, and ${id} runs in the cloud. Pick a local model.`);
+      throw new YabbyError(
+        'no_model',
+        `${agent.name} is local only, and ${id} counts as a cloud model. Pick a local model.`,
+      );
     }
     return { run, signal, agent, model, provider };
   }

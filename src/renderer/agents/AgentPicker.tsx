@@ -15,10 +15,21 @@ export function AgentPicker({ value = 'default', isFixed, onChange }: Props) {
   const chosen = agents.find(({ id }) => id === value);
   if (agents.length === 0 || (agents.length === 1 && chosen)) return null;
   const name = chosen?.name ?? 'Choose an agent';
+  const Icon = chosen?.localOnly ? Lock : Bot;
+  if (isFixed) {
+    return (
+      <span
+        className="badge soft"
+        title={`This conversation's agent${chosen?.localOnly ? ', which is local only' : ''}`}
+      >
+        <Icon /> {name}
+      </span>
+    );
+  }
   const trigger = (
-    <Button kind="quiet" icon={chosen?.localOnly ? Lock : Bot} aria-label={`Agent: ${name}`} disabled={isFixed}>
+    <Button kind="quiet" icon={Icon} aria-label={`Agent: ${name}`}>
       <span className="clip">{name}</span>
-      {!isFixed && <ChevronDown className="faint" />}
+      <ChevronDown className="faint" />
     </Button>
   );
   return (

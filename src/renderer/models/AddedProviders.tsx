@@ -32,7 +32,7 @@ export function AddedProviders() {
               </MenuItem>
             ))}
         </Menu>
-        <span className="faint small">DeepSeek, Qwen, OpenAI, vLLM, LM Studio, or any server with OpenAI's API.</span>
+        <span className="faint small">DeepSeek, Qwen, OpenAI, vLLM, LM Studio, or a compatible server.</span>
       </div>
       {adding && (
         <ProviderDialog preset={adding} taken={providers.map(({ id }) => id)} onClose={() => setAdding(undefined)} />

@@ -87,7 +87,7 @@ export function ProviderDialog({ preset, provider, taken = [], onClose }: Props)
         {!isCloud && (
           <label className="row small">
             <input type="checkbox" name="local" defaultChecked={provider?.local} />
-            Its models run on my own hardware, and it passes nothing on to a cloud
+            Local: it runs on my own hardware and relays nothing to a cloud
           </label>
         )}
         <div className="row end">

@@ -116,7 +116,7 @@ function Fallbacks({ agent: { model, fallbacks, localOnly }, save }: { agent: Ag
   const move = (id: string, to: number) => save({ fallbacks: without(id).toSpliced(to, 0, id) });
   return (
     <div>
-      <Field label="Fallbacks" help="Tried in order when the model cannot answer. The conversation shows each switch.">
+      <Field label="Fallbacks" help="Tried in order when the model cannot answer.">
         <ModelPicker
           kind="plain"
           value={null}

@@ -41,6 +41,8 @@ export class Compatible implements Provider {
   readonly #listing: Listing;
   readonly #learned = new Map<string, Partial<Habits>>();
   readonly #images = new Map<string, ImageTrials>();
+  /** An idle model is unloaded, and most likely comes back with the same window. */
+  readonly #lastLoadedWith = new Map<string, number>();
   #listed: Listed[] | undefined;
 
   constructor(dependencies: Dependencies) {
@@ -78,8 +80,7 @@ export class Compatible implements Provider {
     const images = trials.begin(request);
     const body = writeRequest(request, { habits: this.#habits(name), effort: settings.current.effort, ...images });
     const truncates = this.#find(name)?.truncates;
-    const overflow = () => tooLong(model.id, `its server gives it ${model.window} tokens`);
-    if (truncates && fewestTokensIn(body) > model.window) throw overflow();
+    if (truncates) refuseIfCut(model, body);
 
     const server = await this.#connect();
     const reader = new ReplyReader(request, sink, { readsWrittenCalls: !isCloudService(provider.preset) });
@@ -87,7 +88,8 @@ export class Compatible implements Provider {
       const exchange = { body, signal, silenceMs: model.local ? undefined : silenceMs };
       const reply = await server.chat(exchange, (chunks) => reader.read(chunks));
       images.accept();
-      if (truncates && !reply.uncounted && reply.tokens.inputTokens === model.window) throw overflow();
+      // This very request may have loaded the model with a smaller window.
+      if (truncates) refuseIfCut(await this.describe(name, signal), body, reply);
       return reply;
     } catch (cause) {
       signal.throwIfAborted();
@@ -128,8 +130,8 @@ export class Compatible implements Provider {
     // Ollama takes other spellings of a name, and any of them may be a cloud model's.
     const elsewhere = listed ? listed.elsewhere : this.#listed?.some((model) => model.elsewhere);
     const id = `${provider.id}/${name}`;
-    const given = provider.window ?? listed?.window;
-    const window = Math.min(given ?? habits.assumedWindow, habits.window ?? Infinity);
+    const given = provider.window ?? this.#lastLoadedWith.get(listed?.name ?? name) ?? listed?.window;
+    const window = Math.min(given ?? habits.assumedWindow, listed?.loadedWith ?? Infinity, habits.window ?? Infinity);
     return {
       id,
       label: id,
@@ -152,6 +154,7 @@ export class Compatible implements Provider {
     const server = await this.#connect();
     try {
       this.#listed = await this.#listing.read(server, signal);
+      for (const { name, loadedWith } of this.#listed) if (loadedWith) this.#lastLoadedWith.set(name, loadedWith);
     } catch (cause) {
       signal?.throwIfAborted();
       const hasNoListing = cause instanceof Refusal && [200, 403, 404, 405, 501].includes(cause.status);
@@ -172,4 +175,9 @@ export class Compatible implements Provider {
   }
 }
 
-const fewestTokensIn = (body: string) => body.replace(/;base64,[^"]+/g, '').length / MOST_BYTES_PER_TOKEN;
+/** For a server that would say nothing: a prompt that cannot fit, or that filled the window exactly, is cut. */
+function refuseIfCut({ id, window }: ModelFacts, body: string, reply?: ModelReply) {
+  const fewest = Buffer.byteLength(body.replace(/;base64,[^"]+/g, '')) / MOST_BYTES_PER_TOKEN;
+  const filled = reply && !reply.uncounted && reply.tokens.inputTokens === window;
+  if (fewest > window || filled) throw tooLong(id, `its server gives it ${window} tokens`);
+}

@@ -16,6 +16,8 @@ export interface Listed {
   name: string;
   chats?: boolean;
   window?: number;
+  /** The window that the model is loaded with at this moment, which no setting of Yabby's can raise. */
+  loadedWith?: number;
   maxOutput?: number;
   tools?: boolean;
   images?: boolean;
@@ -110,14 +112,14 @@ function fromOllama(tag: Fields, shown: Fields, running: Fields | undefined): Pa
   const info = fieldsOf(shown.model_info);
   const most = countOf(info[`${info['general.architecture']}.context_length`]) || undefined;
   const fixed = Number(/^num_ctx\s+(\d+)/m.exec(String(shown.parameters))?.[1]);
-  const loadedWith = fixed || countOf(running?.context_length) || ON_DEMAND_WINDOW;
   const elsewhere = runsInOllamasCloud(String(tag.name), tag);
   return {
     chats: has(shown.capabilities, 'completion'),
     tools: has(shown.capabilities, 'tools'),
     images: has(shown.capabilities, 'vision'),
     thinking: has(shown.capabilities, 'thinking'),
-    window: elsewhere ? most : Math.min(loadedWith, most ?? loadedWith),
+    window: elsewhere ? most : Math.min(ON_DEMAND_WINDOW, most ?? Infinity),
+    loadedWith: (fixed ? Math.min(fixed, most ?? fixed) : countOf(running?.context_length)) || undefined,
     elsewhere,
     truncates: !elsewhere,
   };
@@ -130,7 +132,8 @@ function fromLmStudio(name: string, models: Fields[]): Partial<Listed> {
   return {
     chats: model.type !== 'embedding',
     images: fieldsOf(model.capabilities).vision === true,
-    window: countOf(fieldsOf(instanceIn(model)?.config).context_length) || ON_DEMAND_WINDOW,
+    window: ON_DEMAND_WINDOW,
+    loadedWith: countOf(fieldsOf(instanceIn(model)?.config).context_length) || undefined,
     truncates: true,
   };
 }

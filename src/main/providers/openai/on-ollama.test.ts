@@ -67,13 +67,16 @@ describe("the real Ollama's /v1", needsOllama(), () => {
   });
 
   test('what a model can do is read from Ollama, and a prompt that it would cut is refused', async (t) => {
-    const { models, ask } = await startModels(t);
+    const { models, ask } = await startModels(t, { env: { OLLAMA_HOST: ollama.url } });
     await models.added.save(home);
     const offered = (await models.listOf('home')).map(({ id, window, tools }) => `${id.slice(5)} ${window} ${tools}`);
     assert.match(offered.sort().join(), /^plain:latest \d+ false,tiny:latest 4096 true,writer:latest 24000 true$/);
     for (const length of [6000, 30_000]) {
       await assert.rejects(ask('home/tiny', [user('x'.repeat(length))]), { code: 'context_full' });
     }
+    // Yabby's own way to Ollama loads it with a larger window, which the next request through /v1 takes away again.
+    await ask('ollama/plain', [user('Hi')]);
+    await assert.rejects(ask('home/plain', [user('x'.repeat(6000))]), { message: /gives it 4096 tokens/ });
     assert.equal((await ask('home/plain', [user('Hi')])).seen.text, 'Hello from tiny');
   });
 
