@@ -1,0 +1,36 @@
+import { YabbyError } from '../../contract/errors.ts';
+import { type Background, background } from '../system/background.ts';
+import type { Answer } from './connection.ts';
+
+type Jobs = Record<string, (given: never) => Promise<Answer<unknown>>>;
+type Input<Job> = Job extends (given: { file: string; input: infer Given }) => unknown ? Given : never;
+type Output<Job extends Jobs[string]> = Extract<Awaited<ReturnType<Job>>, { value: unknown }>['value'];
+
+/** A worker thread with its own connection to the database. */
+export class Thread<Module extends Jobs> {
+  readonly #pool: Background<Jobs>;
+  readonly #file: string;
+  #latest: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  constructor(worker: string, file: string) {
+    this.#pool = background(worker);
+    this.#file = file;
+  }
+
+  async run<Name extends keyof Module & string>(name: Name, input: Input<Module[Name]>): Promise<Output<Module[Name]>> {
+    if (this.#closed) throw new YabbyError('conflict', 'Yabby is quitting.');
+    const running = this.#pool.run(name, { file: this.#file, input } as never);
+    this.#latest = Promise.allSettled([running]);
+    const answer = await running;
+    if ('problem' in answer) throw new YabbyError(answer.problem.code, answer.problem.message);
+    return answer.value;
+  }
+
+  /** Jobs are short and run in order, so the last is waited for and none is cut off in a write. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#latest;
+    await this.#pool.close();
+  }
+}
