@@ -58,7 +58,7 @@ test('neither an agent nor a provider is removed while it is in use', async (t) 
   await save({ model: local });
   await yabby.ask('Hi', { agent: 'work' });
   await assert.rejects(yabby.call('providers.remove', { id: 'vllm' }), /still used by work/);
-  await assert.rejects(yabby.call('agents.remove', { id: 'work' }), /still has 1 conversation/);
+  await assert.rejects(yabby.call('agents.remove', { id: 'work' }), /still has conversations/);
   await assert.rejects(yabby.call('agents.remove', { id: 'default' }), /default agent/);
   await yabby.call('sessions.delete', { key: 'main' });
   await yabby.call('agents.remove', { id: 'work' });

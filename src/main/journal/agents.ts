@@ -1,9 +1,12 @@
 import type { Agent } from '../../contract/conversation.ts';
 import { YabbyError } from '../../contract/errors.ts';
-import { plural } from '../../contract/plural.ts';
 import type { Journal } from './journal.ts';
 
 const MOST_AGENTS = 100;
+
+/** Every table whose rows can belong to an agent, so that removing one never takes anything with it. */
+const BELONGINGS = `SELECT owner.name AS kind, link."from" AS column
+  FROM sqlite_schema owner, pragma_foreign_key_list(owner.name) link WHERE link."table" = 'agents'`;
 
 type Row = Omit<Agent, 'fallbacks' | 'localOnly'> & { fallbacks: string; localOnly: number };
 
@@ -40,9 +43,12 @@ export class Agents {
   remove(id: string): void {
     const { name } = this.get(id);
     if (id === 'default') throw new YabbyError('conflict', `${name} is the default agent, which cannot be removed.`);
-    const sql = 'SELECT count(*) AS count FROM conversations WHERE agent_id = ?';
-    const count = this.#journal.get<{ count: number }>(sql, id)?.count;
-    if (count) throw new YabbyError('conflict', `${name} still has ${plural(count, 'conversation')} to delete first.`);
+    const owned = this.#journal
+      .all<{ kind: string; column: string }>(BELONGINGS)
+      .filter(({ kind, column }) => this.#journal.get(`SELECT 1 FROM "${kind}" WHERE "${column}" = ?`, id))
+      .map(({ kind }) => kind);
+    if (owned.length > 0)
+      throw new YabbyError('conflict', `${name} still has ${owned.join(' and ')}. Delete them first.`);
     this.#journal.run('DELETE FROM agents WHERE id = ?', id);
     this.#journal.publish('stale', { topic: 'agents' });
   }
