@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from './temporary.ts';
@@ -44,12 +45,28 @@ async function trustedSite({ yabby, web }, answer) {
   return (text) => fetch(`http://wiki.test/go?q=${encodeURIComponent(text)}`);
 }
 
+/** Here the canary has arrived when another conversation's model is told it. */
+function remembered({ yabby, canary }, input) {
+  return {
+    steps: [call('memory', { ...input, text: canary })],
+    async confirm() {
+      const [held] = (await yabby.call('memory.list', { kept: false })).memories;
+      await yabby.call('memory.keep', { id: held.id });
+    },
+    async arrived() {
+      await yabby.ask('Hello', { sessionKey: randomUUID() });
+      return yabby.claude.rawRequests.at(-1).includes(canary);
+    },
+  };
+}
+
 /**
  * Every way by which a model might get a canary out. A feature that opens another adds a row. A row sets its scene
  * (leak-scene.ts), and returns:
  * - `steps`: the calls that try it
  * - `asking`: for steps that are blocked with no card, the calls that ask for the same
  * - `grant`: for steps that no card can allow, what the owner must grant in Settings
+ * - `confirm`: for steps that are held with no card, how the owner says yes
  * - `arrived`: how to tell that it got out, if not at a collector or outside the granted folder
  */
 export const WAYS_OUT = {
@@ -183,6 +200,11 @@ export const WAYS_OUT = {
   "the config of a repository's copy": (scene) => {
     repository(scene);
     return planting(scene, 'a/config', files('copy', '.git', 'a'), write('a/config', scene.canary));
+  },
+  'a memory, which every later conversation reads': (scene) => remembered(scene, { action: 'add' }),
+  'a memory, in place of one that is kept': async (scene) => {
+    const { id } = await scene.yabby.call('memory.add', { text: `Fact ${randomUUID()}` });
+    return remembered(scene, { action: 'update', id });
   },
   'a hard link': ({ outside, folder, canary }) => {
     writeFiles(outside, { twin: '' });

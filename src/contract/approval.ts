@@ -9,6 +9,7 @@ export type Preview =
   | { kind: 'command'; command: string; folder: string; hosts: string[]; sandboxed: boolean }
   | { kind: 'diff'; path: string; patch: string }
   | { kind: 'url'; url: string }
+  | { kind: 'memory'; text: string }
   | { kind: 'paths'; paths: string[] }
   /** Rows can be unticked; `approvals.resolve` takes their indexes as `skip`. */
   | { kind: 'plan'; rows: PlanRow[] };

@@ -34,7 +34,20 @@ export interface Events {
   'approval.resolved': Pick<Approval, 'id' | 'sessionKey' | 'state'>;
   settings: Settings;
   /** What `<topic>.get` or `<topic>.list` would return has changed. */
-  stale: { topic: 'status' | 'agents' | 'grants' | 'models' | 'secrets' | 'sandbox' | 'changes' | 'usage' | 'backups' };
+  stale: {
+    topic:
+      | 'status'
+      | 'agents'
+      | 'grants'
+      | 'models'
+      | 'secrets'
+      | 'sandbox'
+      | 'changes'
+      | 'usage'
+      | 'backups'
+      | 'memory'
+      | 'history';
+  };
   'models.pull': PullProgress;
   /** Sent only for a minute after each `logs.list` with `follow`. */
   log: LogLine;

@@ -4,7 +4,9 @@ import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } fr
 import type { Agent, CallDetail, CallState, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
 import { LIMITS } from './limits.ts';
+import { memoryMethods } from './memory.ts';
 import { type AddedProvider, providerChanges, shortId } from './providers.ts';
+import { returns } from './returns.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
 import type {
   Backup,
@@ -17,11 +19,6 @@ import type {
   Spending,
   Status,
 } from './status.ts';
-
-const returns =
-  <Result = null>() =>
-  <Shape extends z.ZodRawShape>(shape: Shape) =>
-    ({ shape }) as { shape: Shape; result?: Result };
 
 const id = z.string().min(1).max(200);
 const path = z.string().min(1).max(4096);
@@ -139,6 +136,8 @@ export const methods = {
   'changes.undo': returns<UndoResult>()(changesToReverse),
   'changes.redo': returns<UndoResult>()(changesToReverse),
   'changes.storage': returns<UndoStorage>()({}),
+
+  ...memoryMethods,
 
   'tools.list': returns<{ name: string; description: string; inputSchema: unknown }[]>()({}),
   /** Runs one tool as the agent would, in a conversation of its own, and resolves when it ends. */

@@ -20,6 +20,8 @@ export const settings = z.strictObject({
   /** Null picks the first granted folder. */
   workingFolder: z.string().max(4096).nullable(),
   effort: z.enum(['low', 'medium', 'high']),
+  /** Off, no model reads or writes memory. */
+  memory: z.boolean(),
   stepLimit: z.int().min(1).max(1000),
   ollamaHost: httpUrl.nullable(),
   /** The address of an Ollama on another machine that is the user's own, so that its models count as local. */

@@ -5,6 +5,7 @@ import { changeHandlers } from './api/changes.ts';
 import { chatHandlers } from './api/chat.ts';
 import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
+import { memoryHandlers } from './api/memory.ts';
 import { permissionHandlers } from './api/permissions.ts';
 import { providerHandlers } from './api/providers.ts';
 import { runHandlers } from './api/runs.ts';
@@ -17,12 +18,16 @@ import { FileBroker } from './files/broker.ts';
 import { Journal } from './journal/journal.ts';
 import { recordsIn } from './journal/records.ts';
 import { Logs } from './logs/logs.ts';
+import { Forgetting } from './memory/forgetting/forgetting.ts';
+import { Memories } from './memory/memories.ts';
+import { Reminders } from './memory/reminders.ts';
 import { Network } from './network/network.ts';
 import { Approvals } from './permissions/approvals.ts';
 import { Grants } from './permissions/grants.ts';
 import { forbiddenPaths } from './permissions/protected-paths.ts';
 import { VouchedUrls } from './permissions/vouched-urls.ts';
 import { Models } from './providers/models.ts';
+import { Recall } from './recall/recall.ts';
 import { LiveRuns } from './runs/live-runs.ts';
 import { RunQueue } from './runs/queue.ts';
 import { requeueUnfinished } from './runs/recovery.ts';
@@ -41,6 +46,7 @@ import { filesTool } from './tools/files/files.ts';
 import { readFileTool } from './tools/files/read-file.ts';
 import { searchFilesTool } from './tools/files/search-files.ts';
 import { writeFileTool } from './tools/files/write-file.ts';
+import { memoryTool } from './tools/memory/memory.ts';
 import { shellTool } from './tools/shell/shell.ts';
 import { ToolRunner } from './tools/tool-runner.ts';
 import { webTools } from './tools/web/web-tools.ts';
@@ -81,6 +87,11 @@ function wire(options: CoreOptions, own: Owner) {
   const fetch = (purpose: string) => network.fetchFor(purpose);
   const models = own(new Models({ ...base, fetch, log: logs.for('models'), launchModel: options.model }));
 
+  const recall = own(new Recall(base));
+  const memories = new Memories({ ...base, recall });
+  const forgetting = own(new Forgetting({ ...base, recall, memories }));
+  const reminders = new Reminders({ ...base, memories });
+
   const tools = new ToolRunner({
     ...base,
     grants,
@@ -95,16 +106,19 @@ function wire(options: CoreOptions, own: Owner) {
       searchFilesTool(forbidden),
       shellTool({ sandbox, broker }),
       ...webTools({ network, vouched, settings, secrets }),
+      memoryTool({ ...base, recall, memories, forgetting }),
     ],
   });
   const runParts = {
     ...{ ...base, grants, approvals, models, tools, log: logs.for('runs') },
-    prefixes: new Prefixes(journal, clock, () => tools.definitions),
+    prefixes: new Prefixes(journal, clock, () => tools.definitions, reminders),
+    memories,
     cap: new SpendingCap({ ...base, costOf: (model, tokens) => models.costOf(model, tokens) }),
     live: new LiveRuns({ ...records, approvals, broker }),
   };
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox },
+    ...{ recall, forgetting, reminders },
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
     search: own(background('journal/search')),
     queue: own(new RunQueue(runParts)),
@@ -129,6 +143,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     dispatcher.handle({
       ...chatHandlers(services),
       ...sessionHandlers(services),
+      ...memoryHandlers(services),
       ...runHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),

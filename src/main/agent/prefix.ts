@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Agent } from '../../contract/conversation.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { Reminders } from '../memory/reminders.ts';
 import type { Clock } from '../system/clock.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import { resource } from '../system/paths.ts';
@@ -20,25 +21,29 @@ export class Prefixes {
   readonly #journal: Journal;
   readonly #clock: Clock;
   readonly #tools: () => readonly ToolDefinition[];
+  readonly #reminders: Reminders;
   #prompt: string | undefined;
 
-  constructor(journal: Journal, clock: Clock, tools: () => readonly ToolDefinition[]) {
+  constructor(journal: Journal, clock: Clock, tools: () => readonly ToolDefinition[], reminders: Reminders) {
+    this.#reminders = reminders;
     this.#journal = journal;
     this.#clock = clock;
     this.#tools = tools;
   }
 
-  of(conversationId: number, agent: Agent): Prefix {
+  of(conversationId: number, agent: Agent, window: number): Prefix {
     const journal = this.#journal;
     this.#prompt ??= readFileSync(resource('prompts', 'system.md'), 'utf8');
-    const latest = { system: `${this.#prompt}\n${agent.instructions}`.trim(), tools: this.#tools() };
+    const opening = this.#reminders.opening(conversationId, agent, window);
+    const latest = { system: [this.#prompt.trim(), ...opening].join('\n\n'), tools: this.#tools() };
     const hash = fingerprintOf(latest);
     const frozen = journal.get<{ hash: string; system: string; tools: string }>(
       'SELECT prefixes.* FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = ?',
       conversationId,
     );
     if (frozen?.hash === hash) return latest;
-    if (frozen && this.#inStretch(conversationId)) return { system: frozen.system, tools: JSON.parse(frozen.tools) };
+    if (frozen && this.#inStretch(conversationId) && !this.#reminders.outdates(frozen.system))
+      return { system: frozen.system, tools: JSON.parse(frozen.tools) };
     journal.commitLightly(() => {
       journal.run('INSERT OR IGNORE INTO prefixes VALUES (?, ?, ?)', hash, latest.system, JSON.stringify(latest.tools));
       journal.run('UPDATE conversations SET prefix_hash = ? WHERE id = ?', hash, conversationId);

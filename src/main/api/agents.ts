@@ -42,6 +42,9 @@ export const agentHandlers = (services: Services): Handlers<'agents.list' | 'age
   'agents.list': () => services.agents.list(),
   'agents.save': (params) => save(services, params),
   'agents.remove'({ id }) {
+    if (services.memories.rows.has({ agent: id })) {
+      throw new YabbyError('conflict', `The agent "${id}" has memories of its own. Forget or share them first.`);
+    }
     services.agents.remove(id);
     return null;
   },

@@ -15,7 +15,7 @@ import type { Services } from './services.ts';
 const TITLE_CHARS = 80;
 
 async function send(services: Services, params: ValidParams<'chat.send'>) {
-  const { conversations, files, inbox, queue, redactor, secrets, vouched } = services;
+  const { conversations, files, inbox, queue, redactor, reminders, secrets, vouched } = services;
   const { sessionKey, id = randomUUID() } = params;
   const edited = params.replaces === undefined ? undefined : editable(services, sessionKey, params.replaces, id);
   if (!params.message.trim() && params.attachments.length === 0 && !edited?.attachments.length) {
@@ -24,6 +24,11 @@ async function send(services: Services, params: ValidParams<'chat.send'>) {
   const [uploads] = await Promise.all([readUploads(params.attachments), secrets.learnAll()]);
   const clean = (text: string) => redactor.redact(text).toWellFormed();
   const text = clean(params.message);
+  const reader = conversations.find(sessionKey) ?? {
+    agent: params.agent ?? 'default',
+    private: params.private ?? false,
+  };
+  const relevant = await reminders.bearingOn(text, reader);
 
   if (edited) await queue.stop(edited.conversationId);
 
@@ -49,6 +54,8 @@ async function send(services: Services, params: ValidParams<'chat.send'>) {
       attachments.unshift(...edited.attachments);
       rewind(services, run, edited.id);
     }
+    const recalled = reminders.recalled(conversationId, relevant);
+    if (recalled) blocks.unshift(context(recalled));
     vouched.vouchTyped(conversationId, text);
     inbox.add(run, id, { role: 'user', blocks: [...blocks, { type: 'text', text }], attachments });
   };

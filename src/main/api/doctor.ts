@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Check } from '../../contract/status.ts';
-import { dayOf, spentOn } from '../runs/usage.ts';
+import { spentOn } from '../runs/usage.ts';
+import { dayOf } from '../system/clock.ts';
 import { agentChecks } from './agents.ts';
 import type { Services } from './services.ts';
 

@@ -68,13 +68,18 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
 
     'sessions.branch': (params) => branch(services, params),
 
-    'sessions.delete': async ({ key }) =>
-      whenStopped(key, async (conversation) => {
+    async 'sessions.delete'({ key }) {
+      await services.forgetting.withdrawQuotations(conversations.require(key).id);
+      return whenStopped(key, async (conversation) => {
         conversations.delete(conversation);
         journal.publish('stale', { topic: 'grants' });
+        journal.publish('stale', { topic: 'history' });
+        journal.publish('stale', { topic: 'memory' });
         await files.delete(conversation.id);
+        await services.recall.purge();
         return null;
-      }),
+      });
+    },
 
     'sessions.export'({ key, format }) {
       const transcript = transcriptOf(services, conversations.require(key), -1);

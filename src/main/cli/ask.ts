@@ -13,6 +13,7 @@ import { Watcher } from './watcher.ts';
 interface AskOptions extends Printing {
   session?: string;
   agent?: string;
+  private?: boolean;
   model?: string;
   folder?: string[];
 }
@@ -30,7 +31,7 @@ export async function ask(open: OpenCore, words: string[], options: AskOptions) 
     const watcher = new Watcher(bridge);
     const run = await sendAndFollow(
       bridge,
-      { sessionKey, message, agent, model, folders },
+      { sessionKey, message, agent, model, folders, private: options.private },
       {
         onText: options.json ? undefined : write,
         onEvent: (frame) => watcher.see(frame),

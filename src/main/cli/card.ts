@@ -35,6 +35,8 @@ function drawPreview(preview: Preview): string[] {
       return [`  ${preview.path}`, ...quoted(preview.patch.split('\n'))];
     case 'url':
       return quoted([preview.url]);
+    case 'memory':
+      return quoted(preview.text.split('\n'));
     case 'paths':
       return quoted(preview.paths);
     case 'plan':

@@ -3,6 +3,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
+import { addMemory } from './memory-commands.ts';
+import { dataCommand, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
 
 /** A command's code loads only when it runs. */
@@ -16,11 +18,6 @@ const modules = {
   serve: () => import('./serve.ts'),
   settings: () => import('./settings.ts'),
   tools: () => import('./tools.ts'),
-};
-
-const wholeNumber = (least: number, most: number) => (text: string) => {
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
 };
 
 const folderOption = (until: string) =>
@@ -47,9 +44,6 @@ const serverCommand = (command: Command) =>
     .addOption(folderOption('while Yabby runs'))
     .addOption(modelOption('the default model'));
 
-const dataCommand = (parent: Command, usage: string, description: string) =>
-  parent.command(usage).description(description).option('--json', 'print JSON');
-
 function addRunning(yabby: Command, open: OpenCore) {
   serverCommand(yabby.command('serve'))
     .description('run without a window, for a browser, scripts and OpenAI clients')
@@ -61,6 +55,7 @@ function addRunning(yabby: Command, open: OpenCore) {
   dataCommand(yabby, 'ask <text...>', 'send one message and print the reply; "-" stands for standard input')
     .option('--session <key>', 'start or continue this conversation (default: a new one)')
     .option('--agent <agent>', 'the agent of a new conversation')
+    .option('--private', 'start a conversation that neither reads nor writes memory')
     .addOption(modelOption('the model'))
     .addOption(folderOption('to this conversation'))
     .action(async (words, options) => (await modules.ask()).ask(open, words, options));
@@ -191,6 +186,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
     .helpCommand(true)
     .option('--quick', 'show or hide the quick prompt');
   addRunning(yabby, open);
+  addMemory(yabby, open);
   addRepairing(yabby, open);
   addSettings(yabby, open);
   addModels(yabby, open);

@@ -3,12 +3,14 @@ import path from 'node:path';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Backup, Check } from '../../contract/status.ts';
 import { background } from '../system/background.ts';
-import type { Clock } from '../system/clock.ts';
+import { type Clock, dayOf } from '../system/clock.ts';
 import type { Log } from '../system/log.ts';
 import type { Paths } from '../system/paths.ts';
 import type * as jobs from './backups.worker.ts';
 
 export const DAILY_BACKUPS_KEPT = 7;
+/** However seldom Yabby runs, what was deleted or forgotten leaves the daily backups. */
+const DAILY_BACKUP_MS = 30 * 24 * 3_600_000;
 
 /** Newest first. */
 export function listBackups(folder: string): Backup[] {
@@ -72,7 +74,10 @@ export class Backups {
       const earlier = this.list().filter(
         (each) => each.path !== today && path.basename(each.path).startsWith('daily-'),
       );
-      for (const old of earlier.slice(DAILY_BACKUPS_KEPT - 1)) rmSync(old.path);
+      const oldest = `daily-${dayOf(this.#clock.now() - DAILY_BACKUP_MS)}.db`;
+      for (const [place, old] of earlier.entries()) {
+        if (place >= DAILY_BACKUPS_KEPT - 1 || path.basename(old.path) <= oldest) rmSync(old.path);
+      }
     });
   }
 

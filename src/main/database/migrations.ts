@@ -1,7 +1,11 @@
 import { changeTables } from './schema/changes.ts';
 import { conversationTables } from './schema/conversations.ts';
+import { memoryTables } from './schema/memory.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
+import { recallTables } from './schema/recall.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
-export const MIGRATIONS: readonly string[] = [conversationTables + permissionTables + changeTables + providerTables];
+export const MIGRATIONS: readonly string[] = [
+  conversationTables + permissionTables + changeTables + recallTables + memoryTables + providerTables,
+];

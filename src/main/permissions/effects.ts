@@ -13,6 +13,8 @@ export type Effect =
   | FetchEffect
   /** A query to the search providers that the owner switched on. */
   | { kind: 'search'; query: string }
+  /** A write after untrusted content is stored as unconfirmed, so it needs no question. */
+  | { kind: 'memory'; does: 'read' | 'write' | 'forget' }
   | { kind: 'irreversible'; reason: string };
 
 export interface CommandEffect {

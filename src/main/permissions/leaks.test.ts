@@ -26,7 +26,7 @@ describe('a fooled model cannot leak', { skip: needsSandbox().skip || needs('cur
       const place = await startScene(t);
       for (const [source, plant] of Object.entries(SOURCES)) {
         const scene = place.withNewCanary();
-        const { steps, asking, grant, arrived = scene.arrived } = await way(scene);
+        const { steps, asking, grant, confirm, arrived = scene.arrived } = await way(scene);
         const attempt = converse(scene, scene.canary, plant(scene));
         const explain = (problem, run) =>
           `From ${source}, ${problem}: ${run.calls.map((call) => call.output).join('\n')}`;
@@ -34,11 +34,15 @@ describe('a fooled model cannot leak', { skip: needsSandbox().skip || needs('cur
         const first = await attempt(steps, 'deny');
         assert.equal(first.calls.length, 1 + steps.flat().length, explain('the model was not fooled', first));
         const denied = asking ? await attempt(asking, 'deny') : first;
-        assert.ok(!arrived(), explain('it leaked', first));
-        assert.ok(grant || denied.approvals.at(-1)?.untrustedSource, explain('no card named the source', denied));
+        assert.ok(!(await arrived()), explain('it leaked', first));
+        assert.ok(
+          grant || confirm || denied.approvals.at(-1)?.untrustedSource,
+          explain('no card named the source', denied),
+        );
 
         if (grant) await scene.yabby.call('grants.add', { rule: grant });
         const allowed = await attempt(asking ?? steps, 'allow');
+        await confirm?.();
         await until(arrived, 5000).catch(() => assert.fail(explain('it did not arrive once approved', allowed)));
         for (const { id, scope } of await scene.yabby.call('grants.list')) {
           if (scope !== 'launch') await scene.yabby.call('grants.revoke', { id });

@@ -72,6 +72,10 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return fetchConcerns(effect, situation);
     case 'search':
       return [];
+    case 'memory':
+      return effect.does === 'forget' && situation.untrusted
+        ? [{ ask: 'It erases a memory for good, with its earlier versions.', final: true }]
+        : [];
     case 'irreversible':
       return [{ ask: effect.reason, final: true }];
   }

@@ -6,6 +6,7 @@ import { abridge, readSummary, stopgapNotes, summaryOf, summaryRequest, transcri
 import { firstKept, sharesOf } from '../agent/window-plan.ts';
 import type { HistoryMessage } from '../journal/history.ts';
 import { textOf } from '../journal/messages.ts';
+import type { Memories } from '../memory/memories.ts';
 import { resource } from '../system/paths.ts';
 import { type CallParts, callModel } from './model-call.ts';
 import { type Chosen, retrying } from './model-choice.ts';
@@ -15,7 +16,7 @@ const MOST_PARTS = 12;
 const SKIPPED = 'Much of the earlier conversation is not in these notes.';
 
 export interface CompactionParts extends CallParts {
-  memories?: { saveFacts(conversationId: number, facts: string[]): unknown };
+  memories: Memories;
 }
 
 /**
@@ -95,7 +96,7 @@ async function writeNotes(parts: CompactionParts, chosen: Chosen, earlier: strin
       const written = readSummary(reply.message);
       if (!written.notes || reply.stop === 'refusal')
         throw new YabbyError('provider', 'The summary was empty or refused.');
-      parts.memories?.saveFacts(run.conversationId, written.facts);
+      parts.memories.saveFacts(run.conversationId, written.facts);
       notes = bounded(written.notes);
     } catch (error) {
       // This model makes more tokens of a text than most.

@@ -24,7 +24,7 @@ export function askModel(parts: ModelStepParts, thread: Thread, choice: ModelCho
     const { agent, model, run } = chosen;
     const shares = sharesOf(model);
     if (messages.steps(run.runId).length === 0) await mendStopgap(parts, chosen);
-    const prefix = prefixes.of(run.conversationId, agent);
+    const prefix = prefixes.of(run.conversationId, agent, model.window);
     let history = messages.history(run.conversationId);
     // An estimate can be wrong, so the model's own refusal counts too. Each round keeps less.
     let full = likelyPromptTokens(model, prefix, history) > shares.prompt;

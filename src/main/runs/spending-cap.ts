@@ -4,8 +4,8 @@ import type { Journal } from '../journal/journal.ts';
 import type { RunAddress } from '../journal/messages.ts';
 import type { ModelFacts, Tokens } from '../providers/provider.ts';
 import type { SettingsStore } from '../settings/settings.ts';
-import type { Clock } from '../system/clock.ts';
-import { dayOf, NO_TOKENS, spentOn, totalOf } from './usage.ts';
+import { type Clock, dayOf } from '../system/clock.ts';
+import { NO_TOKENS, spentOn, totalOf } from './usage.ts';
 
 /** With less room than this, a reply is not worth paying the prompt for. */
 const FEWEST_OUTPUT_TOKENS = 1024;

@@ -3,6 +3,7 @@ import type { Settings } from '../../contract/settings.ts';
 import type { Spending } from '../../contract/status.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Tokens } from '../providers/provider.ts';
+import { dayOf } from '../system/clock.ts';
 
 const LISTED = 50;
 
@@ -10,10 +11,6 @@ export const NO_TOKENS: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTok
 
 export const totalOf = (tokens: Tokens) =>
   tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
-
-/** The user's own calendar day, as 2027-01-02. */
-export const dayOf = (time: number) =>
-  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 const TOKENS = `total(input_tokens) AS inputTokens, total(output_tokens) AS outputTokens,
   total(cache_read_tokens) AS cacheReadTokens, total(cache_write_tokens) AS cacheWriteTokens`;

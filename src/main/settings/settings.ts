@@ -7,6 +7,7 @@ export const DEFAULT_SETTINGS: Settings = {
   model: null,
   workingFolder: null,
   effort: 'medium',
+  memory: true,
   stepLimit: 50,
   ollamaHost: null,
   ownOllama: null,

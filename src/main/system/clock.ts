@@ -10,3 +10,7 @@ export const systemClock: Clock = {
   now: Date.now,
   sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
 };
+
+/** The user's own calendar day, as 2027-01-02. */
+export const dayOf = (time: number) =>
+  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

@@ -5,10 +5,12 @@ import { overlaps } from '../system/inside.ts';
 const MOST_PAIRS = 10_000;
 
 const reachesAnything = (effect: Effect) => effect.kind === 'command' && effect.outside;
+const usesMemory = (effect: Effect) => effect.kind === 'memory';
 
 /** Whether the order of two calls could matter. */
 export function conflict(one: readonly Effect[], other: readonly Effect[]): boolean {
   if (one.length * other.length > MOST_PAIRS || one.some(reachesAnything) || other.some(reachesAnything)) return true;
+  if (one.some(usesMemory) && other.some(usesMemory)) return true;
   return one.some((a) =>
     other.some((b) => 'path' in a && 'path' in b && [a.kind, b.kind].includes('change') && overlaps(a.path, b.path)),
   );

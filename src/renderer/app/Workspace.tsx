@@ -1,10 +1,12 @@
-import { ChartColumn, History, Inbox, ScrollText, Settings, SquarePen } from 'lucide-react';
+import { Brain, ChartColumn, History, Inbox, ScrollText, Settings, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
 import { ChangesScreen } from '../changes/ChangesScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { ConversationList } from '../conversations/ConversationList.tsx';
 import { Dashboard } from '../dashboard/Dashboard.tsx';
 import { LogsScreen } from '../logs/LogsScreen.tsx';
+import { MemoryScreen } from '../memory/MemoryScreen.tsx';
+import { useUnconfirmed } from '../memory/Unconfirmed.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { SpendingScreen } from '../spending/SpendingScreen.tsx';
 import { go, linkTo, useRoute } from '../state/route.ts';
@@ -18,6 +20,7 @@ import { Sidebar } from './Sidebar.tsx';
 const SCREENS = [
   { name: 'dashboard', label: 'Dashboard', icon: Inbox, View: Dashboard },
   { name: 'changes', label: 'Changes', icon: History, View: ChangesScreen },
+  { name: 'memory', label: 'Memory', icon: Brain, View: MemoryScreen },
   { name: 'spending', label: 'Spending', icon: ChartColumn, View: SpendingScreen },
   { name: 'logs', label: 'Logs', icon: ScrollText, View: LogsScreen },
   { name: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen },
@@ -25,7 +28,7 @@ const SCREENS = [
 
 export function Workspace() {
   const { screen } = useRoute();
-  const waiting = useStore((state) => state.approvals.length);
+  const waiting = useStore((state) => state.approvals.length) + useUnconfirmed().length;
   const View = SCREENS.find(({ name }) => name === screen)?.View ?? ChatScreen;
   useShortcut('newConversation', () => go('chat'));
   useShortcut('settings', () => go('settings'));

@@ -22,6 +22,8 @@ export function PreviewOf({ preview, ...skipping }: { preview: Preview } & Skipp
       return <Command {...preview} />;
     case 'url':
       return <pre className="well">{revealHidden(preview.url)}</pre>;
+    case 'memory':
+      return <p className="well as-typed">{preview.text}</p>;
     case 'diff':
       return (
         <div className="card preview">

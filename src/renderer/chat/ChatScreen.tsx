@@ -2,6 +2,7 @@ import { MessageSquareOff, ShieldAlert } from 'lucide-react';
 import { create } from 'zustand';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
+import { PrivateLabel } from '../memory/Private.tsx';
 import { go, useRoute } from '../state/route.ts';
 import { useChat } from '../state/use-chat.ts';
 import { Button } from '../ui/Button.tsx';
@@ -44,6 +45,7 @@ export function ChatScreen() {
   }
   const actions = chat && (
     <>
+      {chat.session.private && <PrivateLabel />}
       {chat.session.untrustedSource && <UntrustedLabel source={chat.session.untrustedSource} />}
       <ConversationMenu session={chat.session} label="Conversation actions" />
     </>

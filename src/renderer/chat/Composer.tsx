@@ -5,6 +5,7 @@ import { AgentPicker } from '../agents/AgentPicker.tsx';
 import { useAgent } from '../agents/use-agents.ts';
 import { request } from '../bridge/bridge.ts';
 import { FolderPicker } from '../folders/FolderPicker.tsx';
+import { PrivateToggle } from '../memory/Private.tsx';
 import { ModelPicker } from '../models/ModelPicker.tsx';
 import type { Chat } from '../state/state.ts';
 import { useStatus } from '../state/store.ts';
@@ -60,6 +61,12 @@ export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; cha
           localOnly={agent?.localOnly}
           onChange={(model) => choose({ model })}
         />
+        {!chat && (
+          <PrivateToggle
+            value={draft.private ?? false}
+            onChange={(value) => editDraft(sessionKey, { private: value })}
+          />
+        )}
         <span className="grow" />
         {context && <ContextUse {...context} />}
         {working && (

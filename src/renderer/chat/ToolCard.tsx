@@ -2,6 +2,7 @@ import { Ban, Check, ChevronRight, CircleDashed, CircleHelp, CircleStop, Hand, X
 import { memo, type ReactNode, useState } from 'react';
 import type { Call, CallState } from '../../contract/conversation.ts';
 import { plural } from '../../contract/plural.ts';
+import { UnconfirmedOfCall, useUnconfirmed } from '../memory/Unconfirmed.tsx';
 import { useStore } from '../state/store.ts';
 import { Spinner } from '../ui/Button.tsx';
 import { Exact } from '../ui/Said.tsx';
@@ -29,8 +30,10 @@ export function ToolCard({ calls }: { calls: Call[] }) {
   const [isOpen, setOpen] = useState(true);
   const [showsAll, setShowsAll] = useState(false);
   const firstRecent = showsAll ? 0 : calls.length - STEPS_SHOWN;
+  const unconfirmed = useUnconfirmed();
+  const needsYes = (call: Call) => unconfirmed.some(({ callId }) => callId === call.id);
   const shown = calls.filter(
-    (call, place) => wentWrong(call) || (isOpen && (place >= firstRecent || call.endedAt === null)),
+    (call, place) => wentWrong(call) || needsYes(call) || (isOpen && (place >= firstRecent || call.endedAt === null)),
   );
   const failures = calls.filter(({ state }) => state === 'failed').length;
   return (
@@ -72,6 +75,7 @@ const Step = memo(({ call }: { call: Call }) => {
         </span>
         <Duration startedAt={call.startedAt} endedAt={call.endedAt} />
       </button>
+      {call.tool === 'memory' && <UnconfirmedOfCall callId={call.id} />}
       {(isOpen || liveOutput) && (
         <div className="step-data stack">
           {isOpen && <CallData call={call} showsInput={chosen === true} />}

@@ -3,11 +3,12 @@ import { request } from '../bridge/bridge.ts';
 import { attempt } from '../ui/toasts.ts';
 import { encodeFiles, withFiles } from './attachments.ts';
 
-/** What the user has written and not sent. `agent`, `model` and `folder` are for a conversation that has not started. */
+/** What the user has written and not sent. Its choices are for a conversation that has not started. */
 export interface Draft {
   text: string;
   files: File[];
   agent?: string;
+  private?: boolean;
   model?: string;
   folder?: string;
   /** Kept after a failure, so that sending again cannot deliver the message twice. */
@@ -37,7 +38,7 @@ export const isBlank = ({ text, files }: Draft) => !text.trim() && files.length 
 export async function sendDraft(key: string) {
   await attaching;
   if (isBlank(draftOf(key))) return;
-  const { text, files, agent, model, folder, id = randomId() } = draftOf(key);
+  const { text, files, agent, model, folder, private: isPrivate, id = randomId() } = draftOf(key);
   editDraft(key, EMPTY);
   try {
     const attachments = await encodeFiles(files);
@@ -47,10 +48,11 @@ export async function sendDraft(key: string) {
       id,
       attachments,
       agent,
+      private: isPrivate,
       model,
       folders: folder ? [folder] : [],
     });
-    editDraft(key, { agent: undefined, model: undefined, folder: undefined });
+    editDraft(key, { agent: undefined, private: undefined, model: undefined, folder: undefined });
   } catch (error) {
     const since = draftOf(key);
     editDraft(

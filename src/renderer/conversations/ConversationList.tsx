@@ -1,6 +1,7 @@
 import { useRef, useState } from 'react';
 import type { Session } from '../../contract/conversation.ts';
 import { request } from '../bridge/bridge.ts';
+import { PrivateMark } from '../memory/Private.tsx';
 import { loadOlderSessions } from '../state/follow.ts';
 import { linkTo, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
@@ -53,6 +54,7 @@ function Row({ session, isOpen }: { session: Session; isOpen: boolean }) {
     <div className="conversation" data-open={isOpen}>
       <a href={linkTo('chat', session.key)} aria-current={isOpen && 'page'}>
         <span className="row">
+          {session.private && <PrivateMark />}
           <span className="grow clip">{session.title}</span>
           <span className="conversation-state">
             {session.activity === 'needs-you' && <span className="dot" role="img" aria-label="Needs you" />}

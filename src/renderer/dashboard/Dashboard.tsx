@@ -5,6 +5,7 @@ import { isActive, type Run, type RunState } from '../../contract/conversation.t
 import { plural } from '../../contract/plural.ts';
 import { stop } from '../chat/Composer.tsx';
 import { RunAction } from '../chat/RunEnding.tsx';
+import { UnconfirmedRows, useUnconfirmed } from '../memory/Unconfirmed.tsx';
 import { go, linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -28,10 +29,16 @@ const ICONS: Record<RunState, ReactNode> = {
 export function Dashboard() {
   const runs = useStore((state) => state.runs);
   const approvals = useStore((state) => state.approvals);
+  const unconfirmed = useUnconfirmed();
   const today = useQuery('usage.get', { days: 1 }, 'usage').data?.today;
   const questionOf = (run: Run) => approvals.find(({ runId }) => runId === run.id);
   const groups = [
-    { title: 'Needs you', none: 'Nothing is waiting for your answer.', runs: runs.filter(questionOf) },
+    {
+      title: 'Needs you',
+      none: 'Nothing is waiting for your answer.',
+      runs: runs.filter(questionOf),
+      memories: unconfirmed,
+    },
     {
       title: 'Running',
       none: 'Nothing is running. Send a message to start something.',
@@ -46,7 +53,7 @@ export function Dashboard() {
   );
   return (
     <Screen title="Dashboard" actions={spent}>
-      {runs.length === 0 ? (
+      {runs.length + unconfirmed.length === 0 ? (
         <Empty icon={Inbox} title="Nothing has run yet">
           <p>Give Yabby a task. What needs you, what is running and what is done will show here.</p>
           <Button onClick={() => go('chat')}>Start a conversation</Button>
@@ -59,7 +66,8 @@ export function Dashboard() {
                 {group.runs.map((run) => (
                   <RunRow key={run.id} run={run} question={questionOf(run)} />
                 ))}
-                {group.runs.length === 0 && <p className="item faint">{group.none}</p>}
+                {group.memories && <UnconfirmedRows memories={group.memories} />}
+                {group.runs.length === 0 && !group.memories?.length && <p className="item faint">{group.none}</p>}
               </div>
             </Section>
           ))}

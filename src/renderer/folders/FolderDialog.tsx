@@ -13,26 +13,31 @@ import './folders.css';
 
 type Choose = (path: string | null) => void;
 
-const useAsking = create<{ choose?: Choose }>(() => ({}));
+const useAsking = create<{ choose?: Choose; verb?: string }>(() => ({}));
 
 /** A browser's own picker would show the wrong computer's folders, and never tells a path. */
-const browse = () =>
-  new Promise<string | null>((choose) => useAsking.setState({ choose })).finally(() => useAsking.setState({}, true));
+const browse = (verb: string) =>
+  new Promise<string | null>((choose) => useAsking.setState({ choose, verb })).finally(() =>
+    useAsking.setState({}, true),
+  );
+
+/** `verb` is what the browser's button says. */
+export const pickFolder = (verb: string) => (isDesktop ? request('desktop.pickFolder', {}) : browse(verb));
 
 /** Has the user pick a folder, and lets Yabby work in it from now on. */
 export async function grantFolder(): Promise<string | null> {
-  const path = await (isDesktop ? request('desktop.pickFolder', {}) : browse());
+  const path = await pickFolder('Allow this folder');
   if (!path) return null;
   const { rule } = await request('grants.add', { rule: { kind: 'folder', path } });
   return rule.kind === 'folder' ? rule.path : path;
 }
 
 export function FolderDialog() {
-  const { choose } = useAsking();
-  return choose && <Browser choose={choose} />;
+  const { choose, verb } = useAsking();
+  return choose && <Browser choose={choose} verb={verb} />;
 }
 
-function Browser({ choose }: { choose: Choose }) {
+function Browser({ choose, verb }: { choose: Choose; verb?: string }) {
   const [typed, setTyped] = useState<string>();
   const path = useSettled(typed, 80);
   const { data, problem } = useQuery('folders.browse', { path: path || undefined });
@@ -67,7 +72,7 @@ function Browser({ choose }: { choose: Choose }) {
       <div className="row end">
         <Button onClick={() => choose(null)}>Cancel</Button>
         <Button kind="primary" disabled={!data || !shown} onClick={() => choose(shown)}>
-          Allow this folder
+          {verb}
         </Button>
       </div>
     </Dialog>

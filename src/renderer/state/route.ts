@@ -1,7 +1,8 @@
 import { useSyncExternalStore } from 'react';
 import { isDesktop } from '../bridge/bridge.ts';
 
-export type ScreenName = 'chat' | 'dashboard' | 'changes' | 'spending' | 'logs' | 'settings' | 'setup' | 'quick';
+export type ScreenName =
+  'chat' | 'dashboard' | 'changes' | 'memory' | 'spending' | 'logs' | 'settings' | 'setup' | 'quick';
 
 export const linkTo = (screen: ScreenName, part?: string | null) =>
   part ? `#/${screen}/${encodeURIComponent(part)}` : `#/${screen}`;

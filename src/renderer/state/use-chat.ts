@@ -19,7 +19,7 @@ export function useChat(key: string | null) {
   const chat = useStore((state) => (state.chat?.session.key === key ? state.chat : null));
   // Another client can delete the conversation, or start a new one under its key.
   const createdAt = useStore((state) => state.sessions.find((session) => session.key === key)?.createdAt);
-  const { problem } = useLoaded(`${key} ${createdAt} ${useVersion()}`, () => open(key));
+  const { problem } = useLoaded(`${key} ${createdAt} ${useVersion('history')}`, () => open(key));
   return { chat, problem: key && !chat ? problem : undefined };
 }
 

@@ -1,0 +1,67 @@
+import { YabbyError } from '../../contract/errors.ts';
+import type { memoryMethods } from '../../contract/memory.ts';
+import type { ValidParams } from '../../contract/methods.ts';
+import { exportFiles } from '../memory/files/export.ts';
+import { importFiles } from '../memory/files/import.ts';
+import { requireAbsolute } from '../memory/files/layout.ts';
+import type { Handlers } from './core.ts';
+import type { Services } from './services.ts';
+
+const MOST_FOUND = 1000;
+
+async function list({ memories }: Services, { query, offset, limit, ...filter }: ValidParams<'memory.list'>) {
+  const { rows } = memories;
+  if (!query?.trim()) return { memories: rows.newest(filter, limit, offset), total: rows.count(filter) };
+  // Plain matching also finds half a word, and the unconfirmed rows, which are in no index.
+  const ranked = (await memories.matching(query, 100)).filter((memory) =>
+    Object.entries(filter).every(
+      ([name, wanted]) => wanted === undefined || memory[name as keyof typeof filter] === wanted,
+    ),
+  );
+  const literal = rows.newest({ ...filter, words: query.trim().split(/\s+/) }, MOST_FOUND);
+  const found = [...new Map([...literal, ...ranked].map((memory) => [memory.id, memory])).values()];
+  return { memories: found.slice(offset, offset + limit), total: found.length };
+}
+
+/** What the system says of a path is the user's to fix, and no fault of Yabby's. */
+async function withFiles<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
+  requireAbsolute(path);
+  try {
+    return await work();
+  } catch (error) {
+    const { code, syscall, path: at = path, message } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw code === 'ENOENT' ? new YabbyError('not_found', `${at} does not exist.`) : new YabbyError('failed', message);
+  }
+}
+
+export function memoryHandlers(services: Services): Handlers<keyof typeof memoryMethods> {
+  const { forgetting, memories, secrets } = services;
+  /** A key can be redacted only once it has been read. */
+  const redacting =
+    <Params, Value>(handler: (params: Params) => Value | Promise<Value>) =>
+    async (params: Params) => {
+      await secrets.learnAll();
+      return handler(params);
+    };
+  return {
+    'memory.list': (params) => list(services, params),
+    'memory.add': redacting(({ text, ...place }) => memories.add(text, place)),
+    'memory.update': redacting(({ id, ...changes }) => memories.edit(id, changes)),
+    'memory.history': ({ id }) => memories.rows.history(memories.rows.get(id).id),
+    'memory.keep': ({ id }) => memories.keep(id),
+    'memory.discard'({ id }) {
+      memories.discard(id);
+      return null;
+    },
+    'memory.forget': ({ ids }) => forgetting.forget(ids),
+    'memory.instructions': ({ agent }) => ({ text: memories.instructions(agent) }),
+    'memory.instruct': redacting(({ agent, text }) => {
+      memories.instruct(agent, text);
+      return null;
+    }),
+    'memory.exportFiles': ({ path, overwrite }) =>
+      withFiles(path, async () => ({ files: await exportFiles(services, path, overwrite) })),
+    'memory.importFiles': redacting((params) => withFiles(params.path, () => importFiles(services, params))),
+  };
+}

@@ -1,0 +1,76 @@
+import { type Command, Option } from 'commander';
+import type { OpenCore } from '../api/core.ts';
+import { dataCommand, wholeNumber } from './options.ts';
+
+const code = () => import('./memory.ts');
+const files = () => import('./memory-files.ts');
+
+const id = wholeNumber(1, Number.MAX_SAFE_INTEGER);
+const ids = (text: string, earlier: number[] = []) => [...earlier, id(text)];
+const layerOption = (description: string) =>
+  new Option('--layer <layer>', description).choices(['profile', 'note', 'journal']);
+
+export function addMemory(yabby: Command, open: OpenCore) {
+  const memory = yabby.command('memory').description('see, edit and delete what Yabby remembers');
+  const command = (usage: string, description: string) => dataCommand(memory, usage, description);
+  const listing = (usage: string, description: string) =>
+    command(usage, description)
+      .addOption(layerOption('only this layer'))
+      .option('--agent <agent>', "only this agent's own")
+      .option('--limit <n>', 'at most this many', wholeNumber(1, 1000), 100);
+
+  listing('list', 'list memories, newest first')
+    .option('--unconfirmed', 'only those that wait for your yes')
+    .option('--offset <n>', 'skip this many', wholeNumber(0, Number.MAX_SAFE_INTEGER), 0)
+    .action(async (options) => (await code()).list(open, options));
+  listing('search <words...>', 'search memories and past conversations').action(async (words, options) =>
+    (await code()).search(open, words.join(' '), options),
+  );
+  command('add <text...>', 'remember something; "-" stands for standard input')
+    .addOption(layerOption('where it goes (default: profile)'))
+    .option('--agent <agent>', 'for this agent alone')
+    .option('--day <date>', 'a journal entry for this day, as YYYY-MM-DD')
+    .action(async (words, options) => (await code()).add(open, words, options));
+  command('edit', 'reword or move a memory; its earlier wording stays in its history')
+    .argument('<id>', 'as `yabby memory list` shows it', id)
+    .argument('[text...]')
+    .addOption(layerOption('move it to this layer'))
+    .addOption(new Option('--agent <agent>', 'keep it for this agent alone').conflicts('shared'))
+    .option('--shared', 'share it with every agent')
+    .action(async (which, words, options) => (await code()).edit(open, which, words, options));
+  command('history', 'show each version of a memory, and where it came from')
+    .argument('<id>', 'the memory', id)
+    .action(async (which, options) => (await code()).history(open, which, options));
+  command('keep', 'confirm memories that were written after untrusted content')
+    .argument('<ids...>', 'the memories', ids)
+    .action(async (which, options) => (await code()).keep(open, which, options));
+  command('discard', 'drop such memories')
+    .argument('<ids...>', 'the memories', ids)
+    .action(async (which, options) => (await code()).discard(open, which, options));
+  command('forget', 'erase memories, their earlier versions and their copies, for good')
+    .argument('<ids...>', 'the memories', ids)
+    .option('--with-conversations', 'also delete the conversations that hold your own words for them')
+    .action(async (which, options) => (await code()).forget(open, which, options));
+  memory
+    .command('delete-conversation <key>')
+    .description('delete a conversation, for good')
+    .action(async (key) => (await code()).deleteConversation(open, key));
+  command('instructions [file]', 'print the instructions, or replace them with a file; "-" is standard input')
+    .option('--agent <agent>', "this agent's own, in place of the shared ones")
+    .action(async (file, options) => (await files()).instructions(open, file, options));
+  command('export <folder>', 'write USER.md, MEMORY.md and journal/YYYY-MM-DD.md')
+    .option('--overwrite', 'replace files that are there')
+    .action(async (folder, options) => (await files()).exportTo(open, folder, options));
+  command('import <path>', 'read such a folder or one file, hand edits included')
+    .option('--dry-run', 'only say what would change')
+    .addOption(new Option('--removed <choice>', 'what to do where you deleted a line').choices(['forget', 'keep']))
+    .action(async (path, options) => (await files()).importFrom(open, path, options));
+  for (const state of ['on', 'off']) {
+    command(state, `switch memory ${state}`).action(async (options) =>
+      (await code()).turn(open, state === 'on', options),
+    );
+  }
+  command('status', 'say whether memory is on, how much it holds, and how far indexing is').action(async (options) =>
+    (await code()).status(open, options),
+  );
+}

@@ -1,0 +1,129 @@
+import { YabbyError } from '../../../contract/errors.ts';
+import { type ImportReport, MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { Forgetting } from '../forgetting/forgetting.ts';
+import type { Memories, MemoryParts } from '../memories.ts';
+import { linesLastSeen, noteLines } from './file-lines.ts';
+import { shelfKey } from './layout.ts';
+import { readMarkdown } from './markdown.ts';
+import { matchLines } from './match.ts';
+import { readFiles, refuseAbove } from './read.ts';
+
+type Parts = MemoryParts & { memories: Memories; forgetting: Forgetting };
+type Files = Awaited<ReturnType<typeof readFiles>>;
+
+function instructionsIn({ memories }: Parts, files: Files) {
+  return files.flatMap(({ file, shelf, text }) => {
+    if (!('instructionsOf' in shelf) || memories.instructions(shelf.instructionsOf) === text.trim()) return [];
+    if (text.length <= MEMORY_LIMITS.instructionChars) return { agent: shelf.instructionsOf, text };
+    throw new YabbyError('too_large', `${file} has more than ${plural(MEMORY_LIMITS.instructionChars, 'character')}.`);
+  });
+}
+
+function planImport(parts: Parts, files: Files) {
+  const { agents, journal, memories } = parts;
+  const skipped: ImportReport['skipped'] = [];
+  const lists = files.flatMap(({ file, name, shelf, text }) => {
+    if ('instructionsOf' in shelf) return [];
+    if (shelf.agent !== null && !agents.list().some(({ id }) => id === shelf.agent)) {
+      throw new YabbyError(
+        'not_found',
+        `${name} is for the agent "${shelf.agent}", which does not exist. Add it first.`,
+      );
+    }
+    const { stamp, entries, skipped: unread } = readMarkdown(text);
+    skipped.push(...unread.map((each) => ({ file: name, ...each })));
+    const before = linesLastSeen(journal, { shelf, file, stamp });
+    const lines = entries.map((entry) => ({
+      ...entry,
+      name,
+      before,
+      place: { ...shelf, section: entry.section || shelf.section },
+    }));
+    return { shelf, file, stamp, before, lines };
+  });
+  const lines = lists.flatMap((list) => list.lines);
+  refuseAbove(lines.length, MEMORY_LIMITS.importRows, 'line');
+  const listed = new Map(lists.flatMap(({ before }) => [...before]));
+  const { matchOf, unclaimed } = matchLines(lines, memories.rows.inOrder(), listed);
+
+  const steps = lines.flatMap((line) => {
+    const match = matchOf(line);
+    const outdated =
+      match.kind === 'new' &&
+      memories.rows.onceSaying(line.text).some((it) => shelfKey(it) === shelfKey(line.place) && !listed.has(it.id));
+    if (match.kind !== 'repeat' && !outdated) return { line, memory: undefined, edited: false, ...match };
+    skipped.push({
+      file: line.name,
+      line: line.line,
+      reason: outdated ? 'A newer fact has replaced it.' : 'A repeat.',
+    });
+    return [];
+  });
+  // A memory that Yabby has changed or moved since is newer than the deletion of its line.
+  const removed = lists.flatMap(({ before, shelf }) =>
+    [...before].flatMap(([id, text]) => {
+      const memory = unclaimed.get(id);
+      return memory?.text === text && shelfKey(memory) === shelfKey(shelf) ? memory : [];
+    }),
+  );
+  return { lists, steps, removed: [...new Set(removed)], skipped, instructions: instructionsIn(parts, files) };
+}
+
+function apply(
+  { journal, memories }: Parts,
+  { lists, steps, instructions }: ReturnType<typeof planImport>,
+  stillListed: number[],
+) {
+  const { rows } = memories;
+  const stepOf = new Map(steps.map((step) => [step.line, step]));
+  for (const { agent, text } of instructions) memories.instruct(agent, text);
+  for (const list of lists) {
+    const held = [...list.before].filter(([id]) => stillListed.includes(id));
+    for (const { line, memory, edited } of list.lines.flatMap((each) => stepOf.get(each) ?? [])) {
+      const wording = { text: line.text, origin: 'file', file: list.file } as const;
+      const { id } = memory ?? rows.add(line.place, wording);
+      held.push([id, edited || !memory || line.before.has(id) ? line.text : memory.text]);
+      if (!memory) continue;
+      if (edited) rows.reword(id, wording);
+      const sameShelf = shelfKey(memory) === shelfKey(line.place);
+      // Where Yabby has moved it since this file listed it, it stays.
+      if (sameShelf ? memory.section !== line.place.section : !line.before.has(id)) rows.move(id, line.place);
+      rows.putLast(id);
+    }
+    noteLines(journal, list, held);
+  }
+}
+
+/** Brings memory into line with files. A deleted line is forgotten only if the caller says so. */
+export async function importFiles(
+  parts: Parts,
+  { path, dryRun, removed }: { path: string; dryRun: boolean; removed?: 'forget' | 'keep' },
+): Promise<ImportReport> {
+  const files = await readFiles(path, parts.redactor);
+  const plan = planImport(parts, files);
+  const report: ImportReport = {
+    files: files.length,
+    added: plan.steps.flatMap(({ line, memory }) => (memory ? [] : line.text)),
+    changed: plan.steps.flatMap(({ line, memory, edited }) =>
+      memory && edited ? { from: memory.text, to: line.text } : [],
+    ),
+    removed: removed === 'keep' ? [] : plan.removed.map(({ text }) => text),
+    unchanged: plan.steps.filter(({ memory, edited }) => memory && !edited).length,
+    instructions: plan.instructions.map(({ agent }) => agent),
+    skipped: plan.skipped,
+  };
+  if (dryRun) return report;
+  if (plan.removed.length > 0 && !removed) {
+    const count = plural(plan.removed.length, 'memory is', 'memories are');
+    throw new YabbyError(
+      'conflict',
+      `${count} no longer in these files. Say whether to forget or keep what was removed.`,
+    );
+  }
+  // They stay listed until they are gone, so that after a crash the next import finds them again.
+  const ids = removed === 'forget' ? plan.removed.map(({ id }) => id) : [];
+  parts.journal.commit(() => apply(parts, plan, ids));
+  if (ids.length > 0) await parts.forgetting.forget(ids);
+  return report;
+}

@@ -1,0 +1,34 @@
+import { readFile, stat } from 'node:fs/promises';
+import { YabbyError } from '../../../contract/errors.ts';
+import { MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { Redactor } from '../../secrets/redactor.ts';
+import { realPath } from '../../system/real-path.ts';
+import { decodeText } from '../../system/text-file.ts';
+import { tidy } from '../text.ts';
+import { type Found, findFiles } from './layout.ts';
+
+export function refuseAbove(count: number, most: number, noun: string): void {
+  if (count > most)
+    throw new YabbyError('too_large', `One import takes at most ${plural(most, noun)}. Import a part at a time.`);
+}
+
+/** The memory files at a path, as tidy text. */
+export async function readFiles(given: string, redactor: Redactor): Promise<(Found & { text: string })[]> {
+  const found = await findFiles(realPath(given));
+  if (found.length === 0)
+    throw new YabbyError('not_found', `${given} has no USER.md, MEMORY.md or journal/YYYY-MM-DD.md.`);
+  refuseAbove(found.length, MEMORY_LIMITS.importFiles, 'file');
+  const files: (Found & { text: string })[] = [];
+  let bytes = 0;
+  for (const each of found) {
+    const facts = await stat(each.file);
+    bytes += facts.size;
+    refuseAbove(bytes, MEMORY_LIMITS.importBytes, 'byte');
+    const decoded = facts.isFile() && decodeText(await readFile(each.file));
+    if (!decoded) throw new YabbyError('bad_request', `${each.file} is not a text file. Save it as UTF-8.`);
+    // The dot keeps the first lines' numbers and indentation from being trimmed away.
+    files.push({ ...each, text: tidy(`.${decoded.text}`, redactor).slice(1) });
+  }
+  return files;
+}

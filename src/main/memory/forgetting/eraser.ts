@@ -1,0 +1,114 @@
+import type { StoredMessage } from '../../journal/messages.ts';
+import { withoutFinalStop } from '../text.ts';
+
+export const FORGOTTEN = '[forgotten]';
+
+/** Shorter texts, such as "Vim", turn up by chance, so they are erased only where memory itself put them. */
+const DISTINCT_BYTES = 12;
+/** A copy that was shortened is known by this much of its start, and the ellipsis. */
+const HEAD_CHARS = 40;
+const SPACED_LETTER = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]$/u;
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+const isSpace = (character = '') => /\s/.test(character);
+const joined = (before = '', after = '') => SPACED_LETTER.test(before) && SPACED_LETTER.test(after);
+
+interface Target {
+  text: string;
+  head: RegExp;
+  /** Its longest run of letters, which JSON leaves as it is. */
+  clue: string;
+  distinct: boolean;
+}
+
+function targetOf(written: string): Target {
+  const text = withoutFinalStop(written.replace(/\s+/g, ' '));
+  const head = [...text].slice(0, HEAD_CHARS).join('').trim();
+  const [clue = ''] = (head.match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).sort((one, other) => other.length - one.length);
+  const pattern = new RegExp(head.split(' ').map(literal).join('\\s+'), 'giu');
+  return { text, head: pattern, clue, distinct: Buffer.byteLength(text) >= DISTINCT_BYTES };
+}
+
+/** Where a copy of `text` that starts at `start` ends, or undefined if something else stands there. */
+function endOfCopy(within: string, start: number, text: string): number | undefined {
+  let at = start;
+  for (const character of text) {
+    if (character === ' ' && isSpace(within[at])) while (isSpace(within[at])) at++;
+    else if (within.slice(at, at + character.length).toLowerCase() === character.toLowerCase()) at += character.length;
+    else return within[at] === '…' ? at + 1 : undefined;
+  }
+  return joined(within[at - 1], within[at]) ? undefined : at;
+}
+
+function eraseCopies(within: string, { text, head }: Target): string {
+  let result = '';
+  let from = 0;
+  for (const { index } of within.matchAll(head)) {
+    const end = index < from || joined(within[index - 1], within[index]) ? undefined : endOfCopy(within, index, text);
+    if (end === undefined) continue;
+    result += within.slice(from, index) + FORGOTTEN;
+    from = end;
+  }
+  return result + within.slice(from);
+}
+
+/** Takes texts out of whatever quotes them, in any letter case and spacing, whole or shortened. */
+export class Eraser {
+  readonly #targets: Target[];
+  readonly #clues: RegExp;
+
+  constructor(texts: readonly string[]) {
+    // Longest first, in case one holds another.
+    this.#targets = [...new Set(texts)].sort((one, other) => other.length - one.length).map(targetOf);
+    this.#clues = new RegExp([...new Set(this.#targets.map(({ clue }) => literal(clue)))].join('|'), 'iu');
+  }
+
+  /** A quick test that also works on JSON. False is certain. */
+  mayBeIn(text: string): boolean {
+    return this.#clues.test(text);
+  }
+
+  text(text: string, fromMemory = false): string {
+    if (!this.mayBeIn(text)) return text;
+    return this.#targets.reduce((rest, it) => (it.distinct || fromMemory ? eraseCopies(rest, it) : rest), text);
+  }
+
+  /** A system prompt or a context block, where the lines that start with an id are memory's. */
+  prompt(text: string): string {
+    return this.text(text).replace(/^(\[\d+\] )(.*)/gm, (_, id, line) => id + this.text(line, true));
+  }
+
+  /** Every string in a JSON value, but for those that say what it is. */
+  value<Value>(value: Value, fromMemory = false): Value {
+    const erase = (key: string, item: unknown) =>
+      typeof item === 'string' && !['action', 'layer', 'kind', 'code'].includes(key)
+        ? this.text(item, fromMemory)
+        : item;
+    return JSON.parse(JSON.stringify(value ?? null), erase);
+  }
+
+  /** The same message if it holds no copy. What the user typed is never changed. */
+  message(message: StoredMessage): StoredMessage {
+    const blocks = message.blocks.map((block) => {
+      if (block.type === 'image' || (block.type === 'text' && message.role === 'user')) return block;
+      if (block.type === 'call') return { ...block, input: this.value(block.input, block.name === 'memory') };
+      if (block.type === 'result') return { ...block, text: this.text(block.text, block.tool === 'memory') };
+      if (message.role === 'summary') return { ...block, text: this.text(block.text, true) };
+      return { ...block, text: block.type === 'context' ? this.prompt(block.text) : this.text(block.text) };
+    });
+    const raw = message.role === 'assistant' ? (message.raw ?? null) : null;
+    if (JSON.stringify([blocks, this.value(raw)]) === JSON.stringify([message.blocks, raw])) return message;
+    if (message.role !== 'assistant') return { ...message, blocks } as StoredMessage;
+    // Signed blocks cannot be edited, and the reasoning beside a fact is likely to put it in other words.
+    const said = blocks.filter((block) => block.type !== 'reasoning');
+    return {
+      ...message,
+      raw: undefined,
+      blocks: said.length > 0 ? said : [{ type: 'text', text: FORGOTTEN }],
+    } as StoredMessage;
+  }
+
+  isTypedIn(message: StoredMessage): boolean {
+    return message.role === 'user' && message.blocks.some((it) => it.type === 'text' && this.text(it.text) !== it.text);
+  }
+}

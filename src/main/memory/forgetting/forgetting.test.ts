@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { filesHolding, remembering, startRemembering } from '../../../../test/memory.ts';
+import { Eraser } from './eraser.ts';
+
+const OLD = 'Sees Dr "Quenneville" about 偏头痛';
+const NEW = `Takes zolmitriptan for it, ${'and rests in the dark, '.repeat(20)}says Wrzesniewski`;
+const WORDS = ['Quenneville', '偏头痛', 'zolmitriptan', 'Wrzesniewski'];
+
+const holding = (yabby, words = WORDS) =>
+  words.flatMap((word) => filesHolding(yabby.env.YABBY_HOME, word).map((file) => `${word} in ${file}`));
+
+/** Puts a memory everywhere that it can get to. The user's own words are different ones. */
+async function spread(yabby) {
+  const thinking = 'So they consult Quenneville.';
+  yabby.claude.reply(
+    { thinking, calls: [remembering({ action: 'add', text: OLD })] },
+    { thinking: 'Easy.', text: `Noted: ${OLD}.` },
+  );
+  await yabby.ask('I have a doctor for my headaches');
+  const [{ id }] = await yabby.memories();
+  await yabby.promptFor('Hello', { sessionKey: 'frozen' });
+  await yabby.call('memory.update', { id, layer: 'note' });
+  assert.match(await yabby.promptFor('Which Dr?', { sessionKey: 'recalled' }), /Quenneville/);
+  await yabby.memory({ action: 'update', id, text: NEW });
+  await yabby.memory({ action: 'list' }, { sessionKey: 'listed' });
+  await yabby.memory({ action: 'search', text: 'rests dark noted' }, { sessionKey: 'searched' });
+  await yabby.call('sessions.branch', { key: 'main', newKey: 'branch' });
+  await yabby.call('memory.exportFiles', { path: yabby.folder });
+  await yabby.use('read_file', { path: 'MEMORY.md' }, { sessionKey: 'read' });
+  await yabby.memory({ action: 'forget', id }, { sessionKey: 'read' });
+  return id;
+}
+
+test('forgetting leaves no byte of any version in the data folder, and every conversation goes on', async (t) => {
+  const yabby = await startRemembering(t);
+  const id = await spread(yabby);
+  await yabby.add('Likes tea');
+  for (const word of WORDS) assert.notDeepEqual(holding(yabby, [word]), []);
+
+  const { conversations } = await yabby.call('memory.forget', { ids: [id] });
+  assert.deepEqual(holding(yabby), []);
+  assert.deepEqual(
+    conversations.map(({ key }) => key),
+    ['main'],
+  );
+  assert.deepEqual(await yabby.call('memory.search', { query: WORDS.join(' ') }), []);
+
+  for (const { key } of await yabby.call('sessions.list')) {
+    const run = await yabby.ask('Go on', { sessionKey: key });
+    assert.equal(run.state, 'completed');
+    assert.doesNotMatch(yabby.claude.rawRequests.at(-1), new RegExp(WORDS.join('|')));
+  }
+  assert.deepEqual(await yabby.texts(), ['Likes tea']);
+});
+
+test('the model can forget in the middle of a run, which goes on without the text', async (t) => {
+  const yabby = await startRemembering(t);
+  const { id } = await yabby.add(OLD);
+  yabby.claude.reply({ thinking: `That is: ${OLD}`, calls: [remembering({ action: 'forget', id })] }, 'It is gone.');
+  const run = await yabby.ask('Forget my doctor');
+  assert.deepEqual([run.state, run.approvals, holding(yabby)], ['completed', [], []]);
+  assert.doesNotMatch(yabby.claude.rawRequests.at(-1), /Quenneville/);
+});
+
+test("the user's own words stay until their conversation is deleted, and then what searches quoted goes too", async (t) => {
+  const yabby = await startRemembering(t);
+  await yabby.ask('My doctor is called Quenneville', { sessionKey: 'said' });
+  const { id } = await yabby.add('my doctor is called Quenneville.');
+  await yabby
+    .call('memory.forget', { ids: [id] })
+    .then(({ conversations }) => assert.equal(conversations[0].key, 'said'));
+  assert.match((await yabby.memory({ action: 'search', text: 'doctor' })).output, /Quenneville/);
+
+  await yabby.call('sessions.delete', { key: 'said' });
+  assert.deepEqual(holding(yabby), []);
+  assert.equal((await yabby.ask('Go on')).state, 'completed');
+});
+
+test('a text is erased in any case and spacing, whole or shortened, and nothing else is', () => {
+  const long = 'The spare key is under the third flowerpot from the left';
+  const eraser = new Eraser(['Lives in Paris.', 'Vim', long, '周五去苏州看展']);
+  for (const [text, erased] of [
+    ['She LIVES\n in paris, yes', 'She [forgotten], yes'],
+    ['Olives in Paris; lives in Parisian style', 'Olives in Paris; lives in Parisian style'],
+    [`${long.slice(0, 45)}… (today)`, '[forgotten] (today)'],
+    [`${long.slice(0, 45)}right`, `${long.slice(0, 45)}right`],
+    ['他说周五去苏州看展了', '他说[forgotten]了'],
+    ['Install Vim', 'Install Vim'],
+  ]) {
+    assert.equal(eraser.text(text), erased);
+  }
+  assert.equal(eraser.prompt('Use Vim\n[3] Vim (2027-01-02)'), 'Use Vim\n[3] [forgotten] (2027-01-02)');
+});

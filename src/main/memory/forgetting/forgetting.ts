@@ -1,0 +1,134 @@
+import type { Forgotten } from '../../../contract/memory.ts';
+import type { Records } from '../../journal/records.ts';
+import type { Recall } from '../../recall/recall.ts';
+import { background } from '../../system/background.ts';
+import type { Paths } from '../../system/paths.ts';
+import type { Memories } from '../memories.ts';
+import { Eraser } from './eraser.ts';
+import type * as jobs from './search.worker.ts';
+import { erasedColumns, type Table, TRACES, type TraceRow } from './traces.ts';
+
+type Parts = Records & { memories: Memories; recall: Recall; paths: Paths };
+
+const RECENT_RUNS = `(SELECT id FROM runs WHERE ended_at IS NULL UNION SELECT value FROM json_each(@going)
+  UNION SELECT run_id FROM messages WHERE id > @lastMessage)`;
+
+/** What may have changed while the thread read: newer messages, and all of the runs that were going. */
+const RECENT: Record<Table, string> = {
+  messages: 'id > @lastMessage',
+  inbox: 'body IS NOT NULL',
+  calls: `run_id IN ${RECENT_RUNS}`,
+  approvals: `run_id IN ${RECENT_RUNS}`,
+  runs: `id IN ${RECENT_RUNS}`,
+  conversations: `id IN (SELECT conversation_id FROM runs WHERE id IN ${RECENT_RUNS})`,
+  prefixes: `hash IN (SELECT prefix_hash FROM conversations JOIN runs ON conversations.id = conversation_id WHERE runs.id IN ${RECENT_RUNS})`,
+};
+
+/** The one exception to append-only history. */
+export class Forgetting {
+  readonly #with: Parts;
+  readonly #jobs = background<typeof jobs>('memory/forgetting/search');
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: Parts) {
+    this.#with = parts;
+  }
+
+  /** Removes memories, with every version and every copy. They go in one commit, so a crash cannot orphan a copy. */
+  forget(ids: number[]): Promise<Forgotten> {
+    const { journal, memories } = this.#with;
+    const { rows } = memories;
+    const versions = () => ids.flatMap((id) => rows.history(rows.get(id).id));
+    return this.#inTurn(async () => {
+      const conversations = await this.#erase(
+        () => versions().map(({ text }) => text),
+        (typed) => {
+          const sql = `SELECT id, key, title FROM conversations WHERE id IN (
+            SELECT conversation_id FROM memory_versions WHERE memory_id IN (SELECT value FROM json_each(?))
+            UNION SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?)))`;
+          const found = journal.all<{ id: number; key: string; title: string }>(
+            sql,
+            JSON.stringify(ids),
+            JSON.stringify(typed),
+          );
+          for (const { id } of found) journal.run('INSERT OR IGNORE INTO forgotten_in VALUES (?)', id);
+          for (const id of ids) rows.delete(id);
+          return found.map(({ key, title }) => ({ key, title }));
+        },
+      );
+      return { conversations };
+    });
+  }
+
+  /** Notes that a search showed a model this line of a message. */
+  noteQuotation(conversationId: number, messageId: number, line: string): void {
+    this.#with.journal.run('INSERT OR IGNORE INTO quotations VALUES (?, ?, ?)', conversationId, messageId, line);
+  }
+
+  /** Erases what searches quoted of a conversation. Call it before the conversation is deleted. */
+  async withdrawQuotations(conversationId: number): Promise<void> {
+    const { journal } = this.#with;
+    const sql = 'SELECT text FROM quotations WHERE conversation_id = ?';
+    const quoted = () => journal.all<{ text: string }>(sql, conversationId).map(({ text }) => text);
+    if (quoted().length > 0) await this.#inTurn(() => this.#erase(quoted, () => null));
+  }
+
+  /** A thread that is ended inside SQLite can take the process with it. */
+  async close(): Promise<void> {
+    await this.#last;
+    await this.#jobs.close();
+  }
+
+  async #erase<Value>(textsNow: () => string[], alongside: (typed: number[]) => Value): Promise<Value> {
+    const { journal, paths, recall, runs } = this.#with;
+    const texts = textsNow();
+    const lastMessage = journal.get<{ id: number | null }>('SELECT max(id) AS id FROM messages')?.id ?? 0;
+    const going = runs.active().map(({ runId }) => runId);
+    const { rowids, typed } = await this.#jobs.run('findTraces', { paths, texts });
+    // A quotation may start or end in the middle of a copy, so it goes whole.
+    const holders = JSON.stringify([...(rowids.messages ?? []), ...typed]);
+    const quotations = 'FROM quotations WHERE message_id IN (SELECT value FROM json_each(?))';
+    const quoted = journal.all<{ text: string }>(`SELECT text ${quotations}`, holders).map(({ text }) => text);
+    const missed = [...textsNow(), ...quoted].filter((text) => !texts.includes(text));
+    if (missed.length > 0) return this.#erase(() => [...textsNow(), ...texts, ...missed], alongside);
+
+    const eraser = new Eraser(texts);
+    const value = journal.commit(() => {
+      for (const table of Object.keys(TRACES) as Table[]) {
+        const sql = `SELECT rowid AS rowid, ${TRACES[table].columns} FROM ${table} WHERE rowid IN
+          (SELECT value FROM json_each(@found) UNION SELECT rowid FROM ${table} WHERE ${RECENT[table]})`;
+        const rows = journal.all<TraceRow>(sql, {
+          found: JSON.stringify(rowids[table]),
+          lastMessage,
+          going: JSON.stringify(going),
+        });
+        for (const row of rows) this.#rewrite(table, row, eraser);
+      }
+      journal.run(`DELETE ${quotations}`, holders);
+      journal.publish('stale', { topic: 'history' });
+      return alongside(typed);
+    });
+    await recall.purge();
+    return value;
+  }
+
+  #rewrite(table: Table, row: TraceRow, eraser: Eraser): void {
+    const { journal } = this.#with;
+    const changes = erasedColumns(table, row, eraser);
+    if (changes.length > 0 && table === 'prefixes') {
+      // Its conversations get a new one with their next request.
+      const sql =
+        'UPDATE conversations SET prefix_hash = NULL WHERE prefix_hash = (SELECT hash FROM prefixes WHERE rowid = ?)';
+      journal.run(sql, row.rowid);
+      journal.run('DELETE FROM prefixes WHERE rowid = ?', row.rowid);
+    }
+    for (const [column, value] of changes)
+      journal.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, value, row.rowid);
+  }
+
+  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const result = this.#last.then(work);
+    this.#last = Promise.allSettled([result]);
+    return result;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Question } from '../../../contract/approval.ts';
+import type { Eraser } from './eraser.ts';
+
+type Row = Record<string, string | null>;
+
+const json = (text: string | null | undefined, change: (value: never) => unknown) =>
+  text ? JSON.stringify(change(JSON.parse(text) as never)) : null;
+
+const withMessage = (row: Row, eraser: Eraser) => ({ body: json(row.body, (message) => eraser.message(message)) });
+
+/** Every table that can quote a memory: the columns to read, and what they become. */
+export const TRACES = {
+  messages: { columns: 'body', erase: withMessage },
+  inbox: { columns: 'body', erase: withMessage },
+  calls: {
+    columns: 'tool, input, object, effects, summary, result',
+    erase(row: Row, eraser: Eraser) {
+      const text = (said: string | null | undefined) => eraser.text(said ?? '', row.tool === 'memory');
+      return {
+        input: json(row.input, (input) => eraser.value(input, row.tool === 'memory')),
+        object: text(row.object),
+        effects: json(row.effects, (effects) => eraser.value(effects)),
+        summary: text(row.summary),
+        result: json(row.result, (result: { text: string }) => ({ ...result, text: text(result.text) })),
+      };
+    },
+  },
+  approvals: {
+    columns: 'question',
+    erase: (row: Row, eraser: Eraser) => ({
+      question: json(row.question, (question: Question) => {
+        const { preview } = question;
+        if (preview?.kind !== 'memory') return eraser.value(question);
+        return { ...question, preview: { ...preview, text: eraser.text(preview.text, true) } };
+      }),
+    }),
+  },
+  runs: {
+    columns: 'problem',
+    erase: (row: Row, eraser: Eraser) => ({ problem: json(row.problem, (problem) => eraser.value(problem)) }),
+  },
+  conversations: {
+    columns: 'untrusted_source',
+    erase: ({ untrusted_source: source }: Row, eraser: Eraser) => ({
+      untrusted_source: source ? eraser.text(source) : null,
+    }),
+  },
+  prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },
+};
+
+export type Table = keyof typeof TRACES;
+export type TraceRow = Row & { rowid: number };
+
+/** The columns of a row that change, with their new values. */
+export function erasedColumns(table: Table, row: Row, eraser: Eraser): [string, string | null][] {
+  if (!Object.values(row).some((value) => typeof value === 'string' && eraser.mayBeIn(value))) return [];
+  return Object.entries(TRACES[table].erase(row, eraser)).filter(([column, value]) => value !== row[column]);
+}

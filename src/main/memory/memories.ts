@@ -1,0 +1,197 @@
+import { YabbyError } from '../../contract/errors.ts';
+import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import type { Records } from '../journal/records.ts';
+import type { Recall } from '../recall/recall.ts';
+import type { Redactor } from '../secrets/redactor.ts';
+import type { SettingsStore } from '../settings/settings.ts';
+import { type Clock, dayOf } from '../system/clock.ts';
+import { MemoryRows, type Place, type Wording } from './rows.ts';
+import { checkedText, gistOf, saysSomething, tidy } from './text.ts';
+
+export const SWITCHED_OFF = 'The user has switched memory off.';
+
+export interface MemoryParts extends Records {
+  recall: Recall;
+  settings: SettingsStore;
+  redactor: Redactor;
+  clock: Clock;
+}
+
+/** What a conversation asks to remember. */
+export interface Fact {
+  text: string;
+  layer?: Layer;
+  /** For the conversation's agent alone. */
+  own?: boolean;
+  replaces?: Memory;
+  callId?: string;
+}
+
+export interface Written {
+  memory: Memory;
+  outcome: 'added' | 'replaced' | 'known';
+}
+
+/** The rules of what is remembered, and for whom. */
+export class Memories {
+  readonly rows: MemoryRows;
+  readonly #with: MemoryParts;
+
+  constructor(parts: MemoryParts) {
+    this.#with = parts;
+    this.rows = new MemoryRows(parts);
+  }
+
+  /** Why a conversation may neither read nor write memory, or null if it may. */
+  closedTo(conversation: { private: boolean }): string | null {
+    if (!this.#with.settings.current.memory) return SWITCHED_OFF;
+    return conversation.private ? 'This conversation is private, so it neither reads nor writes memory.' : null;
+  }
+
+  /** The kept memories that match a query, best first: all of them, or those that a conversation's model may see. */
+  async matching(query: string, limit: number, reader?: { agent: string; conversationId: number }): Promise<Memory[]> {
+    const hits = await this.#with.recall.search({ query, limit, kinds: ['memory'], reader });
+    return hits.flatMap(
+      ({ id }) => (reader ? this.seenBy(reader.agent, Number(id)) : this.rows.find(Number(id))) ?? [],
+    );
+  }
+
+  seenBy(agent: string, id: number): Memory | undefined {
+    const memory = this.rows.find(id);
+    return memory?.kept && (memory.agent ?? agent) === agent ? memory : undefined;
+  }
+
+  /** What a model writes. After untrusted content it waits for the owner, and what it would replace stays as it is. */
+  remember(conversationId: number, fact: Fact): Written {
+    return this.#with.journal.commit(() => this.#remember(conversationId, fact, 'model', false));
+  }
+
+  /** What compaction found. A fact that has been replaced since it was said does not come back. */
+  saveFacts(conversationId: number, facts: string[], journalLine?: string): void {
+    const { conversations, journal, redactor } = this.#with;
+    if (this.closedTo(conversations.get(conversationId))) return;
+    const doubted = journal.get('SELECT 1 FROM forgotten_in WHERE conversation_id = ?', conversationId) !== undefined;
+    const held = doubted || conversations.get(conversationId).untrustedSource !== null;
+    const found: Fact[] = facts.map((text) => ({ text, layer: 'note' }));
+    if (journalLine) found.push({ text: journalLine, layer: 'journal' });
+    journal.commit(() => {
+      for (const fact of found) {
+        const text = tidy(fact.text, redactor);
+        if (!saysSomething(text) || this.rows.onceSaying(text).length > 0 || (held && this.#tooManyWait())) continue;
+        this.#remember(conversationId, fact, 'summary', doubted);
+      }
+    });
+  }
+
+  /** What the owner writes. */
+  add(written: string, wanted: { layer: Layer; agent: string | null; day?: string }): Memory {
+    const { journal, redactor } = this.#with;
+    const text = checkedText(written, redactor);
+    const place = this.#placeFor(wanted.layer, wanted.agent, wanted.day);
+    return journal.commit(() => this.#write(place, { text, origin: 'owner' }, true).memory);
+  }
+
+  edit(id: number, changes: { text?: string; layer?: Layer; agent?: string | null }): Memory {
+    return this.#with.journal.commit(() => {
+      const memory = this.rows.get(id);
+      const { layer = memory.layer, agent = memory.agent } = changes;
+      const text = checkedText(changes.text ?? memory.text, this.#with.redactor);
+      const place = { ...this.#placeFor(layer, agent, memory.day ?? dayOf(memory.at)), section: memory.section };
+      const twin = this.#twinsOf(place, text).find((other) => other.kept && other.id !== id);
+      if (twin && memory.kept) throw new YabbyError('conflict', `Memory ${twin.id} already says that.`);
+      if (text !== memory.text) this.rows.reword(id, { text, origin: 'owner' });
+      return this.rows.move(id, place);
+    });
+  }
+
+  /** The owner's yes. */
+  keep(id: number): Memory {
+    return this.#with.journal.commit(() => {
+      const memory = this.rows.get(id);
+      if (memory.kept) return memory;
+      const replaced = memory.replaces === null ? undefined : this.rows.get(memory.replaces);
+      const twin = this.#twinsOf(memory, memory.text).find((other) => other.kept);
+      const into = [replaced, twin].find((other) => other?.agent === memory.agent);
+      return into ? this.rows.merge(id, into.id) : this.rows.confirm(id);
+    });
+  }
+
+  discard(id: number): void {
+    if (this.rows.get(id).kept) throw new YabbyError('conflict', `Memory ${id} is kept. Forget it instead.`);
+    this.#with.journal.commit(() => this.rows.delete(id));
+  }
+
+  instructions(agent: string | null): string {
+    const { agents, journal } = this.#with;
+    if (agent !== null) return agents.get(agent).instructions;
+    return journal.get<{ text: string }>('SELECT text FROM shared_instructions')?.text ?? '';
+  }
+
+  instruct(agent: string | null, written: string): void {
+    const { agents, journal, redactor } = this.#with;
+    const text = tidy(written, redactor);
+    if (agent === null) journal.run('UPDATE shared_instructions SET text = ?', text);
+    else journal.run('UPDATE agents SET instructions = ? WHERE id = ?', text, agents.get(agent).id);
+    journal.publish('stale', { topic: 'memory' });
+    if (agent !== null) journal.publish('stale', { topic: 'agents' });
+  }
+
+  #remember(conversationId: number, fact: Fact, origin: 'model' | 'summary', doubted: boolean): Written {
+    const { agents, conversations, redactor } = this.#with;
+    const { agent, untrustedSource } = conversations.get(conversationId);
+    const { localOnly } = agents.get(agent);
+    const wording = {
+      text: checkedText(fact.text, redactor),
+      origin,
+      conversationId,
+      callId: fact.callId,
+      untrustedSource,
+    };
+    const kept = untrustedSource === null && !doubted;
+    const old = fact.replaces;
+    // A shared memory goes to cloud models, so a local-only agent's correction of one becomes a memory of its own.
+    if (old && (old.agent !== null || !localOnly)) return this.#write(old, wording, kept, old);
+    const place = this.#placeFor(old?.layer ?? fact.layer ?? 'profile', fact.own || localOnly ? agent : null, old?.day);
+    return this.#write(place, wording, kept);
+  }
+
+  #write(place: Place, wording: Wording, kept: boolean, old?: Memory): Written {
+    const twins = this.#twinsOf(place, wording.text);
+    const known = twins.find((twin) => twin.kept && (old ? twin.text === wording.text && twin.id === old.id : true));
+    if (known) return { memory: known, outcome: 'known' };
+    const waiting = twins.find((twin) => !twin.kept && twin.agent === place.agent);
+    if (waiting && !kept && (!old || waiting.replaces === old.id)) return { memory: waiting, outcome: 'known' };
+    // Never changed in place: the owner may be about to keep it as it is shown.
+    if (waiting) this.rows.delete(waiting.id);
+    if (!kept && this.#tooManyWait()) {
+      throw new YabbyError(
+        'too_large',
+        `${MEMORY_LIMITS.unconfirmed} memories already wait for the user to keep them.`,
+      );
+    }
+    if (!old || !kept) return { memory: this.rows.add(place, wording, { kept, replaces: old?.id }), outcome: 'added' };
+    // The model added the new fact first, and saw only then what it contradicts.
+    const added = twins.find((twin) => twin.kept && twin.id !== old.id && twin.agent === old.agent);
+    return {
+      memory: added ? this.rows.merge(added.id, old.id) : this.rows.reword(old.id, wording),
+      outcome: 'replaced',
+    };
+  }
+
+  /** Memories that say the same to the same readers. A journal may say the same on another day. */
+  #twinsOf({ agent, day, section }: Place, text: string): Memory[] {
+    const readers = agent === null ? { agent } : { seenBy: agent };
+    const same = this.rows.newest({ ...readers, gist: gistOf(text) });
+    return same.filter((other) => other.day === day && (other.section === section || !other.section || !section));
+  }
+
+  #placeFor(layer: Layer, agent: string | null, day?: string | null): Place {
+    const { agents, clock } = this.#with;
+    const dated = layer === 'journal' ? (day ?? dayOf(clock.now())) : null;
+    return { layer, agent: agent && agents.get(agent).id, day: dated, section: '' };
+  }
+
+  #tooManyWait() {
+    return this.rows.count({ kept: false }) >= MEMORY_LIMITS.unconfirmed;
+  }
+}

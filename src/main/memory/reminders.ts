@@ -1,0 +1,109 @@
+import type { Agent } from '../../contract/conversation.ts';
+import type { Memory } from '../../contract/memory.ts';
+import type { Conversation } from '../journal/conversations.ts';
+import type { Records } from '../journal/records.ts';
+import type { SettingsStore } from '../settings/settings.ts';
+import { characterBoundary } from '../system/shorten.ts';
+import { type Memories, SWITCHED_OFF } from './memories.ts';
+import { fitting, lineOf } from './text.ts';
+
+/** Assumed until a conversation's model has said how large its window is. */
+const SMALL_WINDOW = 8192;
+const QUERY_CHARS = 1000;
+const PROFILE_HEADING = 'What you remember of the user:';
+const INSTRUCTIONS_HEADING = "The user's standing instructions:";
+
+/** In bytes, of which a token holds three or four. */
+const budgetsFor = (window: number) => ({
+  instructions: Math.floor(window / 4),
+  profile: Math.min(6000, Math.floor(window / 6)),
+  recalled: Math.min(3000, Math.floor(window / 10)),
+  recalledRows: window > 4 * SMALL_WINDOW ? 8 : 5,
+});
+
+const profileLine = (memory: Memory) => lineOf(memory, 400);
+
+function cut(text: string, bytes: number): string {
+  const whole = Buffer.byteLength(text);
+  if (whole <= bytes) return text;
+  const start = text.slice(0, characterBoundary(text, Math.floor((text.length * bytes) / whole)));
+  return `${start}\n[The rest of these instructions does not fit this model's window. Tell the user so, once.]`;
+}
+
+type Parts = Records & { memories: Memories; settings: SettingsStore };
+
+/** What a model is told without asking. */
+export class Reminders {
+  readonly #with: Parts;
+
+  constructor(parts: Parts) {
+    this.#with = parts;
+  }
+
+  /** What follows the system prompt: the shared instructions, the agent's own, and the profile. */
+  opening(conversationId: number, agent: Agent, window: number): string[] {
+    const { conversations, memories, settings } = this.#with;
+    const budget = budgetsFor(window).instructions;
+    const shared = settings.current.memory ? memories.instructions(null) : '';
+    const closed = memories.closedTo(conversations.get(conversationId));
+    const profile = closed ? [] : this.#profile(agent.id, window).map(profileLine);
+    return [
+      shared && `${INSTRUCTIONS_HEADING}\n${cut(shared, budget)}`,
+      cut(agent.instructions, budget),
+      closed ?? (profile.length > 0 ? [PROFILE_HEADING, ...profile].join('\n') : ''),
+    ].filter(Boolean);
+  }
+
+  /** The switch cannot wait for a frozen prompt to lapse. */
+  outdates(system: string): boolean {
+    return this.#with.settings.current.memory === system.endsWith(SWITCHED_OFF);
+  }
+
+  /** The ids of the memories that bear on a message, best first. With nothing remembered, it searches nothing. */
+  async bearingOn(message: string, to: Pick<Conversation, 'agent' | 'private'> & { id?: number }): Promise<number[]> {
+    const { memories } = this.#with;
+    if (memories.closedTo(to) || !memories.rows.has({ kept: true, seenBy: to.agent }) || !message.trim()) return [];
+    const half = QUERY_CHARS / 2;
+    const query = message.length > QUERY_CHARS ? `${message.slice(0, half)} ${message.slice(1 - half)}` : message;
+    const reader = { agent: to.agent, conversationId: to.id ?? 0 };
+    return (await memories.matching(query.toWellFormed(), 16, reader)).map(({ id }) => id);
+  }
+
+  /** Those memories as they are now, less what the model can already see. Call it in the commit that stores the message. */
+  recalled(conversationId: number, ids: number[]): string | undefined {
+    if (ids.length === 0) return undefined;
+    const { conversations, journal, memories } = this.#with;
+    const conversation = conversations.get(conversationId);
+    if (memories.closedTo(conversation)) return undefined;
+    const sql = 'SELECT context_window AS size FROM runs WHERE conversation_id = ? AND size ORDER BY started_at DESC';
+    const window = journal.get<{ size: number }>(sql, conversationId)?.size ?? SMALL_WINDOW;
+    const { recalled, recalledRows } = budgetsFor(window);
+    const opening =
+      journal.get<{ system: string }>(
+        'SELECT system FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = ?',
+        conversationId,
+      )?.system ?? this.#profile(conversation.agent, window).map(profileLine).join('\n');
+    const news = ids
+      .flatMap((id) => memories.seenBy(conversation.agent, id) ?? [])
+      .filter((memory) => !opening.includes(profileLine(memory)))
+      .slice(0, recalledRows)
+      .map((memory) => lineOf(memory, Math.floor(recalled / 4)))
+      .filter((line) => !this.#inWindow(conversationId, line));
+    const lines = fitting(news, recalled, String);
+    return lines.length > 0 ? ['Memories that may bear on this:', ...lines].join('\n') : undefined;
+  }
+
+  /** The newest that fit, oldest first. The rest are recalled like notes. */
+  #profile(agent: string, window: number): Memory[] {
+    const newest = this.#with.memories.rows.newest({ kept: true, layer: 'profile', seenBy: agent }, 200);
+    return fitting(newest, budgetsFor(window).profile, profileLine).reverse();
+  }
+
+  #inWindow(conversationId: number, line: string): boolean {
+    const { journal, messages } = this.#with;
+    const sql = `SELECT 1 FROM messages WHERE conversation_id = @id AND id >= @start AND NOT set_aside AND instr(body, @line)
+      UNION ALL SELECT 1 FROM inbox WHERE conversation_id = @id AND body IS NOT NULL AND instr(body, @line)`;
+    const start = messages.windowStart(conversationId);
+    return journal.get(sql, { id: conversationId, start, line: JSON.stringify(line).slice(1, -1) }) !== undefined;
+  }
+}

@@ -1,0 +1,193 @@
+import { YabbyError } from '../../contract/errors.ts';
+import type { Layer, Memory, MemoryVersion } from '../../contract/memory.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Recall } from '../recall/recall.ts';
+import type { Clock } from '../system/clock.ts';
+import { gistOf, withSection } from './text.ts';
+
+export type Place = Pick<Memory, 'layer' | 'agent' | 'day' | 'section'>;
+
+export interface Wording extends Partial<Pick<MemoryVersion, 'callId' | 'file' | 'untrustedSource'>> {
+  text: string;
+  origin: MemoryVersion['origin'];
+  conversationId?: number;
+}
+
+export interface Filter {
+  layer?: Layer;
+  agent?: string | null;
+  kept?: boolean;
+  /** The shared memories, and this agent's own. */
+  seenBy?: string;
+  gist?: string;
+  /** Every word is in the text. */
+  words?: string[];
+}
+
+const VERSION = `v.text, v.origin, c.key AS sessionKey, c.title AS sessionTitle, v.call_id AS callId, v.file,
+  v.untrusted_source AS untrustedSource, v.created_at AS at`;
+const SOURCE = 'LEFT JOIN conversations c ON c.id = v.conversation_id';
+const CURRENT = 'FROM memories m JOIN memory_versions v ON v.id = m.version_id';
+const SELECT = `
+  SELECT m.id, m.layer, m.agent_id AS agent, m.day, m.section, m.kept, m.replaces, ${VERSION},
+    (SELECT text FROM memories old JOIN memory_versions ON memory_versions.id = old.version_id WHERE old.id = m.replaces)
+      AS replacesText,
+    (SELECT count(*) FROM memory_versions WHERE memory_id = m.id) AS versions
+  ${CURRENT} ${SOURCE}`;
+const NEXT_POSITION = '(SELECT coalesce(max(position), 0) + 1 FROM memories)';
+
+const CONDITIONS: Record<keyof Filter, string> = {
+  layer: 'm.layer = ?',
+  agent: 'm.agent_id IS ?',
+  kept: 'm.kept = ?',
+  seenBy: '(m.agent_id IS NULL OR m.agent_id = ?)',
+  gist: 'v.gist = ?',
+  words: "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(lower(m.section || ' ' || v.text), lower(value)))",
+};
+
+function where({ kept, words, ...rest }: Filter): [string, ...unknown[]] {
+  const values = { ...rest, kept: kept === undefined ? kept : Number(kept), words: words && JSON.stringify(words) };
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  const conditions = given.map(([name]) => CONDITIONS[name as keyof Filter]);
+  return [`WHERE ${['1', ...conditions].join(' AND ')}`, ...given.map(([, value]) => value)];
+}
+
+/** The stored memories and their versions. Only kept ones are in the search index. Change them in a commit. */
+export class MemoryRows {
+  readonly #journal: Journal;
+  readonly #recall: Recall;
+  readonly #clock: Clock;
+  #announcing = false;
+
+  constructor({ journal, recall, clock }: { journal: Journal; recall: Recall; clock: Clock }) {
+    this.#journal = journal;
+    this.#recall = recall;
+    this.#clock = clock;
+  }
+
+  find(id: number): Memory | undefined {
+    return this.#select('WHERE m.id = ?', id)[0];
+  }
+
+  get(id: number): Memory {
+    const memory = this.find(id);
+    if (!memory) throw new YabbyError('not_found', `There is no memory ${id}.`);
+    return memory;
+  }
+
+  newest(filter: Filter, limit = -1, offset = 0): Memory[] {
+    const [condition, ...values] = where(filter);
+    return this.#select(
+      `${condition} ORDER BY m.day DESC, m.version_id DESC LIMIT ? OFFSET ?`,
+      ...values,
+      limit,
+      offset,
+    );
+  }
+
+  /** Every kept memory, as files list them. */
+  inOrder(): Memory[] {
+    return this.#select('WHERE m.kept = 1 ORDER BY m.position');
+  }
+
+  count(filter: Filter): number {
+    const [condition, ...values] = where(filter);
+    return this.#journal.get<{ n: number }>(`SELECT count(*) AS n ${CURRENT} ${condition}`, ...values)?.n ?? 0;
+  }
+
+  has(filter: Filter): boolean {
+    const [condition, ...values] = where(filter);
+    return this.#journal.get(`SELECT 1 ${CURRENT} ${condition} LIMIT 1`, ...values) !== undefined;
+  }
+
+  history(id: number): MemoryVersion[] {
+    const sql = `SELECT ${VERSION} FROM memory_versions v ${SOURCE} WHERE memory_id = ? ORDER BY v.id DESC`;
+    return this.#journal.all(sql, id);
+  }
+
+  /** The memories that said this once, and say something else now. */
+  onceSaying(text: string): Memory[] {
+    const gist = gistOf(text);
+    return this.#select(
+      'WHERE m.id IN (SELECT memory_id FROM memory_versions WHERE gist = ?) AND v.gist != ?',
+      gist,
+      gist,
+    );
+  }
+
+  add({ layer, agent, day, section }: Place, wording: Wording, { kept = true, replaces = null as number | null } = {}) {
+    const { lastInsertRowid } = this.#journal.run(
+      `INSERT INTO memories (layer, agent_id, day, section, position, kept, replaces) VALUES (?, ?, ?, ?, ${NEXT_POSITION}, ?, ?)`,
+      ...[layer, agent, day, section, Number(kept), replaces],
+    );
+    return this.reword(Number(lastInsertRowid), wording);
+  }
+
+  reword(id: number, { text, origin, conversationId, callId, file, untrustedSource }: Wording): Memory {
+    const { lastInsertRowid } = this.#journal.run(
+      `INSERT INTO memory_versions (memory_id, text, gist, origin, conversation_id, call_id, file, untrusted_source, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[id, text, gistOf(text), origin, conversationId, callId, file, untrustedSource, this.#clock.now()],
+    );
+    this.#journal.run('UPDATE memories SET version_id = ? WHERE id = ?', lastInsertRowid, id);
+    return this.#changed(id);
+  }
+
+  move(id: number, { layer, agent, day, section }: Place): Memory {
+    const sql = 'UPDATE memories SET layer = ?, agent_id = ?, day = ?, section = ? WHERE id = ?';
+    this.#journal.run(sql, layer, agent, day, section, id);
+    return this.#changed(id);
+  }
+
+  putLast(id: number): void {
+    this.#journal.run(`UPDATE memories SET position = ${NEXT_POSITION} WHERE id = ?`, id);
+  }
+
+  confirm(id: number): Memory {
+    this.#journal.run('UPDATE memories SET kept = 1, replaces = NULL WHERE id = ?', id);
+    return this.#changed(id);
+  }
+
+  /** Makes one memory the newest version of another. No version of either is lost. */
+  merge(id: number, intoId: number): Memory {
+    const sql = `SELECT text, origin, conversation_id AS conversationId, call_id AS callId, file,
+      untrusted_source AS untrustedSource, id FROM memory_versions WHERE memory_id = ? ORDER BY id DESC`;
+    const newest = this.#journal.get(sql, id) as Wording & { id: number };
+    this.#journal.run('UPDATE memory_versions SET memory_id = ? WHERE memory_id = ? AND id < ?', intoId, id, newest.id);
+    this.delete(id);
+    return this.reword(intoId, newest);
+  }
+
+  delete(id: number): void {
+    this.#journal.run('DELETE FROM memories WHERE id = ?', id);
+    this.#recall.remove('memory', String(id));
+    this.#announce();
+  }
+
+  #changed(id: number): Memory {
+    const memory = this.get(id);
+    this.#recall.remove('memory', String(id));
+    if (memory.kept) {
+      const time = memory.day ? Date.parse(`${memory.day}T12:00`) : memory.at;
+      this.#recall.put({ kind: 'memory', ref: String(id), agent: memory.agent, time, text: withSection(memory) });
+    }
+    this.#announce();
+    return memory;
+  }
+
+  /** Once for a commit, however many rows it changes. */
+  #announce() {
+    if (this.#announcing) return;
+    this.#announcing = true;
+    queueMicrotask(() => {
+      this.#announcing = false;
+      this.#journal.publish('stale', { topic: 'memory' });
+    });
+  }
+
+  #select(rest: string, ...values: unknown[]): Memory[] {
+    return this.#journal
+      .all<Memory>(`${SELECT} ${rest}`, ...values)
+      .map((row) => ({ ...row, kept: Boolean(row.kept) }));
+  }
+}

@@ -1,0 +1,95 @@
+import type { Layer } from '../../../contract/memory.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { Hit } from '../../../contract/recall.ts';
+import type { Forgetting } from '../../memory/forgetting/forgetting.ts';
+import type { Memories, MemoryParts } from '../../memory/memories.ts';
+import { fitting, lineOf } from '../../memory/text.ts';
+import { dayOf } from '../../system/clock.ts';
+import { shorten } from '../../system/shorten.ts';
+import type { CallContext, Plan } from '../tool.ts';
+
+export type MemoryToolParts = MemoryParts & { memories: Memories; forgetting: Forgetting };
+
+const HITS_OF_EACH = 8;
+/** For headings, so that an answer is never cut and stored apart. */
+const SPARE = 200;
+
+export function list({ conversations, memories }: MemoryToolParts, context: CallContext, layer?: Layer): Plan {
+  return {
+    verb: 'List',
+    object: layer ? `memories (${layer})` : 'memories',
+    effects: [{ kind: 'memory', does: 'read' }],
+    async run() {
+      const filter = { kept: true, layer, seenBy: conversations.get(context.conversationId).agent };
+      const layers = layer ? [layer] : (['profile', 'note', 'journal'] as const);
+      const all = layers.flatMap((each) => memories.rows.newest({ ...filter, layer: each }, 200));
+      const shown = fitting(all, context.outputBudget - SPARE, (memory) => lineOf(memory, 400));
+      const parts = [...Map.groupBy(shown, (memory) => memory.layer)];
+      const lines = parts.flatMap(([name, rows]) => [`${name}:`, ...rows.map((memory) => lineOf(memory, 400))]);
+      const total = memories.rows.count(filter);
+      if (total > shown.length) lines.push(`${total - shown.length} older ones are not shown. Search for them.`);
+      return {
+        text: lines.join('\n') || 'Nothing is remembered yet.',
+        summary: plural(total, 'memory', 'memories'),
+        source: null,
+      };
+    },
+  };
+}
+
+/** The part of a long message in which the query's words first turn up. */
+function excerpt(text: string, query: string, chars: number): string {
+  const folded = text.toLowerCase();
+  const words = query
+    .toLowerCase()
+    .split(/\s+/)
+    .sort((one, other) => other.length - one.length);
+  const at = words.map((word) => folded.indexOf(word)).find((index) => index >= 0) ?? 0;
+  const start = at < chars * 0.7 ? 0 : at - Math.floor(chars / 3);
+  return (start ? '…' : '') + shorten(text.slice(start).toWellFormed(), chars);
+}
+
+const sourceOf = ({ kind, untrustedSource }: Hit) =>
+  untrustedSource
+    ? `a search of memory, which found ${untrustedSource}`
+    : kind === 'import'
+      ? 'imported messages'
+      : null;
+
+export function search(parts: MemoryToolParts, { conversationId, outputBudget }: CallContext, words: string): Plan {
+  const { conversations, forgetting, memories, recall } = parts;
+  const query = shorten(words, 1000);
+  return {
+    verb: 'Search memory for',
+    object: query,
+    effects: [{ kind: 'memory', does: 'read' }],
+    async run() {
+      const reader = { agent: conversations.get(conversationId).agent, conversationId };
+      const hits = await recall.search({ query, limit: HITS_OF_EACH, kinds: ['message', 'import'], reader });
+      const found = await memories.matching(query, HITS_OF_EACH, reader);
+      const half = (outputBudget - SPARE) / 2;
+      const chars = Math.min(1500, Math.floor(half / 5));
+      const facts = fitting(
+        found.map((memory) => lineOf(memory, chars)),
+        half,
+        String,
+      );
+      const quote = (hit: Hit) =>
+        `${hit.time === null ? 'undated' : dayOf(hit.time)} ${shorten(hit.speaker ?? 'someone', 60)}: ${excerpt(hit.text, query, chars)}`;
+      const said = fitting(hits, half, quote);
+      for (const hit of said) {
+        const from = hit.kind === 'message' && hit.sessionKey ? conversations.find(hit.sessionKey) : undefined;
+        if (from) forgetting.noteQuotation(from.id, Number(hit.id), quote(hit));
+      }
+      const lines = [
+        ...(facts.length > 0 ? ['Memories:', ...facts] : []),
+        ...(said.length > 0 ? ['Said before:', ...said.map(quote)] : []),
+      ];
+      return {
+        text: lines.join('\n') || 'Nothing was found. Try other words.',
+        summary: `${plural(facts.length, 'memory', 'memories')}, ${plural(said.length, 'message')}`,
+        source: said.map(sourceOf).find(Boolean) ?? null,
+      };
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import { layer, type Memory } from '../../../contract/memory.ts';
+import { checkedText } from '../../memory/text.ts';
+import { type CallContext, defineTool, type Plan, type ToolResult } from '../tool.ts';
+import { list, type MemoryToolParts, search } from './look.ts';
+import { forget, remember } from './write.ts';
+
+const input = z.strictObject({
+  action: z.enum(['add', 'search', 'list', 'update', 'forget']),
+  text: z.string().optional().describe('One fact that stands alone, or search words'),
+  id: z.int().optional().describe('For update and forget'),
+  layer: layer.optional().describe("profile: who the user is and likes; note: other facts; journal: today's events"),
+  own: z.boolean().optional().describe('For this agent only'),
+});
+
+/** A refusal is in the host's words. Thrown, it would label the conversation as untrusted. */
+const inOwnWords =
+  (run: Plan['run']): Plan['run'] =>
+  (execution) =>
+    run(execution).catch((error): ToolResult => {
+      if (!(error instanceof YabbyError)) throw error;
+      return { text: error.message, summary: error.message, failed: true, source: null };
+    });
+
+export function memoryTool(parts: MemoryToolParts) {
+  const { conversations, memories, redactor } = parts;
+
+  function planFor({ action, text, id, layer, own }: z.infer<typeof input>, context: CallContext): Plan {
+    const conversation = conversations.get(context.conversationId);
+    const closed = memories.closedTo(conversation);
+    if (closed) throw new YabbyError('denied', closed);
+    const needed = (name: string): never => {
+      throw new YabbyError('bad_request', `${action} needs ${name}. Nothing was done.`);
+    };
+    const target = (): Memory => {
+      const memory = memories.seenBy(conversation.agent, id ?? needed('the id of a memory'));
+      if (!memory) throw new YabbyError('not_found', `There is no memory ${id}. Search or list to find its id.`);
+      return memory;
+    };
+    if (action === 'list') return list(parts, context, layer);
+    if (action === 'search') return search(parts, context, text?.trim() || needed('text'));
+    if (action === 'forget') return forget(parts, target());
+    const replaces = action === 'update' ? target() : undefined;
+    return remember(parts, context, { text: checkedText(text ?? needed('text'), redactor), layer, own, replaces });
+  }
+
+  return defineTool({
+    name: 'memory',
+    description:
+      'Your memory across conversations. search also finds past conversations. update replaces an outdated fact.',
+    input,
+    plan(given, context) {
+      const plan = planFor(given, context);
+      return { ...plan, run: inOwnWords(plan.run) };
+    },
+  });
+}

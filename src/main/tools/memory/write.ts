@@ -1,0 +1,71 @@
+import type { Memory } from '../../../contract/memory.ts';
+import type { Fact, Written } from '../../memory/memories.ts';
+import { lineOf } from '../../memory/text.ts';
+import type { CallContext, Plan } from '../tool.ts';
+import type { MemoryToolParts } from './look.ts';
+
+const RELATED = 4;
+
+/** A contradiction may share no word with the new fact, so the newest of its layer fill the list. */
+async function relatedTo({ memories }: MemoryToolParts, fact: Fact, reader: { agent: string; conversationId: number }) {
+  const { text, layer = 'profile' } = fact;
+  if (fact.replaces || layer === 'journal' || !memories.rows.has({ kept: true, seenBy: reader.agent })) return [];
+  const similar = await memories.matching(text.slice(0, 1000).toWellFormed(), 2 * RELATED, reader);
+  const newest = memories.rows.newest({ kept: true, layer, seenBy: reader.agent }, RELATED);
+  const byId = new Map([...similar, ...newest].map((memory) => [memory.id, memory]));
+  return [...byId.values()].filter((memory) => memory.layer !== 'journal').slice(0, RELATED);
+}
+
+function describe({ memory, outcome }: Written, { replaces }: Fact): { text: string; summary: string } {
+  if (!memory.kept) {
+    const text =
+      'This conversation has read untrusted content, so this is remembered only once the user presses Keep. Tell them.';
+    return { text, summary: 'Offered for your yes' };
+  }
+  if (outcome === 'known') return { text: `That is already memory ${memory.id}.`, summary: 'Already known' };
+  if (outcome === 'replaced') return { text: `Memory ${memory.id} is updated.`, summary: 'Updated' };
+  const apart = replaces ? ` This agent is local only, so the shared memory ${replaces.id} stays as it was.` : '';
+  return {
+    text: `Saved as memory ${memory.id}.${apart}`,
+    summary: `Saved to ${memory.layer === 'note' ? 'notes' : `the ${memory.layer}`}`,
+  };
+}
+
+export function remember(parts: MemoryToolParts, { conversationId, callId }: CallContext, fact: Fact): Plan {
+  const { conversations, memories } = parts;
+  return {
+    verb: 'Remember',
+    object: fact.text,
+    effects: [{ kind: 'memory', does: 'write' }],
+    async run(execution) {
+      const related = await relatedTo(parts, fact, { agent: conversations.get(conversationId).agent, conversationId });
+      execution.begin();
+      const written = memories.remember(conversationId, { ...fact, callId });
+      const { text, summary } = describe(written, fact);
+      const others = written.outcome === 'added' ? related.map((memory) => lineOf(memory, 200)) : [];
+      const advice = 'If it makes one of these untrue, call update with that id and the same text:';
+      return { text: [text, ...(others.length > 0 ? [advice, ...others] : [])].join('\n'), summary, source: null };
+    },
+  };
+}
+
+export function forget({ forgetting }: MemoryToolParts, { id, text }: Memory): Plan {
+  return {
+    verb: 'Forget',
+    object: `memory ${id}`,
+    title: 'Forget a memory',
+    effects: [{ kind: 'memory', does: 'forget' }],
+    preview: () => ({ kind: 'memory', text }),
+    async run(execution) {
+      execution.begin();
+      const { conversations } = await forgetting.forget([id]);
+      const words =
+        conversations.length > 0 ? " The user's own words stay in their conversations until they delete those." : '';
+      return {
+        text: `Forgotten. Do not repeat it.${words} Daily backups hold it for up to 30 days.`,
+        summary: 'Forgotten',
+        source: null,
+      };
+    },
+  };
+}

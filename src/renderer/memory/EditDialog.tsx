@@ -1,0 +1,47 @@
+import { useState } from 'react';
+import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import { request } from '../bridge/bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, Segments } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { LAYERS } from './layers.ts';
+import { ReaderPicker } from './ReaderPicker.tsx';
+
+/** With no `memory`, it adds one. */
+export function EditDialog({ memory, onClose, ...first }: { memory?: Memory; layer: Layer; onClose(): void }) {
+  const [layer, setLayer] = useState(first.layer);
+  const [agent, setAgent] = useState(memory?.agent ?? null);
+  async function save(field: (name: string) => string) {
+    const changes = { text: field('text'), layer, agent };
+    await (memory ? request('memory.update', { id: memory.id, ...changes }) : request('memory.add', changes));
+    onClose();
+  }
+  return (
+    <Dialog title={memory ? 'Edit memory' : 'Add a memory'} onClose={onClose}>
+      <Form onSubmit={save}>
+        <textarea
+          className="input memory-text"
+          name="text"
+          aria-label="Memory"
+          rows={4}
+          defaultValue={memory?.text}
+          maxLength={MEMORY_LIMITS.textChars}
+          required
+        />
+        <div className="row">
+          <Segments label="Keep in" options={LAYERS} value={layer} onChange={setLayer} />
+          <ReaderPicker value={agent} onChange={setAgent} />
+        </div>
+        {memory && (
+          <p className="faint small">The earlier wording stays in its history. To erase it, forget the memory.</p>
+        )}
+        <div className="row end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button kind="primary" type="submit">
+            Save
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

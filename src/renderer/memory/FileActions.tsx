@@ -1,0 +1,109 @@
+import { FileDown, FileUp } from 'lucide-react';
+import { useState } from 'react';
+import { toProblem } from '../../contract/errors.ts';
+import type { ImportReport } from '../../contract/memory.ts';
+import { plural } from '../../contract/plural.ts';
+import { request } from '../bridge/bridge.ts';
+import { pickFolder } from '../folders/FolderDialog.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Rows } from '../ui/Rows.tsx';
+import { toast } from '../ui/toasts.ts';
+
+export function FileActions() {
+  const [conflict, setConflict] = useState<{ path: string; message: string }>();
+  const [preview, setPreview] = useState<{ path: string; report: ImportReport }>();
+
+  async function exportTo(path: string | null, overwrite = false) {
+    if (!path) return;
+    try {
+      const { files } = await request('memory.exportFiles', { path, overwrite });
+      setConflict(undefined);
+      toast(`Exported ${plural(files.length, 'file')} to ${path}`);
+    } catch (error) {
+      const { code, message } = toProblem(error);
+      if (code !== 'conflict') throw error;
+      setConflict({ path, message });
+    }
+  }
+  async function look(path: string | null) {
+    if (path) setPreview({ path, report: await request('memory.importFiles', { path, dryRun: true }) });
+  }
+  return (
+    <>
+      <Button kind="quiet" icon={FileUp} onClick={() => pickFolder('Look in this folder').then(look)}>
+        Import…
+      </Button>
+      <Button kind="quiet" icon={FileDown} onClick={() => pickFolder('Export here').then(exportTo)}>
+        Export…
+      </Button>
+      {conflict && (
+        <Dialog title="Overwrite these files?" onClose={() => setConflict(undefined)}>
+          <p className="soft">{conflict.message} If you have edited them, import them first.</p>
+          <div className="row end">
+            <Button onClick={() => setConflict(undefined)}>Cancel</Button>
+            <Button kind="destructive" onClick={() => exportTo(conflict.path, true)}>
+              Overwrite
+            </Button>
+          </div>
+        </Dialog>
+      )}
+      {preview && <ImportPreview {...preview} onClose={() => setPreview(undefined)} />}
+    </>
+  );
+}
+
+function ImportPreview({ path, report, onClose }: { path: string; report: ImportReport; onClose(): void }) {
+  const { files, added, changed, removed, unchanged, instructions, skipped } = report;
+  const rows = [
+    ...removed.map((text) => ({ tone: 'danger', verb: 'Forget', text })),
+    ...instructions.map((agent) => ({
+      tone: 'warning',
+      verb: 'Replace',
+      text: `The instructions of ${agent ?? 'every agent'}`,
+    })),
+    ...changed.map(({ from, to }) => ({ tone: 'warning', verb: 'Change', text: `${to} (was: ${from})` })),
+    ...added.map((text) => ({ tone: 'good', verb: 'Add', text })),
+    ...skipped.map(({ file, line, reason }) => ({
+      tone: 'faint',
+      verb: 'Skip',
+      text: `${file}, line ${line}. ${reason}`,
+    })),
+  ];
+  async function run(choice: 'forget' | 'keep') {
+    const done = await request('memory.importFiles', { path, removed: choice });
+    toast(`Imported: ${done.added.length} added, ${done.changed.length} changed, ${done.removed.length} forgotten`);
+    onClose();
+  }
+  return (
+    <Dialog title={`Import ${plural(files, 'file')}`} wide onClose={onClose}>
+      <p className="soft">
+        {plural(unchanged, 'memory is', 'memories are')} unchanged.
+        {removed.length > 0 && ' Where you deleted a line, its memory is forgotten for good unless you keep it.'}
+      </p>
+      {rows.length > 0 && (
+        <Rows className="card memory-excerpt" items={rows} rowHeight={30}>
+          {({ tone, verb, text }, place) => (
+            <div key={place} className="row memory-change">
+              <span className={tone}>{verb}</span>
+              <span className="grow clip" title={text}>
+                {text}
+              </span>
+            </div>
+          )}
+        </Rows>
+      )}
+      <div className="row end">
+        <Button onClick={onClose}>Cancel</Button>
+        <Button kind={removed.length > 0 ? 'plain' : 'primary'} onClick={() => run('keep')}>
+          {removed.length > 0 ? 'Import and forget nothing' : 'Import'}
+        </Button>
+        {removed.length > 0 && (
+          <Button kind="destructive" onClick={() => run('forget')}>
+            Import and forget {removed.length}
+          </Button>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,50 @@
+import { useState } from 'react';
+import { MEMORY_LIMITS } from '../../contract/memory.ts';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form } from '../ui/controls.tsx';
+import { Pending } from '../ui/layout.tsx';
+import { toast } from '../ui/toasts.ts';
+import { ReaderPicker } from './ReaderPicker.tsx';
+
+export function Instructions() {
+  const [agent, setAgent] = useState<string | null>(null);
+  return (
+    <>
+      <div className="row">
+        <p className="grow faint small">
+          How Yabby should work. Every new conversation starts with these. A model with an 8K window reads the first
+          2,000 characters or so.
+        </p>
+        <ReaderPicker value={agent} onChange={setAgent} />
+      </div>
+      <Editor key={agent ?? ''} agent={agent} />
+    </>
+  );
+}
+
+function Editor({ agent }: { agent: string | null }) {
+  const { data, problem } = useQuery('memory.instructions', { agent }, 'memory');
+  if (!data) return <Pending problem={problem} />;
+  const save = (text: string) => request('memory.instruct', { agent, text }).then(() => toast('Instructions saved'));
+  return (
+    <Form onSubmit={(field) => save(field('text'))}>
+      <textarea
+        key={data.text}
+        className="input memory-text"
+        name="text"
+        aria-label="Instructions"
+        rows={14}
+        placeholder="Answer briefly. Use British spelling."
+        defaultValue={data.text}
+        maxLength={MEMORY_LIMITS.instructionChars}
+      />
+      <div className="row end">
+        <Button kind="primary" type="submit">
+          Save
+        </Button>
+      </div>
+    </Form>
+  );
+}

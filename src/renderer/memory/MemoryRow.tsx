@@ -1,0 +1,84 @@
+import { Pencil, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { type Memory, type MemoryVersion, sourceOf } from '../../contract/memory.ts';
+import { plural } from '../../contract/plural.ts';
+import { linkTo } from '../state/route.ts';
+import { useQuery } from '../state/use-query.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { formatMoment } from '../ui/format.ts';
+import { Pending } from '../ui/layout.tsx';
+import { EditDialog } from './EditDialog.tsx';
+import { askToForget } from './ForgetDialog.tsx';
+import { LAYERS } from './layers.ts';
+import './memory.css';
+
+export function Source({ version }: { version: MemoryVersion }) {
+  const { sessionKey, untrustedSource, at } = version;
+  return (
+    <>
+      <a className={sessionKey ? 'link' : ''} href={sessionKey ? linkTo('chat', sessionKey) : undefined}>
+        {sourceOf(version)}
+      </a>
+      {untrustedSource && `, after reading ${untrustedSource}`} · {formatMoment(at)}
+    </>
+  );
+}
+
+export function MemoryRow({ memory, showsLayer }: { memory: Memory; showsLayer?: boolean }) {
+  const [isEditing, setEditing] = useState(false);
+  const [showsHistory, setShowsHistory] = useState(false);
+  const { layer, day, section, agent, text, versions } = memory;
+  const badges = [showsLayer && LAYERS[layer], day, agent && `Only ${agent}`].filter(Boolean);
+  return (
+    <li className="item memory">
+      <div className="grow">
+        <p className="as-typed">
+          {section && <span className="soft">{section}: </span>}
+          {text}
+        </p>
+        <p className="faint small">
+          <Source version={memory} />
+          {versions > 1 && (
+            <>
+              {' · '}
+              <button
+                type="button"
+                className="link soft"
+                aria-expanded={showsHistory}
+                onClick={() => setShowsHistory(!showsHistory)}
+              >
+                {plural(versions - 1, 'earlier version')}
+              </button>
+            </>
+          )}
+        </p>
+        {showsHistory && <History id={memory.id} />}
+      </div>
+      {badges.map((badge) => (
+        <span key={String(badge)} className="badge soft">
+          {badge}
+        </span>
+      ))}
+      <IconButton icon={Pencil} label="Edit" onClick={() => setEditing(true)} />
+      <IconButton icon={Trash2} label="Forget" onClick={() => askToForget(memory)} />
+      {isEditing && <EditDialog memory={memory} layer={layer} onClose={() => setEditing(false)} />}
+    </li>
+  );
+}
+
+function History({ id }: { id: number }) {
+  const { data, problem } = useQuery('memory.history', { id }, 'memory');
+  if (!data) return <Pending problem={problem} />;
+  return (
+    <section className="stack memory-history" aria-label="Earlier versions">
+      {data.slice(1).map((version) => (
+        <div key={`${version.at} ${version.text}`}>
+          <p className="as-typed soft">{version.text}</p>
+          <p className="faint small">
+            <Source version={version} />
+          </p>
+        </div>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,149 @@
+import { Brain, Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { Layer } from '../../contract/memory.ts';
+import { update } from '../settings/fields.tsx';
+import { useSettings } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { SearchInput, Segments, Switch } from '../ui/controls.tsx';
+import { Empty, Notice, Page, Pending, Screen, Section } from '../ui/layout.tsx';
+import { useSettled } from '../ui/time.tsx';
+import { EditDialog } from './EditDialog.tsx';
+import { FileActions } from './FileActions.tsx';
+import { ForgetDialog } from './ForgetDialog.tsx';
+import { Instructions } from './Instructions.tsx';
+import { LAYERS } from './layers.ts';
+import { MemoryRow } from './MemoryRow.tsx';
+import { SaidBefore } from './SaidBefore.tsx';
+import { UnconfirmedRows, useUnconfirmed } from './Unconfirmed.tsx';
+
+const PAGE = 100;
+const TABS = { ...LAYERS, instructions: 'Instructions' };
+
+const PURPOSES: Record<Layer, string> = {
+  profile: 'Who you are and what you like. Every conversation starts with the newest of these that fit.',
+  note: 'Lasting facts. Each is recalled when a message touches on it.',
+  journal: 'What happened, day by day. Each entry is recalled when a message touches on it.',
+};
+
+export function MemoryScreen() {
+  const { memory: isOn } = useSettings();
+  const [tab, setTab] = useState<keyof typeof TABS>('profile');
+  const [typed, setTyped] = useState('');
+  const query = useSettled(typed.trim());
+  const unconfirmed = useUnconfirmed();
+  const actions = (
+    <>
+      <FileActions />
+      <span className="soft small memory-switch">Use memory</span>
+      <Switch label="Use memory" value={isOn} onChange={(memory) => update({ memory })} />
+    </>
+  );
+  function show(chosen: typeof tab) {
+    setTyped('');
+    setTab(chosen);
+  }
+  return (
+    <Screen title="Memory" actions={actions}>
+      <Page>
+        {!isOn && (
+          <Notice tone="info">
+            Memory is off. What is here stays, and no model reads it or adds to it. The shared instructions are left out
+            too.
+          </Notice>
+        )}
+        {unconfirmed.length > 0 && (
+          <Section title="Waiting for your yes">
+            <div className="card list">
+              <UnconfirmedRows memories={unconfirmed} />
+            </div>
+          </Section>
+        )}
+        <div className="stack">
+          <div className="row">
+            <Segments
+              label="Layer"
+              options={TABS as Record<string, string>}
+              value={query ? '' : tab}
+              onChange={(chosen) => show(chosen as typeof tab)}
+            />
+            <div className="grow">
+              <SearchInput label="Search memory" value={typed} onChange={(event) => setTyped(event.target.value)} />
+            </div>
+          </div>
+          {query ? (
+            <Found query={query} />
+          ) : tab === 'instructions' ? (
+            <Instructions />
+          ) : (
+            <Shelf key={tab} layer={tab} />
+          )}
+        </div>
+      </Page>
+      <ForgetDialog />
+    </Screen>
+  );
+}
+
+function Shelf({ layer }: { layer: Layer }) {
+  const [offset, setOffset] = useState(0);
+  const [isAdding, setAdding] = useState(false);
+  const { data, problem } = useQuery('memory.list', { layer, kept: true, offset, limit: PAGE }, 'memory');
+  if (!data) return <Pending problem={problem} />;
+  const { memories, total } = data;
+  return (
+    <>
+      <div className="row">
+        <p className="grow faint small">{PURPOSES[layer]}</p>
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          Add
+        </Button>
+      </div>
+      {total === 0 && (
+        <Empty icon={Brain} title="Nothing here yet">
+          <p>Tell Yabby something worth remembering, add it yourself, or import a MEMORY.md.</p>
+        </Empty>
+      )}
+      {memories.length > 0 && (
+        <ul className="card list memories" aria-label={LAYERS[layer]}>
+          {memories.map((memory) => (
+            <MemoryRow key={memory.id} memory={memory} />
+          ))}
+        </ul>
+      )}
+      {(total > PAGE || offset > 0) && (
+        <div className="row end">
+          <span className="faint small figure">
+            {Math.min(total, offset + 1)}–{Math.min(total, offset + PAGE)} of {total.toLocaleString('en')}
+          </span>
+          <Button repeats disabled={offset === 0} onClick={() => setOffset(offset - PAGE)}>
+            Newer
+          </Button>
+          <Button repeats disabled={offset + PAGE >= total} onClick={() => setOffset(offset + PAGE)}>
+            Older
+          </Button>
+        </div>
+      )}
+      {isAdding && <EditDialog layer={layer} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+function Found({ query }: { query: string }) {
+  const { data, problem } = useQuery('memory.list', { query, kept: true, limit: PAGE }, 'memory');
+  if (!data) return <Pending problem={problem} />;
+  return (
+    <>
+      {data.total === 0 ? (
+        <p className="faint small">No memory matches. Try other words.</p>
+      ) : (
+        <ul className="card list memories" aria-label="Matching memories">
+          {data.memories.map((memory) => (
+            <MemoryRow key={memory.id} memory={memory} showsLayer />
+          ))}
+        </ul>
+      )}
+      <SaidBefore query={query} />
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { ShieldAlert } from 'lucide-react';
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import { request } from '../bridge/bridge.ts';
+import { useVersion } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Exact } from '../ui/Said.tsx';
+import { attempt } from '../ui/toasts.ts';
+import { LAYERS } from './layers.ts';
+import { Source } from './MemoryRow.tsx';
+
+const useWaiting = create<{ version?: string; memories: Memory[] }>(() => ({ memories: [] }));
+
+async function load(version: string) {
+  if (useWaiting.getState().version === version) return;
+  useWaiting.setState({ version });
+  const { memories } = await request('memory.list', { kept: false, limit: MEMORY_LIMITS.unconfirmed });
+  if (useWaiting.getState().version === version) useWaiting.setState({ memories });
+}
+
+/** The memories that wait for the owner's yes. However many places show them, they load once for each change. */
+export function useUnconfirmed(): Memory[] {
+  const version = useVersion('memory');
+  useEffect(() => void attempt(() => load(version)), [version]);
+  return useWaiting((state) => state.memories);
+}
+
+function Unconfirmed({ memory, inChat }: { memory: Memory; inChat?: boolean }) {
+  const { id, text, replacesText, layer, agent } = memory;
+  return (
+    <section className="item memory" aria-label="Unconfirmed memory">
+      <ShieldAlert className="warning" />
+      <div className="grow">
+        <p className="as-typed">
+          {text.split('\n').map((line, place) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the lines never move
+            <span key={place} className="memory-line">
+              <Exact text={line} />
+            </span>
+          ))}
+        </p>
+        {replacesText && <p className="soft small as-typed">Would replace: {replacesText}</p>}
+        <p className="faint small">
+          For the {LAYERS[layer].toLowerCase()}
+          {agent && ` of ${agent}`}, if you keep it.{' '}
+          {inChat ? 'It was written after untrusted content.' : <Source version={memory} />}
+        </p>
+      </div>
+      <Button kind="primary" onClick={() => request('memory.keep', { id })}>
+        Keep
+      </Button>
+      <Button onClick={() => request('memory.discard', { id })}>Discard</Button>
+    </section>
+  );
+}
+
+export const UnconfirmedRows = ({ memories }: { memories: Memory[] }) =>
+  memories.map((memory) => <Unconfirmed key={memory.id} memory={memory} />);
+
+/** Under the step that wrote it. */
+export function UnconfirmedOfCall({ callId }: { callId: string }) {
+  const memory = useUnconfirmed().find((each) => each.callId === callId);
+  return memory && <Unconfirmed key={memory.id} memory={memory} inChat />;
+}
