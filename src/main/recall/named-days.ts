@@ -67,7 +67,9 @@ export function namedDays(query: string, now: number): Float32Array | undefined 
   let rest = fold(query);
   for (const pattern of DATES) {
     for (const { groups = {} } of [...rest.matchAll(pattern)].slice(0, 10)) {
-      const [year, month, day] = [groups.year, groups.month, groups.day].map((part) => (part ? numberOf(part) : undefined));
+      const [year, month, day] = [groups.year, groups.month, groups.day].map((part) =>
+        part ? numberOf(part) : undefined,
+      );
       if ((month ?? 1) > 12 || (day ?? 1) > 31) continue;
       const last = year ?? new Date(now).getFullYear() + 1;
       for (let each = year ?? 1970; each <= last; each++) spans.push(spanOf(each, month, day));

@@ -80,7 +80,8 @@ function spread({ previous, next, threads }: ShelfIndex, found: Occurrences[], e
 /** Each entry's score by its words, and each conversation's by the words of all its entries. */
 function scoreWords(shelves: ShelfIndex[], which: number, terms: QueryTerm[]) {
   const shelf = shelves[which] as ShelfIndex;
-  const total = (figure: 'size' | 'totalLength' | 'threadCount') => shelves.reduce((sum, each) => sum + each[figure], 0);
+  const total = (figure: 'size' | 'totalLength' | 'threadCount') =>
+    shelves.reduce((sum, each) => sum + each[figure], 0);
   const usualLength = total('totalLength') / total('size') || 1;
   const usualThread = shelf.totalLength / shelf.threadCount || 1;
   const scores = new Float32Array(shelf.size);

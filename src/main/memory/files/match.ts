@@ -26,7 +26,8 @@ function pairsIn(text: string): Set<string> {
   return new Set(letters.slice(1).map((letter, at) => letters[at] + letter));
 }
 
-const likeness = (one: Set<string>, other: Set<string>) => (2 * [...one].filter((pair) => other.has(pair)).length) / (one.size + other.size);
+const likeness = (one: Set<string>, other: Set<string>) =>
+  (2 * [...one].filter((pair) => other.has(pair)).length) / (one.size + other.size);
 
 /** Says which memory each line is, by comparing three states: the files now, what they `listed` before, and memory now. */
 export function matchLines<Each extends Line>(
