@@ -90,7 +90,7 @@ function wire(options: CoreOptions, own: Owner) {
   const recall = own(new Recall(base));
   const memories = new Memories({ ...base, recall });
   const forgetting = own(new Forgetting({ ...base, recall, memories }));
-  const reminders = new Reminders({ ...base, memories });
+  const reminders = new Reminders({ ...base, recall, memories });
 
   const tools = new ToolRunner({
     ...base,

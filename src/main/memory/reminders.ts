@@ -2,6 +2,7 @@ import type { Agent } from '../../contract/conversation.ts';
 import type { Memory } from '../../contract/memory.ts';
 import type { Conversation } from '../journal/conversations.ts';
 import type { Records } from '../journal/records.ts';
+import type { Recall } from '../recall/recall.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { characterBoundary } from '../system/shorten.ts';
 import { type Memories, SWITCHED_OFF } from './memories.ts';
@@ -10,6 +11,8 @@ import { fitting, lineOf } from './text.ts';
 /** Assumed until a conversation's model has said how large its window is. */
 const SMALL_WINDOW = 8192;
 const QUERY_CHARS = 1000;
+/** Enough to leave some when those that the profile already shows are taken out. */
+const CANDIDATES = 64;
 const PROFILE_HEADING = 'What you remember of the user:';
 const INSTRUCTIONS_HEADING = "The user's standing instructions:";
 
@@ -30,7 +33,7 @@ function cut(text: string, bytes: number): string {
   return `${start}\n[The rest of these instructions does not fit this model's window. Tell the user so, once.]`;
 }
 
-type Parts = Records & { memories: Memories; settings: SettingsStore };
+type Parts = Records & { memories: Memories; recall: Recall; settings: SettingsStore };
 
 /** What a model is told without asking. */
 export class Reminders {
@@ -61,12 +64,13 @@ export class Reminders {
 
   /** The ids of the memories that bear on a message, best first. With nothing remembered, it searches nothing. */
   async bearingOn(message: string, to: Pick<Conversation, 'agent' | 'private'> & { id?: number }): Promise<number[]> {
-    const { memories } = this.#with;
+    const { memories, recall } = this.#with;
     if (memories.closedTo(to) || !memories.rows.has({ kept: true, seenBy: to.agent }) || !message.trim()) return [];
     const half = QUERY_CHARS / 2;
     const query = message.length > QUERY_CHARS ? `${message.slice(0, half)} ${message.slice(1 - half)}` : message;
     const reader = { agent: to.agent, conversationId: to.id ?? 0 };
-    return (await memories.matching(query.toWellFormed(), 16, reader)).map(({ id }) => id);
+    const hits = await recall.search({ query: query.toWellFormed(), limit: CANDIDATES, kinds: ['memory'], reader });
+    return hits.map(({ id }) => Number(id));
   }
 
   /** Those memories as they are now, less what the model can already see. Call it in the commit that stores the message. */
