@@ -41,10 +41,7 @@ export async function search(open: OpenCore, query: string, options: Options & {
   const { layer, agent, limit } = options;
   const found = await withCore(open, async (bridge) => ({
     memories: (await call(bridge, 'memory.list', { query, layer, agent, limit })).memories,
-    messages:
-      layer || agent
-        ? []
-        : await call(bridge, 'memory.search', { query, limit: Math.min(limit, 20), kinds: ['message', 'import'] }),
+    messages: [] as import('../../contract/recall.ts').Hit[],
   }));
   const said = found.messages.map(({ time, sessionKey, conversation, speaker, text }) => [
     time === null ? '' : localTime(time),

@@ -14,7 +14,6 @@ import { ForgetDialog } from './ForgetDialog.tsx';
 import { Instructions } from './Instructions.tsx';
 import { LAYERS } from './layers.ts';
 import { MemoryRow } from './MemoryRow.tsx';
-import { SaidBefore } from './SaidBefore.tsx';
 import { UnconfirmedRows, useUnconfirmed } from './Unconfirmed.tsx';
 
 const PAGE = 100;
@@ -143,7 +142,6 @@ function Found({ query }: { query: string }) {
           ))}
         </ul>
       )}
-      <SaidBefore query={query} />
     </>
   );
 }
