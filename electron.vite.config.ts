@@ -1,4 +1,5 @@
 import { globSync } from 'node:fs';
+import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
@@ -6,13 +7,16 @@ const workers = globSync('**/*.worker.ts', { cwd: 'src/main' }).map((file) => [
   `workers/${file.replace(/\.worker\.ts$/, '').replaceAll('\\', '/')}`,
   `src/main/${file}`,
 ]);
+const tools = globSync('*/main.ts', { cwd: 'tools' }).map((file) => [`tools/${path.dirname(file)}`, `tools/${file}`]);
 
 // Development dependencies are bundled, which starts quicker. `dependencies` ship native code or files of their own.
 export default defineConfig({
   main: {
     build: {
       target: 'node20',
-      rollupOptions: { input: { index: 'src/main/index.ts', cli: 'src/main/cli.ts', ...Object.fromEntries(workers) } },
+      rollupOptions: {
+        input: { index: 'src/main/index.ts', cli: 'src/main/cli.ts', ...Object.fromEntries([...workers, ...tools]) },
+      },
     },
   },
   preload: {

@@ -41,7 +41,7 @@ function install() {
 function sourcesFingerprint() {
   const inFolder = (folder) => readdirSync(inRoot(folder), { recursive: true }).map((name) => path.join(folder, name));
   const files = ['package.json', 'package-lock.json', 'electron.vite.config.ts']
-    .concat(['src', 'resources'].filter((folder) => existsSync(inRoot(folder))).flatMap(inFolder))
+    .concat(['src', 'resources', 'tools'].filter((folder) => existsSync(inRoot(folder))).flatMap(inFolder))
     .filter((name) => !/\.test\.\w+$/.test(name) && statSync(inRoot(name), { throwIfNoEntry: false })?.isFile());
   return hash(
     files

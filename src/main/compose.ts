@@ -46,7 +46,10 @@ import { filesTool } from './tools/files/files.ts';
 import { readFileTool } from './tools/files/read-file.ts';
 import { searchFilesTool } from './tools/files/search-files.ts';
 import { writeFileTool } from './tools/files/write-file.ts';
+import { BundledTools } from './tools/folders/bundled.ts';
+import { workplaceOf } from './tools/folders/program-tool.ts';
 import { memoryTool } from './tools/memory/memory.ts';
+import { Catalogue } from './tools/on-demand/catalogue.ts';
 import { shellTool } from './tools/shell/shell.ts';
 import { ToolRunner } from './tools/tool-runner.ts';
 import { webTools } from './tools/web/web-tools.ts';
@@ -92,32 +95,36 @@ function wire(options: CoreOptions, own: Owner) {
   const forgetting = own(new Forgetting({ ...base, recall, memories }));
   const reminders = new Reminders({ ...base, recall, memories });
 
+  const workplace = workplaceOf({ sandbox, broker, paths });
+  const bundled = new BundledTools(workplace);
+  const builtIn = [
+    readFileTool(records.files),
+    writeFileTool(broker),
+    editFileTool(broker),
+    filesTool(broker),
+    searchFilesTool(forbidden),
+    shellTool({ sandbox, broker }),
+    ...webTools({ network, vouched, settings, secrets }),
+    memoryTool({ ...base, recall, memories, forgetting }),
+  ];
+  const catalogue = new Catalogue(builtIn, [bundled]);
   const tools = new ToolRunner({
     ...base,
+    catalogue,
     grants,
     approvals,
     log: logs.for('tools'),
     sandboxWorks: async () => (await sandbox.state()).state === 'working',
-    tools: [
-      readFileTool(records.files),
-      writeFileTool(broker),
-      editFileTool(broker),
-      filesTool(broker),
-      searchFilesTool(forbidden),
-      shellTool({ sandbox, broker }),
-      ...webTools({ network, vouched, settings, secrets }),
-      memoryTool({ ...base, recall, memories, forgetting }),
-    ],
   });
   const runParts = {
     ...{ ...base, grants, approvals, models, tools, log: logs.for('runs') },
-    prefixes: new Prefixes(journal, clock, () => tools.definitions, reminders),
+    prefixes: new Prefixes(journal, clock, () => catalogue.offered, reminders),
     memories,
     cap: new SpendingCap({ ...base, costOf: (model, tokens) => models.costOf(model, tokens) }),
     live: new LiveRuns({ ...records, approvals, broker }),
   };
   const services: Services = {
-    ...{ ...runParts, host, hostState, vouched, sandbox },
+    ...{ ...runParts, host, hostState, vouched, sandbox, catalogue },
     ...{ recall, forgetting, reminders },
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
     search: own(background('journal/search')),

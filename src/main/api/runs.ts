@@ -6,6 +6,7 @@ import type { CallRecord } from '../journal/calls.ts';
 import type { RunRecord } from '../journal/runs.ts';
 import { spendingReport } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
+import { definitionOf } from '../tools/arguments.ts';
 import type { Handlers } from './core.ts';
 import { openConversation } from './open-conversation.ts';
 import type { Services } from './services.ts';
@@ -15,8 +16,21 @@ const OUTPUT_PAGE_CHARS = 100_000;
 type Methods = Extract<Method, `${'runs' | 'calls' | 'tools' | 'images' | 'usage'}.${string}`>;
 
 export function runHandlers(services: Services): Handlers<Methods> {
-  const { calls, clock, conversations, files, inbox, journal, live, messages, queue, redactor, runs, settings, tools } =
-    services;
+  const {
+    calls,
+    clock,
+    conversations,
+    files,
+    inbox,
+    journal,
+    live,
+    messages,
+    queue,
+    redactor,
+    runs,
+    settings,
+    catalogue,
+  } = services;
   const wholeOutput = async (call: CallRecord) =>
     (await files.readOutput(call.conversationId, call.id)) ?? call.result?.text ?? '';
 
@@ -43,10 +57,10 @@ export function runHandlers(services: Services): Handlers<Methods> {
     },
 
     'usage.get': ({ days }) => spendingReport(journal, settings.current, clock.now(), days),
-    'tools.list': () => tools.definitions,
+    'tools.list': async () => [...catalogue.offered, ...(await catalogue.onDemand()).map(definitionOf)],
 
     async 'tools.run'({ sessionKey, name, input, folders }) {
-      tools.named(name);
+      await catalogue.named(name);
       await services.secrets.learnAll();
       if (conversations.find(sessionKey))
         throw new YabbyError('conflict', `The conversation "${sessionKey}" exists. Give a new key.`);

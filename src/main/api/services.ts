@@ -12,6 +12,7 @@ import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Background } from '../system/background.ts';
 import type { Paths } from '../system/paths.ts';
+import type { Catalogue } from '../tools/on-demand/catalogue.ts';
 import type { CoreOptions } from './core.ts';
 
 /** What the handlers work with. */
@@ -25,6 +26,7 @@ export interface Services extends RunParts, Surroundings {
   reminders: Reminders;
   vouched: VouchedUrls;
   sandbox: Sandbox;
+  catalogue: Catalogue;
   backups: Backups;
   logs: Logs;
   search: Background<typeof search>;

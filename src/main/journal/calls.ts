@@ -101,6 +101,15 @@ export class Calls {
     return this.#journal.get(sql, call.runId, call.tool, JSON.stringify(call.input)) !== undefined;
   }
 
+  /** Records a call that was made through another tool as what it really is. */
+  redirect(call: CallRecord, real: { tool: string; input: unknown }): void {
+    Object.assign(call, real);
+    const sql = 'UPDATE calls SET tool = ?, verb = ?, input = ? WHERE id = ?';
+    this.#journal.commitLightly(() =>
+      this.#journal.run(sql, real.tool, real.tool, JSON.stringify(real.input), call.id),
+    );
+  }
+
   describe(call: CallRecord, plan: { verb: string; object: string; effects: unknown }): void {
     const sql = 'UPDATE calls SET verb = ?, object = ?, effects = ? WHERE id = ?';
     this.#journal.commitLightly(() =>

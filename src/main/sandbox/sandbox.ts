@@ -15,7 +15,7 @@ import { seccompFolder } from './runtime.ts';
 import { DidNotStart, type Finished, type Running, ShellProcess, WAIT_FOR_COMMAND } from './shell-process.ts';
 import { Spares } from './spares.ts';
 import { readTerminal, type Terminal } from './terminal.ts';
-import { type Access, viewOf } from './view.ts';
+import { type Access, isReallyThere, viewOf } from './view.ts';
 
 const PROBE_MS = 20_000;
 /** Lets the result go out to the model before the next sandbox takes the processor. */
@@ -32,6 +32,8 @@ export interface Confined extends Running {
   access: Access;
   /** Null for a command that will not try the network. */
   network: Opening | null;
+  /** For a tool's program: what it reads even in Yabby's own folders. No two runs are alike, so none has a spare. */
+  program?: string[];
 }
 
 /** Runs commands, confined or not, and ends them all when it closes. Nothing starts until it is first used. */
@@ -65,7 +67,7 @@ export class Sandbox {
   }
 
   /** Never falls back to running the command unconfined. */
-  runConfined({ access, network, ...running }: Confined): Promise<Finished & { refusals: Refusal[] }> {
+  runConfined({ access, network, program, ...running }: Confined): Promise<Finished & { refusals: Refusal[] }> {
     return this.#track(async () => {
       const [state, terminal] = await Promise.all([this.state(), this.#usersTerminal()]);
       const spares = this.#spares;
@@ -76,12 +78,13 @@ export class Sandbox {
           home: this.home,
           forbidden: this.forbidden,
           toolchains: terminal.toolchains.readable,
-          helpers: [seccompFolder(), this.#folder('git')],
+          helpers: [seccompFolder(), this.#folder('git'), ...(program ?? []).filter(isReallyThere)],
         }),
         env: { ...withoutSecrets(terminal.env), PATH: terminal.toolchains.PATH },
         gated: network !== null,
       });
       const variables = {
+        ...running.variables,
         ...cachesIn(access.scratch),
         ...(network && proxySettings(network)),
         GIT_CONFIG_GLOBAL: await terminal.gitConfigFor(running.command, running.folder, network !== null),
@@ -91,7 +94,8 @@ export class Sandbox {
       const finished = await this.#run(shell, { ...running, variables });
       setTimeout(() => {
         // A running command could swap a folder for a link while the spare mounts it.
-        if (this.#running.size === 0 && !this.#closing.signal.aborted) spares.prepare(network !== null, confinement);
+        if (!program && this.#running.size === 0 && !this.#closing.signal.aborted)
+          spares.prepare(network !== null, confinement);
       }, SPARE_DELAY_MS);
       return { ...finished, refusals: gate?.refusals ?? [] };
     });

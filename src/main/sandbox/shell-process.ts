@@ -62,7 +62,7 @@ export interface Finished {
   endedBy: 'stop' | 'timeout' | 'output' | null;
 }
 
-const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+export const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** One process tree that runs one command. It may be started before the command is known. */
 export class ShellProcess {
@@ -157,8 +157,14 @@ export class ShellProcess {
         if (output.bytes > OUTPUT_LIMITS.totalBytes) endBy('output');
       };
       const exports = Object.entries(variables).map(([name, value = '']) => ` && export ${name}=${quoted(value)}`);
-      const setup = process.platform === 'win32' ? folder : `cd ${quoted(folder)}${exports.join('')}`;
-      this.#child.stdin?.end(`${setup}\0${command}\0`);
+      const sets = Object.entries(variables).map(
+        ([name, value = '']) => `$env:${name}='${value.replace(/['‘-‛]/g, '$&$&')}'\n`,
+      );
+      const lines =
+        process.platform === 'win32'
+          ? [folder, sets.join('') + command]
+          : [`cd ${quoted(folder)}${exports.join('')}`, command];
+      this.#child.stdin?.end(`${lines.join('\0')}\0`);
       await this.ended;
       return { output: output.text(), exitCode: this.#child.exitCode, endedBy };
     } finally {

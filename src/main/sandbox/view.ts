@@ -39,7 +39,7 @@ export interface Surroundings {
 export const within = (folders: string[], target: string) => folders.some((folder) => isInside(folder, target));
 
 /** False for a link too: an earlier command may have put one in a folder's place, to open what it leads to. */
-function isReallyThere(location: string): boolean {
+export function isReallyThere(location: string): boolean {
   try {
     return realpathSync.native(location) === location;
   } catch {

@@ -30,6 +30,10 @@ export function pathsIn(data: string, home: string) {
     scratch: inData('scratch'),
     undo: inData('undo'),
     sandbox: inData('sandbox'),
+    /** The user's own tools, one folder each. */
+    tools: inData('tools'),
+    /** What a tool's program writes, until the broker has put it in place. */
+    staging: inData('staging'),
     secrets: inData('secrets.json'),
   };
 }

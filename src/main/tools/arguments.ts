@@ -15,14 +15,18 @@ const UNSAID = new Set([
   'maxItems',
 ]);
 
-export function definitionOf({ name, description, input }: Tool): ToolDefinition {
+export function definitionOf({ name, description, input, inputSchema }: Tool): ToolDefinition {
+  if (inputSchema) return { name, description, inputSchema };
   const schema = JSON.stringify(z.toJSONSchema(input, { io: 'input' }), (key, value) =>
     UNSAID.has(key) ? undefined : value,
   );
   return { name, description, inputSchema: JSON.parse(schema) };
 }
 
-function fromJson(text: string): unknown {
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function fromJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -58,7 +62,9 @@ export function checkedArguments(tool: Tool, input: unknown): unknown {
   const asGiven = parse(input);
   const parsed = asGiven.success ? asGiven : parse(repair(input, asGiven.error.issues));
   if (parsed.success) return parsed.data;
-  const names = Object.keys(definitionOf(tool).inputSchema.properties ?? {}).join(', ');
+  const { inputSchema } = definitionOf(tool);
+  // The model may never have seen the schema of a tool that is on demand.
+  const names = tool.onDemand ? JSON.stringify(inputSchema) : Object.keys(inputSchema.properties ?? {}).join(', ');
   throw new YabbyError(
     'bad_request',
     `${describeIssues(parsed.error.issues)} ${tool.name} takes: ${names}. Nothing was done.`,

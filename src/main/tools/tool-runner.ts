@@ -1,4 +1,4 @@
-import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { toProblem } from '../../contract/errors.ts';
 import type { CallEnding, CallRecord } from '../journal/calls.ts';
 import type { ConversationFiles } from '../journal/conversation-files.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -6,12 +6,14 @@ import type { Effect } from '../permissions/effects.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import type { Log } from '../system/log.ts';
 import { shorten } from '../system/shorten.ts';
-import { checkedArguments, definitionOf } from './arguments.ts';
+import { checkedArguments } from './arguments.ts';
 import { resolversFrom } from './call-context.ts';
 import { conflict } from './conflicts.ts';
 import { cutOutput } from './cut-output.ts';
 import { Denial, Gate, type GateDependencies } from './gate.ts';
-import type { Plan, Tool, ToolDefinition, ToolResult } from './tool.ts';
+import type { Catalogue } from './on-demand/catalogue.ts';
+import { callWithin } from './on-demand/more-tools.ts';
+import type { Plan, ToolResult } from './tool.ts';
 
 const MOST_AT_ONCE = 8;
 
@@ -24,7 +26,7 @@ export interface Step {
 }
 
 interface Dependencies extends GateDependencies {
-  tools: Tool[];
+  catalogue: Catalogue;
   journal: Journal;
   files: ConversationFiles;
   log: Log;
@@ -35,23 +37,9 @@ type Outcome = ToolResult & { state: CallEnding['state'] };
 /** The one path of every tool call: validate, decide, record, run, label. */
 export class ToolRunner {
   readonly #with: Dependencies;
-  #definitions: ToolDefinition[] | undefined;
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
-  }
-
-  get definitions(): ToolDefinition[] {
-    this.#definitions ??= this.#with.tools.map(definitionOf);
-    return this.#definitions;
-  }
-
-  named(name: string): Tool {
-    const { tools } = this.#with;
-    const tool = tools.find((each) => each.name === name);
-    if (tool) return tool;
-    const names = tools.map((each) => each.name).join(', ');
-    throw new YabbyError('not_found', `There is no tool "${shorten(name, 60)}". The tools are: ${names}.`);
   }
 
   /** Ends each call with a result. A call waits only for the earlier ones whose paths it shares. */
@@ -59,6 +47,8 @@ export class ToolRunner {
     const started: { effects: Effect[]; ended: Promise<unknown> }[] = [];
     const unrecorded: unknown[] = [];
     for (const [index, call] of calls.entries()) {
+      const within = callWithin(call);
+      if (within) this.#with.calls.redirect(call, within);
       const planning = this.#plan(call, step);
       // A plan that fails is reported where it is awaited again, as the call's result.
       const [planned] = await Promise.allSettled([planning]);
@@ -76,7 +66,7 @@ export class ToolRunner {
 
   async #plan(call: CallRecord, { outputBudget }: Step): Promise<Plan> {
     const { calls, conversations, grants, files, home, redactor } = this.#with;
-    const tool = this.named(call.tool);
+    const tool = await this.#with.catalogue.named(call.tool);
     const { conversationId, runId } = call;
     const scratchFolder = files.scratchFolder(conversationId);
     const workingFolder = grants.workingFolder(conversations.get(conversationId)) ?? scratchFolder;

@@ -16,6 +16,12 @@ export interface Tool<Input = unknown> {
   description: string;
   /** A strict, flat object: Ollama drops most schema keywords. */
   input: z.ZodType<Input>;
+  /** What the model is shown, where that is not to be worked out from `input`. */
+  inputSchema?: Record<string, unknown>;
+  /** Left out of the prefix. The model finds it and calls it through `more_tools`. */
+  onDemand?: boolean;
+  /** More words to find it by, which the model is never shown. */
+  keywords?: string;
   /**
    * Works out what the call would do. This runs before permission is given, and may run twice, so it changes nothing,
    * contacts nobody, and its errors reveal nothing of files. Throw a `YabbyError` for bad arguments.

@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import { plural } from '../../../contract/plural.ts';
+import type { FileBroker } from '../../files/broker.ts';
+import type { Effect } from '../../permissions/effects.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { isInside } from '../../system/inside.ts';
+import { shown } from '../files/paths.ts';
+import type { CallContext, Execution, Plan, ToolResult } from '../tool.ts';
+import { type Program, runChild } from './child.ts';
+import { type NamedPath, replacePaths, resolvePaths } from './path-arguments.ts';
+import { imagesIn, present, valueIn } from './result.ts';
+import { Staging } from './staging.ts';
+
+export interface Workplace {
+  sandbox: Sandbox;
+  broker: FileBroker;
+  /** Where each run gets a folder of its own. */
+  stagingFolder(): Promise<string>;
+}
+
+export interface ChildPlan extends Plan {
+  /** `value` is the JSON that the program printed. */
+  run(execution: Execution): Promise<ToolResult & { value: unknown }>;
+}
+
+/** Files that belong with one that is read, as a database's `-wal` does. */
+const companionsOf = (named: NamedPath[], endings: string[], context: CallContext): NamedPath[] =>
+  named
+    .flatMap(({ use, path: file }) => (use === 'read' ? endings.map((ending) => file + ending) : []))
+    .filter((file) => existsSync(file) && context.resolve(file) === file)
+    .map((file) => ({ use: 'read', path: file }));
+
+/** Hands what the program wrote to the broker. A name that the program chose goes through the policy first. */
+async function save(
+  staging: Staging,
+  named: NamedPath[],
+  broker: FileBroker,
+  context: CallContext,
+  execution: Execution,
+) {
+  const written = await staging.written();
+  const operations = written.map(({ operation }) => operation);
+  const saved = new Map(written.map(({ staged, operation }) => [staged, operation.path]));
+  if (operations.length === 0) return { saved, notes: [], done: 0, failed: false };
+  const copies = [...saved.values()].filter((file) => !named.some((each) => each.path === file));
+  if (copies.length > 0) {
+    await execution.permit(
+      [...copies.map((file): Effect => ({ kind: 'change', path: file })), { kind: 'bulk', files: copies.length }],
+      { title: `Save ${plural(copies.length, 'new file')}`, preview: () => ({ kind: 'paths', paths: copies }) },
+    );
+  }
+  const { done, skipped, notes } = await broker.apply(operations, context, execution);
+  const said = [
+    ...done.map((operation) => `Saved ${shown(operation.path, context)}`),
+    ...skipped.map(({ operation, reason }) => `${operation.path} was not changed: ${reason}`),
+  ];
+  return { saved, notes: [...said, ...notes], done: done.length, failed: skipped.length > 0 };
+}
+
+export async function planChild(program: Program, given: unknown, context: CallContext, workplace: Workplace) {
+  const { sandbox, broker } = workplace;
+  const { manifest, bundled } = program;
+  const { input, named: asked } = resolvePaths(given, manifest.paths, context);
+  const named = [...asked, ...companionsOf(asked, manifest.paths.beside, context)];
+  const sandboxed = (await sandbox.state()).state === 'working';
+  const reads = named.filter(({ use }) => use === 'read').map((each) => each.path);
+  const opened = named.find(({ use }) => use !== 'write');
+  const subject = named.find(({ use }) => use !== 'read') ?? opened;
+  const object = subject ? shown(subject.path, context) : '';
+
+  async function carryOut(staging: Staging, execution: Execution) {
+    await staging.prepare(named);
+    const job = {
+      input: replacePaths(input, manifest.paths, staging.pathFor),
+      readable: reads,
+      attached: reads.filter((file) => isInside(context.scratchFolder, file)),
+      staging,
+      sandboxed,
+      begin() {},
+    };
+    const value = valueIn(await runChild(program, job, sandbox, execution), manifest, staging);
+    const images = await imagesIn(value, staging);
+    const { saved, notes, done, failed } = await save(staging, named, broker, context, execution);
+    const { text, summary } = present(value, notes, images.length > 0, (said) => staging.unstage(said, saved));
+    return {
+      value,
+      text,
+      images,
+      failed,
+      summary: failed ? 'Not saved' : (summary ?? (done > 0 ? `Saved ${plural(done, 'file')}` : 'Done')),
+      source: bundled ? (opened ? `the file ${opened.path}` : null) : `the tool ${manifest.name}`,
+    };
+  }
+
+  return {
+    verb: manifest.verb ?? 'Run',
+    object: manifest.verb ? object : `${manifest.name} ${object}`.trim(),
+    effects: named.map(({ use, path: file }): Effect => ({ kind: use === 'read' ? 'read' : 'change', path: file })),
+    async run(execution) {
+      const staging = new Staging(path.join(await workplace.stagingFolder(), randomUUID()));
+      return carryOut(staging, execution).finally(() => rm(staging.folder, { recursive: true, force: true }));
+    },
+  } satisfies ChildPlan;
+}

@@ -1,0 +1,28 @@
+import { rm } from 'node:fs/promises';
+import type { FileBroker } from '../../files/broker.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Paths } from '../../system/paths.ts';
+import type { CallContext, Tool } from '../tool.ts';
+import type { Program } from './child.ts';
+import type { ChildPlan, Workplace } from './plan.ts';
+
+export interface ProgramTool extends Tool {
+  plan(input: unknown, context: CallContext): Promise<ChildPlan>;
+}
+
+export function workplaceOf(parts: { sandbox: Sandbox; broker: FileBroker; paths: Paths }): Workplace {
+  const { sandbox, broker, paths } = parts;
+  let cleared: Promise<string> | undefined;
+  // The first run clears away what a crash left.
+  const stagingFolder = () =>
+    (cleared ??= rm(paths.staging, { recursive: true, force: true }).then(() => paths.staging));
+  return { sandbox, broker, stagingFolder };
+}
+
+export function toolOf(program: Program, workplace: Workplace): ProgramTool {
+  const { name, description, keywords, input, input_schema: inputSchema } = program.manifest;
+  return {
+    ...{ name, description, keywords, input, inputSchema, onDemand: true },
+    plan: async (given, context) => (await import('./plan.ts')).planChild(program, given, context, workplace),
+  };
+}

@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { YabbyError } from '../../../contract/errors.ts';
+import { LIMITS } from '../../../contract/limits.ts';
+import { describeIssues } from '../../system/describe-issues.ts';
+import { inspectImage } from '../../system/image.ts';
+import { isObject } from '../arguments.ts';
+import type { ToolResult } from '../tool.ts';
+import type { Ended } from './child.ts';
+import type { Manifest } from './manifest.ts';
+import type { Staging } from './staging.ts';
+
+const LAST_LINES = 20;
+const MOST_IMAGES = 10;
+const OUT_OF_MEMORY = /out of memory|MemoryError|allocation failed|cannot allocate memory|bad_alloc/i;
+
+function jsonIn(printed: string): { value: unknown } | undefined {
+  try {
+    return { value: JSON.parse(printed) };
+  } catch {
+    return undefined;
+  }
+}
+
+function crash({ name, memory, command }: Manifest, { exitCode, said }: Ended): string {
+  if (OUT_OF_MEMORY.test(said)) return `${name} ran out of memory. It may use ${memory} MiB.`;
+  const lastWords = said.trim().split('\n').slice(-LAST_LINES).join('\n');
+  if (exitCode === 127) return `${name} needs a program that is not installed. It starts ${command[0]}.\n${lastWords}`;
+  return `${name} crashed${exitCode === null ? '' : ` with exit code ${exitCode}`}.\n${lastWords}`;
+}
+
+/** The JSON that a program printed. Throws unless it succeeded and kept to its schema. */
+export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unknown {
+  const { name, output } = manifest;
+  const blocked = ended.refused.length > 0 ? `\nIt was not let through to ${ended.refused.join(', ')}.` : '';
+  const failure = (message: string) => new YabbyError('failed', staging.unstage(message.trim() + blocked));
+  const printed = ended.printed.toString().trim();
+  const json = jsonIn(printed);
+  const value = json?.value;
+  if (isObject(value) && typeof value.error === 'string' && value.error) throw failure(value.error);
+  if (ended.exitCode !== 0) throw failure(`${crash(manifest, ended)}\n${printed}`);
+  if (!printed) throw failure(`${name} printed no result. It must print JSON on standard output.`);
+  if (!json) {
+    const advice = 'Progress belongs on standard error.';
+    throw failure(`${name} printed something other than one JSON value. ${advice} It printed:\n${printed}`);
+  }
+  const checked = output?.safeParse(value, { reportInput: true });
+  if (checked?.success !== false) return value;
+  throw failure(
+    `The result of ${name} does not fit its output_schema. ${describeIssues(checked.error.issues, 'result')}`,
+  );
+}
+
+/** `images` names pictures that the program made, for the model and the user to see. */
+export async function imagesIn(value: unknown, staging: Staging): Promise<NonNullable<ToolResult['images']>> {
+  const named: unknown[] = isObject(value) && Array.isArray(value.images) ? value.images : [];
+  const own = named.filter((file) => typeof file === 'string' && file.startsWith(staging.folder)) as string[];
+  if (own.length > MOST_IMAGES) throw new YabbyError('too_large', `A result may have at most ${MOST_IMAGES} images.`);
+  const images = own.map(async (file) => {
+    const bytes = await staging.read(path.resolve(file), LIMITS.imageBytes);
+    const picture = (await inspectImage(bytes)) ?? { problem: 'is not a PNG, JPEG, GIF or WebP' };
+    if ('problem' in picture) throw new YabbyError('failed', `The image ${path.basename(file)} ${picture.problem}.`);
+    return { mediaType: picture.mediaType, bytes };
+  });
+  return Promise.all(images);
+}
+
+/** Plain text stays plain. Anything more stays JSON, with Yabby's notes as one more field. */
+export function present(value: unknown, notes: string[], hasImages: boolean, unstage: (text: string) => string) {
+  const fields: Record<string, unknown> = isObject(value) ? { ...value } : { text: value };
+  if (hasImages) delete fields.images;
+  const { text, summary, ...data } = fields;
+  const said = typeof summary === 'string' ? unstage(summary) : undefined;
+  if (typeof text === 'string' && Object.keys(data).length === 0) {
+    return { text: [unstage(text), ...notes].filter(Boolean).join('\n'), summary: said };
+  }
+  const whole = isObject(value) ? fields : notes.length > 0 ? { result: value } : value;
+  const noted = notes.length > 0 ? { ...(whole as object), yabby: notes } : whole;
+  return { text: JSON.stringify(noted, (_, each) => (typeof each === 'string' ? unstage(each) : each)), summary: said };
+}

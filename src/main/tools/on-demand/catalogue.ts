@@ -1,0 +1,46 @@
+import { YabbyError } from '../../../contract/errors.ts';
+import { shorten } from '../../system/shorten.ts';
+import { definitionOf } from '../arguments.ts';
+import type { Tool, ToolDefinition } from '../tool.ts';
+import { MORE_TOOLS, moreTools } from './more-tools.ts';
+
+/** Tools that come and go while Yabby runs. They are all on demand. */
+export interface ToolSource {
+  usable(): Promise<Tool[]>;
+  /** Undefined for a name that it does not have. Throws a `YabbyError` for one that it has but cannot run. */
+  named(name: string): Promise<Tool | undefined>;
+}
+
+/** Every tool there is. Of two with the same name, the earlier wins. */
+export class Catalogue {
+  readonly #builtIn: Tool[];
+  readonly #sources: ToolSource[];
+  #offered: ToolDefinition[] | undefined;
+
+  constructor(builtIn: Tool[], sources: ToolSource[]) {
+    this.#builtIn = [...builtIn, moreTools(() => this.onDemand())];
+    this.#sources = sources;
+  }
+
+  /** What every request carries. It never depends on what is installed. */
+  get offered(): ToolDefinition[] {
+    this.#offered ??= this.#builtIn.filter((tool) => !tool.onDemand).map(definitionOf);
+    return this.#offered;
+  }
+
+  async onDemand(): Promise<Tool[]> {
+    const found = await Promise.all(this.#sources.map((source) => source.usable()));
+    return [...this.#builtIn.filter((tool) => tool.onDemand), ...found.flat()];
+  }
+
+  async named(name: string): Promise<Tool> {
+    let tool = this.#builtIn.find((each) => each.name === name);
+    for (const source of this.#sources) tool ??= await source.named(name);
+    if (tool) return tool;
+    const names = this.offered.map((each) => each.name).join(', ');
+    throw new YabbyError(
+      'not_found',
+      `There is no tool "${shorten(name, 60)}". The tools are: ${names}. ${MORE_TOOLS} finds others.`,
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+
+/** Shows the user a line while the tool works. */
+export const progress = (line: string) => void process.stderr.write(`${line}\n`);
+
+/** The whole of a bundled tool's main.ts. The host has already checked the arguments against tool.yaml. */
+export async function runTool<Input>(work: (input: Input) => unknown): Promise<void> {
+  // Libraries print warnings, and standard output is for the result alone.
+  console.log = console.info = console.debug = console.error;
+  let result: unknown;
+  try {
+    result = await work(JSON.parse(readFileSync(0, 'utf8')));
+  } catch (error) {
+    result = { error: (error instanceof Error && error.message) || String(error) };
+    process.exitCode = 1;
+  }
+  process.stdout.write(JSON.stringify(result ?? ''), () => process.exit());
+}
