@@ -88,6 +88,7 @@ async function benchSpeed() {
 const PARTS = {
   speed: benchSpeed,
   undo: async () => (await import('./undo.ts')).benchUndo(),
+  memory: async () => (await import('./memory.ts')).benchMemory(),
   interface: async () => (await import('./interface.ts')).benchInterface(),
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

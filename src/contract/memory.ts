@@ -50,7 +50,7 @@ export interface Memory extends MemoryVersion {
 }
 
 export interface Forgotten {
-  /** Conversations that still hold the user's own words, which forgetting leaves alone. */
+  /** Where it came from or was typed. They may still say it in other words. */
   conversations: { key: string; title: string }[];
 }
 

@@ -49,7 +49,7 @@ export function addMemory(yabby: Command, open: OpenCore) {
     .action(async (which, options) => (await code()).discard(open, which, options));
   command('forget', 'erase memories, their earlier versions and their copies, for good')
     .argument('<ids...>', 'the memories', ids)
-    .option('--with-conversations', 'also delete the conversations that hold your own words for them')
+    .option('--with-conversations', 'also delete the conversations that may say them in other words')
     .action(async (which, options) => (await code()).forget(open, which, options));
   memory
     .command('delete-conversation <key>')

@@ -39,7 +39,9 @@ export async function exportTo(open: OpenCore, folder: string, options: Printing
     print(written, options, written.files.join('\n'));
   } catch (error) {
     const { code, message } = toProblem(error);
-    throw code === 'conflict' ? new YabbyError(code, `${message} Pick another folder, or add --overwrite.`) : error;
+    throw code === 'conflict'
+      ? new YabbyError(code, `${message} Pick another folder, or add --overwrite, which cannot be undone.`)
+      : error;
   }
 }
 

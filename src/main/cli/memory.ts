@@ -101,7 +101,7 @@ export async function forget(open: OpenCore, ids: number[], options: Printing & 
   });
   const heading = deleted
     ? 'Deleted these conversations:'
-    : 'Your own words stay in these conversations, where a search can find them, until you delete them:';
+    : 'These conversations may still say it in other words, which a search can find:';
   const rows = conversations.map(({ key, title }) =>
     spelledOut(`  ${title}${deleted ? '' : `  (yabby memory delete-conversation ${key})`}`),
   );

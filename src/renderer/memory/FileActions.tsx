@@ -39,7 +39,7 @@ export function FileActions() {
       </Button>
       {conflict && (
         <Dialog title="Overwrite these files?" onClose={() => setConflict(undefined)}>
-          <p className="soft">{conflict.message} If you have edited them, import them first.</p>
+          <p className="soft">{conflict.message} Overwriting cannot be undone, so import any edits first.</p>
           <div className="row end">
             <Button onClick={() => setConflict(undefined)}>Cancel</Button>
             <Button kind="destructive" onClick={() => exportTo(conflict.path, true)}>

@@ -28,8 +28,8 @@ function Steps({ memory }: { memory: Memory }) {
       <Dialog title="Forget this?" onClose={close}>
         <p className="well as-typed memory-excerpt">{memory.text}</p>
         <p className="soft">
-          It is erased for good, with its earlier versions and every copy in prompts, steps and summaries. What you
-          typed yourself stays in its conversation, which you can delete next.
+          It is erased for good, with its earlier versions and every copy in your conversations. What was said of it in
+          other words stays until you delete that conversation.
         </p>
         <p className="faint small">{BACKUPS_NOTE}</p>
         <div className="row end">
@@ -48,8 +48,7 @@ function Steps({ memory }: { memory: Memory }) {
   return (
     <Dialog title="Forgotten" onClose={close}>
       <p className="soft">
-        Your own words, and replies that put it another way, are still here. You and Yabby can find them by searching,
-        until you delete the conversation.
+        These conversations may still say it in other words, which you and Yabby can find by searching.
       </p>
       <div className="card list memory-excerpt">
         {left.map(({ key, title }) => (

@@ -42,7 +42,7 @@ CREATE TABLE memory_file_lines (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX memory_file_lines_by_version ON memory_file_lines (version_id);
 
--- Conversations that hold the user's own words for something forgotten. A summary of one could bring it back.
+-- Conversations that may say something forgotten in other words. A summary of one could bring it back.
 CREATE TABLE forgotten_in (
   conversation_id INTEGER PRIMARY KEY REFERENCES conversations ON DELETE CASCADE
 ) STRICT;

@@ -6,7 +6,7 @@ export const FORGOTTEN = '[forgotten]';
 /** Shorter texts, such as "Vim", turn up by chance, so they are erased only where memory itself put them. */
 const DISTINCT_BYTES = 12;
 /** A copy that was shortened is known by this much of its start, and the ellipsis. */
-const HEAD_CHARS = 40;
+const HEAD_CHARS = 16;
 const SPACED_LETTER = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]$/u;
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -16,7 +16,7 @@ const joined = (before = '', after = '') => SPACED_LETTER.test(before) && SPACED
 interface Target {
   text: string;
   head: RegExp;
-  /** Its longest run of letters, which JSON leaves as it is. */
+  /** A pattern for its head that also matches in JSON, which escapes what stands between words. */
   clue: string;
   distinct: boolean;
 }
@@ -24,7 +24,7 @@ interface Target {
 function targetOf(written: string): Target {
   const text = withoutFinalStop(written.replace(/\s+/g, ' '));
   const head = [...text].slice(0, HEAD_CHARS).join('').trim();
-  const [clue = ''] = (head.match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).sort((one, other) => other.length - one.length);
+  const clue = (head.match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).join('(?:[^\\p{L}\\p{N}\\p{So}]|(?<=\\\\)[nrt])+');
   const pattern = new RegExp(head.split(' ').map(literal).join('\\s+'), 'giu');
   return { text, head: pattern, clue, distinct: Buffer.byteLength(text) >= DISTINCT_BYTES };
 }
@@ -60,7 +60,7 @@ export class Eraser {
   constructor(texts: readonly string[]) {
     // Longest first, in case one holds another.
     this.#targets = [...new Set(texts)].sort((one, other) => other.length - one.length).map(targetOf);
-    this.#clues = new RegExp([...new Set(this.#targets.map(({ clue }) => literal(clue)))].join('|'), 'iu');
+    this.#clues = new RegExp([...new Set(this.#targets.map(({ clue }) => clue))].join('|'), 'iu');
   }
 
   /** A quick test that also works on JSON. False is certain. */
@@ -87,10 +87,10 @@ export class Eraser {
     return JSON.parse(JSON.stringify(value ?? null), erase);
   }
 
-  /** The same message if it holds no copy. What the user typed is never changed. */
+  /** The same message if it holds no copy. */
   message(message: StoredMessage): StoredMessage {
     const blocks = message.blocks.map((block) => {
-      if (block.type === 'image' || (block.type === 'text' && message.role === 'user')) return block;
+      if (block.type === 'image') return block;
       if (block.type === 'call') return { ...block, input: this.value(block.input, block.name === 'memory') };
       if (block.type === 'result') return { ...block, text: this.text(block.text, block.tool === 'memory') };
       if (message.role === 'summary') return { ...block, text: this.text(block.text, true) };

@@ -63,13 +63,25 @@ test('the model can forget in the middle of a run, which goes on without the tex
   assert.doesNotMatch(yabby.claude.rawRequests.at(-1), /Quenneville/);
 });
 
-test("the user's own words stay until their conversation is deleted, and then what searches quoted goes too", async (t) => {
+test('a copy that the user typed goes too, from a title, a link and an imported message', async (t) => {
+  const yabby = await startRemembering(t);
+  const text = 'my doctor Quenneville books at https://zolmitriptan.test/Wrzesniewski';
+  await yabby.ask(`Please keep in mind from now on that ${text}. Thanks!`, { sessionKey: 'said' });
+  await yabby.call('sessions.branch', { key: 'said', newKey: 'branch' });
+  await yabby.call('memory.import', { messages: [{ id: 1, conversation: 'c', speaker: 'Ann', text: `So ${text}?` }] });
+  await yabby.memory({ action: 'search', text: 'doctor' });
+  const { id } = await yabby.add(text);
+
+  await yabby.call('memory.forget', { ids: [id] });
+  assert.deepEqual(holding(yabby), []);
+  const { messages } = await yabby.call('sessions.get', { key: 'said' });
+  assert.equal(messages[0].text, 'Please keep in mind from now on that [forgotten]. Thanks!');
+  assert.equal((await yabby.ask('Go on', { sessionKey: 'said' })).state, 'completed');
+});
+
+test('deleting a conversation also erases what searches quoted of it', async (t) => {
   const yabby = await startRemembering(t);
   await yabby.ask('My doctor is called Quenneville', { sessionKey: 'said' });
-  const { id } = await yabby.add('my doctor is called Quenneville.');
-  await yabby
-    .call('memory.forget', { ids: [id] })
-    .then(({ conversations }) => assert.equal(conversations[0].key, 'said'));
   assert.match((await yabby.memory({ action: 'search', text: 'doctor' })).output, /Quenneville/);
 
   await yabby.call('sessions.delete', { key: 'said' });

@@ -21,8 +21,12 @@ const RECENT: Record<Table, string> = {
   approvals: `run_id IN ${RECENT_RUNS}`,
   runs: `id IN ${RECENT_RUNS}`,
   conversations: `id IN (SELECT conversation_id FROM runs WHERE id IN ${RECENT_RUNS})`,
+  imported_messages: 'FALSE',
   prefixes: `hash IN (SELECT prefix_hash FROM conversations JOIN runs ON conversations.id = conversation_id WHERE runs.id IN ${RECENT_RUNS})`,
 };
+
+const TYPED_URLS = `DELETE FROM vouched_urls WHERE conversation_id IN
+  (SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?))) AND instr(?, rtrim(url, '/'))`;
 
 /** The one exception to append-only history. */
 export class Forgetting {
@@ -86,7 +90,7 @@ export class Forgetting {
     const going = runs.active().map(({ runId }) => runId);
     const { rowids, typed } = await this.#jobs.run('findTraces', { paths, texts });
     // A quotation may start or end in the middle of a copy, so it goes whole.
-    const holders = JSON.stringify([...(rowids.messages ?? []), ...typed]);
+    const holders = JSON.stringify(rowids.messages);
     const quotations = 'FROM quotations WHERE message_id IN (SELECT value FROM json_each(?))';
     const quoted = journal.all<{ text: string }>(`SELECT text ${quotations}`, holders).map(({ text }) => text);
     const missed = [...textsNow(), ...quoted].filter((text) => !texts.includes(text));
@@ -105,6 +109,7 @@ export class Forgetting {
         for (const row of rows) this.#rewrite(table, row, eraser);
       }
       journal.run(`DELETE ${quotations}`, holders);
+      journal.run(TYPED_URLS, JSON.stringify(typed), texts.join(' '));
       journal.publish('stale', { topic: 'history' });
       return alongside(typed);
     });
@@ -113,7 +118,7 @@ export class Forgetting {
   }
 
   #rewrite(table: Table, row: TraceRow, eraser: Eraser): void {
-    const { journal } = this.#with;
+    const { conversations, journal } = this.#with;
     const changes = erasedColumns(table, row, eraser);
     if (changes.length > 0 && table === 'prefixes') {
       // Its conversations get a new one with their next request.
@@ -124,6 +129,7 @@ export class Forgetting {
     }
     for (const [column, value] of changes)
       journal.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, value, row.rowid);
+    if (changes.length > 0 && table === 'conversations') conversations.publish(row.rowid);
   }
 
   #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {

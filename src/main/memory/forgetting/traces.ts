@@ -40,11 +40,13 @@ export const TRACES = {
     erase: (row: Row, eraser: Eraser) => ({ problem: json(row.problem, (problem) => eraser.value(problem)) }),
   },
   conversations: {
-    columns: 'untrusted_source',
-    erase: ({ untrusted_source: source }: Row, eraser: Eraser) => ({
+    columns: 'title, untrusted_source',
+    erase: ({ title, untrusted_source: source }: Row, eraser: Eraser) => ({
+      title: eraser.text(title ?? ''),
       untrusted_source: source ? eraser.text(source) : null,
     }),
   },
+  imported_messages: { columns: 'text', erase: (row: Row, eraser: Eraser) => ({ text: eraser.text(row.text ?? '') }) },
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },
 };
 

@@ -60,7 +60,7 @@ export function forget({ forgetting }: MemoryToolParts, { id, text }: Memory): P
       execution.begin();
       const { conversations } = await forgetting.forget([id]);
       const words =
-        conversations.length > 0 ? " The user's own words stay in their conversations until they delete those." : '';
+        conversations.length > 0 ? ' Other wordings stay in past conversations until the user deletes those.' : '';
       return {
         text: `Forgotten. Do not repeat it.${words} Daily backups hold it for up to 30 days.`,
         summary: 'Forgotten',

@@ -1,0 +1,70 @@
+// `npm run bench -- memory`: the core in this process, with few memories and with many.
+import assert from 'node:assert/strict';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startRemembering } from '../test/memory.ts';
+import { writeFiles } from '../test/temporary.ts';
+import { medianOf, timed } from './measures.ts';
+
+const SIZES = [0, 1000, 10_000];
+
+/** Twelve words of five thousand, the first few of which are far more common than the rest. */
+function sentence(number) {
+  const word = (place) => Math.floor(5000 ** (Math.abs(Math.sin(number * 12 + place) * 1e4) % 1));
+  return Array.from({ length: 12 }, (_, place) => `w${word(place).toString(36)}`).join(' ');
+}
+
+const bullets = (from, to) => Array.from({ length: to - from }, (_, at) => `- ${sentence(from + at)}\n`).join('');
+
+async function withStall(work) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await sleep(5);
+  const time = await timed(work);
+  await sleep(5);
+  delay.disable();
+  return `${time.toFixed(0)} (${(delay.max / 1e6).toFixed(0)})`;
+}
+
+async function measure(size) {
+  const cleanUps = [];
+  const yabby = await startRemembering({ after: (each) => cleanUps.push(each) }, { claude: { strict: false } });
+  const path = yabby.folder;
+  writeFiles(path, { 'USER.md': bullets(0, size / 2), 'MEMORY.md': bullets(size / 2, size) });
+  let sent = 0;
+  async function turn() {
+    const ended = Promise.withResolvers();
+    const stop = yabby.core.subscribe(
+      ({ event, payload }) => event === 'chat' && payload.state === 'final' && ended.resolve(),
+    );
+    await yabby.send(sentence(-++sent), { sessionKey: `talk-${Math.floor(sent / 10)}` });
+    await ended.promise;
+    stop();
+  }
+  const usual = async (work) => (await medianOf(41, () => timed(work))).toFixed(1);
+  await turn();
+  const figures = { Import: await withStall(() => yabby.call('memory.importFiles', { path })) };
+  assert.equal((await yabby.call('memory.list')).total, size);
+  figures['The turn after it'] = await withStall(turn);
+  await yabby.restart();
+  figures['The first turn after a start'] = await withStall(turn);
+  figures['A warm turn'] = await usual(turn);
+  figures['A page of the Memory screen'] = await usual(() => yabby.call('memory.list', { layer: 'note', kept: true }));
+  figures['A search there'] = await usual(() => yabby.call('memory.list', { query: sentence(++sent).slice(0, 9) }));
+  figures.Export = await withStall(() => yabby.call('memory.exportFiles', { path, overwrite: true }));
+  figures['Import, with nothing changed'] = await withStall(() => yabby.call('memory.importFiles', { path }));
+  const { id } = await yabby.add('Is a patent lawyer');
+  figures['Forgetting one'] = await withStall(() => yabby.call('memory.forget', { ids: [id] }));
+  const ids = (await yabby.memories({ limit: size / 10 || 1 })).map((memory) => memory.id);
+  figures['Forgetting a tenth'] = size ? await withStall(() => yabby.call('memory.forget', { ids })) : '';
+  for (const cleanUp of cleanUps) await cleanUp();
+  return figures;
+}
+
+export async function benchMemory() {
+  const columns = [];
+  for (const size of SIZES) columns.push(await measure(size));
+  console.log(`| In ms (longest stall of the main thread) | ${SIZES.join(' | ')} |\n|---|---|---|---|`);
+  for (const name of Object.keys(columns[0]))
+    console.log(`| ${name} | ${columns.map((each) => each[name]).join(' | ')} |`);
+}
