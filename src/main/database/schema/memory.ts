@@ -13,7 +13,7 @@ CREATE TABLE memories (
   -- The newest version.
   version_id INTEGER
 ) STRICT;
-CREATE INDEX memories_by_layer ON memories (kept, layer, version_id);
+CREATE INDEX memories_by_layer ON memories (kept, layer, day, version_id);
 CREATE INDEX memories_by_position ON memories (position);
 CREATE INDEX memories_replacing ON memories (replaces) WHERE replaces IS NOT NULL;
 

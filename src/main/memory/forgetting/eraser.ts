@@ -10,23 +10,24 @@ const HEAD_CHARS = 16;
 const SPACED_LETTER = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]$/u;
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+const longestFirst = (one: string, other: string) => other.length - one.length;
 const isSpace = (character = '') => /\s/.test(character);
 const joined = (before = '', after = '') => SPACED_LETTER.test(before) && SPACED_LETTER.test(after);
 
 interface Target {
   text: string;
   head: RegExp;
-  /** A pattern for its head that also matches in JSON, which escapes what stands between words. */
-  clue: string;
+  /** The words of its head in lower case, longest first. JSON leaves them as they are. */
+  clues: string[];
   distinct: boolean;
 }
 
 function targetOf(written: string): Target {
   const text = withoutFinalStop(written.replace(/\s+/g, ' '));
   const head = [...text].slice(0, HEAD_CHARS).join('').trim();
-  const clue = (head.match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).join('(?:[^\\p{L}\\p{N}\\p{So}]|(?<=\\\\)[nrt])+');
+  const clues = (head.toLowerCase().match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).sort(longestFirst);
   const pattern = new RegExp(head.split(' ').map(literal).join('\\s+'), 'giu');
-  return { text, head: pattern, clue, distinct: Buffer.byteLength(text) >= DISTINCT_BYTES };
+  return { text, head: pattern, clues, distinct: Buffer.byteLength(text) >= DISTINCT_BYTES };
 }
 
 /** Where a copy of `text` that starts at `start` ends, or undefined if something else stands there. */
@@ -58,19 +59,18 @@ export class Eraser {
   readonly #clues: RegExp;
 
   constructor(texts: readonly string[]) {
-    // Longest first, in case one holds another.
-    this.#targets = [...new Set(texts)].sort((one, other) => other.length - one.length).map(targetOf);
-    this.#clues = new RegExp([...new Set(this.#targets.map(({ clue }) => clue))].join('|'), 'iu');
+    // One may hold another.
+    this.#targets = [...new Set(texts)].sort(longestFirst).map(targetOf);
+    this.#clues = new RegExp([...new Set(this.#targets.map(({ clues }) => clues[0]))].join('|'));
   }
 
   /** A quick test that also works on JSON. False is certain. */
   mayBeIn(text: string): boolean {
-    return this.#clues.test(text);
+    return this.#suspects(text).length > 0;
   }
 
   text(text: string, fromMemory = false): string {
-    if (!this.mayBeIn(text)) return text;
-    return this.#targets.reduce((rest, it) => (it.distinct || fromMemory ? eraseCopies(rest, it) : rest), text);
+    return this.#suspects(text).reduce((rest, it) => (it.distinct || fromMemory ? eraseCopies(rest, it) : rest), text);
   }
 
   /** A system prompt or a context block, where the lines that start with an id are memory's. */
@@ -110,5 +110,10 @@ export class Eraser {
 
   isTypedIn(message: StoredMessage): boolean {
     return message.role === 'user' && message.blocks.some((it) => it.type === 'text' && this.text(it.text) !== it.text);
+  }
+
+  #suspects(text: string): Target[] {
+    const lower = text.toLowerCase();
+    return this.#clues.test(lower) ? this.#targets.filter(({ clues }) => clues.every((clue) => lower.includes(clue))) : [];
   }
 }
