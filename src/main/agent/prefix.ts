@@ -33,17 +33,17 @@ export class Prefixes {
 
   of(conversationId: number, agent: Agent, window: number): Prefix {
     const journal = this.#journal;
-    this.#prompt ??= readFileSync(resource('prompts', 'system.md'), 'utf8');
-    const opening = this.#reminders.opening(conversationId, agent, window);
-    const latest = { system: [this.#prompt.trim(), ...opening].join('\n\n'), tools: this.#tools() };
-    const hash = fingerprintOf(latest);
+    this.#prompt ??= readFileSync(resource('prompts', 'system.md'), 'utf8').trim();
     const frozen = journal.get<{ hash: string; system: string; tools: string }>(
       'SELECT prefixes.* FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = ?',
       conversationId,
     );
+    const holds = frozen && !this.#reminders.outdates(frozen.system.slice(this.#prompt.length), window);
+    if (holds && this.#inStretch(conversationId)) return { system: frozen.system, tools: JSON.parse(frozen.tools) };
+    const opening = this.#reminders.opening(conversationId, agent, window);
+    const latest = { system: [this.#prompt, ...opening].join('\n\n'), tools: this.#tools() };
+    const hash = fingerprintOf(latest);
     if (frozen?.hash === hash) return latest;
-    if (frozen && this.#inStretch(conversationId) && !this.#reminders.outdates(frozen.system))
-      return { system: frozen.system, tools: JSON.parse(frozen.tools) };
     journal.commitLightly(() => {
       journal.run('INSERT OR IGNORE INTO prefixes VALUES (?, ?, ?)', hash, latest.system, JSON.stringify(latest.tools));
       journal.run('UPDATE conversations SET prefix_hash = ? WHERE id = ?', hash, conversationId);

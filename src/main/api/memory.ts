@@ -4,6 +4,7 @@ import type { ValidParams } from '../../contract/methods.ts';
 import { exportFiles } from '../memory/files/export.ts';
 import { importFiles } from '../memory/files/import.ts';
 import { requireAbsolute } from '../memory/files/layout.ts';
+import { takingTurns } from '../system/turns.ts';
 import type { Handlers } from './core.ts';
 import type { Services } from './services.ts';
 
@@ -37,6 +38,7 @@ async function withFiles<Value>(path: string, work: () => Promise<Value>): Promi
 
 export function memoryHandlers(services: Services): Handlers<keyof typeof memoryMethods> {
   const { forgetting, memories, secrets } = services;
+  const inTurn = takingTurns();
   /** A key can be redacted only once it has been read. */
   const redacting =
     <Params, Value>(handler: (params: Params) => Value | Promise<Value>) =>
@@ -61,7 +63,7 @@ export function memoryHandlers(services: Services): Handlers<keyof typeof memory
       return null;
     }),
     'memory.exportFiles': ({ path, overwrite }) =>
-      withFiles(path, async () => ({ files: await exportFiles(services, path, overwrite) })),
-    'memory.importFiles': redacting((params) => withFiles(params.path, () => importFiles(services, params))),
+      withFiles(path, async () => ({ files: await inTurn(() => exportFiles(services, path, overwrite)) })),
+    'memory.importFiles': redacting((params) => withFiles(params.path, () => inTurn(() => importFiles(services, params)))),
   };
 }

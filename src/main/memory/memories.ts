@@ -5,6 +5,7 @@ import type { Recall } from '../recall/recall.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { type Clock, dayOf } from '../system/clock.ts';
+import { shorten } from '../system/shorten.ts';
 import { MemoryRows, type Place, type Wording } from './rows.ts';
 import { checkedText, gistOf, saysSomething, tidy } from './text.ts';
 
@@ -66,19 +67,20 @@ export class Memories {
     return this.#with.journal.commit(() => this.#remember(conversationId, fact, 'model', false));
   }
 
-  /** What compaction found. A fact that has been replaced since it was said does not come back. */
-  saveFacts(conversationId: number, facts: string[], journalLine?: string): void {
+  /** What compaction found. A fact that is known, or has been replaced since it was said, is passed over. */
+  saveFacts(conversationId: number, facts: string[]): void {
     const { conversations, journal, redactor } = this.#with;
-    if (this.closedTo(conversations.get(conversationId))) return;
+    const conversation = conversations.get(conversationId);
+    if (this.closedTo(conversation)) return;
     const doubted = journal.get('SELECT 1 FROM forgotten_in WHERE conversation_id = ?', conversationId) !== undefined;
-    const held = doubted || conversations.get(conversationId).untrustedSource !== null;
-    const found: Fact[] = facts.map((text) => ({ text, layer: 'note' }));
-    if (journalLine) found.push({ text: journalLine, layer: 'journal' });
+    const held = doubted || conversation.untrustedSource !== null;
+    const isKnown = (text: string) =>
+      this.rows.has({ kept: true, seenBy: conversation.agent, gist: gistOf(text) }) || this.rows.onceSaying(text).length > 0;
     journal.commit(() => {
-      for (const fact of found) {
-        const text = tidy(fact.text, redactor);
-        if (!saysSomething(text) || this.rows.onceSaying(text).length > 0 || (held && this.#tooManyWait())) continue;
-        this.#remember(conversationId, fact, 'summary', doubted);
+      for (const fact of facts) {
+        const text = shorten(tidy(fact, redactor), MEMORY_LIMITS.textChars);
+        if (!saysSomething(text) || isKnown(text) || (held && this.#tooManyWait())) continue;
+        this.#remember(conversationId, { text, layer: 'note' }, 'summary', doubted);
       }
     });
   }

@@ -13,6 +13,7 @@ const SMALL_WINDOW = 8192;
 const QUERY_CHARS = 1000;
 /** Enough to leave some when those that the profile already shows are taken out. */
 const CANDIDATES = 64;
+const HEADINGS_BYTES = 1000;
 const PROFILE_HEADING = 'What you remember of the user:';
 const INSTRUCTIONS_HEADING = "The user's standing instructions:";
 
@@ -57,9 +58,11 @@ export class Reminders {
     ].filter(Boolean);
   }
 
-  /** The switch cannot wait for a frozen prompt to lapse. */
-  outdates(system: string): boolean {
-    return this.#with.settings.current.memory === system.endsWith(SWITCHED_OFF);
+  /** A frozen opening cannot wait to lapse if the switch was turned, or if it was made for a far larger window. */
+  outdates(opening: string, window: number): boolean {
+    const { instructions, profile } = budgetsFor(window);
+    if (Buffer.byteLength(opening) > 2 * instructions + profile + HEADINGS_BYTES) return true;
+    return this.#with.settings.current.memory === opening.endsWith(SWITCHED_OFF);
   }
 
   /** The ids of the memories that bear on a message, best first. With nothing remembered, it searches nothing. */
@@ -87,10 +90,12 @@ export class Reminders {
         'SELECT system FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = ?',
         conversationId,
       )?.system ?? this.#profile(conversation.agent, window).map(profileLine).join('\n');
-    const news = ids
-      .flatMap((id) => memories.seenBy(conversation.agent, id) ?? [])
-      .filter((memory) => !opening.includes(profileLine(memory)))
-      .slice(0, recalledRows)
+    const best: Memory[] = [];
+    for (const id of ids) {
+      const memory = memories.seenBy(conversation.agent, id);
+      if (memory && !opening.includes(profileLine(memory)) && best.push(memory) === recalledRows) break;
+    }
+    const news = best
       .map((memory) => lineOf(memory, Math.floor(recalled / 4)))
       .filter((line) => !this.#inWindow(conversationId, line));
     const lines = fitting(news, recalled, String);

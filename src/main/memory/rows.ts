@@ -166,7 +166,6 @@ export class MemoryRows {
 
   #changed(id: number): Memory {
     const memory = this.get(id);
-    this.#recall.remove('memory', String(id));
     if (memory.kept) {
       const time = memory.day ? Date.parse(`${memory.day}T12:00`) : memory.at;
       this.#recall.put({ kind: 'memory', ref: String(id), agent: memory.agent, time, text: withSection(memory) });
@@ -188,6 +187,6 @@ export class MemoryRows {
   #select(rest: string, ...values: unknown[]): Memory[] {
     return this.#journal
       .all<Memory>(`${SELECT} ${rest}`, ...values)
-      .map((row) => ({ ...row, kept: Boolean(row.kept) }));
+      .map((row) => Object.assign(row, { kept: Boolean(row.kept) }));
   }
 }

@@ -1,19 +1,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import Database from 'better-sqlite3';
 import { fakeClock } from '../../../test/clock.ts';
 import { filesHolding, startRemembering } from '../../../test/memory.ts';
 
 const FACT = 'The user keeps bees at Wrzesnia';
 
 /** Claude with a small window, whose every summary has the fact in it. */
-async function start(t) {
+async function start(t, facts = FACT) {
   const yabby = await startRemembering(t, {
     claude: { window: 8192 },
     clock: fakeClock(),
     settings: { dailyCap: 1000 },
   });
   await yabby.call('models.list');
-  const summary = `<facts>\n- ${FACT}\n</facts><notes>${FACT}. They spoke of tides.</notes>`;
+  const summary = `<facts>\n- ${facts}\n</facts><notes>${FACT}. They spoke of tides.</notes>`;
   yabby.claude.respond((body) => (body.tools ? 'OK' : summary));
   const summaries = () => yabby.payloads('message').filter(({ message }) => message.role === 'summary').length;
   async function compact(params) {
@@ -34,6 +35,27 @@ test("a summary's facts are saved once, but not from a private conversation, and
     total: 1,
     memories: [{ kept: true, layer: 'note', origin: 'summary' }],
   });
+});
+
+test('facts are on disk before the summary that stands in for them, even one that is too long', async (t) => {
+  const yabby = await start(t, `${FACT}\n- ${'Buzz. '.repeat(700)}`);
+  const database = new Database(yabby.core.paths.database, { readonly: true });
+  t.after(() => database.close());
+  const stored = [];
+  yabby.core.subscribe(({ event, payload }) => {
+    if (event === 'message' && payload.message.role === 'summary') {
+      stored.push(database.prepare('SELECT count(*) FROM memories').pluck().get());
+    }
+  });
+  await yabby.compact();
+  assert.deepEqual(stored, [2]);
+});
+
+test("a summary does not share an agent's own memory with the others", async (t) => {
+  const yabby = await start(t);
+  await yabby.add(FACT, { agent: 'default' });
+  await yabby.compact();
+  assert.deepEqual(await yabby.texts({ agent: null }), []);
 });
 
 test('a summary brings back neither a replaced fact nor a forgotten one', async (t) => {

@@ -93,6 +93,12 @@ test('what Yabby learned after the export outlasts an import of it', async (t) =
   assert.deepEqual(await contents(yabby), before);
 });
 
+test('two imports at once add each line once', async (t) => {
+  const yabby = await startRemembering(t, { files: { 'MEMORY.md': Array.from({ length: 450 }, (_, n) => `- Fact ${n}\n`).join('') } });
+  await Promise.all([1, 2].map(() => yabby.call('memory.importFiles', { path: yabby.folder })));
+  assert.equal((await yabby.call('memory.list')).total, 450);
+});
+
 test('other line ends, encodings and bullets change nothing', async (t) => {
   const yabby = await exported(t);
   const text = yabby.read('MEMORY.md');

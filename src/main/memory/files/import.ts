@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { YabbyError } from '../../../contract/errors.ts';
 import { type ImportReport, MEMORY_LIMITS } from '../../../contract/memory.ts';
 import { plural } from '../../../contract/plural.ts';
@@ -8,6 +9,8 @@ import { shelfKey } from './layout.ts';
 import { readMarkdown } from './markdown.ts';
 import { matchLines } from './match.ts';
 import { readFiles, refuseAbove } from './read.ts';
+
+const LINES_AT_ONCE = 200;
 
 type Parts = MemoryParts & { memories: Memories; forgetting: Forgetting };
 type Files = Awaited<ReturnType<typeof readFiles>>;
@@ -70,29 +73,35 @@ function planImport(parts: Parts, files: Files) {
   return { lists, steps, removed: [...new Set(removed)], skipped, instructions: instructionsIn(parts, files) };
 }
 
-function apply(
-  { journal, memories }: Parts,
-  { lists, steps, instructions }: ReturnType<typeof planImport>,
-  stillListed: number[],
-) {
-  const { rows } = memories;
+type Plan = ReturnType<typeof planImport>;
+
+/** Returns the id of the line's memory, and the wording by which the file knows it. */
+function applyStep({ rows }: Memories, { line, memory, edited }: Plan['steps'][number], file: string): [number, string] {
+  const wording = { text: line.text, origin: 'file', file } as const;
+  if (!memory) return [rows.add(line.place, wording).id, line.text];
+  const { id } = memory;
+  if (edited) rows.reword(id, wording);
+  const sameShelf = shelfKey(memory) === shelfKey(line.place);
+  // Where Yabby has moved it since this file listed it, it stays.
+  if (sameShelf ? memory.section !== line.place.section : !line.before.has(id)) rows.move(id, line.place);
+  rows.putLast(id);
+  return [id, edited || line.before.has(id) ? line.text : memory.text];
+}
+
+/** In several commits, so as not to stall. What is cut short is finished by importing again. */
+async function apply({ journal, memories }: Parts, { lists, steps, instructions }: Plan, stillListed: Set<number>) {
   const stepOf = new Map(steps.map((step) => [step.line, step]));
-  for (const { agent, text } of instructions) memories.instruct(agent, text);
   for (const list of lists) {
-    const held = [...list.before].filter(([id]) => stillListed.includes(id));
-    for (const { line, memory, edited } of list.lines.flatMap((each) => stepOf.get(each) ?? [])) {
-      const wording = { text: line.text, origin: 'file', file: list.file } as const;
-      const { id } = memory ?? rows.add(line.place, wording);
-      held.push([id, edited || !memory || line.before.has(id) ? line.text : memory.text]);
-      if (!memory) continue;
-      if (edited) rows.reword(id, wording);
-      const sameShelf = shelfKey(memory) === shelfKey(line.place);
-      // Where Yabby has moved it since this file listed it, it stays.
-      if (sameShelf ? memory.section !== line.place.section : !line.before.has(id)) rows.move(id, line.place);
-      rows.putLast(id);
+    const held = [...list.before].filter(([id]) => stillListed.has(id));
+    const due = list.lines.flatMap((line) => stepOf.get(line) ?? []);
+    while (due.length > 0) {
+      const some = due.splice(0, LINES_AT_ONCE);
+      held.push(...journal.commitLightly(() => some.map((step) => applyStep(memories, step, list.file))));
+      await setImmediate();
     }
-    noteLines(journal, list, held);
+    journal.commit(() => noteLines(journal, list, held));
   }
+  for (const { agent, text } of instructions) memories.instruct(agent, text);
 }
 
 /** Brings memory into line with files. A deleted line is forgotten only if the caller says so. */
@@ -123,7 +132,7 @@ export async function importFiles(
   }
   // They stay listed until they are gone, so that after a crash the next import finds them again.
   const ids = removed === 'forget' ? plan.removed.map(({ id }) => id) : [];
-  parts.journal.commit(() => apply(parts, plan, ids));
+  await apply(parts, plan, new Set(ids));
   if (ids.length > 0) await parts.forgetting.forget(ids);
   return report;
 }

@@ -3,6 +3,7 @@ import type { Records } from '../../journal/records.ts';
 import type { Recall } from '../../recall/recall.ts';
 import { background } from '../../system/background.ts';
 import type { Paths } from '../../system/paths.ts';
+import { takingTurns } from '../../system/turns.ts';
 import type { Memories } from '../memories.ts';
 import { Eraser } from './eraser.ts';
 import type * as jobs from './search.worker.ts';
@@ -32,7 +33,7 @@ const TYPED_URLS = `DELETE FROM vouched_urls WHERE conversation_id IN
 export class Forgetting {
   readonly #with: Parts;
   readonly #jobs = background<typeof jobs>('memory/forgetting/search');
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
 
   constructor(parts: Parts) {
     this.#with = parts;
@@ -78,9 +79,8 @@ export class Forgetting {
   }
 
   /** A thread that is ended inside SQLite can take the process with it. */
-  async close(): Promise<void> {
-    await this.#last;
-    await this.#jobs.close();
+  close(): Promise<void> {
+    return this.#inTurn(() => this.#jobs.close());
   }
 
   async #erase<Value>(textsNow: () => string[], alongside: (typed: number[]) => Value): Promise<Value> {
@@ -130,11 +130,5 @@ export class Forgetting {
     for (const [column, value] of changes)
       journal.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, value, row.rowid);
     if (changes.length > 0 && table === 'conversations') conversations.publish(row.rowid);
-  }
-
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const result = this.#last.then(work);
-    this.#last = Promise.allSettled([result]);
-    return result;
   }
 }
