@@ -64,6 +64,8 @@ export function memoryHandlers(services: Services): Handlers<keyof typeof memory
     }),
     'memory.exportFiles': ({ path, overwrite }) =>
       withFiles(path, async () => ({ files: await inTurn(() => exportFiles(services, path, overwrite)) })),
-    'memory.importFiles': redacting((params) => withFiles(params.path, () => inTurn(() => importFiles(services, params)))),
+    'memory.importFiles': redacting((params) =>
+      withFiles(params.path, () => inTurn(() => importFiles(services, params))),
+    ),
   };
 }

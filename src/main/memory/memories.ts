@@ -5,7 +5,6 @@ import type { Recall } from '../recall/recall.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { type Clock, dayOf } from '../system/clock.ts';
-import { shorten } from '../system/shorten.ts';
 import { MemoryRows, type Place, type Wording } from './rows.ts';
 import { checkedText, gistOf, saysSomething, tidy } from './text.ts';
 
@@ -75,10 +74,11 @@ export class Memories {
     const doubted = journal.get('SELECT 1 FROM forgotten_in WHERE conversation_id = ?', conversationId) !== undefined;
     const held = doubted || conversation.untrustedSource !== null;
     const isKnown = (text: string) =>
-      this.rows.has({ kept: true, seenBy: conversation.agent, gist: gistOf(text) }) || this.rows.onceSaying(text).length > 0;
+      this.rows.has({ kept: true, seenBy: conversation.agent, gist: gistOf(text) }) ||
+      this.rows.onceSaying(text).length > 0;
     journal.commit(() => {
       for (const fact of facts) {
-        const text = shorten(tidy(fact, redactor), MEMORY_LIMITS.textChars);
+        const text = tidy(fact, redactor);
         if (!saysSomething(text) || isKnown(text) || (held && this.#tooManyWait())) continue;
         this.#remember(conversationId, { text, layer: 'note' }, 'summary', doubted);
       }

@@ -7,14 +7,14 @@ import { filesHolding, startRemembering } from '../../../test/memory.ts';
 const FACT = 'The user keeps bees at Wrzesnia';
 
 /** Claude with a small window, whose every summary has the fact in it. */
-async function start(t, facts = FACT) {
+async function start(t) {
   const yabby = await startRemembering(t, {
     claude: { window: 8192 },
     clock: fakeClock(),
     settings: { dailyCap: 1000 },
   });
   await yabby.call('models.list');
-  const summary = `<facts>\n- ${facts}\n</facts><notes>${FACT}. They spoke of tides.</notes>`;
+  const summary = `<facts>\n- ${FACT}\n</facts><notes>${FACT}. They spoke of tides.</notes>`;
   yabby.claude.respond((body) => (body.tools ? 'OK' : summary));
   const summaries = () => yabby.payloads('message').filter(({ message }) => message.role === 'summary').length;
   async function compact(params) {
@@ -37,8 +37,8 @@ test("a summary's facts are saved once, but not from a private conversation, and
   });
 });
 
-test('facts are on disk before the summary that stands in for them, even one that is too long', async (t) => {
-  const yabby = await start(t, `${FACT}\n- ${'Buzz. '.repeat(700)}`);
+test('facts are on disk before the summary that stands in for them', async (t) => {
+  const yabby = await start(t);
   const database = new Database(yabby.core.paths.database, { readonly: true });
   t.after(() => database.close());
   const stored = [];
@@ -48,7 +48,7 @@ test('facts are on disk before the summary that stands in for them, even one tha
     }
   });
   await yabby.compact();
-  assert.deepEqual(stored, [2]);
+  assert.deepEqual(stored, [1]);
 });
 
 test("a summary does not share an agent's own memory with the others", async (t) => {

@@ -94,7 +94,9 @@ test('what Yabby learned after the export outlasts an import of it', async (t) =
 });
 
 test('two imports at once add each line once', async (t) => {
-  const yabby = await startRemembering(t, { files: { 'MEMORY.md': Array.from({ length: 450 }, (_, n) => `- Fact ${n}\n`).join('') } });
+  const yabby = await startRemembering(t, {
+    files: { 'MEMORY.md': Array.from({ length: 450 }, (_, n) => `- Fact ${n}\n`).join('') },
+  });
   await Promise.all([1, 2].map(() => yabby.call('memory.importFiles', { path: yabby.folder })));
   assert.equal((await yabby.call('memory.list')).total, 450);
 });

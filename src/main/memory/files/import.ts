@@ -76,7 +76,11 @@ function planImport(parts: Parts, files: Files) {
 type Plan = ReturnType<typeof planImport>;
 
 /** Returns the id of the line's memory, and the wording by which the file knows it. */
-function applyStep({ rows }: Memories, { line, memory, edited }: Plan['steps'][number], file: string): [number, string] {
+function applyStep(
+  { rows }: Memories,
+  { line, memory, edited }: Plan['steps'][number],
+  file: string,
+): [number, string] {
   const wording = { text: line.text, origin: 'file', file } as const;
   if (!memory) return [rows.add(line.place, wording).id, line.text];
   const { id } = memory;

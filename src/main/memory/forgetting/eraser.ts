@@ -114,6 +114,8 @@ export class Eraser {
 
   #suspects(text: string): Target[] {
     const lower = text.toLowerCase();
-    return this.#clues.test(lower) ? this.#targets.filter(({ clues }) => clues.every((clue) => lower.includes(clue))) : [];
+    return this.#clues.test(lower)
+      ? this.#targets.filter(({ clues }) => clues.every((clue) => lower.includes(clue)))
+      : [];
   }
 }
