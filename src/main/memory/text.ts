@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { YabbyError } from '../../contract/errors.ts';
 import { MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
 import type { Redactor } from '../secrets/redactor.ts';
@@ -14,7 +15,10 @@ export const saysSomething = (text: string) => /[\p{L}\p{N}\p{So}]/u.test(text);
 
 /** Without secrets, control characters, or the tag characters that a model reads and the owner cannot see. */
 export function tidy(text: string, redactor: Redactor): string {
-  const visible = text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]|[\u{E0000}-\u{E007F}\uFEFF]/gu, '');
+  const visible = stripVTControlCharacters(text)
+    .replaceAll('\u00A0', ' ')
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u{E0000}-\u{E007F}\uFEFF]/gu, '');
   const lines = redactor.redact(visible).toWellFormed().split('\n');
   return lines
     .map((line) => line.trimEnd())

@@ -110,6 +110,8 @@ test('other line ends, encodings and bullets change nothing', async (t) => {
     `\uFEFF${text}`,
     Buffer.from(`\uFEFF${text}`, 'utf16le'),
     Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+    text.replaceAll(' ', '\u00A0'),
+    text.replace(/^- .*/gm, '\x1b[32m$&\x1b[0m'),
     text.replace(/^- /gm, '* '),
     text.replace(/^- /gm, '• '),
     text.replace(/^ {2}/gm, '\t'),
