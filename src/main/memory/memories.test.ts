@@ -83,6 +83,7 @@ describe('remembering', () => {
       assert.match((await yabby.memory(input)).output, cause);
     }
     assert.equal((await yabby.call('sessions.get', { key: 'main' })).session.untrustedSource, null);
+    await assert.rejects(yabby.add('x', { day: '2027-01-02' }), /Only a journal entry/);
     await assert.rejects(yabby.add('x', { agent: 'nobody' }), /no agent "nobody"/);
   });
 });

@@ -89,6 +89,8 @@ export class Memories {
   add(written: string, wanted: { layer: Layer; agent: string | null; day?: string }): Memory {
     const { journal, redactor } = this.#with;
     const text = checkedText(written, redactor);
+    if (wanted.day && wanted.layer !== 'journal')
+      throw new YabbyError('bad_request', 'Only a journal entry has a day.');
     const place = this.#placeFor(wanted.layer, wanted.agent, wanted.day);
     return journal.commit(() => this.#write(place, { text, origin: 'owner' }, true).memory);
   }

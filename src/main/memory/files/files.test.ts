@@ -115,6 +115,7 @@ test('other line ends, encodings and bullets change nothing', async (t) => {
     text.replace(/^- /gm, '* '),
     text.replace(/^- /gm, '• '),
     text.replace(/^ {2}/gm, '\t'),
+    text.replace(/-->\s+/, '--> '),
     text.replace(/<!--.*/, ''),
   ]) {
     writeFileSync(yabby.path('MEMORY.md'), saved);

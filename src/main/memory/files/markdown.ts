@@ -17,7 +17,7 @@ export interface Parsed {
 
 const BETWEEN_HEADINGS = ' › ';
 const HEADING_CHARS = 200;
-const STAMP = /^\s*<!--\s*yabby ([0-9a-f]{12})\b.*-->\s*$/i;
+const STAMP = /^\s?<!--\s*yabby ([0-9a-f]{12})\b.*?-->\s*/i;
 const HEADING = /^(#{1,6})(?:\s+|(?=\P{ASCII})|$)(.*)$/u;
 const BULLET = /^(?:[-*+–—](?:\s+|$|(?=\P{ASCII}))|-(?=[a-z])|[•◦▪●·・]\s*|\d{1,3}(?:[.)]\s+|、\s*))/iu;
 const RULE = /^([-*_=])\1{2,}$/;
@@ -85,7 +85,10 @@ export function readMarkdown(content: string): Parsed {
     started = true;
   };
 
-  for (const [index, raw] of lines.entries()) {
+  for (const [index, written] of lines.entries()) {
+    const stamp = STAMP.exec(written);
+    parsed.stamp ??= stamp?.[1]?.toLowerCase();
+    const raw = written.slice(stamp?.[0].length);
     const [text, indent, line] = [raw.trim(), indentOf(raw), index + 1];
     const heading = text.length <= HEADING_CHARS && HEADING.exec(text);
     const underline =
@@ -96,8 +99,6 @@ export function readMarkdown(content: string): Parsed {
       if (text.startsWith(fence)) fence = undefined;
     } else if (open?.bullet && (text === '' || indent > open.indent + 1)) {
       open.lines.push(raw.replaceAll(/(?<=^\t*)\t/g, '  ').slice(open.indent + 2));
-    } else if (STAMP.test(raw)) {
-      parsed.stamp ??= STAMP.exec(raw)?.[1]?.toLowerCase();
     } else if (open && underline && (open.lines[0] ?? '').length <= HEADING_CHARS) {
       const [name = ''] = open.lines.splice(0);
       head(text.startsWith('=') ? 1 : 2, name, line - 1);
