@@ -1,7 +1,7 @@
 // Yabby needs a newer Node than some systems have, so npm also installs Node 24 for it. This file runs on Node 20.
 import { createRequire } from 'node:module';
 
-// Importing a built-in module reads all of its exports, which loads much that a waiting launcher has no use for.
+// Importing a built-in module reads all of its exports, which loads much that a launcher has no use for.
 const require = createRequire(import.meta.url);
 
 const [major, minor] = process.versions.node.split('.').map(Number);
@@ -24,27 +24,22 @@ export function fail(message) {
   process.exit(1);
 }
 
-/** Runs a script under the new Node in place of this process: signals go to it, and it ends this one as it ends. */
+/** Runs a script under the new Node in place of this process, so that no second Node stays in memory. */
 export function handOver(script, args) {
-  const child = require('node:child_process').spawn(newNode(), [script, ...args], {
-    stdio: ['inherit', 'inherit', 'inherit', 'pipe'],
-    env: { ...process.env, YABBY_LAUNCHER_FD: '3' },
-  });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
-  child.on('error', (error) => fail(`Cannot start Node 24 (${error.message}). Install Node 24.`));
-  child.on('exit', (code, signal) => {
-    if (!signal) process.exit(code);
-    process.removeAllListeners(signal);
-    process.kill(process.pid, signal);
-  });
-}
-
-/** No handler sees `kill -9`, but it closes the launcher's end of a pipe, and then this process dies the same way. */
-export function dieWithLauncher() {
-  const fd = Number(process.env.YABBY_LAUNCHER_FD);
-  if (!fd) return;
-  delete process.env.YABBY_LAUNCHER_FD;
-  const { Socket } = require('node:net');
-  const die = () => process.kill(process.pid, 'SIGKILL');
-  new Socket({ fd, writable: false }).on('error', die).on('close', die).resume().unref();
+  const node = newNode();
+  // Windows cannot replace a process, but it ends a child with its parent.
+  if (process.platform === 'win32') {
+    process.on('SIGINT', () => {});
+    const { status, error } = require('node:child_process').spawnSync(node, [script, ...args], { stdio: 'inherit' });
+    if (error) fail(`Cannot start Node 24 (${error.message}). Install Node 24.`);
+    process.exit(status ?? 1);
+  }
+  // Node 20 has no process.execve.
+  const koffi = require('koffi');
+  const libc = koffi.load(null);
+  // Node marks the standard streams to be closed on exec.
+  const [fcntl, F_SETFD] = [libc.func('int fcntl(int, int, ...)'), 2];
+  for (const fd of [0, 1, 2]) fcntl(fd, F_SETFD, 'int', 0);
+  libc.func('int execv(const char *, const char **)')(node, [node, script, ...args, null]);
+  fail(`Cannot start ${node} (error ${koffi.errno()}). Install Node 24.`);
 }

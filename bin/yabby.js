@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import module from 'node:module';
-import { dieWithLauncher, fail, handOver, nodeIsNewEnough } from './new-node.js';
+import { fail, handOver, nodeIsNewEnough } from './new-node.js';
 
 if (nodeIsNewEnough) {
-  dieWithLauncher();
   module.enableCompileCache();
   const cli = new URL('../out/main/cli.js', import.meta.url);
   if (!process.getBuiltinModule('node:fs').existsSync(cli)) fail('Yabby is not built yet. Run `npm run build`.');

@@ -1,5 +1,5 @@
 import { handOver, nodeIsNewEnough } from '../bin/new-node.js';
-import { inRoot, prepare } from './prepare.js';
+import { prepare } from './prepare.js';
 
 // npm passes a signal on only to its shell, which ends without telling this process.
 const shell = process.ppid;
@@ -10,6 +10,7 @@ const watching = setInterval(() => {
 }, 500).unref();
 
 prepare();
+if (!nodeIsNewEnough) handOver(process.argv[1], process.argv.slice(2));
 
 // `npm start -- ask hi` is `yabby ask hi`. Options alone go to `yabby start`.
 const given = process.argv.slice(2);
@@ -17,9 +18,5 @@ const args = /^[a-z]/.test(given[0] ?? '') ? given : ['start', ...given];
 // npm has moved to the project's folder, but relative paths are meant from where the user is.
 process.chdir(process.env.INIT_CWD ?? '.');
 
-if (nodeIsNewEnough) {
-  process.argv.splice(2, Infinity, ...args);
-  await import('../bin/yabby.js');
-} else {
-  handOver(inRoot('bin', 'yabby.js'), args);
-}
+process.argv.splice(2, Infinity, ...args);
+await import('../bin/yabby.js');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { inRoot } from '../scripts/prepare.js';
@@ -23,16 +23,13 @@ test('npm start serves folders named from where the user is, and ends when npm i
   await until(() => !existsSync(inData('owner.json')));
 });
 
-test(
-  "yabby runs on the user's own Node, passes on its exit status, and leaves nothing after kill -9",
-  underNpm,
-  async (t) => {
-    const computer = await setUpComputer(t, { env: { PATH: path.dirname(usersNode) } });
-    const options = { node: usersNode };
-    assert.equal((await computer.run(['ask', '-'], { ...options, input: 'hi' })).stdout, 'OK\n');
-    assert.equal((await computer.run(['undo'], options)).code, 1);
-    const server = await whenServing(computer.start(['serve', '--port', '0'], options));
-    await server.stop('SIGKILL');
-    await assert.rejects(fetch(`${server.url}/health`));
-  },
-);
+test("yabby runs on the user's own Node, as one process that has its input and exit status", underNpm, async (t) => {
+  const computer = await setUpComputer(t, { env: { PATH: path.dirname(usersNode) } });
+  const options = { node: usersNode };
+  assert.equal((await computer.run(['ask', '-'], { ...options, input: 'hi' })).stdout, 'OK\n');
+  assert.equal((await computer.run(['undo'], options)).code, 1);
+  const server = await whenServing(computer.start(['serve', '--port', '0'], options));
+  assert.equal(readlinkSync(`/proc/${server.child.pid}/exe`), process.execPath);
+  await server.stop('SIGKILL');
+  await assert.rejects(fetch(`${server.url}/health`));
+});

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** One Ctrl-C arrives several times when npm and the launcher pass it on. */
+/** One Ctrl-C arrives several times when npm passes it on. */
 const SAME_PRESS_MS = 1000;
 
 export const exitCodeOf = (signal: NodeJS.Signals) => 128 + constants.signals[signal];
