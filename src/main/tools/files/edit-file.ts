@@ -17,10 +17,27 @@ const input = z.strictObject({
 
 const withoutSpace = (text: string) => text.replace(/\s+/g, '');
 
-/** Exact but for line ends. Nothing outside the match is touched. */
+/** The regex engine refuses a far longer pattern. */
+const LONGEST_LOOSE_CHARS = 10_000;
+
+/** Matches whatever ends each line of `text`: any kind of line break, and unseen spaces before it. */
+function withAnyLineEnds(text: string): RegExp {
+  const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  // Spaces before a leading line break are outside the match.
+  const anyEnd = (end: string, at: number) =>
+    `${at > 0 ? '[ \\t]*' : end.replace(/[\r\n]/g, '')}(?:\\r?\\n|\\r(?!\\n))`;
+  return new RegExp(literal.replace(/[ \t]*(?:\r\n?|\n)/g, anyEnd));
+}
+
+function splitAround(before: string, old: string): string[] {
+  const exact = [withLineEndsOf(before, old), old].find((spelling) => before.includes(spelling));
+  if (exact) return before.split(exact);
+  return old.length <= LONGEST_LOOSE_CHARS ? before.split(withAnyLineEnds(old)) : [before];
+}
+
+/** Exact but for how lines end. Nothing outside the match is touched. */
 function replaced(before: string, { path, old_string, new_string, replace_all }: z.infer<typeof input>) {
-  const spelled = withLineEndsOf(before, old_string);
-  const parts = before.split(before.includes(spelled) ? spelled : old_string);
+  const parts = splitAround(before, old_string);
   const matches = parts.length - 1;
   if (matches === 0) {
     const nearly = withoutSpace(before).includes(withoutSpace(old_string));

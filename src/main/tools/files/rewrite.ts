@@ -22,7 +22,8 @@ export interface Rewrite {
 
 /** Gives new text the line ends of the file that it goes into. */
 export function withLineEndsOf(existing: string, text: string): string {
-  return existing[existing.indexOf('\n') - 1] === '\r' ? text.replace(/\r?\n/g, '\r\n') : text;
+  const end = /\r?\n/.exec(existing)?.[0] ?? (existing.includes('\r') ? '\r' : '\n');
+  return end === '\n' ? text : text.replace(/\r?\n/g, end);
 }
 
 /** The plan of a tool that changes one text file, keeping its encoding and its byte-order mark. */

@@ -52,7 +52,7 @@ test('arguments of the wrong type are repaired where there is one reading', asyn
   const yabby = await startYabby(t, { files: { 'a.txt': '1\n2\n3\n4\n' } });
   assert.match((await yabby.use('read_file', { path: 'a.txt', offset: '3', limit: null })).output, /^3\n4\n/);
   assert.equal((await yabby.use('files', { plan: '[{"action":"mkdir","path":"new"}]' })).state, 'done');
-  assert.match((await yabby.use('read_file', { path: 'a.txt', offset: 'three' })).output, /"offset": expected number/);
+  assert.match((await yabby.use('read_file', { path: 'a.txt', offset: 'three' })).output, /"offset" must be a number/);
 });
 
 test('what is not a text file is named for what it is', async (t) => {
@@ -69,7 +69,7 @@ test('what is not a text file is named for what it is', async (t) => {
   }
 });
 
-test('following the pages gives the whole text, and no page splits a character', () => {
+test('following the pages gives the whole text, and no page splits a character', async () => {
   const text = fc
     .array(fc.constantFrom('🦞', 'word ', '\n', 'x'.repeat(41)), { minLength: 1, maxLength: 80 })
     .map((parts) => `${parts.join('')}\n`);
@@ -84,7 +84,7 @@ test('following the pages gives the whole text, and no page splits a character',
     }
     assert.equal(joined, whole);
   });
-  fc.assert(holds, { seed: 5, numRuns: 300 });
+  await fc.assert(holds, { seed: 5, numRuns: 300 });
 });
 
 test('long output is cut between characters for the model, and kept whole for later', async (t) => {
@@ -104,5 +104,15 @@ test('long output is cut between characters for the model, and kept whole for la
       /^\d\.txt:500:/,
     );
     assert.equal((await yabby.use('read_file', { path: `output:${id}` }, { sessionKey: 'other' })).state, 'failed');
+  }
+});
+
+test('an edit finds its lines however they end, and leaves the others as they were', async (t) => {
+  const files = { mac: 'a\rb (1)\rc\r', mixed: 'a\nb (1)\r\nc\r\n', spaces: 'a  \nb (1) \t\nc  \n' };
+  const yabby = await startYabby(t, { files });
+  const edited = { mac: 'a\rx\ry\r', mixed: 'a\nx\ny\r\n', spaces: 'a  \nx\ny  \n' };
+  for (const [path, text] of Object.entries(edited)) {
+    await yabby.use('edit_file', { path, old_string: '\nb (1)\nc', new_string: '\nx\ny' });
+    assert.equal(readFileSync(yabby.path(path), 'utf8'), text);
   }
 });
