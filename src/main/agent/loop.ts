@@ -8,6 +8,8 @@ import type { Thread } from './thread.ts';
 
 const WARN_AT_REPEAT = 3;
 const STOP_AT_REPEAT = 5;
+const BLANK =
+  'Your reply held no text, and no call to a tool that you were offered. Call one by its exact name, or answer.';
 
 /** The loop owns nothing: all that it knows is in the thread, so after a crash it takes up where it was. */
 export interface Loop {
@@ -26,12 +28,14 @@ export async function runLoop(loop: Loop): Promise<ModelReply | undefined> {
   const { thread, signal, stepLimit } = loop;
   const repeats = new Repeats();
   let reply: ModelReply | undefined;
+  let toldOfBlank = false;
   for (let steps = loop.stepsTaken; ; steps++) {
     await loop.answerCalls(thread.openCalls().filter((call) => !call.result));
     signal.throwIfAborted();
     const times = repeats.count(thread.closeCalls());
     const steered = thread.userIsWaiting;
-    if (!steered && (thread.modelSpokeLast || reply?.message.blocks.length === 0)) return reply;
+    const mayMend: boolean = reply?.maybeDropped === true && !toldOfBlank;
+    if (!steered && !mayMend && (thread.modelSpokeLast || reply?.message.blocks.length === 0)) return reply;
 
     if (steps >= stepLimit) {
       throw new YabbyError(
@@ -45,6 +49,8 @@ export async function runLoop(loop: Loop): Promise<ModelReply | undefined> {
     if (times === WARN_AT_REPEAT) {
       thread.add(notice(`The same call gave the same result ${times} times. Try another way, or say what is wrong.`));
     }
+    if (mayMend) thread.add(notice(BLANK));
+    toldOfBlank = mayMend;
     thread.admitWaiting();
     reply = await loop.askModel();
   }

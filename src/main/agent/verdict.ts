@@ -30,8 +30,9 @@ export function verdictOn(calls: Made[], reply: ModelReply | undefined): RunEndi
   if (reply?.stop === 'refusal')
     return ending('failed', 'The model refused to go on. Reword it, or try another model.');
   if (reply?.stop === 'length') return ending('incomplete', 'The reply was cut off at its length limit.');
-  if (reply?.message.blocks.length === 0 && calls.length === 0) {
-    return ending('failed', 'The model gave an empty reply. Try again, or try another model.');
+  if (calls.length === 0 && reply?.message.blocks.every(({ type }) => type === 'reasoning')) {
+    const why = reply.maybeDropped ? ', or called a tool that does not exist' : '';
+    return ending('failed', `The model gave an empty reply${why}. Try again, or try another model.`);
   }
   const failure = calls.findLast((call, index) => call.state !== 'done' && stillStands(call, calls.slice(index + 1)));
   if (!failure) return { state: 'completed' };

@@ -8,12 +8,14 @@ export class PlainReply {
   readonly #model: string;
   readonly #sink: StreamSink;
   readonly #written: WrittenCalls;
+  readonly #hasTools: boolean;
   #text = '';
   #reasoning = '';
 
   constructor({ model, tools }: ModelRequest, sink: StreamSink, { readsWrittenCalls = true } = {}) {
     this.#model = model.id;
     this.#sink = sink;
+    this.#hasTools = model.tools && tools.length > 0;
     this.#written = new WrittenCalls(model.tools && readsWrittenCalls ? tools.map((tool) => tool.name) : []);
   }
 
@@ -37,10 +39,12 @@ export class PlainReply {
     if (this.#text.trim()) blocks.push({ type: 'text', text: this.#text });
     // Servers repeat ids or leave them out, and read nothing into them.
     for (const call of calls) blocks.push({ type: 'call', id: newCallId(), ...call });
+    const isBlank = !cutShort && blocks.every(({ type }) => type === 'reasoning');
     const finished = calls.length > 0 ? 'calls' : 'end';
     return {
       message: { role: 'assistant', blocks, raw: this.#reasoning ? { model: this.#model, blocks: kept } : undefined },
       stop: cutShort ? 'length' : finished,
+      ...(this.#hasTools && isBlank && { maybeDropped: true }),
     };
   }
 

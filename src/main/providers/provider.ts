@@ -38,6 +38,8 @@ export interface ModelReply {
   message: AssistantMessage;
   stop: 'end' | 'calls' | 'length' | 'refusal';
   tokens: Tokens;
+  /** The server may have dropped a call in silence, as Ollama does when the tool is not one of those offered. */
+  maybeDropped?: boolean;
   /** The server gave no count, so `tokens` is an upper bound, and says little of how full the window is. */
   uncounted?: boolean;
 }

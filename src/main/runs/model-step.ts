@@ -1,11 +1,11 @@
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
 import type { Prefix, Prefixes } from '../agent/prefix.ts';
-import { likelyPromptTokens } from '../agent/prompt-size.ts';
+import { likelyPromptTokens, likelyTokensIn } from '../agent/prompt-size.ts';
 import type { Thread } from '../agent/thread.ts';
 import { sharesOf } from '../agent/window-plan.ts';
 import type { HistoryMessage } from '../journal/history.ts';
-import type { ModelReply } from '../providers/provider.ts';
+import type { ModelFacts, ModelReply } from '../providers/provider.ts';
 import { QUITTING } from '../tools/tool-runner.ts';
 import { type CompactionParts, compact, mendStopgap } from './compaction.ts';
 import { Draft } from './draft.ts';
@@ -40,12 +40,18 @@ export function askModel(parts: ModelStepParts, thread: Thread, choice: ModelCho
         [full, refusal] = [true, error];
       }
     }
-    const window = `the window of ${model.id}, which is ${plural(model.window, 'token')}`;
-    const advice = 'Shorten it, put it in a file, or pick a model with a larger window.';
-    throw new YabbyError('context_full', `Even by itself, the last message does not fit ${window}. ${advice}`, {
-      cause: refusal,
-    });
+    throw new YabbyError('context_full', whyNoRoom(model, prefix, history), { cause: refusal });
   });
+}
+
+function whyNoRoom(model: ModelFacts, prefix: Prefix, history: HistoryMessage[]): string {
+  const window = `the window of ${model.id}, which is ${plural(model.window, 'token')}`;
+  const last = history.at(-1);
+  if (last && likelyTokensIn(last) < likelyPromptTokens(model, prefix, []) / 2) {
+    return `Yabby's instructions and tools leave no room in ${window}. Give it a larger window, or pick another model.`;
+  }
+  const advice = 'Shorten it, put it in a file, or pick a model with a larger window.';
+  return `Even by itself, the last message does not fit ${window}. ${advice}`;
 }
 
 async function streamReply(

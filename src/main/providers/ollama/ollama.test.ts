@@ -3,6 +3,7 @@ import { after, before, describe, test } from 'node:test';
 import { callsOf, image, PIXEL, resultsFor, SONNET, startModels, user } from '../../../../test/models.ts';
 import { needsOllama, startOllama, startRegistry } from '../../../../test/ollama-server.ts';
 import { until } from '../../../../test/until.ts';
+import { startYabby } from '../../../../test/yabby.ts';
 
 const HI = [user('Hi')];
 const READ = { name: 'read_file', input: { path: 'a b.txt' } };
@@ -23,6 +24,25 @@ describe('the real Ollama', needsOllama(), () => {
     t.after(() => ollama.remove(name));
     return await ollama.create(name, script);
   }
+
+  test('a model whose call Ollama drops is told so once, and its run does not pass for complete', async (t) => {
+    const reply = { thinking: 'Hmm', calls: [{ name: 'get_weather', input: {} }] };
+    const model = await install(t, 'inventor', { thinking: true, reply });
+    const yabby = await startYabby(t, { env: { OLLAMA_HOST: ollama.url } });
+    const { state, problem } = await yabby.ask('Hi', { model });
+    assert.deepEqual([state, /a tool that does not exist/.test(problem.message)], ['failed', true]);
+    const { messages } = await yabby.call('sessions.get', { key: 'main' });
+    assert.deepEqual(
+      messages.map(({ role }) => role),
+      ['user', 'assistant', 'notice', 'assistant'],
+    );
+  });
+
+  test("a window too small for Yabby's own prompt is not blamed on the message", async (t) => {
+    const yabby = await startYabby(t, { env: { OLLAMA_HOST: ollama.url }, settings: { ollamaWindow: 2048 } });
+    const { problem } = await yabby.ask('Hi', { model: 'ollama/reader' });
+    assert.match(problem.message, /instructions and tools leave no room/);
+  });
 
   test('models are offered with what the server says they can do, and the default can use tools', async (t) => {
     const { models } = await start(t, { env: NO_KEY });

@@ -70,9 +70,14 @@ export class ReplyReader {
     const atLimit = countOf(this.#usage.completion_tokens) >= maxOutputTokens;
     const cutShort = refused || this.#reason === 'length' || (atLimit && calls?.length !== 0);
     if (!calls && !cutShort) throw broken(`A call from ${model.id} arrived incomplete.`);
-    const { message, stop } = this.#reply.finish(calls ?? [], cutShort, [this.#reasoningField ?? []].flat());
+    const reply = this.#reply.finish(calls ?? [], cutShort, [this.#reasoningField ?? []].flat());
     const uncounted = countOf(this.#usage.prompt_tokens) === 0;
-    return { message, stop: refused ? 'refusal' : stop, tokens: this.#tokens(), ...(uncounted && { uncounted }) };
+    return {
+      ...reply,
+      stop: refused ? 'refusal' : reply.stop,
+      tokens: this.#tokens(),
+      ...(uncounted && { uncounted }),
+    };
   }
 
   #take({ choices, usage }: Chunk) {
