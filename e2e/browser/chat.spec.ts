@@ -208,3 +208,14 @@ test('a long reply is followed only while the reader is at its end, and survives
   await yabby.button('Go to the end').click();
   await expect(page.getByText('Paragraph 299.')).toBeInViewport();
 });
+
+test('a draft survives a reload, before its conversation has started and after', async ({ page, startYabby }) => {
+  const yabby = await startYabby();
+  for (const text of ['Half a thought', 'Another half']) {
+    await yabby.composer.fill(text);
+    await page.reload();
+    await expect(yabby.composer).toHaveValue(text);
+    await yabby.composer.press('Enter');
+    await expect(yabby.transcript).toContainText(text);
+  }
+});

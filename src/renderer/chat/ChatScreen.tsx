@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
 import { PrivateLabel } from '../memory/Private.tsx';
+import { keepOverReload } from '../state/keep-over-reload.ts';
 import { go, useRoute } from '../state/route.ts';
 import { useChat } from '../state/use-chat.ts';
 import { Button } from '../ui/Button.tsx';
@@ -18,6 +19,7 @@ import './chat.css';
 
 /** The key that the next new conversation will have. Its draft waits under it. */
 const useNextKey = create(randomId);
+keepOverReload('next key', useNextKey);
 
 export function ChatScreen() {
   const { part: openKey } = useRoute();

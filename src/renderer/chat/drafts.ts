@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { request } from '../bridge/bridge.ts';
+import { keepOverReload } from '../state/keep-over-reload.ts';
 import { attempt } from '../ui/toasts.ts';
 import { encodeFiles, withFiles } from './attachments.ts';
 
@@ -18,6 +19,7 @@ export interface Draft {
 const EMPTY: Draft = { text: '', files: [] };
 
 const useDrafts = create<Record<string, Draft>>(() => ({}));
+keepOverReload('drafts', useDrafts, (key, value) => (key === 'files' ? [] : value));
 
 // Unlike randomUUID, this also works on a page that is not served over HTTPS.
 export const randomId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join('');

@@ -26,8 +26,8 @@ const after = (state, ...events) =>
     state,
   );
 
-test('wherever a snapshot falls in a stream, no fragment is lost or doubled', () => {
-  fc.assert(
+test('wherever a snapshot falls in a stream, no fragment is lost or doubled', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.string(), { minLength: 1 }), fc.nat(), (fragments, number) => {
       const seq = number % (fragments.length + 1);
       const snapshot = opened({ seq, draft: { content: fragments.slice(0, seq).join(''), reasoning: '' } });
