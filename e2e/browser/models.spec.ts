@@ -109,3 +109,11 @@ test('an agent gets fallbacks in order, becomes local only, and starts a convers
   await yabby.picture('chat-agent');
   expect(yabby.claude.requests).toEqual([]);
 });
+
+test('no download is offered while Ollama is not running', async ({ page, startYabby }) => {
+  await startYabby({ settings: {}, env: { ANTHROPIC_API_KEY: undefined } });
+  const card = page.getByRole('region', { name: 'Ollama' });
+  await expect(card.getByRole('link', { name: 'Get Ollama' })).toBeVisible();
+  await expect(card).toContainText('ollama serve');
+  await expect(card.getByRole('button', { name: 'Download' })).toBeHidden();
+});

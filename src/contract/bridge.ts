@@ -7,12 +7,12 @@ export type Outcome<Value = unknown> = { result: Value } | { error: string; code
 
 export interface RequestFrame {
   type: 'req';
-  id: string;
+  id: string | number;
   method: string;
   params?: unknown;
 }
 
-export type ResponseFrame = { type: 'res'; id: string | null } & Outcome;
+export type ResponseFrame = { type: 'res'; id: RequestFrame['id'] | null } & Outcome;
 
 /** All that a client has of the core, over IPC, a socket or a function call. The preload exposes it as `yabby`. */
 export interface Bridge {

@@ -59,7 +59,8 @@ export const methods = {
     /** Granted to this conversation; the first becomes its working folder. */
     folders: z.array(path).max(50).default([]),
   }),
-  'chat.abort': returns<{ aborted: boolean }>()({ sessionKey: id }),
+  /** Scripts may pass the same fields as to `chat.send`; `message` is not read. */
+  'chat.abort': returns<{ aborted: boolean }>()({ sessionKey: id, message: z.string().optional() }),
   /** Carries on after a run that failed, was stopped or reached a limit. */
   'chat.continue': returns<{ runId: string }>()({ sessionKey: id }),
 

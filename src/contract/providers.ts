@@ -50,7 +50,7 @@ export const providerChanges = {
   key: z
     .string()
     .trim()
-    .regex(/^[!-~]{8,2000}$/, 'a key has at least 8 plain characters and no spaces')
+    .regex(/^[!-~]{4,2000}$/, 'a key has at least 4 plain characters and no spaces')
     .nullable()
     .optional(),
 };

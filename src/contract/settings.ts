@@ -23,7 +23,8 @@ export const settings = z.strictObject({
   /** Off, no model reads or writes memory. */
   memory: z.boolean(),
   stepLimit: z.int().min(1).max(1000),
-  ollamaHost: httpUrl.nullable(),
+  /** Written as OLLAMA_HOST is. */
+  ollamaHost: z.string().min(1).max(2000).nullable(),
   /** The address of an Ollama on another machine that is the user's own, so that its models count as local. */
   ownOllama: httpUrl.nullable(),
   /** The most tokens of context to ask Ollama for. */

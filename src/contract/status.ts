@@ -54,6 +54,8 @@ export interface ModelList {
   models: Model[];
   /** A provider with a problem may still offer models. */
   providers: { id: string; ready: boolean; problem: string | null }[];
+  /** Whether Ollama's server answered, even with no models. */
+  ollamaAnswers: boolean;
   /** Ollama's address, when it answers from another machine. */
   distantOllama: string | null;
 }

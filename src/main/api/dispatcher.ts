@@ -49,6 +49,6 @@ export class Dispatcher {
     this.#schemas.set(method, schema);
     const parsed = schema.safeParse(params ?? {}, { reportInput: true });
     if (parsed.success) return parsed.data;
-    throw new YabbyError('bad_request', `${method}: ${describeIssues(parsed.error.issues)}`);
+    throw new YabbyError('bad_request', describeIssues(parsed.error.issues));
   }
 }

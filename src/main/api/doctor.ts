@@ -19,7 +19,7 @@ async function keychainCheck({ secrets, settings }: Services): Promise<Check> {
   if (keychain.available) return ok('Keychain', 'Keys can be kept in the system keychain.');
   const managesWithout = settings.current.secretStore === 'file' || (sources.anthropic ?? 'keychain') !== 'keychain';
   if (managesWithout) return ok('Keychain', 'There is none, and your keys come from elsewhere.');
-  const fix = 'Give keys in the environment or as systemd credentials, or choose the private file (secretStore).';
+  const fix = 'Give keys in the environment or as systemd credentials, or choose the private file when you add one.';
   return warning('Keychain', keychain.reason, fix);
 }
 
@@ -39,7 +39,7 @@ function spendingCheck({ journal, clock, settings }: Services): Check {
   const detail = `$${dollars.toFixed(2)} of today's $${dailyCap.toFixed(2)} is spent.`;
   return dollars < dailyCap * 0.9
     ? ok('Spending', detail)
-    : warning('Spending', detail, 'Raise the cap (dailyCap) if you need more.');
+    : warning('Spending', detail, 'Raise the daily cap in Settings if you need more.');
 }
 
 function hostChecks({ hostState: { hotkey, gateway }, settings }: Services): Check[] {

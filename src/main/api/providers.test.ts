@@ -86,7 +86,7 @@ test('a provider that is wrongly described is refused by name', async (t) => {
   for (const [given, message] of [
     [{ id: 'claude', baseUrl: url }, /taken by Yabby/],
     [{ id: 'My AI', baseUrl: url }, /small letters/],
-    [{ id: 'mine' }, /Give the address/],
+    [{ id: 'mine' }, /give its address/],
     [{ id: 'mine', baseUrl: url.replace('//', '//me:pass@') }, /no password/],
     [{ id: 'mine', baseUrl: url.replace('/v1', '') }, /often ends in \/v1/],
     [{ id: 'mine', baseUrl: url, key: 'two words here' }, /no spaces/],

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Method } from '../../contract/methods.ts';
+import { ollamaAddress } from '../providers/ollama/address.ts';
 import { installFolder } from '../system/paths.ts';
 import type { Handlers } from './core.ts';
 import { runDoctor } from './doctor.ts';
@@ -47,7 +48,8 @@ export function setupHandlers(services: Services): Handlers<Extract<Method, `${A
     'settings.get': () => settings.current,
     'settings.update'(changes) {
       const workingFolder = changes.workingFolder && grants.grantedFolder(changes.workingFolder);
-      const updated = settings.update({ ...changes, workingFolder });
+      const ollamaHost = changes.ollamaHost && ollamaAddress(changes.ollamaHost);
+      const updated = settings.update({ ...changes, workingFolder, ollamaHost });
       const touches = (...names: (keyof typeof changes)[]) => names.some((name) => name in changes);
       if (touches('ollamaHost', 'ownOllama', 'ollamaWindow', 'prices', 'offline', 'proxy')) stale('models', 'status');
       if (touches('model', 'workingFolder')) stale('status');

@@ -66,5 +66,6 @@ export function stopped(interrupted: AbortSignal) {
 
 function unfinished({ state, problem }: Run) {
   const cause = problem?.message ?? 'See the logs for why.';
+  if (problem?.code === 'budget') return new YabbyError('budget', `${cause} \`yabby usage\` says how to raise it.`);
   return new YabbyError(problem?.code ?? 'failed', state === 'incomplete' ? `The run is incomplete. ${cause}` : cause);
 }

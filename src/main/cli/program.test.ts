@@ -73,7 +73,7 @@ test('a setting is checked and kept, and the spending cap stops ask', async (t) 
   await json(['ask', 'hi']);
   const { today } = await json(['usage']);
   assert.ok(today.cost > 0 && today.cap === 5);
-  await assertRefused(run(['config', 'set', 'dailyCap', 'lots']), /dailyCap/);
+  await assertRefused(run(['config', 'set', 'dailyCap', 'lots']), /^yabby: "dailyCap" must be a number\.$/m);
   await assertRefused(run(['config', 'get', 'colour']), /no setting "colour"/);
   assert.equal(await json(['config', 'set', 'dailyCap', '0']), 0);
   await assertRefused(run(['ask', 'hi']), /cap/);

@@ -4,6 +4,7 @@ import { call } from '../../contract/call.ts';
 import type { Usage } from '../../contract/conversation.ts';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
+import { plural } from '../../contract/plural.ts';
 import { type SecretName, type Settings, secretName, settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
 import { parseJson } from '../gateway/json.ts';
@@ -108,10 +109,12 @@ export async function usage(open: OpenCore, options: Printing & { days: number }
   const rows = spending.days
     .filter((day) => tokens(day).some(Boolean))
     .map((day) => [day.day, ...tokens(day).map((count) => count.toLocaleString('en')), dollars(day.cost)]);
-  const today = `Today: ${dollars(spending.today.cost)} of the ${dollars(spending.today.cap)} cap`;
-  print(
-    spending,
-    options,
-    rows.length ? `${table([['Day', 'In', 'Cached', 'Out', 'Cost'], ...rows])}\n${today}` : today,
-  );
+  const { cost, cap, unpricedTokens, tokenCap } = spending.today;
+  const unpriced = `${unpricedTokens.toLocaleString('en')} of ${plural(tokenCap, 'token')} with no known price`;
+  const lines = [
+    rows.length > 0 && table([['Day', 'In', 'Cached', 'Out', 'Cost'], ...rows]),
+    `Today: ${dollars(cost)} of the ${dollars(cap)} cap${unpricedTokens > 0 ? `, and ${unpriced}` : ''}`,
+    'To change a cap: yabby config set dailyCap DOLLARS, or dailyTokenCap TOKENS',
+  ];
+  print(spending, options, lines.filter(Boolean).join('\n'));
 }

@@ -10,7 +10,7 @@ import { discardTypeAhead, openKeyboard, typedLines } from './terminal.ts';
 const PROMPT = 'Your answer (Enter denies): ';
 const UNFINISHED: Call['state'][] = ['pending', 'waiting', 'running'];
 
-/** Tells a run's tool calls and retries on standard error, and puts its approvals to whoever is at the terminal. */
+/** Tells a run's tool calls, retries and changes of model on standard error, and puts its approvals to whoever is at the terminal. */
 export class Watcher {
   readonly #bridge: Bridge;
   readonly #told = new Set<string>();
@@ -26,6 +26,9 @@ export class Watcher {
   see({ event, payload }: EventFrame) {
     if (event === 'call') this.#tellOnce(describeCall(payload.call));
     if (event === 'run' && payload.retry) this.#tellOnce(describeRetry(payload.retry));
+    if (event === 'message' && payload.message.role === 'aside') {
+      this.#tellOnce({ key: `aside ${payload.message.id}`, text: payload.message.content });
+    }
     if (event === 'approval') this.ask(payload);
     if (event === 'approval.resolved') this.#questions.get(payload.id)?.abort();
   }

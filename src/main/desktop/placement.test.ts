@@ -13,8 +13,8 @@ const contains = (outer, inner) =>
   inner.x + inner.width <= outer.x + outer.width &&
   inner.y + inner.height <= outer.y + outer.height;
 
-test('a window remembered from a display that is gone comes back wholly visible', () => {
-  fc.assert(
+test('a window remembered from a display that is gone comes back wholly visible', async () => {
+  await fc.assert(
     fc.property(rectangle, rectangle, (area, bounds) => contains(area, fitInto(area, bounds))),
     { seed: 1 },
   );
@@ -30,8 +30,8 @@ test('the quick prompt is centred on its display', () => {
   assert.deepEqual(placeQuick(area, 680, 96), { x: 2300, y: 204, width: 680, height: 96 });
 });
 
-test('the quick prompt grows downwards and never off its display', () => {
-  fc.assert(
+test('the quick prompt grows downwards and never off its display', async () => {
+  await fc.assert(
     fc.property(rectangle, length, (area, height) => {
       const grown = placeQuick(area, 680, height);
       return contains(area, grown) && grown.y === placeQuick(area, 680, 40).y;

@@ -22,7 +22,7 @@ export async function connect(socketPath: string, token: string): Promise<Connec
     maxPayload: 0,
   });
   const listeners = new Set<(frame: EventFrame) => void>();
-  const waiting = new Map<string | null, (outcome: Outcome) => void>();
+  const waiting = new Map<unknown, (outcome: Outcome) => void>();
   const lost: Outcome = { error: CONNECTION_LOST, code: 'failed' };
   let requests = 0;
 

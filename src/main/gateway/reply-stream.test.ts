@@ -13,9 +13,9 @@ function writtenBy(act) {
   return written;
 }
 
-test('attempts that break anywhere and say the same are written once', () => {
+test('attempts that break anywhere and say the same are written once', async () => {
   const attempts = fc.array(fc.array(fc.nat(40)), { maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ maxLength: 40 }), attempts, (reply, cutsOfEach) => {
       const written = writtenBy((stream) => {
         for (const cuts of cutsOfEach) {

@@ -108,3 +108,10 @@ test('a client that stops reading is dropped, and the others carry on', async ()
   stalled.socket.resume();
   await stalled.closed;
 });
+
+test('an id may be a number, and chat.abort takes the fields of chat.send', async () => {
+  const client = await openSocket(server);
+  const params = { sessionKey: 'idle', message: '' };
+  client.socket.send(JSON.stringify({ type: 'req', id: 7, method: 'chat.abort', params }));
+  assert.deepEqual((await client.response(7)).result, { aborted: false });
+});

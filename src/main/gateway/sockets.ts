@@ -96,7 +96,7 @@ function serveSocket(socket: WebSocket, core: Core) {
 
 function readRequest(bytes: Buffer): RequestFrame {
   const frame = parseJson(bytes) as Partial<RequestFrame> | null;
-  if (frame?.type === 'req' && typeof frame.id === 'string' && typeof frame.method === 'string') {
+  if (frame?.type === 'req' && ['string', 'number'].includes(typeof frame.id) && typeof frame.method === 'string') {
     return frame as RequestFrame;
   }
   throw new YabbyError('bad_request', 'Write a frame as {"type":"req","id":"1","method":"status.get","params":{}}.');

@@ -10,7 +10,7 @@ import type { Environment } from '../system/paths.ts';
 import { modelChecks } from './checks.ts';
 import { DEFAULT_CLAUDE, factsOf, KNOWN_MODELS } from './claude/catalogue.ts';
 import { Claude } from './claude/claude.ts';
-import { Ollama } from './ollama/ollama.ts';
+import { NO_CHAT_MODEL, Ollama } from './ollama/ollama.ts';
 import { Pulls } from './ollama/pulls.ts';
 import { OllamaServer } from './ollama/server.ts';
 import { AddedProviders } from './openai/added.ts';
@@ -83,9 +83,11 @@ export class Models {
 
   async list(): Promise<ModelList> {
     const offers = await this.#offers();
-    const address = offers.some(({ id, problem }) => id === 'ollama' && !problem) ? this.#server.address : null;
+    const ollamaAnswers = offers.some(({ id, problem }) => id === 'ollama' && (!problem || problem === NO_CHAT_MODEL));
+    const address = ollamaAnswers ? this.#server.address : null;
     return {
       models: offers.flatMap((offer) => offer.models).map((facts) => this.#priced(facts)),
+      ollamaAnswers,
       distantOllama: address && !isLoopback(new URL(address)) ? address : null,
       providers: offers.map(({ id, models, problem }) => ({ id, ready: models.length > 0, problem })),
     };

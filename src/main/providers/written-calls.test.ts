@@ -75,11 +75,11 @@ test('ordinary code streams without waiting for the end', () => {
   assert.equal([...code].map((character) => written.push(character)).join(''), code);
 });
 
-test('text with no call in it is never changed', () => {
+test('text with no call in it is never changed', async () => {
   const piece = fc.constantFrom(...'{}[]"`<\\ \n:,a', '```', '<tool_call>', '{"name":', '{"arguments":', '"read_file"');
   const check = (pieces) => {
     const { text, calls } = read(pieces.join(''));
     assert.ok(calls.length > 0 || text === pieces.join(''));
   };
-  fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), check), { seed: 1, numRuns: 1000 });
+  await fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), check), { seed: 1, numRuns: 1000 });
 });

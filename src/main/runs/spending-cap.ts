@@ -132,14 +132,14 @@ export class SpendingCap {
   #reached(unit: Unit, model: ModelFacts) {
     const { dailyCap, dailyTokenCap } = this.#with.settings.current;
     const spent = this.#today();
-    const [cap, used, setting] =
+    const [cap, used] =
       unit === 'dollars'
-        ? [`$${dailyCap.toFixed(2)}`, `$${spent.dollars.toFixed(2)}`, 'dailyCap']
-        : [`${dailyTokenCap.toLocaleString('en')} tokens`, spent.tokens.toLocaleString('en'), 'dailyTokenCap'];
+        ? [`$${dailyCap.toFixed(2)}`, `$${spent.dollars.toFixed(2)}`]
+        : [`${dailyTokenCap.toLocaleString('en')} tokens`, spent.tokens.toLocaleString('en')];
     const why = unit === 'tokens' ? `${model.id} has no known price, so it is capped by tokens. ` : '';
     return new YabbyError(
       'budget',
-      `${why}The next step could pass today's cap of ${cap} (${used} used). Raise the cap (${setting}), use a local model, or wait until tomorrow.`,
+      `${why}The next step could pass today's cap of ${cap} (${used} used). Raise the cap, use a local model, or wait until tomorrow.`,
     );
   }
 }

@@ -22,7 +22,7 @@ const isServing = () =>
 /** The bridge of a browser: the gateway's WebSocket, opened again whenever it closes. */
 export class SocketBridge implements Bridge {
   readonly #listeners = new Set<(frame: EventFrame) => void>();
-  readonly #waiting = new Map<string | null, (outcome: Outcome) => void>();
+  readonly #waiting = new Map<unknown, (outcome: Outcome) => void>();
   #socket: WebSocket | undefined;
   #requests = 0;
 

@@ -28,8 +28,8 @@ const html = (text) =>
   renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text)).replaceAll('>\n<', '><');
 const source = (block) => (block.kind === 'code' ? `~~~~~${block.language}\n${block.text}\n~~~~~` : block.text);
 
-test('blocks read the same apart as together', () => {
-  fc.assert(
+test('blocks read the same apart as together', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...PIECES), { maxLength: 6 }), (pieces) => {
       const text = pieces.join('\n\n');
       assert.equal(splitBlocks(text).map(source).map(html).join(''), html(text));

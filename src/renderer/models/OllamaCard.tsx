@@ -33,7 +33,7 @@ export function OllamaCard() {
           Ollama <span className="faint">{distant ? `At ${new URL(distant).host}` : 'Free, on this computer'}</span>
         </h3>
         {count > 0 && <span className="badge good">{plural(count, 'model')}</span>}
-        {count === 0 && (
+        {!list?.ollamaAnswers && (
           <a className="link soft small" href="https://ollama.com/download" target="_blank" rel="noreferrer">
             Get Ollama
           </a>
@@ -58,14 +58,16 @@ export function OllamaCard() {
           />
         </div>
       )}
-      <Form onSubmit={(field) => request('models.pull', { name: field('name') })}>
-        <div className="row">
-          <Input className="grow" name="name" label="Model to download" defaultValue={SUGGESTED} required />
-          <Button type="submit" icon={Download}>
-            Download
-          </Button>
-        </div>
-      </Form>
+      {list?.ollamaAnswers && (
+        <Form onSubmit={(field) => request('models.pull', { name: field('name') })}>
+          <div className="row">
+            <Input className="grow" name="name" label="Model to download" defaultValue={SUGGESTED} required />
+            <Button type="submit" icon={Download}>
+              Download
+            </Button>
+          </div>
+        </Form>
+      )}
       {Object.values(pulls).map((pull) => (
         <Pull key={pull.name} {...pull} />
       ))}

@@ -69,7 +69,7 @@ export function TextField({ name, placeholder, unit, ...field }: TextProps) {
       setError(undefined);
     } catch (refusal) {
       // The core starts with the name of the setting, which the label already gives.
-      setError(toProblem(refusal).message.replace(/^.*?": /, ''));
+      setError(toProblem(refusal).message.replace(/^"\w+":? must/, 'This must'));
     }
   }
   return (

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
+import { describeIssues } from '../../system/describe-issues.ts';
 
 const part = z.discriminatedUnion(
   'type',
@@ -15,7 +16,7 @@ const message = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
   content: z.preprocess(
     (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? [])),
-    z.array(part),
+    z.array(part, 'must be text or a list of parts'),
   ),
   tool_calls: z.array(z.unknown()).nullish(),
 });
@@ -38,10 +39,9 @@ export type CompletionRequest = z.infer<typeof completionRequest>;
 type Message = z.infer<typeof message>;
 
 export function readCompletionRequest(body: unknown): CompletionRequest {
-  const parsed = completionRequest.safeParse(body);
+  const parsed = completionRequest.safeParse(body, { reportInput: true });
   if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  throw new YabbyError('bad_request', `${issue?.path.join('.') || 'The body'}: ${issue?.message}.`);
+  throw new YabbyError('bad_request', describeIssues(parsed.error.issues));
 }
 
 const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';

@@ -147,3 +147,14 @@ test('a request that the client repeats after a crash joins the resumed run', as
   assert.match((await answer).choices[0].message.content, /Resumed\.$/);
   assert.equal((await (await openSocket(second)).call('sessions.list')).length, 1);
 });
+
+test('an Idempotency-Key joins the same question, and never answers another with it', async () => {
+  const headers = { 'idempotency-key': 'once' };
+  const ask = async (text) => (await openai.chat.completions.create(saying(text), { headers })).choices[0].message;
+  claude.reply('First.', 'Second.');
+  const answers = [await ask('one'), await ask('one'), await ask('two')];
+  assert.deepEqual(
+    answers.map(({ content }) => content),
+    ['First.', 'First.', 'Second.'],
+  );
+});

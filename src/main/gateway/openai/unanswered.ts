@@ -26,10 +26,11 @@ export class Unanswered {
   idFor(request: IncomingMessage, body: unknown, response: ServerResponse): string {
     const key = request.headers['idempotency-key'];
     const retries = request.headers['x-stainless-retry-count'];
-    if (key) return hash(String(key));
-    if (retries === undefined) return randomUUID();
-
+    if (!key && retries === undefined) return randomUUID();
     const content = hash(JSON.stringify(body));
+    // A key that comes again with another question must not get the first one's answer.
+    if (key) return hash(`${key} ${content}`);
+
     const attempts = Number(retries) > 0 ? this.#recent().filter((name) => name.startsWith(content)) : [];
     const name = attempts.find((each) => !this.#connected.has(each)) ?? attempts[0] ?? `${content}.${randomUUID()}`;
     const file = path.join(this.#folder, name);

@@ -2,6 +2,7 @@ import { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import type { Stream } from '@anthropic-ai/sdk/core/streaming';
 import type { BetaRawMessageStreamEvent } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
+import { ProviderError } from '../provider.ts';
 import { BINDING_BETA } from './request.ts';
 
 export { isAboutAnImage, nameProblem } from './problems.ts';
@@ -35,8 +36,16 @@ export class Client extends BaseAnthropic {
     return page.data.filter((model) => model.lifecycle !== 'retired');
   }
 
-  streamMessage(body: string, signal: AbortSignal): Promise<Stream<BetaRawMessageStreamEvent>> {
+  async streamMessage(body: string, signal: AbortSignal): Promise<Stream<BetaRawMessageStreamEvent>> {
     const headers = { 'content-type': 'application/json', 'anthropic-beta': BINDING_BETA };
-    return this.post('/v1/messages', { body, headers, query: { beta: true }, stream: true, signal });
+    const options = { body, headers, query: { beta: true }, stream: true, signal };
+    const { data, response } = await this.post<Stream<BetaRawMessageStreamEvent>>(
+      '/v1/messages',
+      options,
+    ).withResponse();
+    if (!/json|html/.test(response.headers.get('content-type') ?? '')) return data;
+    data.controller.abort();
+    const advice = 'Check ANTHROPIC_BASE_URL, the proxy, and whether the network wants you to sign in.';
+    throw new ProviderError('provider', `What answered for Claude did not send a stream. ${advice}`);
   }
 }

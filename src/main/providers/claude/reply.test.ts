@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { NOWHERE } from '../../../../test/environment.ts';
 import { callsOf, resultsFor, SONNET, startModels, user } from '../../../../test/models.ts';
@@ -141,4 +143,12 @@ test('a wrong key or address, a dead server and the offline switch are each name
     assert.deepEqual([error.code, error.retry], [code, retry]);
     assert.match(error.message, message);
   }
+});
+
+test("a network's sign-in page is named at once, and not asked again", async (t) => {
+  const portal = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<html>'));
+  await once(portal.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => portal.close());
+  const { ask } = await startModels(t, { env: { ANTHROPIC_BASE_URL: `http://127.0.0.1:${portal.address().port}` } });
+  await assert.rejects(ask(SONNET, HI), { message: /did not send a stream/, retry: undefined });
 });

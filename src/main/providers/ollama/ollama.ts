@@ -19,6 +19,8 @@ const LISTING_MS = 5000;
 const SHOWING_MS = 30_000;
 const MAX_OUTPUT = 32_000;
 
+export const NO_CHAT_MODEL = 'Ollama has no model that can chat. Download one, such as qwen3:8b.';
+
 interface Dependencies {
   server: OllamaServer;
   settings: Pick<SettingsStore, 'current'>;
@@ -61,7 +63,7 @@ export class Ollama implements Provider {
     });
     const models = (await Promise.all(described)).flat();
     if (models.length > 0) return models;
-    throw new ProviderError('no_model', 'Ollama has no model that can chat. Download one, such as qwen3:8b.');
+    throw new ProviderError('no_model', NO_CHAT_MODEL);
   }
 
   /** The server is asked each time, since a local model may have been swapped for a cloud one of the same name. */

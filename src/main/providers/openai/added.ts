@@ -120,7 +120,10 @@ function settle(changes: Omit<ProviderChanges, 'key'>, before: ProviderSettings 
   const { id } = changes;
   if (TAKEN.includes(id)) throw new YabbyError('conflict', `The name "${id}" is taken by Yabby itself. Pick another.`);
   const preset = changes.preset ?? before?.preset ?? (isPreset(id) ? id : 'custom');
-  const baseUrl = tidyAddress(changes.baseUrl ?? before?.baseUrl ?? PRESETS[preset].baseUrl);
+  const address = changes.baseUrl ?? before?.baseUrl ?? PRESETS[preset].baseUrl;
+  if (!before && !address)
+    throw new YabbyError('bad_request', `There is no provider "${id}" yet. To add it, give its address.`);
+  const baseUrl = tidyAddress(address);
   // The user's word was about the server at the old address.
   const local = changes.local ?? (before?.baseUrl === baseUrl && before.local);
   if (local && (isCloudService(preset) || isKnownCloud(new URL(baseUrl)))) {

@@ -40,8 +40,8 @@ const MARKS = {
 };
 
 for (const [how, { first, later, named, mixes }] of Object.entries(MARKS)) {
-  test(`calls marked ${how} come out whole, wherever they are cut`, () => {
-    fc.assert(
+  test(`calls marked ${how} come out whole, wherever they are cut`, async () => {
+    await fc.assert(
       fc.property(someCalls, (calls) => {
         const fragments = calls.flatMap(({ name, input, cuts }, at) =>
           ['', ...cut(JSON.stringify(input), cuts)].map((json, turn) => ({
@@ -76,14 +76,14 @@ test('no beginning of a call counts as one, but a garbled whole is passed on to 
   assert.deepEqual(withArguments('{path: a}'), [{ name: 'shell', input: '{path: a}' }]);
 });
 
-test('only a think tag that opens the reply holds reasoning, wherever the text is cut', () => {
+test('only a think tag that opens the reply holds reasoning, wherever the text is cut', async () => {
   const cases = [
     ['\n<think>a < b </thin</think>\n\nUse <think> so.', 'a < b </thin', 'Use <think> so.'],
     ['<think>never closed </th', 'never closed </th', ''],
     ['Write <think>x</think>.', '', 'Write <think>x</think>.'],
     [' <thin', '', ' <thin'],
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...cases), cuts, ([text, reasoning, said], places) => {
       const heard = ['', ''];
       const tags = new ThinkTags({ think: (piece) => (heard[0] += piece), say: (piece) => (heard[1] += piece) });
