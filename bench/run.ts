@@ -1,8 +1,9 @@
-// `npm run bench [-- speed | undo | interface]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
+// `npm run bench [-- speed | undo | interface | recall]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { startClaude } from '../test/claude-server.ts';
 import { startCommand, whenServing } from '../test/command.ts';
@@ -89,9 +90,14 @@ const PARTS = {
   speed: benchSpeed,
   undo: async () => (await import('./undo.ts')).benchUndo(),
   memory: async () => (await import('./memory.ts')).benchMemory(),
+  recall: async () => (await import('./recall.ts')).benchRecall(options),
   interface: async () => (await import('./interface.ts')).benchInterface(),
 };
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { data: { type: 'string' }, messages: { type: 'string' } },
+});
+const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
 for (const name of chosen) assert.ok(Object.hasOwn(PARTS, name), `Choose from: ${Object.keys(PARTS).join(', ')}`);
 
 console.log(

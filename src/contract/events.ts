@@ -1,6 +1,7 @@
 import type { Approval } from './approval.ts';
 import type { Call, ChatMessage, QueuedMessage, Run, Session } from './conversation.ts';
 import type { Problem } from './errors.ts';
+import type { Indexing } from './recall.ts';
 import type { Settings } from './settings.ts';
 import type { LogLine, PullProgress } from './status.ts';
 
@@ -49,6 +50,7 @@ export interface Events {
       | 'history';
   };
   'models.pull': PullProgress;
+  'memory.indexing': Indexing;
   /** Sent only for a minute after each `logs.list` with `follow`. */
   log: LogLine;
   /** The desktop asks a window to show something. */

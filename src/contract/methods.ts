@@ -6,6 +6,7 @@ import { type Grant, grantRule } from './grants.ts';
 import { LIMITS } from './limits.ts';
 import { memoryMethods } from './memory.ts';
 import { type AddedProvider, providerChanges, shortId } from './providers.ts';
+import { recallMethods } from './recall.ts';
 import { returns } from './returns.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
 import type {
@@ -139,6 +140,7 @@ export const methods = {
   'changes.storage': returns<UndoStorage>()({}),
 
   ...memoryMethods,
+  ...recallMethods,
 
   'tools.list': returns<{ name: string; description: string; inputSchema: unknown }[]>()({}),
   /** Runs one tool as the agent would, in a conversation of its own, and resolves when it ends. */

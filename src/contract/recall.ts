@@ -1,4 +1,11 @@
-export type RecallKind = 'memory' | 'message' | 'import';
+import { z } from 'zod';
+import { LIMITS } from './limits.ts';
+import { returns } from './returns.ts';
+
+export const RECALL_LIMITS = { importMessages: 200_000, queryChars: 100_000 } as const;
+
+export const recallKind = z.enum(['import', 'message', 'memory']);
+export type RecallKind = z.infer<typeof recallKind>;
 
 export interface Hit {
   /** An imported message's id as it was given, a memory's id, or a stored message's. */
@@ -18,3 +25,48 @@ export interface Hit {
   /** Comparable only within one search. */
   score: number;
 }
+
+/** How far a local embedding model has got. With no `model`, search goes by words alone. */
+export interface Indexing {
+  model: string | null;
+  done: number;
+  total: number;
+  running: boolean;
+  problem: string | null;
+}
+
+const name = z.union([z.string().max(500), z.number()]);
+
+/** Other fields are ignored, since exports carry many. */
+const importedMessage = z.object({
+  id: name,
+  conversation: name.nullish(),
+  time: z.union([z.string().max(100), z.number()]).nullish(),
+  speaker: name.nullish(),
+  text: z.string().max(LIMITS.messageChars),
+});
+export type ImportedMessage = z.infer<typeof importedMessage>;
+
+export interface ImportCounts {
+  added: number;
+  changed: number;
+  unchanged: number;
+}
+
+export const recallMethods = {
+  /** A message is known by its conversation and id, so a second import changes it or leaves it as it is. */
+  'memory.import': returns<ImportCounts>()({ messages: z.array(importedMessage).max(RECALL_LIMITS.importMessages) }),
+  /** Removes one imported conversation, or with `all`, every one. */
+  'memory.removeImported': returns<{ removed: number }>()({
+    conversation: name.optional(),
+    all: z.boolean().default(false),
+  }),
+  /** Best first. Nothing in a query is syntax. Private conversations are left out. */
+  'memory.search': returns<Hit[]>()({
+    query: z.string().max(RECALL_LIMITS.queryChars),
+    limit: z.int().min(1).max(1000).default(10),
+    kinds: z.array(recallKind).min(1).optional(),
+  }),
+  /** Looks for an embedding model and sets it to work on what is new. `memory.indexing` events follow it. */
+  'memory.index': returns<Indexing>()({}),
+};

@@ -8,6 +8,7 @@ import { Dispatcher } from './api/dispatcher.ts';
 import { memoryHandlers } from './api/memory.ts';
 import { permissionHandlers } from './api/permissions.ts';
 import { providerHandlers } from './api/providers.ts';
+import { recallHandlers } from './api/recall.ts';
 import { runHandlers } from './api/runs.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
@@ -37,7 +38,6 @@ import { Sandbox } from './sandbox/sandbox.ts';
 import { Redactor } from './secrets/redactor.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { SettingsStore } from './settings/settings.ts';
-import { background } from './system/background.ts';
 import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
@@ -90,7 +90,9 @@ function wire(options: CoreOptions, own: Owner) {
   const fetch = (purpose: string) => network.fetchFor(purpose);
   const models = own(new Models({ ...base, fetch, log: logs.for('models'), launchModel: options.model }));
 
-  const recall = own(new Recall(base));
+  const recall = own(
+    new Recall({ ...base, log: logs.for('recall'), localEmbedder: (stop) => models.localEmbedder(stop) }),
+  );
   const memories = new Memories({ ...base, recall });
   const forgetting = own(new Forgetting({ ...base, recall, memories }));
   const reminders = new Reminders({ ...base, recall, memories });
@@ -127,7 +129,6 @@ function wire(options: CoreOptions, own: Owner) {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue },
     ...{ recall, forgetting, reminders },
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
-    search: own(background('journal/search')),
     queue: own(new RunQueue(runParts)),
   };
   return { services, broker };
@@ -151,6 +152,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...chatHandlers(services),
       ...sessionHandlers(services),
       ...memoryHandlers(services),
+      ...recallHandlers(services),
       ...runHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),
@@ -163,7 +165,11 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     requeueUnfinished(services);
     if (options.host !== 'command') {
       queue.resumeAll();
-      const chores = { 'The daily backup': () => backups.daily(), 'Expiring old versions': () => broker.expire() };
+      const chores = {
+        'The daily backup': () => backups.daily(),
+        'Expiring old versions': () => broker.expire(),
+        'Indexing for search': () => services.recall.keepUp(),
+      };
       own({ close: startUpkeep(chores, logs.for('upkeep')) });
     }
 

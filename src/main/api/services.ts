@@ -1,6 +1,5 @@
 import type { HostState } from '../../contract/status.ts';
 import type { Backups } from '../database/backups.ts';
-import type * as search from '../journal/search.worker.ts';
 import type { Logs } from '../logs/logs.ts';
 import type { Forgetting } from '../memory/forgetting/forgetting.ts';
 import type { Reminders } from '../memory/reminders.ts';
@@ -10,7 +9,6 @@ import type { Recall } from '../recall/recall.ts';
 import type { RunParts } from '../runs/carry-out.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import type { Background } from '../system/background.ts';
 import type { Paths } from '../system/paths.ts';
 import type { Catalogue } from '../tools/on-demand/catalogue.ts';
 import type { CoreOptions } from './core.ts';
@@ -29,5 +27,4 @@ export interface Services extends RunParts, Surroundings {
   catalogue: Catalogue;
   backups: Backups;
   logs: Logs;
-  search: Background<typeof search>;
 }

@@ -29,7 +29,7 @@ function transcriptOf(services: Services, conversation: Conversation, limit: num
 }
 
 export function sessionHandlers(services: Services): Handlers<Extract<Method, `sessions.${string}`>> {
-  const { conversations, files, grants, journal, paths, queue, redactor, search } = services;
+  const { conversations, files, grants, journal, queue, recall, redactor } = services;
 
   /** A new message can start a run while the last one is being stopped. */
   async function whenStopped<Value>(key: string, act: (conversation: Conversation) => Value): Promise<Value> {
@@ -42,7 +42,7 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
   return {
     async 'sessions.list'({ query, before = Number.MAX_SAFE_INTEGER, limit }) {
       if (!query?.trim()) return conversations.newest(limit, before).map(toSession);
-      const found = await search.run('searchConversations', { database: paths.database, query, before, limit });
+      const found = await recall.conversations({ query, before, limit });
       return found.flatMap(({ id, snippet }) => {
         const conversation = conversations.findById(id);
         return conversation ? { ...toSession(conversation), snippet } : [];
@@ -76,7 +76,7 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
         journal.publish('stale', { topic: 'history' });
         journal.publish('stale', { topic: 'memory' });
         await files.delete(conversation.id);
-        await services.recall.purge();
+        await recall.purge();
         return null;
       });
     },

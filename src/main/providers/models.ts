@@ -104,6 +104,10 @@ export class Models {
     return (await this.#find(id, this.#closing.signal)).facts;
   }
 
+  localEmbedder(signal: AbortSignal) {
+    return this.#ollama.localEmbedder(signal);
+  }
+
   pull(name: string): void {
     this.#pulls.start(name);
   }

@@ -1,18 +1,22 @@
-import type { Hit, RecallKind } from '../../contract/recall.ts';
-import type { Ranked, Ranking } from './rank.ts';
-import { type Reader, SHELVES, type Store } from './shelves.ts';
+import type { Hit } from '../../contract/recall.ts';
+import type { Ranked } from './rank.ts';
+import { SHELVES, type Store } from './shelves.ts';
 
-/** What a model may not be shown, or sees already. The owner, who is no reader, sees everything. */
-export function hiddenFrom(store: Store, kinds: RecallKind[], reader?: Reader): Ranking['isHidden'] {
-  if (!reader) return () => false;
-  const threads = new Map<string, Set<number>>();
-  for (const kind of kinds) {
-    const { hidden } = SHELVES[kind];
-    if (hidden) threads.set(kind, new Set(store.all<{ id: number }>(hidden, reader).map((row) => row.id)));
-  }
-  return (shelf, thread, id) =>
-    Boolean(threads.get(shelf)?.has(thread)) ||
-    (shelf === 'message' && thread === reader.conversationId && id >= reader.windowStart);
+/** In reciprocal rank fusion, how slowly a place's worth falls, and what meaning counts for beside words. */
+const PATIENCE = 10;
+const MEANING = 0.7;
+
+/** Scores by words and by meaning have no common scale, so places are added up. */
+export function fuse(byWords: Ranked[], byMeaning: Ranked[]): Ranked[] {
+  if (byMeaning.length === 0) return byWords;
+  const fused = new Map<string, Ranked>();
+  const add = (weight: number) => (entry: Ranked, place: number) => {
+    const key = `${entry.shelf} ${entry.id}`;
+    fused.set(key, { ...entry, score: (fused.get(key)?.score ?? 0) + weight / (PATIENCE + place) });
+  };
+  byWords.forEach(add(1));
+  byMeaning.forEach(add(MEANING));
+  return [...fused.values()].sort((one, other) => other.score - one.score);
 }
 
 /** Leaves out rows that have just been deleted, and the copies that a branch of a conversation holds. */
@@ -24,7 +28,7 @@ export function readHits(store: Store, ranked: Ranked[], limit: number): Hit[] {
     const hit = store.get<Hit>(`SELECT ${text} AS text, ${columns} WHERE e.id = ?`, id);
     if (!hit) continue;
     const identity = shelf === 'message' ? `${hit.time} ${hit.speaker} ${hit.text}` : `${shelf} ${id}`;
-    if (!hits.has(identity)) hits.set(identity, { ...hit, kind: shelf as RecallKind, score });
+    if (!hits.has(identity)) hits.set(identity, { ...hit, kind: shelf, score });
   }
   return [...hits.values()];
 }

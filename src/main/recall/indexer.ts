@@ -27,12 +27,11 @@ export function indexStep(store: Store, shelf: ShelfName): boolean {
 
 /** Gives the rows after the last segment a range. Small neighbours join it, so that segments stay few. */
 function claimNewRows(store: Store, shelf: ShelfName): boolean {
-  const { table, only, segmentRows } = SHELVES[shelf];
+  const { table, only, stored, segmentRows } = SHELVES[shelf];
   const newest = () => store.get<Range>(`${RANGE} ORDER BY first DESC LIMIT 1`, shelf);
   const indexed = newest()?.last ?? 0;
-  const column = { message: 'body', title: 'title', import: 'text', memory: 'text' }[shelf];
   const rows = store.all<{ id: number; bytes: number }>(
-    `SELECT id, octet_length(${column}) AS bytes FROM ${table} WHERE id > ? AND ${only} ORDER BY id LIMIT ?`,
+    `SELECT id, octet_length(${stored}) AS bytes FROM ${table} WHERE id > ? AND ${only} ORDER BY id LIMIT ?`,
     ...[indexed, segmentRows],
   );
   if (rows.length === 0) return false;

@@ -35,15 +35,16 @@ export function readQuery(query: string, shelves: ShelfIndex[]): { terms: QueryT
 
   const named = [...new Set(namesIn(tokens))].slice(0, most).map((name) => [name, find(name)] as const);
   const speakers = new Map(named.filter(([, found]) => countOf(found)));
-  const weights = new Map<string, number>();
+  const weights = new Map<string, { weight: number; times: number }>();
   for (const token of tokens) {
     if (weights.size >= most) break;
-    weights.set(termOf(token), speakers.has(SPEAKER + token.text) ? WEIGHTS.nameInText : WEIGHTS[token.type]);
+    const weight = speakers.has(SPEAKER + token.text) ? WEIGHTS.nameInText : WEIGHTS[token.type];
+    weights.set(termOf(token), { weight, times: (weights.get(termOf(token))?.times ?? 0) + 1 });
   }
 
   let postings = 0;
   const terms = [...weights]
-    .map(([term, weight]) => ({ weight, found: find(term) }))
+    .map(([term, { weight, times }]) => ({ weight: weight * times ** WEIGHTS.repeated, found: find(term) }))
     .map((term) => ({ ...term, count: countOf(term.found) }))
     .filter((term) => term.count)
     .sort((one, other) => one.count - other.count)

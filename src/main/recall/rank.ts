@@ -1,12 +1,15 @@
+import type { RecallKind } from '../../contract/recall.ts';
+import { DAY_MINUTES } from './days.ts';
+import type { IsHidden } from './hidden.ts';
 import { namedDays } from './named-days.ts';
 import { eachPlace, type QueryTerm, readQuery } from './query.ts';
 import { COUNT_BITS, MOST_COUNTED } from './segment.ts';
 import type { Occurrences, ShelfIndex } from './shelf-index.ts';
-import type { ShelfName } from './shelves.ts';
+import { ASKS, traitFactors } from './traits.ts';
 import { WEIGHTS } from './weights.ts';
 
 export interface Ranked {
-  shelf: ShelfName;
+  shelf: RecallKind;
   id: number;
   score: number;
 }
@@ -16,7 +19,7 @@ export interface Ranking {
   limit: number;
   now: number;
   shelves: ShelfIndex[];
-  isHidden(shelf: ShelfName, thread: number, id: number): boolean;
+  isHidden: IsHidden;
 }
 
 const LONGEST_REWARDED = 40;
@@ -58,8 +61,8 @@ class Tally {
 }
 
 /** A word also counts a little for the messages around it, since an answer rarely repeats its question. */
-function spread({ previous, next, threads }: ShelfIndex, found: Occurrences[], entries: Tally, conversations: Tally) {
-  const { after, before, further } = WEIGHTS;
+function spread({ previous, next, sittings, traits }: ShelfIndex, found: Occurrences[], entries: Tally, talks: Tally) {
+  const { answer, after, twoAfter, before, twoBefore } = WEIGHTS;
   for (const { base, postings } of found) {
     for (let at = 0; at < postings.length; at++) {
       const posting = postings[at] as number;
@@ -68,33 +71,34 @@ function spread({ previous, next, threads }: ShelfIndex, found: Occurrences[], e
       const earlier = previous[place] as number;
       const later = next[place] as number;
       entries.add(place, count);
-      entries.add(later, after);
+      entries.add(later, (traits[place] as number) & ASKS ? answer : after);
       entries.add(earlier, before);
-      entries.add(next[later] as number, further);
-      entries.add(previous[earlier] as number, further * (before / after));
-      conversations.add(threads[place] as number, count);
+      entries.add(next[later] as number, twoAfter);
+      entries.add(previous[earlier] as number, twoBefore);
+      talks.add(sittings[place] as number, count);
     }
   }
 }
 
-/** Each entry's score by its words, and each conversation's by the words of all its entries. */
+/** Each entry's score by its words, and each sitting's by the words of all its entries. */
 function scoreWords(shelves: ShelfIndex[], which: number, terms: QueryTerm[]) {
   const shelf = shelves[which] as ShelfIndex;
-  const total = (figure: 'size' | 'totalLength' | 'threadCount') =>
-    shelves.reduce((sum, each) => sum + each[figure], 0);
-  const usualLength = total('totalLength') / total('size') || 1;
-  const usualThread = shelf.totalLength / shelf.threadCount || 1;
+  const total = (figure: (each: ShelfIndex) => number) => shelves.reduce((sum, each) => sum + figure(each), 0);
+  const allEntries = total((each) => each.size);
+  const allSittings = total((each) => each.sittingLengths.length);
+  const usualLength = total((each) => each.totalLength) / allEntries || 1;
+  const usualSitting = shelf.totalLength / shelf.sittingLengths.length || 1;
   const scores = new Float32Array(shelf.size);
-  const threadScores = new Float32Array(shelf.threadLengths.length);
+  const sittingScores = new Float32Array(shelf.sittingLengths.length);
   const entries = new Tally(shelf.size + 1);
-  const conversations = new Tally(threadScores.length);
+  const sittings = new Tally(sittingScores.length);
   for (const { weight, count, found } of terms) {
-    spread(shelf, found[which] ?? [], entries, conversations);
-    entries.settle(scores, weight * rarity(count, total('size')), shelf.lengths, usualLength);
-    const threadWeight = WEIGHTS.conversation * weight * rarity(conversations.size, total('threadCount'));
-    conversations.settle(threadScores, threadWeight, shelf.threadLengths, usualThread);
+    spread(shelf, found[which] ?? [], entries, sittings);
+    entries.settle(scores, weight * rarity(count, allEntries), shelf.lengths, usualLength);
+    const sittingWeight = WEIGHTS.sitting * weight * rarity(sittings.size, allSittings);
+    sittings.settle(sittingScores, sittingWeight, shelf.sittingLengths, usualSitting);
   }
-  return { scores, threadScores };
+  return { scores, sittingScores };
 }
 
 /** The best entries for a query, best first. Of two that score alike, the newer leads. */
@@ -102,6 +106,7 @@ export function rank({ query, limit, now, shelves, isHidden }: Ranking): Ranked[
   const { terms, speakers } = readQuery(query, shelves);
   const dayFit = namedDays(query, now);
   const substance = Float32Array.from({ length: LONGEST_REWARDED + 1 }, (_, words) => (words + 1) ** WEIGHTS.substance);
+  const byTraits = traitFactors(query);
   const best: Ranked[] = [];
   let bar = 0;
   const keepBest = () => {
@@ -110,8 +115,9 @@ export function rank({ query, limit, now, shelves, isHidden }: Ranking): Ranked[
   };
 
   for (const [which, shelf] of shelves.entries()) {
-    const { name, ids, threads, days, lengths } = shelf;
-    const { scores, threadScores } = scoreWords(shelves, which, terms);
+    const { ids, threads, sittings, minutes, lengths, traits } = shelf;
+    const name = shelf.name as RecallKind;
+    const { scores, sittingScores } = scoreWords(shelves, which, terms);
     const spoke = new Uint8Array(shelf.size);
     for (const found of speakers) {
       eachPlace(found[which] ?? [], (place) => {
@@ -119,17 +125,17 @@ export function rank({ query, limit, now, shelves, isHidden }: Ranking): Ranked[
       });
     }
     for (let place = shelf.size - 1; place >= 0; place--) {
-      const fit = dayFit ? (dayFit[days[place] as number] as number) : 0;
+      const fit = dayFit ? (dayFit[((minutes[place] as number) / DAY_MINUTES) | 0] as number) : 0;
       // A date or a speaker alone finds an entry too, far behind those that also have a word.
       const own = (scores[place] as number) + fit + 0.01 * (spoke[place] as number);
       if (own === 0) continue;
-      const thread = threads[place] as number;
       const score =
-        (own + (threadScores[thread] as number)) *
-        (1 + WEIGHTS.speaker * (spoke[place] as number)) *
-        (1 + WEIGHTS.date * fit) *
+        (own + (sittingScores[sittings[place] as number] as number)) *
+        (spoke[place] ? WEIGHTS.speaker : 1) *
+        (1 + (WEIGHTS.date - 1) * fit) *
+        (byTraits[traits[place] as number] as number) *
         (substance[Math.min(lengths[place] as number, LONGEST_REWARDED)] as number);
-      if (score <= bar || isHidden(name, thread, ids[place] as number)) continue;
+      if (score <= bar || isHidden(name, threads[place] as number, ids[place] as number)) continue;
       if (best.push({ shelf: name, id: ids[place] as number, score }) >= limit * 4) keepBest();
     }
   }

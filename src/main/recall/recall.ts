@@ -1,24 +1,28 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Hit, RecallKind } from '../../contract/recall.ts';
-import type { Journal } from '../journal/journal.ts';
+import { toProblem, YabbyError } from '../../contract/errors.ts';
+import type { Hit, ImportCounts, ImportedMessage, RecallKind } from '../../contract/recall.ts';
 import type { Messages } from '../journal/messages.ts';
-import type { Clock } from '../system/clock.ts';
+import type { Redactor } from '../secrets/redactor.ts';
 import type { Paths } from '../system/paths.ts';
-import { readHits } from './hits.ts';
-import { KINDS, type Reader } from './shelves.ts';
+import { characterBoundary } from '../system/shorten.ts';
+import type { ConversationSearch } from './conversation-search.ts';
+import type { Reader } from './hidden.ts';
+import { fuse, readHits } from './hits.ts';
+import { type MeaningParts, Meanings } from './meanings.ts';
+import type * as jobs from './recall.worker.ts';
+import { KINDS, type ShelfName } from './shelves.ts';
 import { Thread } from './thread.ts';
 import type { WordIndex, WordSearch } from './word-index.ts';
-import type * as wordJobs from './words.worker.ts';
 
 /** Only the start of a longer query is read. */
 const QUERY_CHARS = 4000;
-const RETRY_MS = 50;
+const PURGE_RETRY_MS = 50;
+const PURGE_TRIES = 1200;
 
-interface Dependencies {
-  journal: Journal;
+interface Dependencies extends MeaningParts {
   messages: Messages;
   paths: Paths;
-  clock: Clock;
+  redactor: Redactor;
 }
 
 export interface Search {
@@ -31,13 +35,15 @@ export interface Search {
 
 /** Finds things in conversations, imported messages and memories. */
 export class Recall {
+  readonly meanings: Meanings;
   readonly #with: Dependencies;
-  readonly #words: Thread<typeof wordJobs>;
+  readonly #thread: Thread<typeof jobs>;
   #memories: Promise<WordIndex> | undefined;
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
-    this.#words = new Thread('recall/words', dependencies.paths.database);
+    this.#thread = new Thread('recall/recall', dependencies.paths.database);
+    this.meanings = new Meanings(dependencies, this.#thread);
   }
 
   /** Adds a memory or replaces it. With no `agent`, every agent can recall it. */
@@ -53,27 +59,75 @@ export class Recall {
     this.#with.journal.run('DELETE FROM recall_memories WHERE ref = ?', ref);
   }
 
-  /** Best first. A search of memories alone is small enough for this thread. */
+  async import(messages: ImportedMessage[]): Promise<ImportCounts> {
+    const { storeImported } = await import('./imports.ts');
+    const counts = await storeImported(this.#with.journal, this.#with.redactor, messages);
+    await this.#index(['import']);
+    void this.meanings.catchUp();
+    return counts;
+  }
+
+  async removeImported(conversation?: string | number): Promise<number> {
+    const { deleteImported } = await import('./imports.ts');
+    const removed = await deleteImported(this.#with.journal, conversation);
+    await this.purge();
+    return removed;
+  }
+
+  /** Best first. Memories alone are searched with every message, so that is done on this thread and with no model. */
   async search({ query, limit, kinds = KINDS, reader }: Search): Promise<Hit[]> {
     const { journal, messages, clock } = this.#with;
-    const small = kinds.every((kind) => kind === 'memory');
+    const onlyMemories = kinds.every((kind) => kind === 'memory');
     const search: WordSearch = {
-      query: query.slice(0, QUERY_CHARS),
-      limit: limit * 2,
+      query: query.slice(0, characterBoundary(query, QUERY_CHARS)),
+      // Some turn out to be copies.
+      limit: limit * 2 + 20,
       kinds: [...new Set(kinds)],
-      reader: reader && { ...reader, windowStart: small ? 0 : messages.windowStart(reader.conversationId) },
+      reader: reader && { ...reader, windowStart: onlyMemories ? 0 : messages.windowStart(reader.conversationId) },
       now: clock.now(),
     };
-    return readHits(journal, await (small ? this.#rankMemories(search) : this.#words.run('rank', search)), limit);
+    if (onlyMemories) return readHits(journal, await this.#rankMemories(search), limit);
+    const [byWords, byMeaning] = await Promise.all([this.#thread.run('rank', search), this.meanings.nearest(search)]);
+    return readHits(journal, fuse(byWords, byMeaning), limit);
   }
 
-  /** Afterwards, text that was deleted or rewritten is nowhere in the database's files. */
+  /** For the owner's list of conversations, private ones included. */
+  conversations(search: ConversationSearch): Promise<{ id: number; snippet?: string }[]> {
+    return this.#thread.run('conversations', search);
+  }
+
+  /** A search first indexes whatever is new. This keeps that little for someone who seldom searches. */
+  keepUp(): Promise<void> {
+    return this.#index(['message', 'title', 'import']);
+  }
+
+  /** Afterwards, text that was deleted or rewritten is nowhere in the database's files; see `rewrite` for a large one. */
   async purge(): Promise<void> {
-    while (!(await this.#words.run('emptyLog', null))) await setTimeout(RETRY_MS);
+    await this.#thread.run('rewrite', { quitting: false });
+    for (let tries = 0; tries < PURGE_TRIES; tries++) {
+      if (await this.#thread.run('emptyLog', null)) return;
+      await setTimeout(PURGE_RETRY_MS);
+    }
+    const advice = 'Close that program, and restart Yabby.';
+    throw new YabbyError(
+      'conflict',
+      `It is deleted, but a program that is reading the database keeps a copy. ${advice}`,
+    );
   }
 
-  close(): Promise<void> {
-    return this.#words.close();
+  async close(): Promise<void> {
+    await this.meanings.close();
+    try {
+      if (this.#with.journal.get('SELECT 1 FROM rewrite_due')) await this.#thread.run('rewrite', { quitting: true });
+    } catch (error) {
+      this.#with.log.error('The database could not be rewritten', { reason: toProblem(error).message });
+    }
+    await this.#thread.close();
+  }
+
+  /** One segment at a time, so that quitting need not wait for the rest. */
+  async #index(shelves: ShelfName[]) {
+    while (await this.#thread.run('indexSome', shelves));
   }
 
   async #rankMemories(search: WordSearch) {

@@ -1,6 +1,8 @@
-import { dayOf } from './days.ts';
+import { crc32 } from 'node:zlib';
+import { minuteOf } from './days.ts';
 import type { Entry } from './shelves.ts';
 import { AS_WRITTEN, isStop, namesIn, termOf, tokensOf } from './terms.ts';
+import { traitsOf } from './traits.ts';
 
 /** A posting is 16 bits: an entry's place in its segment, then how often it has the term. */
 export const COUNT_BITS = 4;
@@ -8,6 +10,8 @@ export const MOST_COUNTED = 2 ** COUNT_BITS - 1;
 
 const HEADER_WORDS = 3;
 const NONE = new Uint16Array();
+
+const voiceOf = (speaker: string) => crc32(speaker) & 0xffff;
 
 /** Indexes up to 4,096 entries. The layout is that in which `Segment` reads it. */
 export function buildSegment(entries: Entry[]): Buffer {
@@ -46,11 +50,13 @@ export function buildSegment(entries: Entry[]): Buffer {
     Uint32Array.of(entries.length, terms.length, all.length),
     Uint32Array.from(entries, (entry) => entry.id),
     Uint32Array.from(entries, (entry) => entry.thread),
+    Uint32Array.from(entries, (entry) => minuteOf(entry.time)),
     termStarts,
     postingStarts,
-    Uint16Array.from(entries, (entry) => dayOf(entry.time)),
     Uint16Array.from(lengths),
+    Uint16Array.from(entries, (entry) => voiceOf(entry.speaker ?? '')),
     all,
+    Uint8Array.from(entries, (entry) => traitsOf(entry.text)),
   ];
   return Buffer.concat([...columns.map((column) => new Uint8Array(column.buffer)), Buffer.from(terms.join(''))]);
 }
@@ -59,9 +65,12 @@ export function buildSegment(entries: Entry[]): Buffer {
 export class Segment {
   readonly ids: Uint32Array;
   readonly threads: Uint32Array;
-  readonly days: Uint16Array;
+  readonly minutes: Uint32Array;
   /** In words that carry meaning. */
   readonly lengths: Uint16Array;
+  /** A hash of the speaker's name, and 0 for none. */
+  readonly voices: Uint16Array;
+  readonly traits: Uint8Array;
   readonly #termStarts: Uint32Array;
   readonly #postingStarts: Uint32Array;
   readonly #postings: Uint16Array;
@@ -79,11 +88,13 @@ export class Segment {
     const [entries = 0, terms = 0, postings = 0] = wide(HEADER_WORDS);
     this.ids = wide(entries);
     this.threads = wide(entries);
+    this.minutes = wide(entries);
     this.#termStarts = wide(terms + 1);
     this.#postingStarts = wide(terms + 1);
-    this.days = narrow(entries);
     this.lengths = narrow(entries);
+    this.voices = narrow(entries);
     this.#postings = narrow(postings);
+    this.traits = new Uint8Array(buffer, advance(entries), entries);
     this.#terms = data.toString('utf8', offset - byteOffset);
   }
 

@@ -1,6 +1,8 @@
 import { Segment } from './segment.ts';
 import type { ShelfName, Store } from './shelves.ts';
 
+const LONG_PAUSE_MINUTES = 6 * 60;
+
 /** Where a term occurs in one segment, whose first entry is at `base`. */
 export interface Occurrences {
   base: number;
@@ -13,13 +15,16 @@ export class ShelfIndex {
   size = 0;
   ids = new Uint32Array();
   threads = new Uint32Array();
-  days = new Uint16Array();
+  minutes = new Uint32Array();
+  voices = new Uint16Array();
+  traits = new Uint8Array();
   lengths = new Uint16Array();
-  /** The neighbours in the same conversation. `size` stands for none. */
+  /** A sitting is a stretch of one conversation with no long pause. */
+  sittings = new Uint32Array();
+  /** The neighbours in the same sitting, unless these are one person's notes. `size` stands for none. */
   previous = new Uint32Array();
   next = new Uint32Array();
-  threadLengths = new Float32Array();
-  threadCount = 0;
+  sittingLengths = new Float32Array();
   totalLength = 0;
   #segments = new Map<string, Segment>();
 
@@ -45,7 +50,7 @@ export class ShelfIndex {
     if ([...segments.keys()].join() === [...this.#segments.keys()].join()) return true;
     this.#segments = segments;
     this.#joinColumns();
-    this.#linkThreads();
+    this.#linkSittings();
     return true;
   }
 
@@ -77,34 +82,58 @@ export class ShelfIndex {
     this.size = segments.reduce((sum, segment) => sum + segment.ids.length, 0);
     this.ids = new Uint32Array(this.size);
     this.threads = new Uint32Array(this.size);
-    this.days = new Uint16Array(this.size);
+    this.minutes = new Uint32Array(this.size);
+    this.voices = new Uint16Array(this.size);
+    this.traits = new Uint8Array(this.size);
     this.lengths = new Uint16Array(this.size);
     let base = 0;
     for (const segment of segments) {
-      for (const column of ['ids', 'threads', 'days', 'lengths'] as const) this[column].set(segment[column], base);
+      for (const column of ['ids', 'threads', 'minutes', 'voices', 'traits', 'lengths'] as const)
+        this[column].set(segment[column], base);
       base += segment.ids.length;
     }
   }
 
-  #linkThreads() {
-    const { size, threads, lengths } = this;
+  #linkSittings() {
+    const { size, threads, minutes, lengths } = this;
     let highest = 0;
     for (let at = 0; at < size; at++) highest = Math.max(highest, threads[at] as number);
     const latest = new Uint32Array(highest + 1).fill(size);
-    const threadLengths = new Float32Array(highest + 1);
+    const isDialogue = this.#dialogues(highest);
     const previous = new Uint32Array(size + 1).fill(size);
     const next = new Uint32Array(size + 1).fill(size);
-    let [threadCount, totalLength] = [0, 0];
+    const sittings = new Uint32Array(size);
+    const sittingLengths: number[] = [];
+    let totalLength = 0;
     for (let at = 0; at < size; at++) {
-      const thread = threads[at] as number;
-      const before = latest[thread] as number;
-      if (before === size) threadCount++;
-      else next[before] = at;
-      previous[at] = before;
-      latest[thread] = at;
-      threadLengths[thread] = (threadLengths[thread] as number) + (lengths[at] as number);
+      const before = latest[threads[at] as number] as number;
+      latest[threads[at] as number] = at;
+      let sitting = sittingLengths.length;
+      if (before < size && Math.abs((minutes[at] as number) - (minutes[before] as number)) < LONG_PAUSE_MINUTES) {
+        sitting = sittings[before] as number;
+        if (isDialogue[threads[at] as number]) {
+          next[before] = at;
+          previous[at] = before;
+        }
+      }
+      sittings[at] = sitting;
+      sittingLengths[sitting] = (sittingLengths[sitting] ?? 0) + (lengths[at] as number);
       totalLength += lengths[at] as number;
     }
-    Object.assign(this, { previous, next, threadLengths, threadCount, totalLength });
+    Object.assign(this, { previous, next, sittings, sittingLengths: Float32Array.from(sittingLengths), totalLength });
+  }
+
+  /** For each conversation, whether more than one person may speak in it. */
+  #dialogues(highest: number) {
+    const { size, threads, voices } = this;
+    const heard = new Uint16Array(highest + 1);
+    const isDialogue = new Uint8Array(highest + 1);
+    for (let at = 0; at < size; at++) {
+      const thread = threads[at] as number;
+      const voice = voices[at] as number;
+      if (voice === 0 || (heard[thread] && heard[thread] !== voice)) isDialogue[thread] = 1;
+      heard[thread] = voice;
+    }
+    return isDialogue;
   }
 }

@@ -1,18 +1,10 @@
-import type { RecallKind } from '../../contract/recall.ts';
+import { type RecallKind, recallKind } from '../../contract/recall.ts';
 import type { Journal } from '../journal/journal.ts';
 
 /** A connection, on the main thread or another. */
 export type Store = Pick<Journal, 'get' | 'all' | 'run' | 'commitLightly'>;
 
 export type ShelfName = RecallKind | 'title';
-
-/** The model that a search is for. */
-export interface Reader {
-  agent: string;
-  conversationId: number;
-  /** The first message of its conversation that it still sees. */
-  windowStart: number;
-}
 
 export interface Entry {
   id: number;
@@ -35,8 +27,8 @@ interface Shelf {
   text: string;
   /** What a `Hit` has besides. */
   hit?: string;
-  /** The threads that are kept from the agent `:agent`. */
-  hidden?: string;
+  /** The column that holds the text, whose size is known without reading it. */
+  stored: string;
 }
 
 export const SHELVES: Record<ShelfName, Shelf> = {
@@ -46,6 +38,7 @@ export const SHELVES: Record<ShelfName, Shelf> = {
     only: 'TRUE',
     columns: 'conversation AS thread, time, speaker',
     text: 'text',
+    stored: 'text',
     hit: `ref AS id, time, speaker, NULL AS sessionKey, 'an imported conversation' AS untrustedSource,
       (SELECT name FROM imported_conversations WHERE id = e.conversation) AS conversation FROM imported_messages e`,
   },
@@ -56,10 +49,9 @@ export const SHELVES: Record<ShelfName, Shelf> = {
     columns: 'conversation_id AS thread, created_at AS time, NULL AS speaker',
     text: `(SELECT coalesce(group_concat(value ->> 'text', ''), '') FROM json_each(e.body, '$.blocks')
       WHERE value ->> 'type' = 'text')`,
+    stored: 'body',
     hit: `e.id, e.created_at AS time, role AS speaker, c.key AS sessionKey, c.untrusted_source AS untrustedSource,
       c.title AS conversation FROM messages e JOIN conversations c ON c.id = e.conversation_id`,
-    hidden: `SELECT id FROM conversations
-      WHERE private OR agent_id IN (SELECT id FROM agents WHERE local_only AND id != :agent)`,
   },
   // Small segments, because the main thread builds these.
   memory: {
@@ -68,9 +60,9 @@ export const SHELVES: Record<ShelfName, Shelf> = {
     only: 'TRUE',
     columns: 'id AS thread, time, NULL AS speaker',
     text: 'text',
+    stored: 'text',
     hit: `ref AS id, time, NULL AS speaker, NULL AS sessionKey, NULL AS untrustedSource, NULL AS conversation
       FROM recall_memories e`,
-    hidden: 'SELECT id FROM recall_memories WHERE agent != :agent',
   },
   title: {
     table: 'conversations',
@@ -78,10 +70,11 @@ export const SHELVES: Record<ShelfName, Shelf> = {
     only: 'TRUE',
     columns: 'id AS thread, NULL AS time, NULL AS speaker',
     text: 'title',
+    stored: 'title',
   },
 };
 
-export const KINDS: RecallKind[] = ['import', 'message', 'memory'];
+export const KINDS = recallKind.options;
 
 /** The rows with ids from `first` to `last` that have any text. */
 export function entriesOf(store: Store, name: ShelfName, first: number, last: number): Entry[] {

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RecallKind } from '../../contract/recall.ts';
-import { hiddenFrom } from './hits.ts';
+import { hiddenFrom, type Reader } from './hidden.ts';
 import { indexStep } from './indexer.ts';
 import { type Ranked, rank } from './rank.ts';
 import { ShelfIndex } from './shelf-index.ts';
-import type { Reader, ShelfName, Store } from './shelves.ts';
+import type { ShelfName, Store } from './shelves.ts';
 
 export interface WordSearch {
   query: string;

@@ -1,13 +1,17 @@
-/** A change to a row empties the segment that indexed it and drops its vector, in the same transaction. */
+/** A change to a row empties the segment that indexed it and its vector, in the same transaction. */
 function follow(shelf: string, table: string, columns: string) {
-  const drop = `BEGIN
-  UPDATE recall_segments SET data = NULL, version = version + 1 WHERE last >= old.id AND id = (
-    SELECT id FROM recall_segments WHERE shelf = '${shelf}' AND first <= old.id ORDER BY first DESC LIMIT 1);
-  DELETE FROM recall_vectors WHERE shelf = '${shelf}' AND entry = old.id;
-END;`;
+  const emptySegment = `UPDATE recall_segments SET data = NULL, version = version + 1 WHERE last >= old.id AND id = (
+    SELECT id FROM recall_segments WHERE shelf = '${shelf}' AND first <= old.id ORDER BY first DESC LIMIT 1)`;
+  const itsVector = `WHERE shelf = '${shelf}' AND entry = old.id`;
   return `
-CREATE TRIGGER recall_deleted_${shelf} AFTER DELETE ON ${table} ${drop}
-CREATE TRIGGER recall_changed_${shelf} AFTER UPDATE OF ${columns} ON ${table} ${drop}
+CREATE TRIGGER recall_deleted_${shelf} AFTER DELETE ON ${table} BEGIN
+  ${emptySegment};
+  DELETE FROM recall_vectors ${itsVector};
+END;
+CREATE TRIGGER recall_changed_${shelf} AFTER UPDATE OF ${columns} ON ${table} BEGIN
+  ${emptySegment};
+  UPDATE recall_vectors SET signs = NULL, vector = NULL ${itsVector};
+END;
 `;
 }
 
@@ -51,21 +55,23 @@ CREATE TABLE recall_segments (
   UNIQUE (shelf, first)
 ) STRICT;
 
+-- A row's embedding: a bit for each dimension, and a byte. Without them, it waits to be made again.
 CREATE TABLE recall_vectors (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   shelf TEXT NOT NULL,
   entry INTEGER NOT NULL,
-  signs BLOB NOT NULL,
-  vector BLOB NOT NULL,
+  model TEXT NOT NULL,
+  signs BLOB,
+  vector BLOB,
   UNIQUE (shelf, entry)
 ) STRICT;
+CREATE INDEX recall_vectors_waiting ON recall_vectors (shelf, entry) WHERE signs IS NULL;
 
--- How far a model has embedded each shelf.
-CREATE TABLE recall_embedded (
-  shelf TEXT PRIMARY KEY,
-  model TEXT NOT NULL,
-  last INTEGER NOT NULL
-) STRICT;
+-- Has a row from a deletion until the file has been rewritten.
+CREATE TABLE rewrite_due (id INTEGER PRIMARY KEY) STRICT;
+
+CREATE INDEX set_aside_messages ON messages (id) WHERE set_aside;
+CREATE INDEX unshared_conversations ON conversations (agent_id, private);
 ${follow('message', 'messages', 'body, role, conversation_id')}
 ${follow('title', 'conversations', 'title')}
 ${follow('import', 'imported_messages', 'time, speaker, text')}

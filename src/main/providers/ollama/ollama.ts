@@ -1,5 +1,6 @@
 import type { Ollama as Client, ModelResponse } from 'ollama/browser';
 import { toProblem } from '../../../contract/errors.ts';
+import type { Embedder } from '../../recall/meanings.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
 import type { Log } from '../../system/log.ts';
 import {
@@ -84,6 +85,26 @@ export class Ollama implements Provider {
       if (!signal.aborted) this.forget(chat.model);
       throw error;
     }
+  }
+
+  /** The first by name of the embedding models that run on the user's own machine. */
+  async localEmbedder(signal: AbortSignal): Promise<Embedder | undefined> {
+    const { server } = this.#with;
+    if (!server.isOwn) return undefined;
+    const { address } = server;
+    for (const tag of (await this.#tags(signal)).sort((one, other) => one.name.localeCompare(other.name))) {
+      if (runsInOllamasCloud(tag.name, tag)) continue;
+      if (!(await this.#show(tag, signal)).capabilities.includes('embedding')) continue;
+      return {
+        id: `ollama/${shortName(tag.name)}`,
+        version: tag.digest.slice(0, 12),
+        async embed(input, signal) {
+          if (server.address !== address) throw new ProviderError('no_model', "Ollama's address has changed.");
+          return (await server.use((client) => client.embed({ model: tag.name, input }), signal)).embeddings;
+        },
+      };
+    }
+    return undefined;
   }
 
   forget(name: string): void {
