@@ -55,8 +55,7 @@ async function measure(size) {
   figures['Import, with nothing changed'] = await withStall(() => yabby.call('memory.importFiles', { path }));
   const { id } = await yabby.add('Is a patent lawyer');
   figures['Forgetting one'] = await withStall(() => yabby.call('memory.forget', { ids: [id] }));
-  const ids = (await yabby.memories({ limit: size / 10 || 1 })).map((memory) => memory.id);
-  figures['Forgetting a tenth'] = size ? await withStall(() => yabby.call('memory.forget', { ids })) : '';
+  figures['Forgetting all'] = await withStall(() => yabby.call('memory.clear'));
   for (const cleanUp of cleanUps) await cleanUp();
   return figures;
 }

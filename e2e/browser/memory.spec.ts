@@ -24,7 +24,7 @@ test('what Yabby learns in a chat is seen, edited, found and forgotten', async (
   await page.getByRole('menuitemradio', { name: 'Only for Assistant' }).click();
   await yabby.button('Save').click();
   await expect(page.getByRole('listitem').filter({ hasText: 'Likes <b>short</b> answers' })).toContainText(
-    'Only default',
+    'Only for default',
   );
   await yabby.button('1 earlier version').click();
   await expect(page.getByRole('region', { name: 'Earlier versions' })).toContainText('Is a patent lawyer');
@@ -115,4 +115,11 @@ test('instructions, files, the switch and a private conversation', async ({ page
   await page.getByRole('switch', { name: 'Use memory' }).click();
   await expect(page.getByText('Memory is off.')).toBeVisible();
   expect(await promptOfNewConversation()).not.toMatch(/kayak|British/);
+
+  await yabby.open('Memory');
+  await yabby.button('Forget all…').click();
+  await expect(page.getByRole('dialog')).toContainText('Profile: 2 memories');
+  await yabby.picture('memory-clear');
+  await page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
+  await expect(page.getByText('Nothing here yet')).toBeVisible();
 });

@@ -103,6 +103,8 @@ export const memoryMethods = {
   /** Drops an unconfirmed memory. Unlike forgetting, it leaves the record of what the model did. */
   'memory.discard': returns()({ id }),
   'memory.forget': returns<Forgotten>()({ ids: z.array(id).min(1).max(1000) }),
+  /** Forgets every memory of a layer, or of all three. */
+  'memory.clear': returns<Forgotten & { count: number }>()({ layer: layer.optional() }),
   /** Null is the instructions that every agent gets. */
   'memory.instructions': returns<{ text: string }>()({ agent: agent.default(null) }),
   'memory.instruct': returns()({ agent: agent.default(null), text: z.string().max(MEMORY_LIMITS.instructionChars) }),

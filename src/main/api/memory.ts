@@ -57,6 +57,10 @@ export function memoryHandlers(services: Services): Handlers<keyof typeof memory
       return null;
     },
     'memory.forget': ({ ids }) => forgetting.forget(ids),
+    async 'memory.clear'({ layer }) {
+      const ids = memories.rows.ids({ layer });
+      return { ...(await forgetting.forget(ids)), count: ids.length };
+    },
     'memory.instructions': ({ agent }) => ({ text: memories.instructions(agent) }),
     'memory.instruct': redacting(({ agent, text }) => {
       memories.instruct(agent, text);

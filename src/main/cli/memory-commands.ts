@@ -51,6 +51,11 @@ export function addMemory(yabby: Command, open: OpenCore) {
     .argument('<ids...>', 'the memories', ids)
     .option('--with-conversations', 'also delete the conversations that may say them in other words')
     .action(async (which, options) => (await code()).forget(open, which, options));
+  command('clear', 'forget every memory, for good')
+    .addOption(layerOption('only this layer'))
+    .requiredOption('--yes', 'confirm it')
+    .option('--with-conversations', 'also delete the conversations that may say them in other words')
+    .action(async (options) => (await code()).forget(open, 'all', options));
   memory
     .command('delete-conversation <key>')
     .description('delete a conversation, for good')
@@ -70,7 +75,7 @@ export function addMemory(yabby: Command, open: OpenCore) {
       (await code()).turn(open, state === 'on', options),
     );
   }
-  command('status', 'say whether memory is on, how much it holds, and how far indexing is').action(async (options) =>
+  command('status', 'say whether memory is on, and how much it holds').action(async (options) =>
     (await code()).status(open, options),
   );
 }

@@ -43,4 +43,10 @@ test('yabby memory lists, edits, exports, imports and forgets what a conversatio
   assert.deepEqual(filesHolding(computer.env.YABBY_HOME, 'patent'), []);
   await memory('off');
   assert.partialDeepStrictEqual(await memory('status'), { on: false, kept: 1, unconfirmed: 0 });
+
+  await memory('add', 'The boat is at Kiel', '--layer', 'note');
+  assert.match((await computer.run(['memory', 'clear'])).stderr, /--yes/);
+  assert.equal((await memory('clear', '--layer', 'profile', '--yes')).forgotten, 1);
+  assert.partialDeepStrictEqual(await memory('list'), [{ text: 'The boat is at Kiel' }]);
+  assert.deepEqual(filesHolding(computer.env.YABBY_HOME, 'kayak'), []);
 });

@@ -92,10 +92,17 @@ export async function discard(open: OpenCore, ids: number[], options: Printing) 
   print({ discarded: ids }, options, `Discarded ${plural(ids.length, 'memory', 'memories')}.`);
 }
 
-export async function forget(open: OpenCore, ids: number[], options: Printing & { withConversations?: boolean }) {
+export async function forget(
+  open: OpenCore,
+  ids: number[] | 'all',
+  options: Options & { withConversations?: boolean },
+) {
   const deleted = options.withConversations ?? false;
-  const { conversations } = await withCore(open, async (bridge) => {
-    const forgotten = await call(bridge, 'memory.forget', { ids });
+  const { conversations, count } = await withCore(open, async (bridge) => {
+    const forgotten =
+      ids === 'all'
+        ? await call(bridge, 'memory.clear', { layer: options.layer })
+        : { ...(await call(bridge, 'memory.forget', { ids })), count: ids.length };
     for (const { key } of deleted ? forgotten.conversations : []) await call(bridge, 'sessions.delete', { key });
     return forgotten;
   });
@@ -106,11 +113,11 @@ export async function forget(open: OpenCore, ids: number[], options: Printing & 
     spelledOut(`  ${title}${deleted ? '' : `  (yabby memory delete-conversation ${key})`}`),
   );
   const lines = [
-    `Forgot ${plural(ids.length, 'memory', 'memories')}.`,
+    `Forgot ${plural(count, 'memory', 'memories')}.`,
     ...(rows.length > 0 ? [heading, ...rows] : []),
     BACKUPS_NOTE,
   ];
-  print({ forgotten: ids, conversations, deleted }, options, lines.join('\n'));
+  print({ forgotten: count, conversations, deleted }, options, lines.join('\n'));
 }
 
 export async function deleteConversation(open: OpenCore, key: string) {

@@ -1,29 +1,47 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import Database from 'better-sqlite3';
 import { startRemembering } from '../../../test/memory.ts';
+import { startService } from '../../../test/openai-server.ts';
 
-test("a local-only agent's writes stay its own, its corrections of shared memories too", async (t) => {
+/** Yabby with Claude, and the agent "home", which may use only a local model with an 8K window. */
+async function start(t) {
   const yabby = await startRemembering(t);
+  const service = await startService(t, 'vllm');
+  await yabby.call('providers.save', { ...service.settings, local: true, window: 8192 });
+  await yabby.addAgent('home', { localOnly: true, model: service.model });
+  return Object.assign(yabby, { local: service.model, sentLocally: () => JSON.stringify(service.requests.at(-1)) });
+}
+
+test("what a local-only agent hears, writes or corrects reaches its own model, and no cloud model's prompt or search", async (t) => {
+  const yabby = await start(t);
   const { id } = await yabby.add('Is in good health');
-  await yabby.addAgent('cloud');
-  // Straight into the database, and the calls are made by hand, so that no local model is needed.
-  new Database(yabby.core.paths.database).exec("UPDATE agents SET local_only = 1 WHERE id = 'default'").close();
+  await yabby.ask('My health is wretched', { agent: 'home', sessionKey: 'home' });
   for (const input of [
     { action: 'add', text: 'Has migraines', own: false },
+    { action: 'add', text: 'Takes a health tonic', layer: 'note' },
     { action: 'update', id, text: 'Has poor health' },
   ]) {
-    assert.equal((await yabby.call('tools.run', { sessionKey: input.action, name: 'memory', input })).state, 'done');
+    assert.equal((await yabby.call('tools.run', { sessionKey: 'home', name: 'memory', input })).state, 'done');
   }
-  assert.deepEqual(await yabby.texts({ agent: 'default' }), ['Has migraines', 'Has poor health']);
+  await yabby.ask('How is my health?', { agent: 'home', sessionKey: 'later' });
+  assert.match(yabby.sentLocally(), /good health.*migraines.*poor health.*tonic/);
 
+  await yabby.ask('How is my health?');
   for (const input of [
     { action: 'list' },
     { action: 'search', text: 'health migraine' },
     { action: 'add', text: 'Has health insurance' },
   ]) {
-    assert.equal((await yabby.memory(input, { agent: 'cloud' })).state, 'done');
+    assert.equal((await yabby.memory(input)).state, 'done');
   }
   assert.match(yabby.claude.rawRequests.join(), /good health/);
-  assert.doesNotMatch(yabby.claude.rawRequests.join(), /migraines|poor health/);
+  assert.doesNotMatch(yabby.claude.rawRequests.join(), /migraines|poor health|tonic|wretched/);
+});
+
+test('a conversation that moves to a small window gets an opening that fits it', async (t) => {
+  const yabby = await start(t);
+  await yabby.call('memory.instruct', { text: 'Be brief. '.repeat(1900) });
+  assert.doesNotMatch(await yabby.promptFor('Hello', { sessionKey: 'main' }), /does not fit/);
+  assert.equal((await yabby.ask('Hello', { model: yabby.local })).state, 'completed');
+  assert.match(yabby.sentLocally(), /Be brief.*does not fit/);
 });

@@ -95,6 +95,11 @@ export class MemoryRows {
     return this.#journal.get<{ n: number }>(`SELECT count(*) AS n ${CURRENT} ${condition}`, ...values)?.n ?? 0;
   }
 
+  ids(filter: Filter): number[] {
+    const [condition, ...values] = where(filter);
+    return this.#journal.all<{ id: number }>(`SELECT m.id ${CURRENT} ${condition}`, ...values).map(({ id }) => id);
+  }
+
   has(filter: Filter): boolean {
     const [condition, ...values] = where(filter);
     return this.#journal.get(`SELECT 1 ${CURRENT} ${condition} LIMIT 1`, ...values) !== undefined;
@@ -103,6 +108,13 @@ export class MemoryRows {
   history(id: number): MemoryVersion[] {
     const sql = `SELECT ${VERSION} FROM memory_versions v ${SOURCE} WHERE memory_id = ? ORDER BY v.id DESC`;
     return this.#journal.all(sql, id);
+  }
+
+  /** Every wording that these memories have had. */
+  wordings(ids: number[]): string[] {
+    const sql = 'SELECT value AS id, text FROM json_each(?) LEFT JOIN memory_versions ON memory_id = value';
+    const versions = this.#journal.all<{ id: number; text: string | null }>(sql, JSON.stringify(ids));
+    return versions.map(({ id, text }) => text ?? this.get(id).text);
   }
 
   /** The memories that said this once, and say something else now. */

@@ -10,6 +10,11 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { toast } from '../ui/toasts.ts';
 
+const figure = (count: number) => count.toLocaleString('en');
+
+const tally = ({ added, changed, removed }: ImportReport) =>
+  `${figure(added.length)} new, ${figure(changed.length)} changed, ${figure(removed.length)} removed`;
+
 export function FileActions() {
   const [conflict, setConflict] = useState<{ path: string; message: string }>();
   const [preview, setPreview] = useState<{ path: string; report: ImportReport }>();
@@ -72,13 +77,13 @@ function ImportPreview({ path, report, onClose }: { path: string; report: Import
   ];
   async function run(choice: 'forget' | 'keep') {
     const done = await request('memory.importFiles', { path, removed: choice });
-    toast(`Imported: ${done.added.length} added, ${done.changed.length} changed, ${done.removed.length} forgotten`);
+    toast(`Imported: ${tally(done)}`);
     onClose();
   }
   return (
     <Dialog title={`Import ${plural(files, 'file')}`} wide onClose={onClose}>
       <p className="soft">
-        {plural(unchanged, 'memory is', 'memories are')} unchanged.
+        {tally(report)}, {figure(unchanged)} unchanged.
         {removed.length > 0 && ' Where you deleted a line, its memory is forgotten for good unless you keep it.'}
       </p>
       {rows.length > 0 && (

@@ -1,35 +1,48 @@
 import { useState } from 'react';
 import { create } from 'zustand';
-import { BACKUPS_NOTE, type Forgotten, type Memory } from '../../contract/memory.ts';
+import { BACKUPS_NOTE, type Forgotten, type Layer, type Memory } from '../../contract/memory.ts';
+import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { LAYERS } from './layers.ts';
+
+/** One memory, or all of a layer. */
+type Doomed = Memory | { layer: Layer; total: number };
 
 /** Kept apart from the memory's row, which is gone before the dialog's second step. */
-const useAsking = create<{ memory?: Memory }>(() => ({}));
+const useAsking = create<{ doomed?: Doomed }>(() => ({}));
 
-export const askToForget = (memory: Memory) => useAsking.setState({ memory });
+export const askToForget = (doomed: Doomed) => useAsking.setState({ doomed });
 
 const close = () => useAsking.setState({}, true);
 
 export function ForgetDialog() {
-  const { memory } = useAsking();
-  return memory && <Steps key={memory.id} memory={memory} />;
+  const { doomed } = useAsking();
+  return doomed && <Steps doomed={doomed} />;
 }
 
-function Steps({ memory }: { memory: Memory }) {
+function Steps({ doomed }: { doomed: Doomed }) {
   const [left, setLeft] = useState<Forgotten['conversations']>();
   const show = (conversations: Forgotten['conversations']) =>
     conversations.length > 0 ? setLeft(conversations) : close();
-  const forget = async () => show((await request('memory.forget', { ids: [memory.id] })).conversations);
+  const isOne = 'id' in doomed;
+  async function forget() {
+    const forgotten = isOne
+      ? request('memory.forget', { ids: [doomed.id] })
+      : request('memory.clear', { layer: doomed.layer });
+    show((await forgotten).conversations);
+  }
 
   if (!left) {
     return (
-      <Dialog title="Forget this?" onClose={close}>
-        <p className="well as-typed memory-excerpt">{memory.text}</p>
+      <Dialog title={isOne ? 'Forget this?' : 'Forget all of these?'} onClose={close}>
+        <p className="well as-typed memory-excerpt">
+          {isOne ? doomed.text : `${LAYERS[doomed.layer]}: ${plural(doomed.total, 'memory', 'memories')}`}
+        </p>
         <p className="soft">
-          It is erased for good, with its earlier versions and every copy in your conversations. What was said of it in
-          other words stays until you delete that conversation.
+          A memory is erased for good, with its earlier versions and every copy in your conversations. What was said of
+          it in other words stays until you delete that conversation.
         </p>
         <p className="faint small">{BACKUPS_NOTE}</p>
         <div className="row end">

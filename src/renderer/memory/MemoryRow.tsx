@@ -7,6 +7,7 @@ import { useQuery } from '../state/use-query.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { Pending } from '../ui/layout.tsx';
+import { Exact } from '../ui/Said.tsx';
 import { EditDialog } from './EditDialog.tsx';
 import { askToForget } from './ForgetDialog.tsx';
 import { LAYERS } from './layers.ts';
@@ -17,9 +18,9 @@ export function Source({ version }: { version: MemoryVersion }) {
   return (
     <>
       <a className={sessionKey ? 'link' : ''} href={sessionKey ? linkTo('chat', sessionKey) : undefined}>
-        {sourceOf(version)}
+        <Exact text={sourceOf(version)} />
       </a>
-      {untrustedSource && `, after reading ${untrustedSource}`} · {formatMoment(at)}
+      {untrustedSource && <Exact text={`, after reading ${untrustedSource}`} />} · {formatMoment(at)}
     </>
   );
 }
@@ -28,11 +29,11 @@ export function MemoryRow({ memory, showsLayer }: { memory: Memory; showsLayer?:
   const [isEditing, setEditing] = useState(false);
   const [showsHistory, setShowsHistory] = useState(false);
   const { layer, day, section, agent, text, versions } = memory;
-  const badges = [showsLayer && LAYERS[layer], day, agent && `Only ${agent}`].filter(Boolean);
+  const badges = [showsLayer && LAYERS[layer], day, agent && `Only for ${agent}`].filter(Boolean);
   return (
     <li className="item memory">
       <div className="grow">
-        <p className="as-typed">
+        <p className="as-typed memory-wording">
           {section && <span className="soft">{section}: </span>}
           {text}
         </p>

@@ -10,7 +10,7 @@ import { Empty, Notice, Page, Pending, Screen, Section } from '../ui/layout.tsx'
 import { useSettled } from '../ui/time.tsx';
 import { EditDialog } from './EditDialog.tsx';
 import { FileActions } from './FileActions.tsx';
-import { ForgetDialog } from './ForgetDialog.tsx';
+import { askToForget, ForgetDialog } from './ForgetDialog.tsx';
 import { Instructions } from './Instructions.tsx';
 import { LAYERS } from './layers.ts';
 import { MemoryRow } from './MemoryRow.tsx';
@@ -94,6 +94,11 @@ function Shelf({ layer }: { layer: Layer }) {
     <>
       <div className="row">
         <p className="grow faint small">{PURPOSES[layer]}</p>
+        {total > 1 && (
+          <Button kind="quiet" onClick={() => askToForget({ layer, total })}>
+            Forget all…
+          </Button>
+        )}
         <Button icon={Plus} onClick={() => setAdding(true)}>
           Add
         </Button>

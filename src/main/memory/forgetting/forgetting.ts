@@ -26,6 +26,12 @@ const RECENT: Record<Table, string> = {
   prefixes: `hash IN (SELECT prefix_hash FROM conversations JOIN runs ON conversations.id = conversation_id WHERE runs.id IN ${RECENT_RUNS})`,
 };
 
+type Source = { id: number; key: string; title: string };
+
+const SOURCES = `SELECT id, key, title FROM conversations WHERE id IN (
+  SELECT conversation_id FROM memory_versions WHERE memory_id IN (SELECT value FROM json_each(?))
+  UNION SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?)))`;
+
 const TYPED_URLS = `DELETE FROM vouched_urls WHERE conversation_id IN
   (SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?))) AND instr(?, rtrim(url, '/'))`;
 
@@ -42,27 +48,13 @@ export class Forgetting {
   /** Removes memories, with every version and every copy. They go in one commit, so a crash cannot orphan a copy. */
   forget(ids: number[]): Promise<Forgotten> {
     const { journal, memories } = this.#with;
-    const { rows } = memories;
-    const versions = () => ids.flatMap((id) => rows.history(rows.get(id).id));
-    return this.#inTurn(async () => {
-      const conversations = await this.#erase(
-        () => versions().map(({ text }) => text),
-        (typed) => {
-          const sql = `SELECT id, key, title FROM conversations WHERE id IN (
-            SELECT conversation_id FROM memory_versions WHERE memory_id IN (SELECT value FROM json_each(?))
-            UNION SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?)))`;
-          const found = journal.all<{ id: number; key: string; title: string }>(
-            sql,
-            JSON.stringify(ids),
-            JSON.stringify(typed),
-          );
-          for (const { id } of found) journal.run('INSERT OR IGNORE INTO forgotten_in VALUES (?)', id);
-          for (const id of ids) rows.delete(id);
-          return found.map(({ key, title }) => ({ key, title }));
-        },
-      );
-      return { conversations };
-    });
+    const remove = (typed: number[]) => {
+      const sources = journal.all<Source>(SOURCES, JSON.stringify(ids), JSON.stringify(typed));
+      for (const { id } of sources) journal.run('INSERT OR IGNORE INTO forgotten_in VALUES (?)', id);
+      for (const id of ids) memories.rows.delete(id);
+      return { conversations: sources.map(({ key, title }) => ({ key, title })) };
+    };
+    return this.#inTurn(() => this.#erase(() => memories.rows.wordings(ids), remove));
   }
 
   /** Notes that a search showed a model this line of a message. */
@@ -93,7 +85,8 @@ export class Forgetting {
     const holders = JSON.stringify(rowids.messages);
     const quotations = 'FROM quotations WHERE message_id IN (SELECT value FROM json_each(?))';
     const quoted = journal.all<{ text: string }>(`SELECT text ${quotations}`, holders).map(({ text }) => text);
-    const missed = [...textsNow(), ...quoted].filter((text) => !texts.includes(text));
+    const sought = new Set(texts);
+    const missed = [...textsNow(), ...quoted].filter((text) => !sought.has(text));
     if (missed.length > 0) return this.#erase(() => [...textsNow(), ...texts, ...missed], alongside);
 
     const eraser = new Eraser(texts);
