@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { startRemembering } from '../../../test/memory.ts';
+import { remembering, startRemembering } from '../../../test/memory.ts';
 import { startService } from '../../../test/openai-server.ts';
 
 /** Yabby with Claude, and the agent "home", which may use only a local model with an 8K window. */
@@ -9,20 +9,19 @@ async function start(t) {
   const service = await startService(t, 'vllm');
   await yabby.call('providers.save', { ...service.settings, local: true, window: 8192 });
   await yabby.addAgent('home', { localOnly: true, model: service.model });
-  return Object.assign(yabby, { local: service.model, sentLocally: () => JSON.stringify(service.requests.at(-1)) });
+  return Object.assign(yabby, { service, sentLocally: () => JSON.stringify(service.requests.at(-1)) });
 }
 
 test("what a local-only agent hears, writes or corrects reaches its own model, and no cloud model's prompt or search", async (t) => {
   const yabby = await start(t);
   const { id } = await yabby.add('Is in good health');
-  await yabby.ask('My health is wretched', { agent: 'home', sessionKey: 'home' });
-  for (const input of [
+  const calls = [
     { action: 'add', text: 'Has migraines', own: false },
     { action: 'add', text: 'Takes a health tonic', layer: 'note' },
     { action: 'update', id, text: 'Has poor health' },
-  ]) {
-    assert.equal((await yabby.call('tools.run', { sessionKey: 'home', name: 'memory', input })).state, 'done');
-  }
+  ].map(remembering);
+  yabby.service.reply(...calls.map((call) => ({ calls: [call] })));
+  await yabby.ask('My health is wretched', { agent: 'home', sessionKey: 'home' });
   await yabby.ask('How is my health?', { agent: 'home', sessionKey: 'later' });
   assert.match(yabby.sentLocally(), /good health.*migraines.*poor health.*tonic/);
 
@@ -42,6 +41,6 @@ test('a conversation that moves to a small window gets an opening that fits it',
   const yabby = await start(t);
   await yabby.call('memory.instruct', { text: 'Be brief. '.repeat(1900) });
   assert.doesNotMatch(await yabby.promptFor('Hello', { sessionKey: 'main' }), /does not fit/);
-  assert.equal((await yabby.ask('Hello', { model: yabby.local })).state, 'completed');
+  assert.equal((await yabby.ask('Hello', { model: yabby.service.model })).state, 'completed');
   assert.match(yabby.sentLocally(), /Be brief.*does not fit/);
 });
