@@ -41,7 +41,10 @@ export async function search(open: OpenCore, query: string, options: Options & {
   const { layer, agent, limit } = options;
   const found = await withCore(open, async (bridge) => ({
     memories: (await call(bridge, 'memory.list', { query, layer, agent, limit })).memories,
-    messages: [] as import('../../contract/recall.ts').Hit[],
+    messages:
+      layer || agent
+        ? []
+        : await call(bridge, 'memory.search', { query, limit: Math.min(limit, 20), kinds: ['message', 'import'] }),
   }));
   const said = found.messages.map(({ time, sessionKey, conversation, speaker, text }) => [
     time === null ? '' : localTime(time),

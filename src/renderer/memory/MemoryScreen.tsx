@@ -14,6 +14,7 @@ import { askToForget, ForgetDialog } from './ForgetDialog.tsx';
 import { Instructions } from './Instructions.tsx';
 import { LAYERS } from './layers.ts';
 import { MemoryRow } from './MemoryRow.tsx';
+import { SaidBefore } from './SaidBefore.tsx';
 import { UnconfirmedRows, useUnconfirmed } from './Unconfirmed.tsx';
 
 const PAGE = 100;
@@ -147,6 +148,7 @@ function Found({ query }: { query: string }) {
           ))}
         </ul>
       )}
+      <SaidBefore query={query} />
     </>
   );
 }
