@@ -75,7 +75,7 @@ test('a copy that the user typed goes too, from a title, a link and an imported 
   await yabby.call('memory.forget', { ids: [id] });
   assert.deepEqual(holding(yabby), []);
   const { messages } = await yabby.call('sessions.get', { key: 'said' });
-  assert.equal(messages[0].text, 'Please keep in mind from now on that [forgotten]. Thanks!');
+  assert.equal(messages[0].content, 'Please keep in mind from now on that [forgotten]. Thanks!');
   assert.equal((await yabby.ask('Go on', { sessionKey: 'said' })).state, 'completed');
 });
 
