@@ -47,6 +47,7 @@ export interface Events {
       | 'usage'
       | 'backups'
       | 'memory'
+      | 'tools'
       | 'history';
   };
   'models.pull': PullProgress;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Approval } from './approval.ts';
 import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } from './changes.ts';
-import type { Agent, CallDetail, CallState, Run, Session, Transcript } from './conversation.ts';
+import type { Agent, CallDetail, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
 import { LIMITS } from './limits.ts';
 import { memoryMethods } from './memory.ts';
@@ -20,6 +20,7 @@ import type {
   Spending,
   Status,
 } from './status.ts';
+import { toolMethods } from './tools.ts';
 
 const id = z.string().min(1).max(200);
 const path = z.string().min(1).max(4096);
@@ -142,14 +143,7 @@ export const methods = {
   ...memoryMethods,
   ...recallMethods,
 
-  'tools.list': returns<{ name: string; description: string; inputSchema: unknown }[]>()({}),
-  /** Runs one tool as the agent would, in a conversation of its own, and resolves when it ends. */
-  'tools.run': returns<{ runId: string; state: CallState; output: string }>()({
-    sessionKey: id,
-    name: id,
-    input: z.unknown(),
-    folders: z.array(path).max(50).default([]),
-  }),
+  ...toolMethods,
 
   'models.list': returns<ModelList>()({}),
   /** Starts an Ollama download; `models.pull` events follow it. */

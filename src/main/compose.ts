@@ -13,6 +13,7 @@ import { runHandlers } from './api/runs.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
 import { setupHandlers } from './api/setup.ts';
+import { toolHandlers } from './api/tools.ts';
 import { Backups } from './database/backups.ts';
 import { openDatabase } from './database/open.ts';
 import { FileBroker } from './files/broker.ts';
@@ -47,6 +48,7 @@ import { readFileTool } from './tools/files/read-file.ts';
 import { searchFilesTool } from './tools/files/search-files.ts';
 import { writeFileTool } from './tools/files/write-file.ts';
 import { BundledTools } from './tools/folders/bundled.ts';
+import { InstalledTools } from './tools/folders/installed.ts';
 import { workplaceOf } from './tools/folders/program-tool.ts';
 import { memoryTool } from './tools/memory/memory.ts';
 import { Catalogue } from './tools/on-demand/catalogue.ts';
@@ -109,7 +111,8 @@ function wire(options: CoreOptions, own: Owner) {
     ...webTools({ network, vouched, settings, secrets }),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
-  const catalogue = new Catalogue(builtIn, [bundled]);
+  const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });
+  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed]);
   const tools = new ToolRunner({
     ...base,
     catalogue,
@@ -126,7 +129,7 @@ function wire(options: CoreOptions, own: Owner) {
     live: new LiveRuns({ ...records, approvals, broker }),
   };
   const services: Services = {
-    ...{ ...runParts, host, hostState, vouched, sandbox, catalogue },
+    ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
     queue: own(new RunQueue(runParts)),
@@ -156,6 +159,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...runHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),
+      ...toolHandlers(services),
       ...agentHandlers(services),
       ...providerHandlers(services),
       ...changeHandlers({ broker, tell: (conversationId, text) => queue.tell(conversationId, text) }),

@@ -6,14 +6,13 @@ import type { CallRecord } from '../journal/calls.ts';
 import type { RunRecord } from '../journal/runs.ts';
 import { spendingReport } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
-import { definitionOf } from '../tools/arguments.ts';
 import type { Handlers } from './core.ts';
 import { openConversation } from './open-conversation.ts';
 import type { Services } from './services.ts';
 
 const OUTPUT_PAGE_CHARS = 100_000;
 
-type Methods = Extract<Method, `${'runs' | 'calls' | 'tools' | 'images' | 'usage'}.${string}`>;
+type Methods = Extract<Method, `${'runs' | 'calls' | 'images' | 'usage'}.${string}` | 'tools.run'>;
 
 export function runHandlers(services: Services): Handlers<Methods> {
   const {
@@ -57,10 +56,10 @@ export function runHandlers(services: Services): Handlers<Methods> {
     },
 
     'usage.get': ({ days }) => spendingReport(journal, settings.current, clock.now(), days),
-    'tools.list': async () => [...catalogue.offered, ...(await catalogue.onDemand()).map(definitionOf)],
 
     async 'tools.run'({ sessionKey, name, input, folders }) {
-      await catalogue.named(name);
+      // The owner may read why a tool is broken, which the model may not.
+      await catalogue.named(name).catch((error) => Promise.reject(error.cause ?? error));
       await services.secrets.learnAll();
       if (conversations.find(sessionKey))
         throw new YabbyError('conflict', `The conversation "${sessionKey}" exists. Give a new key.`);

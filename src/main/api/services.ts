@@ -10,6 +10,7 @@ import type { RunParts } from '../runs/carry-out.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Paths } from '../system/paths.ts';
+import type { InstalledTools } from '../tools/folders/installed.ts';
 import type { Catalogue } from '../tools/on-demand/catalogue.ts';
 import type { CoreOptions } from './core.ts';
 
@@ -25,6 +26,7 @@ export interface Services extends RunParts, Surroundings {
   vouched: VouchedUrls;
   sandbox: Sandbox;
   catalogue: Catalogue;
+  installed: InstalledTools;
   backups: Backups;
   logs: Logs;
 }

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import path from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export const wholeNumber = (least: number, most: number) => (text: string) => {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
@@ -7,3 +8,15 @@ export const wholeNumber = (least: number, most: number) => (text: string) => {
 
 export const dataCommand = (parent: Command, usage: string, description: string) =>
   parent.command(usage).description(description).option('--json', 'print JSON');
+
+export const folderOption = (until: string) =>
+  new Option('--folder <dir>', `grant a folder ${until}; the first is the working folder`).argParser(
+    (folder, earlier: string[] = []) => {
+      // An unset shell variable must not grant the current folder.
+      if (!folder) throw new InvalidArgumentError('Give the path of a folder.');
+      return [...earlier, path.resolve(folder)];
+    },
+  );
+
+export const storeOption = () =>
+  new Option('--store <place>', 'where keys go from now on').choices(['keychain', 'file']);

@@ -1,11 +1,11 @@
-import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
 import { addMemory } from './memory-commands.ts';
-import { dataCommand, wholeNumber } from './options.ts';
+import { dataCommand, folderOption, storeOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
+import { addTools } from './tools-commands.ts';
 
 /** A command's code loads only when it runs. */
 const modules = {
@@ -17,25 +17,13 @@ const modules = {
   models: () => import('./models.ts'),
   serve: () => import('./serve.ts'),
   settings: () => import('./settings.ts'),
-  tools: () => import('./tools.ts'),
 };
-
-const folderOption = (until: string) =>
-  new Option('--folder <dir>', `grant a folder ${until}; the first is the working folder`).argParser(
-    (folder, earlier: string[] = []) => {
-      // An unset shell variable must not grant the current folder.
-      if (!folder) throw new InvalidArgumentError('Give the path of a folder.');
-      return [...earlier, path.resolve(folder)];
-    },
-  );
 
 const modelOption = (description: string) =>
   new Option('--model <model>', `${description}, as claude/ID, ollama/NAME or PROVIDER/NAME`).argParser((model) => {
     if (model.includes('/')) return model;
     throw new InvalidArgumentError('Write a model as claude/ID, ollama/NAME or PROVIDER/NAME.');
   });
-
-const storeOption = () => new Option('--store <place>', 'where keys go from now on').choices(['keychain', 'file']);
 
 const serverCommand = (command: Command) =>
   command
@@ -59,12 +47,6 @@ function addRunning(yabby: Command, open: OpenCore) {
     .addOption(modelOption('the model'))
     .addOption(folderOption('to this conversation'))
     .action(async (words, options) => (await modules.ask()).ask(open, words, options));
-
-  const tools = yabby.command('tools').description('list the tools, or run one without a model');
-  dataCommand(tools, 'list', 'list the tools').action(async (options) => (await modules.tools()).list(open, options));
-  dataCommand(tools, 'run <name>', 'run a tool, with its arguments as JSON on standard input')
-    .addOption(folderOption('to this call'))
-    .action(async (name, options) => (await modules.tools()).run(open, name, options));
 }
 
 function addRepairing(yabby: Command, open: OpenCore) {
@@ -186,6 +168,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
     .helpCommand(true)
     .option('--quick', 'show or hide the quick prompt');
   addRunning(yabby, open);
+  addTools(yabby, open);
   addMemory(yabby, open);
   addRepairing(yabby, open);
   addSettings(yabby, open);

@@ -1,17 +1,28 @@
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
+import type { Settings } from '../../contract/settings.ts';
+import { firstSentence, type SoundTool, TOOL_STATES, TOOL_TERMS, type ToolLanguage } from '../../contract/tools.ts';
 import type { OpenCore } from '../api/core.ts';
 import { parseJson } from '../gateway/json.ts';
 import { newSessionKey, stopped, tellChanges } from './ask.ts';
 import { readInput } from './input.ts';
-import { type Printing, print, table } from './output.ts';
+import { note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
+import { readKey, storingKey } from './settings.ts';
 import { whenAborted } from './signals.ts';
+import { discardTypeAhead, openKeyboard, typedLines } from './terminal.ts';
 import { Watcher } from './watcher.ts';
 
 export async function list(open: OpenCore, options: Printing) {
   const tools = await request(open, 'tools.list', {});
-  print(tools, options, table(tools.map(({ name, description }) => [name, description.split(/(?<=\.)\s/)[0] ?? ''])));
+  const rows = tools.map((tool) => [
+    tool.name,
+    TOOL_STATES[tool.state],
+    tool.state === 'broken' ? tool.problem : firstSentence(tool.description),
+  ]);
+  print(tools, options, table(rows));
+  const waiting = tools.find(({ state }) => state === 'new' || state === 'changed');
+  if (waiting && !options.json) note(`To see what a tool asks for and accept it: yabby tools accept ${waiting.name}`);
 }
 
 export async function run(open: OpenCore, name: string, options: Printing & { folder?: string[] }) {
@@ -24,6 +35,9 @@ export async function run(open: OpenCore, name: string, options: Printing & { fo
     bridge.subscribe((frame) => {
       const isApproval = frame.event === 'approval' || frame.event === 'approval.resolved';
       if (isApproval && frame.payload.sessionKey === sessionKey) watcher.see(frame);
+      // What a shell command prints is its result, and would be shown twice.
+      const isProgress = frame.event === 'call.output' && frame.payload.sessionKey === sessionKey && name !== 'shell';
+      if (isProgress) note(frame.payload.delta.trimEnd());
     });
     const running = call(bridge, 'tools.run', { sessionKey, name, input, folders: options.folder });
     void whenAborted(interrupted).then(() => bridge.request('chat.abort', { sessionKey }));
@@ -35,4 +49,73 @@ export async function run(open: OpenCore, name: string, options: Printing & { fo
     if (result.state === 'denied') throw new YabbyError('failed', `${name} was denied.`);
     if (result.state !== 'done') throw new YabbyError('failed', `${name} failed.`);
   });
+}
+
+export async function create(open: OpenCore, name: string, options: Printing & { language?: ToolLanguage }) {
+  const made = await request(open, 'tools.create', { name, language: options.language });
+  print(made, options, made.folder);
+  note(`Try it: echo '{"path": "notes.txt"}' | yabby tools run ${name} --folder .`);
+  note(`After each change to it: yabby tools accept ${name}`);
+}
+
+/** What the tool's author wrote stands behind a bar, so it cannot pass for Yabby's own lines. */
+function drawReview({ name, state, folder, description, inputSchema, command, asks }: SoundTool, confined: boolean) {
+  return [
+    `${name}, in ${folder}`,
+    ...(state === 'changed' ? [TOOL_TERMS.changed] : []),
+    ...[...description.split('\n'), JSON.stringify(inputSchema)].map((line) => `  | ${line}`),
+    `It runs \`${command.join(' ')}\`, and asks to:`,
+    ...(asks.length > 0 ? asks : [TOOL_TERMS.nothing]).map((ask) => `  - ${ask}`),
+    confined ? TOOL_TERMS.confined : TOOL_TERMS.unconfined,
+  ]
+    .map(spelledOut)
+    .join('\n');
+}
+
+async function agrees(interrupted: AbortSignal): Promise<boolean> {
+  const keyboard = openKeyboard();
+  if (!keyboard) throw new YabbyError('denied', 'There is no terminal to ask on. Add --yes to accept it.');
+  try {
+    await discardTypeAhead(keyboard);
+    process.stderr.write('Accept it? [y/N] ');
+    for await (const line of typedLines(keyboard, interrupted)) return /^y(es)?$/i.test(line.trim());
+    return false;
+  } finally {
+    keyboard.destroy();
+  }
+}
+
+export async function accept(open: OpenCore, name: string, { yes }: { yes?: boolean }) {
+  await withCore(open, async (bridge, interrupted) => {
+    const named = (await call(bridge, 'tools.list', {}))
+      .filter((each) => 'folder' in each)
+      .filter((each) => each.name === name);
+    const tool = named.find(({ state }) => state !== 'broken') ?? named[0];
+    if (!tool)
+      throw new YabbyError('not_found', `There is no tool "${name}" in ${await call(bridge, 'tools.folder', {})}.`);
+    if (tool.state === 'broken') throw new YabbyError('bad_request', `${name} is broken. ${tool.problem}`);
+    note(drawReview(tool, (await call(bridge, 'sandbox.get', {})).state === 'working'));
+    if (!yes && !(await agrees(interrupted))) throw new YabbyError('denied', `${name} was not accepted.`);
+    await call(bridge, 'tools.accept', { name, digest: tool.digest });
+    note(`Accepted ${name}.`);
+    for (const key of tool.secrets) if (!key.source) note(`It needs a key: yabby tools key ${name} ${key.name}`);
+  });
+}
+
+export async function revoke(open: OpenCore, name: string) {
+  await request(open, 'tools.revoke', { name });
+  note(`${name} is off. To use it again: yabby tools accept ${name}`);
+}
+
+export async function setKey(
+  open: OpenCore,
+  name: string,
+  key: string,
+  options: { delete?: boolean; store?: Settings['secretStore'] },
+) {
+  const value = options.delete ? null : await readKey(name);
+  await withCore(open, (bridge) =>
+    storingKey(bridge, options.store, () => call(bridge, 'tools.setKey', { name, key, value })),
+  );
+  if (value !== null) note(`Stored ${key} for ${name}.`);
 }

@@ -4,8 +4,9 @@ import { memoryTables } from './schema/memory.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
+import { toolTables } from './schema/tools.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
-  conversationTables + permissionTables + changeTables + recallTables + memoryTables + providerTables,
+  conversationTables + permissionTables + changeTables + recallTables + memoryTables + providerTables + toolTables,
 ];

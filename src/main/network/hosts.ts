@@ -1,4 +1,6 @@
 import { isIPv4 } from 'node:net';
+import { YabbyError } from '../../contract/errors.ts';
+import { shorten } from '../system/shorten.ts';
 
 const LOCAL_SUFFIX = /\.(?:localhost|local|localdomain|internal|intranet|lan|home|corp|home\.arpa)$/;
 
@@ -24,4 +26,16 @@ export function webUrl(text: string, base?: string): URL | null {
   const url = new URL(text, base);
   url.hash = '';
   return /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : null;
+}
+
+/** Spelled as the gate will see it, which is also how the owner is shown it. */
+export function hostName(text: string): string {
+  const [, name, port] =
+    /^(?:https?:\/\/)?([\p{L}\p{N}_.-]{1,253}|\[[\da-f:.]+\])(?::(\d{1,5}))?\/?$/iu.exec(text) ?? [];
+  const url = name && webUrl(`http://${name}:${port ?? 80}`);
+  if (url) return port ? `${url.hostname}:${Number(port)}` : url.hostname;
+  throw new YabbyError(
+    'bad_request',
+    `hosts: "${shorten(text, 80)}" is not a host. Give each exact name, such as example.com or example.com:8443.`,
+  );
 }

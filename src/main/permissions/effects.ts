@@ -10,6 +10,8 @@ export type Effect =
   /** A file tool touches this many files at once. */
   | { kind: 'bulk'; files: number }
   | CommandEffect
+  /** Runs a tool that the owner accepted, with the hosts that its manifest lists. */
+  | { kind: 'program'; hosts: string[]; sandboxed: boolean }
   | FetchEffect
   /** A query to the search providers that the owner switched on. */
   | { kind: 'search'; query: string }

@@ -68,6 +68,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return effect.files > PREVIEW_ABOVE_FILES ? [{ ask: `It touches more than ${PREVIEW_ABOVE_FILES} files.` }] : [];
     case 'command':
       return commandConcerns(effect, situation);
+    case 'program':
+      return programConcerns(effect, situation);
     case 'fetch':
       return fetchConcerns(effect, situation);
     case 'search':
@@ -140,6 +142,24 @@ function commandConcerns({ words, hosts, outside }: CommandEffect, situation: Si
       offers: afterUntrusted.map((holds) => ({ kind: 'command', words: start ?? [], hosts, afterUntrusted: holds })),
     },
   ];
+}
+
+/** Accepting a tool is a narrow grant of its hosts, which does not hold after untrusted content. */
+function programConcerns({ hosts, sandboxed }: Extract<Effect, { kind: 'program' }>, situation: Situation): Concern[] {
+  if (!sandboxed) {
+    return [
+      {
+        ask: 'The sandbox is not working, so it runs freely: it can reach all your files and the network.',
+        final: true,
+      },
+    ];
+  }
+  if (hosts.length === 0) return [];
+  if (situation.repeatsInterrupted) {
+    return [{ ask: 'This call was cut off earlier, and may already have done its work.', once: true }];
+  }
+  if (!situation.untrusted) return [];
+  return [{ ask: `It can send what it is given to ${hosts.join(', ')}. What is sent cannot be taken back.` }];
 }
 
 function fetchConcerns({ url, vouched, privateAddress }: FetchEffect, situation: Situation): Concern[] {

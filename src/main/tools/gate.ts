@@ -108,7 +108,7 @@ export class Gate {
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,
         fetches: has('fetch') ? calls.fetchesBefore(this.#call) : 0,
-        repeatsInterrupted: has('command') && calls.repeatsInterrupted(this.#call),
+        repeatsInterrupted: (has('command') || has('program')) && calls.repeatsInterrupted(this.#call),
       });
     } catch (error) {
       return { verdict: 'deny', reason: `the permissions could not be worked out. ${toProblem(error).message}` };

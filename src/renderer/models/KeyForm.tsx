@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import type { SecretName } from '../../contract/settings.ts';
-import type { SecretsState } from '../../contract/status.ts';
+import type { SecretSource, SecretsState } from '../../contract/status.ts';
 import { request } from '../bridge/bridge.ts';
 import { useSettings } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
@@ -15,20 +15,48 @@ export const SOURCES = {
 };
 
 export function KeyForm({ name, label, secrets }: { name: SecretName; label: string; secrets: SecretsState }) {
+  return (
+    <StoredKey
+      {...{ label, secrets }}
+      source={secrets.sources[name]}
+      variable={`${name.toUpperCase()}_API_KEY`}
+      action={name === 'anthropic' ? 'Test and save' : 'Save'}
+      store={(value) =>
+        value === null ? request('secrets.delete', { name }) : request('secrets.set', { name, value })
+      }
+    />
+  );
+}
+
+interface StoredKeyProps {
+  label: string;
+  /** Says which key it is once it is stored, where there may be several. */
+  named?: boolean;
+  action?: string;
+  source: SecretSource | null;
+  variable: string;
+  secrets: SecretsState;
+  /** Null removes it. */
+  store(value: string | null): Promise<unknown>;
+}
+
+export function StoredKey({ label, named, action = 'Save', source, variable, secrets, store }: StoredKeyProps) {
   const [isReplacing, setReplacing] = useState(false);
-  const source = secrets.sources[name];
 
   if (source && !isReplacing) {
     return (
       <div className="row soft">
         <KeyRound />
-        <span className="grow">{SOURCES[source]}</span>
+        <span className="grow">
+          {named && `${label}: `}
+          {SOURCES[source]}
+        </span>
         {(source === 'keychain' || source === 'file') && (
           <>
             <Button kind="quiet" onClick={() => setReplacing(true)}>
               Replace
             </Button>
-            <Button kind="quiet" onClick={() => request('secrets.delete', { name })}>
+            <Button kind="quiet" onClick={() => store(null)}>
               Remove
             </Button>
           </>
@@ -39,7 +67,7 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
 
   async function save(field: (name: string) => string) {
     if (field('inFile')) await request('settings.update', { secretStore: 'file' });
-    await request('secrets.set', { name, value: field('key') });
+    await store(field('key'));
     setReplacing(false);
   }
 
@@ -52,9 +80,9 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
             Cancel
           </Button>
         )}
-        <Button type="submit">{name === 'anthropic' ? 'Test and save' : 'Save'}</Button>
+        <Button type="submit">{action}</Button>
       </div>
-      <NoKeychain secrets={secrets} variable={`${name.toUpperCase()}_API_KEY`} />
+      <NoKeychain secrets={secrets} variable={variable} />
     </Form>
   );
 }

@@ -8,12 +8,14 @@ import { Limits } from './Limits.tsx';
 import { Models } from './Models.tsx';
 import { Network } from './Network.tsx';
 import { Permissions } from './Permissions.tsx';
+import { Tools } from './Tools.tsx';
 import './settings.css';
 
 const TABS = {
   general: General,
   models: Models,
   agents: Agents,
+  tools: Tools,
   permissions: Permissions,
   limits: Limits,
   network: Network,
@@ -23,6 +25,7 @@ const NAMES = {
   general: 'General',
   models: 'Models',
   agents: 'Agents',
+  tools: 'Tools',
   permissions: 'Permissions',
   limits: 'Limits',
   network: 'Network',

@@ -64,11 +64,11 @@ export class BundledTools implements ToolSource {
   async #read(name: string) {
     const { readManifest } = await import('./manifest.ts');
     const folder = path.join(FOLDER, name);
-    const manifest = await readManifest(folder);
+    const manifest = await readManifest(folder, { bundled: true });
     // The source in tests, and the build otherwise.
     const main = createRequire(import.meta.url).resolve(`#tools/${name}`);
     const command = manifest.command.map((word) => (word === 'main.ts' ? main : word));
     const program = { manifest: { ...manifest, command }, folder, code: ownCode(), bundled: true };
-    return { tool: toolOf(program, this.#workplace), hidden: manifest.hidden };
+    return { tool: toolOf(program, this.#workplace), hidden: manifest.hidden === true };
   }
 }

@@ -5,7 +5,7 @@ import { realPath } from '../../system/real-path.ts';
 
 /** Leaves room for buffers and threads, so that Node mostly says itself that it ran out. */
 const HEAP_SHARE = 0.75;
-const LARGEST_FILE_KIB = 2 ** 20;
+const LARGEST_FILE_KIB = 4 * 2 ** 20;
 
 export interface Launch {
   command: string;

@@ -1,34 +1,75 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { parse } from 'yaml';
-import { z } from 'zod';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
+import { manifestFrom, usualSpelling } from './manifest-fields.ts';
+import { Slip } from './slip.ts';
 
-const list = z.array(z.string()).default([]);
-const schema = z.record(z.string(), z.unknown());
+const LARGEST_KIB = 64;
 
-const fields = z.strictObject({
-  name: z.string(),
-  description: z.string(),
-  keywords: z.string().optional(),
-  verb: z.string().optional(),
-  hidden: z.boolean().default(false),
-  command: z.string().transform((line) => line.split(' ')),
-  input_schema: schema,
-  output_schema: schema.optional(),
-  paths: z.strictObject({ read: list, write: list, edit: list, beside: list }).prefault({}),
-  hosts: list,
-  secrets: list,
-  timeout: z.number().default(120),
-  memory: z.number().default(2048),
-});
+const GIVEN_TWICE = 'This key is given twice.';
+const ADVICE: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces, not tabs.',
+  BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and line up the keys that belong together.',
+  DUPLICATE_KEY: GIVEN_TWICE,
+  MULTIPLE_DOCS: 'A manifest describes one tool. Remove the "---".',
+};
 
-export type Manifest = z.infer<typeof fields> & { input: z.ZodType; output: z.ZodType | undefined };
+export type Manifest = ReturnType<typeof manifestFrom>;
 
-export async function readManifest(folder: string): Promise<Manifest> {
-  const read = fields.parse(parse(await readFile(path.join(folder, 'tool.yaml'), 'utf8')));
-  return {
-    ...read,
-    input: z.fromJSONSchema({ additionalProperties: false, ...read.input_schema }),
-    output: read.output_schema && z.fromJSONSchema(read.output_schema),
-  };
+/** Where the deepest of these keys that exists is written. */
+function offsetOf(document: Document, keys: readonly PropertyKey[]): number | undefined {
+  let node: unknown = document.contents;
+  let offset: number | undefined;
+  for (const key of keys) {
+    const spelled = (written: unknown) =>
+      isScalar(written) && [String(written.value), usualSpelling(String(written.value))].includes(String(key));
+    const pair = isMap(node) ? node.items.find((each) => spelled(each.key)) : undefined;
+    node = isSeq(node) ? node.items[key as number] : pair?.value;
+    const named = pair?.key ?? node;
+    if (isNode(named)) offset = named.range?.[0];
+  }
+  return offset;
+}
+
+export function parseManifest(text: string, { bundled = false } = {}): Manifest {
+  const lineCounter = new LineCounter();
+  // Text copied from a web page is often indented with no-break spaces.
+  const source = text.replace(/\r\n?/g, '\n').replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (gap) => ' '.repeat(gap.length));
+  const document = parseDocument(source, { lineCounter, prettyErrors: false });
+  const mistake = (offset: number | undefined, message: string) =>
+    new YabbyError(
+      'bad_request',
+      `tool.yaml${offset === undefined ? '' : `, line ${lineCounter.linePos(offset).line}`}: ${message}`,
+    );
+  const [error] = document.errors;
+  if (error) throw mistake(error.pos[0], ADVICE[error.code] ?? `${error.message}.`);
+  const keys = isMap(document.contents) ? document.contents.items.map(({ key }) => key) : [];
+  const spellings = keys.map((key) => usualSpelling(String(key)));
+  const repeated = keys.find((_, index) => spellings.indexOf(spellings[index] ?? '') < index);
+  if (repeated) throw mistake(repeated.range[0], GIVEN_TWICE);
+  try {
+    return manifestFrom(document.toJS(), bundled);
+  } catch (slip) {
+    throw mistake(slip instanceof Slip ? offsetOf(document, slip.at) : undefined, toProblem(slip).message);
+  }
+}
+
+export async function readManifest(folder: string, options?: { bundled: boolean }): Promise<Manifest> {
+  const names = (await readdir(folder)).filter((name) => /^tool\.ya?ml$/i.test(name));
+  const [name] = names;
+  if (!name) throw new YabbyError('not_found', 'There is no tool.yaml at the top of this folder.');
+  if (names.length > 1) throw new YabbyError('conflict', `This folder has both ${names.join(' and ')}. Keep one.`);
+  const file = path.join(folder, name);
+  const found = await stat(file);
+  if (!found.isFile() || found.size > LARGEST_KIB * 1024) {
+    throw new YabbyError('too_large', `${name} must be a file of at most ${LARGEST_KIB} KiB.`);
+  }
+  const bytes = await readFile(file);
+  // Yabby's own are UTF-8, and need not wait for the tables of other encodings to load.
+  const text = options?.bundled
+    ? bytes.toString()
+    : (await import('../../system/text-file.ts')).decodeText(bytes)?.text;
+  if (text === undefined) throw new YabbyError('bad_request', `${name} is not plain text.`);
+  return parseManifest(text, options);
 }

@@ -1,11 +1,13 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import type { CallContext } from '../tool.ts';
-import type { Manifest } from './manifest.ts';
 
 const MOST_PATHS = 200;
-const USES = ['read', 'write', 'edit'] as const;
+export const USES = ['read', 'write', 'edit'] as const;
 
 export type Use = (typeof USES)[number];
+
+/** Which arguments hold paths, by what is done with them. */
+type Selectors = Record<Use, string[]>;
 
 export interface NamedPath {
   use: Use;
@@ -29,7 +31,7 @@ function replaceAt(value: unknown, steps: string[], replace: (written: string) =
 }
 
 /** A copy of the arguments, with each one that the manifest calls a path replaced. */
-export function replacePaths(input: unknown, paths: Manifest['paths'], replace: (named: NamedPath) => string): unknown {
+export function replacePaths(input: unknown, paths: Selectors, replace: (named: NamedPath) => string): unknown {
   let replaced = input;
   for (const use of USES) {
     for (const selector of paths[use])
@@ -39,7 +41,7 @@ export function replacePaths(input: unknown, paths: Manifest['paths'], replace: 
 }
 
 /** The arguments with their paths made absolute, and those paths. */
-export function resolvePaths(given: unknown, paths: Manifest['paths'], context: CallContext) {
+export function resolvePaths(given: unknown, paths: Selectors, context: CallContext) {
   const named = new Map<string, NamedPath>();
   const input = replacePaths(given, paths, ({ use, path: written }) => {
     const path = context.resolve(written);

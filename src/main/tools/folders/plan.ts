@@ -8,6 +8,7 @@ import type { Effect } from '../../permissions/effects.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { isInside } from '../../system/inside.ts';
 import { shown } from '../files/paths.ts';
+import { privateServersAmong } from '../shell/shell.ts';
 import type { CallContext, Execution, Plan, ToolResult } from '../tool.ts';
 import { type Program, runChild } from './child.ts';
 import { type NamedPath, replacePaths, resolvePaths } from './path-arguments.ts';
@@ -66,6 +67,8 @@ export async function planChild(program: Program, given: unknown, context: CallC
   const { input, named: asked } = resolvePaths(given, manifest.paths, context);
   const named = [...asked, ...companionsOf(asked, manifest.paths.beside, context)];
   const sandboxed = (await sandbox.state()).state === 'working';
+  const { name, hosts, command } = manifest;
+  const unconfined = !sandboxed && !bundled;
   const reads = named.filter(({ use }) => use === 'read').map((each) => each.path);
   const opened = named.find(({ use }) => use !== 'write');
   const subject = named.find(({ use }) => use !== 'read') ?? opened;
@@ -79,7 +82,11 @@ export async function planChild(program: Program, given: unknown, context: CallC
       attached: reads.filter((file) => isInside(context.scratchFolder, file)),
       staging,
       sandboxed,
-      begin() {},
+      begin() {
+        // Until the broker acts, a confined program with no network has done nothing, and can safely run again.
+        if (hosts.length > 0 || unconfined) execution.begin();
+        if (unconfined) broker.noteNotCovered(context, `What ${name} did to files that it was not given`);
+      },
     };
     const value = valueIn(await runChild(program, job, sandbox, execution), manifest, staging);
     const images = await imagesIn(value, staging);
@@ -91,14 +98,25 @@ export async function planChild(program: Program, given: unknown, context: CallC
       images,
       failed,
       summary: failed ? 'Not saved' : (summary ?? (done > 0 ? `Saved ${plural(done, 'file')}` : 'Done')),
-      source: bundled ? (opened ? `the file ${opened.path}` : null) : `the tool ${manifest.name}`,
+      source: bundled ? (opened ? `the file ${opened.path}` : null) : `the tool ${name}`,
     };
   }
 
   return {
     verb: manifest.verb ?? 'Run',
-    object: manifest.verb ? object : `${manifest.name} ${object}`.trim(),
-    effects: named.map(({ use, path: file }): Effect => ({ kind: use === 'read' ? 'read' : 'change', path: file })),
+    object: manifest.verb ? object : `${name} ${object}`.trim(),
+    effects: [
+      ...named.map(({ use, path: file }): Effect => ({ kind: use === 'read' ? 'read' : 'change', path: file })),
+      ...(bundled && hosts.length === 0 ? [] : [{ kind: 'program' as const, hosts, sandboxed }]),
+      ...(sandboxed ? await privateServersAmong(hosts) : []),
+    ],
+    ...(!bundled && {
+      title: `Run the tool ${name}${unconfined ? ' outside the sandbox' : ''}`,
+      preview: () => {
+        const shownAs = `${command.join(' ')}\n${JSON.stringify(input, null, 2)}`;
+        return { kind: 'command', command: shownAs, folder: program.folder, hosts, sandboxed };
+      },
+    }),
     async run(execution) {
       const staging = new Staging(path.join(await workplace.stagingFolder(), randomUUID()));
       return carryOut(staging, execution).finally(() => rm(staging.folder, { recursive: true, force: true }));

@@ -20,7 +20,7 @@ export function workplaceOf(parts: { sandbox: Sandbox; broker: FileBroker; paths
 }
 
 export function toolOf(program: Program, workplace: Workplace): ProgramTool {
-  const { name, description, keywords, input, input_schema: inputSchema } = program.manifest;
+  const { name, description, keywords, input, inputSchema } = program.manifest;
   return {
     ...{ name, description, keywords, input, inputSchema, onDemand: true },
     plan: async (given, context) => (await import('./plan.ts')).planChild(program, given, context, workplace),

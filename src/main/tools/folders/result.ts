@@ -13,9 +13,15 @@ const LAST_LINES = 20;
 const MOST_IMAGES = 10;
 const OUT_OF_MEMORY = /out of memory|MemoryError|allocation failed|cannot allocate memory|bad_alloc/i;
 
-function jsonIn(printed: string): { value: unknown } | undefined {
+const HAS_LONG_INTEGER = /[:[,]\s*-?\d{16}/;
+
+/** An id of twenty digits would be rounded on its way through a number. */
+const keepingDigits = (_: string, value: unknown, { source = '' } = {}) =>
+  /^-?\d{16,}$/.test(source) ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(source) : value;
+
+function jsonIn(printed: string, reviver?: typeof keepingDigits): { value: unknown } | undefined {
   try {
-    return { value: JSON.parse(printed) };
+    return { value: JSON.parse(printed, reviver) };
   } catch {
     return undefined;
   }
@@ -44,7 +50,7 @@ export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unk
     throw failure(`${name} printed something other than one JSON value. ${advice} It printed:\n${printed}`);
   }
   const checked = output?.safeParse(value, { reportInput: true });
-  if (checked?.success !== false) return value;
+  if (checked?.success !== false) return HAS_LONG_INTEGER.test(printed) ? jsonIn(printed, keepingDigits)?.value : value;
   throw failure(
     `The result of ${name} does not fit its output_schema. ${describeIssues(checked.error.issues, 'result')}`,
   );

@@ -1,6 +1,7 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { shorten } from '../../system/shorten.ts';
 import { definitionOf } from '../arguments.ts';
+import type { BundledTools } from '../folders/bundled.ts';
 import type { Tool, ToolDefinition } from '../tool.ts';
 import { MORE_TOOLS, moreTools } from './more-tools.ts';
 
@@ -14,18 +15,29 @@ export interface ToolSource {
 /** Every tool there is. Of two with the same name, the earlier wins. */
 export class Catalogue {
   readonly #builtIn: Tool[];
+  readonly #bundled: BundledTools;
   readonly #sources: ToolSource[];
   #offered: ToolDefinition[] | undefined;
 
-  constructor(builtIn: Tool[], sources: ToolSource[]) {
+  constructor(builtIn: Tool[], bundled: BundledTools, sources: ToolSource[]) {
     this.#builtIn = [...builtIn, moreTools(() => this.onDemand())];
-    this.#sources = sources;
+    this.#bundled = bundled;
+    this.#sources = [bundled, ...sources];
   }
 
   /** What every request carries. It never depends on what is installed. */
   get offered(): ToolDefinition[] {
     this.#offered ??= this.#builtIn.filter((tool) => !tool.onDemand).map(definitionOf);
     return this.#offered;
+  }
+
+  /** Those that come with Yabby. */
+  async own(): Promise<Tool[]> {
+    return [...this.#builtIn, ...(await this.#bundled.usable())];
+  }
+
+  isOwn(name: string): boolean {
+    return this.#builtIn.some((tool) => tool.name === name) || this.#bundled.names.includes(name);
   }
 
   async onDemand(): Promise<Tool[]> {

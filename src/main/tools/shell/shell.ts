@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { FileBroker } from '../../files/broker.ts';
-import { webUrl } from '../../network/hosts.ts';
+import { hostName } from '../../network/hosts.ts';
 import type { Effect } from '../../permissions/effects.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { shorten } from '../../system/shorten.ts';
@@ -78,20 +78,8 @@ export const shellTool = ({ sandbox, broker }: { sandbox: Sandbox; broker: FileB
     },
   });
 
-/** Spelled as the gate will see it, which is also how the owner is shown it. */
-function hostName(text: string): string {
-  const [, name, port] =
-    /^(?:https?:\/\/)?([\p{L}\p{N}_.-]{1,253}|\[[\da-f:.]+\])(?::(\d{1,5}))?\/?$/iu.exec(text) ?? [];
-  const url = name && webUrl(`http://${name}:${port ?? 80}`);
-  if (url) return port ? `${url.hostname}:${Number(port)}` : url.hostname;
-  throw new YabbyError(
-    'bad_request',
-    `hosts: "${shorten(text, 80)}" is not a host. Give each exact name, such as example.com or example.com:8443.`,
-  );
-}
-
 /** The gate would refuse these unless they are granted, so the owner is not asked for nothing. */
-async function privateServersAmong(hosts: string[]): Promise<Effect[]> {
+export async function privateServersAmong(hosts: string[]): Promise<Effect[]> {
   const urls = hosts.filter((host) => /:\d+$/.test(host)).map((host) => new URL(`http://${host}`));
   if (urls.length === 0) return [];
   const { namesPrivateAddress } = await import('../../network/addresses.ts');

@@ -1,0 +1,33 @@
+import { type Command, Option } from 'commander';
+import type { OpenCore } from '../api/core.ts';
+import { dataCommand, folderOption, storeOption } from './options.ts';
+
+const load = () => import('./tools.ts');
+
+export function addTools(yabby: Command, open: OpenCore) {
+  const tools = yabby.command('tools').description('list the tools, run one without a model, or add your own');
+  dataCommand(tools, 'list', 'list the tools').action(async (options) => (await load()).list(open, options));
+  dataCommand(tools, 'run <name>', 'run a tool, with its arguments as JSON on standard input')
+    .addOption(folderOption('to this call'))
+    .action(async (name, options) => (await load()).run(open, name, options));
+  dataCommand(tools, 'new <name>', 'start a tool of your own, and print its folder')
+    .addOption(
+      new Option('--language <language>', 'of its program (default: javascript)').choices(['javascript', 'python']),
+    )
+    .action(async (name, options) => (await load()).create(open, name, options));
+  tools
+    .command('accept <name>')
+    .description('see what a new or changed tool asks for, and let it run')
+    .option('--yes', 'accept without being asked')
+    .action(async (name, options) => (await load()).accept(open, name, options));
+  tools
+    .command('revoke <name>')
+    .description('switch one of your tools off until you accept it again')
+    .action(async (name) => (await load()).revoke(open, name));
+  tools
+    .command('key <name> <key>')
+    .description('store a key that a tool asks for; its value is on standard input')
+    .option('--delete', 'remove the stored key instead')
+    .addOption(storeOption())
+    .action(async (name, key, options) => (await load()).setKey(open, name, key, options));
+}

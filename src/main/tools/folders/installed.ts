@@ -1,0 +1,159 @@
+import path from 'node:path';
+import { YabbyError } from '../../../contract/errors.ts';
+import type { InstalledTool } from '../../../contract/tools.ts';
+import type { Journal } from '../../journal/journal.ts';
+import type { Redactor } from '../../secrets/redactor.ts';
+import type { KeyPlace, Secrets } from '../../secrets/secrets.ts';
+import type { Paths } from '../../system/paths.ts';
+import { shorten } from '../../system/shorten.ts';
+import type { ToolSource } from '../on-demand/catalogue.ts';
+import type { Tool } from '../tool.ts';
+import { asksOf } from './asks.ts';
+import type { Workplace } from './plan.ts';
+import { toolOf } from './program-tool.ts';
+import { type Found, Shelf, type Sound } from './shelf.ts';
+
+interface Dependencies {
+  paths: Pick<Paths, 'tools'>;
+  journal: Journal;
+  secrets: Secrets;
+  redactor: Redactor;
+  workplace: Workplace;
+  /** Whether one of Yabby's own tools has this name. */
+  isTaken(name: string): boolean;
+}
+
+/** Never the bare name: a tool could then ask for any key in Yabby's environment. */
+const placeOf = (tool: string, secret: string): KeyPlace => ({
+  name: `tool ${tool} ${secret}`,
+  variable: `YABBY_TOOL_${tool.replaceAll('-', '_')}__${secret}`.toUpperCase(),
+});
+
+/** The user's own tools. One runs only while its folder is, byte for byte, what the user accepted. */
+export class InstalledTools implements ToolSource {
+  readonly #with: Dependencies;
+  readonly #shelf: Shelf;
+
+  constructor(dependencies: Dependencies) {
+    this.#with = dependencies;
+    this.#shelf = new Shelf(dependencies.paths.tools);
+  }
+
+  async usable(): Promise<Tool[]> {
+    const sound = (await this.#all()).filter((found) => 'manifest' in found);
+    return sound.filter((found) => this.#acceptance(found) === 'accepted').map((found) => this.#toolOf(found));
+  }
+
+  async named(name: string): Promise<Tool | undefined> {
+    const found = await this.#find(name);
+    if (!found) return undefined;
+    const refusal = (why: string, command: string) =>
+      new YabbyError('denied', `The tool ${name} ${why} in Settings, under Tools, or with \`yabby tools ${command}\`.`);
+    // The problem may quote a manifest that nobody has accepted, so it is not for the model.
+    if ('problem' in found)
+      throw Object.assign(refusal('is broken. The user can see why', 'list'), { cause: brokenError(found) });
+    const acceptance = this.#acceptance(found);
+    if (acceptance !== 'accepted') {
+      const why = acceptance === 'new' ? 'has not been accepted' : 'has changed since it was accepted';
+      throw refusal(`${why}. Only the user can accept it,`, `accept ${name}`);
+    }
+    const missing = this.#secretsOf(found).find(({ source }) => !source)?.name;
+    if (missing) throw refusal(`needs the key ${missing}. Only the user can give it,`, `key ${name} ${missing}`);
+    return this.#toolOf(found);
+  }
+
+  async list(): Promise<InstalledTool[]> {
+    return (await this.#all()).map((found) => {
+      const { name, folder } = found;
+      if ('problem' in found) return { name, folder, state: 'broken', problem: found.problem };
+      const { manifest, digest } = found;
+      const { description, command, inputSchema } = manifest;
+      const secrets = this.#secretsOf(found);
+      const acceptance = this.#acceptance(found);
+      const state =
+        acceptance !== 'accepted' ? acceptance : secrets.every(({ source }) => source) ? 'ready' : 'needs-key';
+      return { name, folder, state, description, command, inputSchema, digest, secrets, asks: asksOf(manifest) };
+    });
+  }
+
+  /** `digest` is that of what the user was shown. */
+  async accept(name: string, digest: string): Promise<void> {
+    if ((await this.#sound(name)).digest !== digest) {
+      throw new YabbyError('conflict', `${name} has changed since it was shown. Look at it again.`);
+    }
+    this.#with.journal.run('INSERT OR REPLACE INTO accepted_tools VALUES (?, ?)', name, digest);
+  }
+
+  revoke(name: string): void {
+    if (!this.#acceptedDigest(name))
+      throw new YabbyError('not_found', `You have accepted no tool "${shorten(name, 64)}".`);
+    this.#with.journal.run('DELETE FROM accepted_tools WHERE name = ?', name);
+  }
+
+  /** Null removes it. */
+  async setSecret(name: string, secret: string, value: string | null): Promise<void> {
+    const { secrets } = this.#with;
+    if (value === null) return secrets.delete(placeOf(name, secret));
+    const wanted = (await this.#sound(name)).manifest.secrets;
+    // The wrong word is not repeated, because it may be the key itself.
+    if (!wanted.includes(secret))
+      throw new YabbyError('bad_request', `${name} asks for ${wanted.join(', ') || 'no keys'}.`);
+    await secrets.set(placeOf(name, secret), value);
+  }
+
+  async #all(): Promise<Found[]> {
+    const problem = "One of Yabby's own tools has this name. Change the name in tool.yaml.";
+    return (await this.#shelf.all()).map((found) =>
+      this.#with.isTaken(found.name) ? { name: found.name, folder: found.folder, problem } : found,
+    );
+  }
+
+  async #find(name: string): Promise<Found | undefined> {
+    const matches = (await this.#all()).filter((found) => found.name === name);
+    return matches.find((found) => 'manifest' in found) ?? matches[0];
+  }
+
+  async #sound(name: string): Promise<Sound> {
+    const found = await this.#find(name);
+    if (!found) throw new YabbyError('not_found', `There is no tool "${shorten(name, 64)}" in ${this.#shelf.folder}.`);
+    if ('problem' in found) throw brokenError(found);
+    return found;
+  }
+
+  #acceptedDigest(name: string) {
+    return this.#with.journal.get<{ digest: string }>('SELECT digest FROM accepted_tools WHERE name = ?', name)?.digest;
+  }
+
+  #acceptance({ name, digest }: Sound) {
+    const accepted = this.#acceptedDigest(name);
+    return accepted === digest ? 'accepted' : accepted ? 'changed' : 'new';
+  }
+
+  #secretsOf({ name, manifest }: Sound) {
+    return manifest.secrets.map((secret) => {
+      const place = placeOf(name, secret);
+      return { name: secret, variable: place.variable, source: this.#with.secrets.sourceOf(place) };
+    });
+  }
+
+  #toolOf({ name, folder, manifest }: Sound): Tool {
+    const { secrets, redactor, workplace } = this.#with;
+    const fetchSecret = async (secret: string) => {
+      const value = await secrets.get(placeOf(name, secret));
+      if (!value)
+        throw new YabbyError(
+          'failed',
+          `The key ${secret} of ${name} is no longer stored. The user must give it again.`,
+        );
+      // As a program would print it in its result, or in an address that failed.
+      for (const spelling of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])
+        redactor.add(spelling);
+      return [secret, value];
+    };
+    const fetchAll = async () => Object.fromEntries(await Promise.all(manifest.secrets.map(fetchSecret)));
+    return toolOf({ manifest, folder, code: [folder], bundled: false, secrets: fetchAll }, workplace);
+  }
+}
+
+const brokenError = ({ folder, problem }: { folder: string; problem: string }) =>
+  new YabbyError('bad_request', `${path.basename(folder)} is broken. ${problem}`);

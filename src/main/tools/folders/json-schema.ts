@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { toProblem } from '../../../contract/errors.ts';
+import { words } from '../../system/words.ts';
+import { isObject } from '../arguments.ts';
+import { Slip } from './slip.ts';
+
+export type JsonSchema = Record<string, unknown>;
+type Place = readonly PropertyKey[];
+
+const MOST_NESTED = 20;
+const TYPES = words('string number integer boolean object array null');
+const ONE_SCHEMA = words('items additionalProperties propertyNames contains');
+const SCHEMA_LISTS = words('anyOf oneOf allOf prefixItems');
+const SCHEMA_MAPS = words('properties patternProperties $defs definitions');
+const NUMBERS = words(`
+  minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties
+  maxProperties`);
+const AS_WRITTEN = words(`
+  $schema $id $ref $comment title description default examples example deprecated format pattern const nullable
+  uniqueItems`);
+
+function tidyKeyword(keyword: string, value: unknown, at: Place): unknown {
+  const wrong = (kind: string) => new Slip(at, `"${keyword}" must be ${kind}.`);
+  if (ONE_SCHEMA.includes(keyword)) return typeof value === 'boolean' ? value : tidySchema(value, at);
+  if (SCHEMA_MAPS.includes(keyword)) {
+    if (value !== null && !isObject(value)) throw wrong('names, each with its schema indented beneath it');
+    return Object.fromEntries(
+      Object.entries(value ?? {}).map(([name, inner]) => [name, tidySchema(inner, [...at, name])]),
+    );
+  }
+  if (SCHEMA_LISTS.includes(keyword) || keyword === 'enum') {
+    if (!Array.isArray(value)) throw wrong('a list, such as [a, b]');
+    return keyword === 'enum' ? value : value.map((inner, index) => tidySchema(inner, [...at, index]));
+  }
+  if (keyword === 'required') {
+    if (typeof value === 'boolean') throw wrong('a list of names beside "properties", such as required: [city]');
+    return [value ?? []].flat().map(String);
+  }
+  if (keyword === 'type') {
+    // YAML reads an unquoted null as no value.
+    const types = [value].flat().map((type) => String(type).toLowerCase());
+    if (!types.every((type) => TYPES.includes(type))) throw wrong(`one of ${TYPES.join(', ')}`);
+    return types.length === 1 ? types[0] : types;
+  }
+  if (NUMBERS.includes(keyword) && typeof value !== 'number') throw wrong('a number');
+  if ([...NUMBERS, ...AS_WRITTEN].includes(keyword) || keyword.startsWith('x-')) return value;
+  const advice = value === null ? 'Put text that holds a comma in quotes.' : 'Fields belong under "properties".';
+  throw new Slip(at, `"${keyword}" is not a JSON Schema keyword that Yabby checks. ${advice}`);
+}
+
+/** Fills in what people leave out. Anything that would silently go unchecked, such as a misspelt keyword, is refused. */
+export function tidySchema(written: unknown, at: Place): JsonSchema {
+  if (at.length > 2 * MOST_NESTED) throw new Slip(at, `A schema can be nested at most ${MOST_NESTED} deep.`);
+  if (typeof written === 'string') return { type: tidyKeyword('type', written, at) };
+  if (!isObject(written)) throw new Slip(at, `"${String(at.at(-1))}" needs a schema beneath it, such as type: string.`);
+  const schema = Object.fromEntries(
+    Object.entries(written).map(([keyword, value]) => [keyword, tidyKeyword(keyword, value, [...at, keyword])]),
+  );
+  const { properties, items, required = [] } = schema;
+  const stray = isObject(properties) && (required as string[]).find((name) => !Object.hasOwn(properties, name));
+  if (stray) throw new Slip([...at, 'required'], `"${stray}" is required, but is not among the properties.`);
+  return properties || items ? { type: properties ? 'object' : 'array', ...schema } : schema;
+}
+
+export function validatorFor(schema: JsonSchema, at: Place): z.ZodType {
+  try {
+    // The shared registry would keep every schema with an id for good.
+    return z.fromJSONSchema(schema, { registry: z.registry() });
+  } catch (error) {
+    throw new Slip(at, `This schema cannot be used. ${toProblem(error).message}.`);
+  }
+}
+
+/** Whether these keys could lead to text in a value that fits the schema. */
+export function leadsToText(schema: unknown, steps: string[]): boolean {
+  if (!isObject(schema)) return schema === true;
+  const { type, properties = {}, items, anyOf = [], oneOf = [], allOf = [] } = schema;
+  const ways = [items ?? [], anyOf, oneOf, allOf].flat();
+  if (schema.$ref || ways.some((way) => leadsToText(way, steps))) return true;
+  const [step, ...rest] = steps;
+  if (step === undefined)
+    return ways.length === 0 && (!type || [type].flat().some((each) => each === 'string' || each === 'array'));
+  const fields = Object.entries(properties as JsonSchema).filter(([name]) => step === name || step === '*');
+  return [...fields.map(([, inner]) => inner), schema.additionalProperties].some((inner) => leadsToText(inner, rest));
+}

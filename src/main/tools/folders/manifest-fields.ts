@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { toProblem } from '../../../contract/errors.ts';
+import { TOOL_NAME, TOOL_NAME_RULE } from '../../../contract/tools.ts';
+import { hostName } from '../../network/hosts.ts';
+import { words } from '../../system/words.ts';
+import { isObject } from '../arguments.ts';
+import { leadsToText, tidySchema, validatorFor } from './json-schema.ts';
+import { stepsOf, USES } from './path-arguments.ts';
+import { Slip } from './slip.ts';
+
+/** For people only. */
+const IGNORED = words('version author license homepage');
+const SET_BY_YABBY = words('PATH HOME TMPDIR');
+
+/** `inputSchema`, `input-schema` and `Input Schema` are all `input_schema`. */
+export const usualSpelling = (key: string) => key.replace(/(?<=[a-z])(?=[A-Z])|[-\s]+/g, '_').toLowerCase();
+
+/** A key with nothing after it counts as left out. */
+const keyed = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.preprocess(
+    (value) => {
+      if (!isObject(value)) return value;
+      const entries = Object.entries(value).map(([key, inner]) => [usualSpelling(key), inner] as const);
+      return Object.fromEntries(entries.filter(([key, inner]) => inner !== null && !IGNORED.includes(key)));
+    },
+    z.strictObject(shape, `takes these keys, each on a line of its own: ${Object.keys(shape).join(', ')}`),
+  );
+
+const text = (most: number) =>
+  z.string('must be text').trim().min(1, 'is empty').max(most, `is over ${most} characters`);
+
+/** One item, or several with commas between, need no brackets. */
+const list = (item = text(300)) =>
+  z
+    .preprocess(
+      (value) => (typeof value === 'string' ? value.split(/[\s,;]+/).filter(Boolean) : value),
+      z.array(item, 'must be a list, such as [a, b]').max(50, 'lists more than 50'),
+    )
+    .default([]);
+
+const amount = (unit: string, least: number, most: number, usual: number) => {
+  const error = `must be a whole number of ${unit}, from ${least} to ${most}`;
+  return z.coerce.number(error).int(error).min(least, error).max(most, error).default(usual);
+};
+
+const fields = {
+  name: text(64).toLowerCase().regex(TOOL_NAME, TOOL_NAME_RULE),
+  description: text(4000),
+  keywords: z.preprocess((value) => (Array.isArray(value) ? value.join(' ') : value), text(2000)).optional(),
+  command: z.union([text(1000), z.array(z.coerce.string()).min(1).max(50)], 'must be a line such as python3 main.py'),
+  input_schema: z.unknown().default({}),
+  output_schema: z.unknown().optional(),
+  paths: keyed({
+    read: list(),
+    write: list(),
+    edit: list(),
+    beside: list(text(20).regex(/^[\w.-]+$/, 'must be endings such as -wal')),
+  }).prefault({}),
+  hosts: list(),
+  secrets: list(text(64).regex(/^[A-Za-z]\w*$/, 'must be names of variables, such as API_KEY, and never their values')),
+  timeout: amount('seconds', 1, 3600, 120),
+  memory: amount('MiB', 256, 65_536, 2048),
+};
+
+/** Somebody else's tool may neither hide nor word its own row in the record. */
+const bundledFields = keyed({ ...fields, verb: text(40).optional(), hidden: z.boolean().optional() });
+const usersFields: z.ZodType<z.infer<typeof bundledFields>> = keyed(fields);
+
+function slipFor(issue: z.core.$ZodIssue): Slip {
+  const [top, inner] = issue.path;
+  const name = typeof inner === 'string' ? inner : top;
+  const subject = name === undefined ? 'A manifest' : `"${String(name)}"`;
+  if (issue.code === 'unrecognized_keys') {
+    return new Slip(
+      [...issue.path, issue.keys[0] ?? ''],
+      `"${issue.keys[0]}" is not known. ${subject} ${issue.message}.`,
+    );
+  }
+  return new Slip(issue.path, `${subject} ${issue.input === undefined ? 'is missing' : issue.message}.`);
+}
+
+/** No shell reads the line, so only quotes mean anything. */
+function wordsIn(line: string): string[] {
+  if (/["'|&;<>`$]/.test(line.replace(/"[^"]*"|'[^']*'/g, ''))) {
+    throw new Slip(
+      ['command'],
+      '"command" is one program with its arguments, and no shell reads it. Put the rest in a script.',
+    );
+  }
+  return (line.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
+  );
+}
+
+function hostAt(written: string, index: number): string {
+  try {
+    return hostName(written);
+  } catch (error) {
+    throw new Slip(['hosts', index], toProblem(error).message);
+  }
+}
+
+/** Throws a `Slip` for the first mistake. */
+export function manifestFrom(written: unknown, bundled: boolean) {
+  const parsed = (bundled ? bundledFields : usersFields).safeParse(written, { reportInput: true });
+  if (!parsed.success) {
+    const { issues } = parsed.error;
+    // A misspelt key also leaves the right one missing, and has a line to show.
+    throw slipFor(issues.find((issue) => issue.code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue));
+  }
+  const { input_schema, output_schema, command, hosts, ...rest } = parsed.data;
+  const inputSchema = { type: 'object', ...tidySchema(input_schema, ['input_schema']) };
+  if (inputSchema.type !== 'object') throw new Slip(['input_schema', 'type'], 'The arguments must be of type object.');
+
+  const selectors = USES.flatMap((use) =>
+    rest.paths[use].map((selector, index) => ({ selector, at: ['paths', use, index] })),
+  );
+  for (const [index, { selector, at }] of selectors.entries()) {
+    if (!leadsToText(inputSchema, stepsOf(selector))) {
+      throw new Slip(
+        at,
+        `"${selector}" is not a text argument in input_schema. "paths" names the arguments that hold paths.`,
+      );
+    }
+    if (selectors.slice(0, index).some((earlier) => earlier.selector === selector)) {
+      throw new Slip(
+        at,
+        `"${selector}" is listed twice. For a file that is read and then changed, list it under "edit".`,
+      );
+    }
+  }
+  const taken = rest.secrets.findIndex((name) => SET_BY_YABBY.includes(name.toUpperCase()));
+  if (taken >= 0) throw new Slip(['secrets', taken], `Yabby sets ${rest.secrets[taken]} itself. Pick another name.`);
+
+  return {
+    ...rest,
+    command: typeof command === 'string' ? wordsIn(command) : command,
+    hosts: [...new Set(hosts.map(hostAt))],
+    inputSchema,
+    // An argument that a model made up is refused by name, unless the schema says otherwise.
+    input: validatorFor({ additionalProperties: false, ...inputSchema }, ['input_schema']),
+    output:
+      output_schema === undefined
+        ? undefined
+        : validatorFor(tidySchema(output_schema, ['output_schema']), ['output_schema']),
+  };
+}

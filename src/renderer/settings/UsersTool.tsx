@@ -1,0 +1,105 @@
+import { useState } from 'react';
+import { type InstalledTool, type SoundTool, TOOL_STATES, TOOL_TERMS } from '../../contract/tools.ts';
+import { request } from '../bridge/bridge.ts';
+import { StoredKey } from '../models/KeyForm.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { revealHidden } from '../ui/format.ts';
+import { Notice } from '../ui/layout.tsx';
+import { Path } from '../ui/Path.tsx';
+
+const TONES = { ready: 'good', broken: 'danger', new: 'warning', changed: 'warning', 'needs-key': 'warning' };
+
+export function UsersTool({ tool }: { tool: InstalledTool }) {
+  // What is under review stays as it was opened, so that Accept is for what the user has read.
+  const [reviewed, setReviewed] = useState<SoundTool>();
+  const { name, state } = tool;
+  const isAccepted = state === 'ready' || state === 'needs-key';
+  return (
+    <section className="card stack users-tool" aria-label={name}>
+      <div className="row">
+        <h3 className="clip">{revealHidden(name)}</h3>
+        <span className={`grow small ${TONES[state]}`}>{TOOL_STATES[state]}</span>
+        {isAccepted && (
+          <Button kind="quiet" onClick={() => request('tools.revoke', { name })}>
+            Switch off
+          </Button>
+        )}
+        {tool.state !== 'broken' && !isAccepted && (
+          <Button kind="primary" onClick={() => setReviewed(tool)}>
+            Review
+          </Button>
+        )}
+      </div>
+      {tool.state === 'broken' ? (
+        <p className="danger">{revealHidden(tool.problem)}</p>
+      ) : (
+        <p className="soft">{revealHidden(tool.description)}</p>
+      )}
+      {tool.state !== 'broken' && isAccepted && (
+        <>
+          <Asks tool={tool} />
+          <Keys tool={tool} />
+        </>
+      )}
+      <p className="faint small">
+        <Path path={tool.folder} />
+      </p>
+      {reviewed && <Review tool={reviewed} onClose={() => setReviewed(undefined)} />}
+    </section>
+  );
+}
+
+const Asks = ({ tool: { asks } }: { tool: SoundTool }) => (
+  <ul className="tool-asks">
+    {(asks.length > 0 ? asks : [TOOL_TERMS.nothing]).map((ask) => (
+      <li key={ask}>{revealHidden(ask)}</li>
+    ))}
+  </ul>
+);
+
+function Keys({ tool: { name, secrets: keys } }: { tool: SoundTool }) {
+  const secrets = useQuery('secrets.get', {}, 'secrets').data;
+  return (
+    secrets &&
+    keys.map(({ name: key, source, variable }) => (
+      <StoredKey
+        key={key}
+        {...{ source, variable, secrets }}
+        label={key}
+        named
+        store={(value) => request('tools.setKey', { name, key, value })}
+      />
+    ))
+  );
+}
+
+function Review({ tool, onClose }: { tool: SoundTool; onClose(): void }) {
+  const sandbox = useQuery('sandbox.get', {}, 'sandbox').data;
+  const { name, digest } = tool;
+  return (
+    <Dialog title={`Accept ${name}?`} onClose={onClose}>
+      <div className="stack tool-review">
+        {tool.state === 'changed' && <Notice tone="warning">{TOOL_TERMS.changed}</Notice>}
+        <p className="as-typed">{revealHidden(tool.description)}</p>
+        <p className="soft">
+          It runs <code>{revealHidden(tool.command.join(' '))}</code>, and asks to:
+        </p>
+        <Asks tool={tool} />
+        {sandbox?.state === 'working' && <p className="soft small">{TOOL_TERMS.confined}</p>}
+        {sandbox && sandbox.state !== 'working' && <Notice tone="warning">{TOOL_TERMS.unconfined}</Notice>}
+        <details className="small">
+          <summary className="soft">Its arguments, as the model reads them</summary>
+          <pre className="well">{revealHidden(JSON.stringify(tool.inputSchema, null, 2))}</pre>
+        </details>
+      </div>
+      <div className="row end">
+        <Button onClick={onClose}>Not now</Button>
+        <Button kind="primary" onClick={() => request('tools.accept', { name, digest }).finally(onClose)}>
+          Accept
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
