@@ -36,7 +36,8 @@ export function findConversations(store: Store, messages: ShelfIndex, titles: Sh
 
   // One bit for each word.
   const inMessage = new Uint32Array(messages.size);
-  const inConversation = new Uint32Array((titles.ids.at(-1) ?? 0) + 1);
+  const newest = store.get<{ id: number | null }>('SELECT max(id) AS id FROM conversations')?.id ?? 0;
+  const inConversation = new Uint32Array(newest + 1);
   for (const [index, token] of tokens.entries()) {
     for (const shelf of [messages, titles]) {
       const found =

@@ -27,6 +27,7 @@ test(
       messages: [{ id: 'pet', conversation: 'a', text: 'a # # # #' }, long, ...fillers],
     });
     await ollama.create('chatter');
+    await ollama.create('distant:1b-cloud', { embedding: true });
     assert.equal((await yabby.call('memory.index')).model, null);
     assert.deepEqual(await search('# #'), []);
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { test } from 'node:test';
 import Database from 'better-sqlite3';
 import { startYabby } from '../../../test/yabby.ts';
@@ -72,4 +72,16 @@ test('nothing stays of rows that earlier deletions had moved between pages', asy
   await assert.rejects(yabby.call('memory.removeImported', {}), /Give either/);
   assert.equal((await yabby.call('memory.search', { query: 'zq11zq' })).length, 10);
   assert.equal(new Database(yabby.core.paths.database).pragma('integrity_check', { simple: true }), 'ok');
+});
+
+test('a large database is rewritten on quitting, and not while someone waits', async (t) => {
+  const yabby = await startYabby(t);
+  const { database } = yabby.core.paths;
+  new Database(database).exec('CREATE TABLE ballast AS SELECT zeroblob(33 << 20); DROP TABLE ballast').close();
+  await yabby.call('memory.import', { messages: [{ id: 1, text: 'zq7note' }] });
+  assert.deepEqual(await yabby.call('memory.removeImported', { all: true }), { removed: 1 });
+  assert.ok(statSync(database).size > 32 << 20);
+  assert.ok(!bytesOf(yabby).includes('zq7'));
+  await yabby.restart();
+  assert.ok(statSync(database).size < 1 << 20);
 });

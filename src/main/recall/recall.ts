@@ -16,6 +16,8 @@ import type { WordIndex, WordSearch } from './word-index.ts';
 
 /** Only the start of a longer query is read. */
 const QUERY_CHARS = 4000;
+/** Fewer are not worth starting a thread for. */
+const BACKLOG_ROWS = 2000;
 const PURGE_RETRY_MS = 50;
 const PURGE_TRIES = 1200;
 
@@ -97,8 +99,10 @@ export class Recall {
   }
 
   /** A search first indexes whatever is new. This keeps that little for someone who seldom searches. */
-  keepUp(): Promise<void> {
-    return this.#index(['message', 'title', 'import']);
+  async keepUp(): Promise<void> {
+    const sql = `SELECT 1 WHERE (SELECT max(id) FROM messages) > ? +
+      (SELECT coalesce(max(last), 0) FROM recall_segments WHERE shelf = 'message')`;
+    if (this.#with.journal.get(sql, BACKLOG_ROWS)) await this.#index(['message', 'title']);
   }
 
   /** Afterwards, text that was deleted or rewritten is nowhere in the database's files; see `rewrite` for a large one. */

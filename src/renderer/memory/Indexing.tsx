@@ -1,0 +1,24 @@
+import { useEffect, useState } from 'react';
+import type { Indexing as Progress } from '../../contract/recall.ts';
+import { subscribe } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Meter, Notice } from '../ui/layout.tsx';
+
+/** Shows nothing unless an embedding model is at work, or has failed. */
+export function Indexing() {
+  const { data } = useQuery('memory.index', {}, 'models');
+  const [latest, setLatest] = useState<Progress>();
+  useEffect(() => subscribe((frame) => frame.event === 'memory.indexing' && setLatest(frame.payload)), []);
+  const { model, done = 0, total = 0, running, problem } = latest ?? data ?? {};
+  if (problem)
+    return <Notice tone="info">Indexing by meaning has stopped. Search by words still works. {problem}</Notice>;
+  if (!running) return null;
+  return (
+    <div>
+      <p className="faint small figure">
+        Indexing by meaning with {model}: {done.toLocaleString('en')} of {total.toLocaleString('en')}
+      </p>
+      <Meter label="Indexing by meaning" value={done} max={total} />
+    </div>
+  );
+}
