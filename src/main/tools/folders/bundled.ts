@@ -1,4 +1,4 @@
-import { globSync, lstatSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { installFolder } from '../../system/paths.ts';
@@ -35,7 +35,7 @@ export class BundledTools implements ToolSource {
   }
 
   get names(): string[] {
-    this.#names ??= globSync('*/tool.yaml', { cwd: FOLDER }).map(path.dirname).sort();
+    this.#names ??= readdirSync(FOLDER).filter((name) => existsSync(path.join(FOLDER, name, 'tool.yaml')));
     return this.#names;
   }
 

@@ -11,7 +11,8 @@ import { launchOf } from './launch.ts';
 import type { Manifest } from './manifest.ts';
 import type { Staging } from './staging.ts';
 
-const RESULT_MIB = 16;
+/** A bundled tool may hand a whole document to the tool that pages it. */
+const RESULT_MIB = { bundled: 64, users: 4 };
 const WATCH_MS = 50;
 
 /** A tool's folder, ready to run. */
@@ -53,8 +54,9 @@ export async function runChild(program: Program, job: Job, sandbox: Sandbox, exe
   await Promise.all([writeFile(files.input, `${JSON.stringify(job.input)}\n`), writeFile(files.output, '')]);
   const launch = launchOf(command, files, memory);
 
+  const mostMib = program.bundled ? RESULT_MIB.bundled : RESULT_MIB.users;
   const flooded = new AbortController();
-  const measure = () => sizeOf(files.output) > RESULT_MIB * 2 ** 20 && flooded.abort();
+  const measure = () => sizeOf(files.output) > mostMib * 2 ** 20 && flooded.abort();
   const running = {
     command: launch.command,
     folder: program.folder,
@@ -79,10 +81,10 @@ export async function runChild(program: Program, job: Job, sandbox: Sandbox, exe
   execution.signal.throwIfAborted();
   measure();
   const ended = (why: string) => new YabbyError('failed', `${name} was ended, because ${why}. No file was changed.`);
-  if (flooded.signal.aborted) throw ended(`it printed more than the ${RESULT_MIB} MiB that a result may be`);
+  if (flooded.signal.aborted) throw ended(`it printed more than the ${mostMib} MiB that a result may be`);
   if (endedBy === 'output') throw ended('it flooded standard error');
   if (endedBy === 'timeout') throw ended(`it had not finished after ${plural(timeout, 'second')}`);
-  const printed = await job.staging.read(files.output, RESULT_MIB * 2 ** 20);
+  const printed = await job.staging.read(files.output, mostMib * 2 ** 20);
   return { printed, said: output, exitCode, refused: refusals.map(({ host }) => host) };
 }
 
