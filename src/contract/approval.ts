@@ -10,6 +10,8 @@ export type Preview =
   | { kind: 'diff'; path: string; patch: string }
   | { kind: 'url'; url: string }
   | { kind: 'memory'; text: string }
+  /** What is typed into a page or a terminal, or submitted there. */
+  | { kind: 'input'; place: string; fields: { label: string; text: string }[] }
   | { kind: 'paths'; paths: string[] }
   /** Rows can be unticked; `approvals.resolve` takes their indexes as `skip`. */
   | { kind: 'plan'; rows: PlanRow[] };

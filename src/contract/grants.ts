@@ -13,6 +13,8 @@ export const grantRule = z.discriminatedUnion('kind', [
   }),
   /** A URL in which each `*` stands for one path segment or query value. */
   z.strictObject({ kind: z.literal('url'), template: text }),
+  /** An origin whose pages the browser may type into and submit. */
+  z.strictObject({ kind: z.literal('site'), site: text }),
   /** A private address that may be fetched, as `name:port`. */
   z.strictObject({ kind: z.literal('host'), host: text }),
 ]);

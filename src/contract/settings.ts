@@ -39,6 +39,8 @@ export const settings = z.strictObject({
   /** Null follows the system's proxy. */
   proxy: httpUrl.nullable(),
   offline: z.boolean(),
+  /** The program that the `browser` tool starts. Null looks for Chrome, Edge and Chromium. */
+  browserPath: z.string().min(1).max(4096).nullable(),
   undoQuotaGib: z.number().min(0.001).max(100_000),
   /** Where keys go. `file` is only ever the user's own choice. */
   secretStore: z.enum(['keychain', 'file']),

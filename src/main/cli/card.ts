@@ -37,6 +37,13 @@ function drawPreview(preview: Preview): string[] {
       return quoted([preview.url]);
     case 'memory':
       return quoted(preview.text.split('\n'));
+    case 'input':
+      return [
+        ...quoted([preview.place]),
+        ...preview.fields.flatMap(({ label, text }) =>
+          quoted([`${label}:`, ...text.split('\n').map((line) => `  ${line}`)]),
+        ),
+      ];
     case 'paths':
       return quoted(preview.paths);
     case 'plan':

@@ -10,14 +10,19 @@ const clash = (ours: Folders, theirs: Folders) =>
 
 /** Yabby's writers take turns in a folder, so that a command's comparison shows no other conversation's work. */
 export class Turns {
-  readonly #taken = new Set<{ folders: Folders }>();
+  readonly #taken = new Set<{ folders: Folders; onWanted?(): void }>();
   readonly #events = new EventEmitter().setMaxListeners(0);
 
-  /** Returns the function that ends the turn. */
-  async take(folders: Folders, signal?: AbortSignal): Promise<() => void> {
+  /** Returns the function that ends the turn. `onWanted` is called when another writer has to wait for it. */
+  async take(folders: Folders, signal?: AbortSignal, onWanted?: () => void): Promise<() => void> {
     signal?.throwIfAborted();
-    while ([...this.#taken].some((turn) => clash(folders, turn.folders))) await once(this.#events, 'free', { signal });
-    const turn = { folders };
+    for (;;) {
+      const inTheWay = [...this.#taken].filter((turn) => clash(folders, turn.folders));
+      if (inTheWay.length === 0) break;
+      for (const turn of inTheWay) turn.onWanted?.();
+      await once(this.#events, 'free', { signal });
+    }
+    const turn = { folders, onWanted };
     this.#taken.add(turn);
     return () => {
       this.#taken.delete(turn);

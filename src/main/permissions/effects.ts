@@ -17,6 +17,12 @@ export type Effect =
   | { kind: 'search'; query: string }
   /** A write after untrusted content is stored as unconfirmed, so it needs no question. */
   | { kind: 'memory'; does: 'read' | 'write' | 'forget' }
+  /** Text that is typed into a page, or what is submitted there. `site` is the origin that receives it. */
+  | { kind: 'page'; site: string; field: string; text: string }
+  /** A terminal's server becomes reachable at this port of localhost. */
+  | { kind: 'port'; port: number }
+  /** The call uses something that keeps state, so it waits for earlier calls that do. */
+  | { kind: 'uses'; what: 'browser' | 'terminal' }
   | { kind: 'irreversible'; reason: string };
 
 export interface CommandEffect {

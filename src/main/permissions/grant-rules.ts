@@ -25,6 +25,8 @@ export function describeRule(rule: GrantRule): string {
       } untrusted content`;
     case 'url':
       return `Fetch ${rule.template}, even after untrusted content`;
+    case 'site':
+      return `Type into and submit pages of ${rule.site}, even after untrusted content`;
     case 'host':
       return `Reach the private address ${rule.host}`;
   }
@@ -60,6 +62,11 @@ export function checkedRule(rule: GrantRule, surroundings: Surroundings): GrantR
         throw refuse('Write the address like https://example.com/news/*, with no star in the host.');
       }
       return { ...rule, template: new URL(rule.template).href };
+    case 'site':
+      if (!/^https?:\/\/[^/*@]+\/?$/i.test(rule.site) || !URL.canParse(rule.site)) {
+        throw refuse('Write the site like https://example.com, with no path or star.');
+      }
+      return { ...rule, site: new URL(rule.site).origin };
     case 'host':
       if (!/^[^/*@\s]+:\d+$/.test(rule.host) || !URL.canParse(`http://${rule.host}`)) {
         throw refuse('Write the address as name:port, like localhost:3000.');

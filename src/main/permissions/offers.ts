@@ -28,7 +28,10 @@ export function offersFor(ask: Ask, home: string): Offer[] {
     rule,
     scope,
   });
-  const offers = ask.offers.map((rule) => offer(rule, 'always'));
+  const offers = ask.offers.flatMap((rule) => [
+    ...(rule.kind === 'site' ? [offer(rule, 'conversation')] : []),
+    offer(rule, 'always'),
+  ]);
   const folder = ask.grantable ? commonFolder(ask.outside) : undefined;
   // The home folder, or more, is too much to give away in passing. Settings can still grant it.
   if (folder && !isInside(folder, home) && path.dirname(folder) !== folder) {

@@ -78,6 +78,12 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return effect.does === 'forget' && situation.untrusted
         ? [{ ask: 'It erases a memory for good, with its earlier versions.', final: true }]
         : [];
+    case 'page':
+      return pageConcerns(effect.site, situation);
+    case 'port':
+      return [{ ask: portWarning(effect.port), once: true }];
+    case 'uses':
+      return [];
     case 'irreversible':
       return [{ ask: effect.reason, final: true }];
   }
@@ -161,6 +167,15 @@ function programConcerns({ hosts, sandboxed }: Extract<Effect, { kind: 'program'
   if (!situation.untrusted) return [];
   return [{ ask: `It can send what it is given to ${hosts.join(', ')}. What is sent cannot be taken back.` }];
 }
+
+function pageConcerns(site: string, { grants }: Situation): Concern[] {
+  if (grants.some((rule) => rule.kind === 'site' && rule.site === site)) return [];
+  const ask = `${site} gets this at once, and can act on it. What is sent cannot be taken back.`;
+  return [{ ask, offers: [{ kind: 'site', site }] }];
+}
+
+const portWarning = (port: number) =>
+  `Programs on this computer can reach its server at localhost:${port}. In your own browser, a page from it is not confined.`;
 
 function fetchConcerns({ url, vouched, privateAddress }: FetchEffect, situation: Situation): Concern[] {
   const host = hostAndPort(url);

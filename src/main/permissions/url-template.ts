@@ -16,6 +16,8 @@ export function fitsTemplate(template: string, url: string): boolean {
   const [patterns, given] = [pieces(allowed), pieces(asked)];
   return (
     allowed.origin === asked.origin &&
+    // A page's scripts can read a fragment.
+    !asked.hash &&
     patterns.length === given.length &&
     patterns.every((pattern, index) => fitsPiece(pattern, given[index] ?? ''))
   );

@@ -26,7 +26,7 @@ export class VouchedUrls {
 
   /** For links, search results and redirects. A server may keep text and echo it later, so all that was ever sent counts. */
   async vouchFound(conversationId: number, urls: string[]): Promise<void> {
-    const isEcho = echoTest(this.#sentByModel(conversationId), (name) => this.#ownerTyped(conversationId, name));
+    const isEcho = this.echoesIn(conversationId);
     for (let from = 0; from < urls.length; from += URLS_AT_ONCE) {
       if (from > 0) await setImmediate();
       const ownLinks = urls.slice(from, from + URLS_AT_ONCE).filter((url) => !isEcho(url));
@@ -34,14 +34,23 @@ export class VouchedUrls {
     }
   }
 
+  /** Tells the URLs that repeat what the model has sent so far. A fragment counts as a query. */
+  echoesIn(conversationId: number): (url: string) => boolean {
+    const isEcho = echoTest(this.#sentByModel(conversationId), (name) => this.#ownerTyped(conversationId, name));
+    return (url) => isEcho(url.replace('#', url.split('#')[0]?.includes('?') ? '&' : '?'));
+  }
+
   /** Read from the effects, which hold what was really sent; the arguments may have been repaired since. */
   #sentByModel(conversationId: number): SentText[] {
     const sent = this.#journal.all<{ effect: string }>(
       `SELECT DISTINCT value AS effect FROM calls, json_each(effects)
-       WHERE conversation_id = ? AND tool IN ('web_search', 'web_fetch') AND begun AND value ->> 'vouched' IS NOT 1`,
+       WHERE conversation_id = ? AND tool IN ('web_search', 'web_fetch', 'browser') AND begun
+       AND value ->> 'kind' IN ('search', 'fetch', 'page') AND value ->> 'vouched' IS NOT 1`,
       conversationId,
     );
-    return sent.map(({ effect }) => JSON.parse(effect));
+    return sent
+      .map(({ effect }) => JSON.parse(effect))
+      .map((each) => (each.kind === 'page' ? { url: `${each.site}/?=${encodeURIComponent(each.text)}` } : each));
   }
 
   #ownerTyped(conversationId: number, name: string): boolean {

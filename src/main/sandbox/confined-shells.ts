@@ -41,7 +41,21 @@ export class ConfinedShells {
   }
 
   async start(confinement: Confinement): Promise<ConfinedShell> {
-    const { view, env, gated } = confinement;
+    const { program, gate, fingerprint, release } = await this.prepare(confinement, WAIT_FOR_COMMAND);
+    const { bash, bwrap } = this.#programs;
+    try {
+      const shell = (bwrap ? ShellProcess.selfEnding : ShellProcess.supervised)(bash, program, confinement.env);
+      void shell.ended.then(release);
+      return { shell, gate, fingerprint };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  /** The program that runs `script` confined, and its gate. Call `release` once it has ended. */
+  async prepare(confinement: Confinement, script: string, terminal = false) {
+    const { view, gated } = confinement;
     const programs = this.#programs;
     const gate = gated ? new (await import('./gate.ts')).Gate(this.#outside) : null;
     const socket = gate && programs.bwrap ? this.#takeSocket() : '';
@@ -52,15 +66,11 @@ export class ConfinedShells {
     try {
       const proxy = await (socket ? gate?.listenAt(socket) : gate?.listenOnLoopback());
       const fingerprint = fingerprintFor(confinement);
-      const key = fingerprint + JSON.stringify(proxy);
-      const program = this.#wrapped.get(key) ?? (await wrap({ script: WAIT_FOR_COMMAND, view, programs, proxy }));
+      const key = fingerprint + JSON.stringify([proxy, script]);
+      const program = this.#wrapped.get(key) ?? (await wrap({ script, view, programs, proxy, terminal }));
       if (this.#wrapped.size > 8) this.#wrapped.clear();
       this.#wrapped.set(key, program);
-      const shell = programs.bwrap
-        ? ShellProcess.selfEnding(programs.bash, program, env)
-        : ShellProcess.supervised(programs.bash, program, env);
-      void shell.ended.then(release);
-      return { shell, gate, fingerprint };
+      return { program, programs, gate, fingerprint, release };
     } catch (error) {
       release();
       throw error;

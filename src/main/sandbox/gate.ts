@@ -33,6 +33,8 @@ export interface Opening {
   hosts: string[];
   /** Private servers that the owner granted, as `name:port`. */
   privateHosts: string[];
+  /** For a browser, whose hosts are not known ahead: which others pass. The address rules still hold for them. */
+  admits?(url: URL): boolean;
 }
 
 export interface Refusal {
@@ -41,6 +43,7 @@ export interface Refusal {
 }
 
 class Refused extends Error {}
+class WrongPassword extends Error {}
 
 type Route = { proxy: URL } | { proxy: null; addresses: string[] };
 
@@ -52,9 +55,11 @@ export class Gate {
   readonly #server = createServer({ requestTimeout: 0 });
   readonly #closing = new AbortController();
   readonly #outside: Outside;
+  readonly #purpose: string;
   #authorization?: string;
 
-  constructor(outside: Outside) {
+  constructor(outside: Outside, purpose = 'shell') {
+    this.#purpose = purpose;
     this.#outside = outside;
     const { signal } = this.#closing;
     setMaxListeners(0, signal);
@@ -66,6 +71,13 @@ export class Gate {
 
   get refusals(): Refusal[] {
     return [...this.#refusals.values()];
+  }
+
+  /** The refusals since the last time, for a gate that outlives one call. */
+  takeRefusals(): Refusal[] {
+    const { refusals } = this;
+    this.#refusals.clear();
+    return refusals;
   }
 
   /** Only the sandbox that mounts this socket can reach it. */
@@ -97,13 +109,17 @@ export class Gate {
       server.write(head);
       pipeline(client, server, client, () => server.destroy());
     } catch (error) {
-      client.end(`HTTP/1.1 ${statusOf(error)} Not connected\r\nConnection: close\r\n\r\n${explain(error)}`);
+      client.end(
+        `HTTP/1.1 ${statusOf(error)} Not connected\r\n${challenge(error)}Connection: close\r\n\r\n${explain(error)}`,
+      );
     }
   }
 
   async #forward(incoming: IncomingMessage, response: ServerResponse) {
     const fail = (error: unknown) =>
-      response.headersSent ? response.destroy() : response.writeHead(statusOf(error)).end(explain(error));
+      response.headersSent
+        ? response.destroy()
+        : response.writeHead(statusOf(error), error instanceof WrongPassword ? CHALLENGE : []).end(explain(error));
     try {
       const url = webUrl(incoming.url ?? '');
       if (url?.protocol !== 'http:') throw new Refused('HTTPS goes through CONNECT.');
@@ -144,12 +160,14 @@ export class Gate {
   async #route(incoming: IncomingMessage, url: URL): Promise<Route> {
     const { isOffline, proxyFor, lookup = systemLookup } = this.#outside;
     const credentials = Buffer.from(incoming.headers['proxy-authorization']?.slice(6) ?? '', 'base64').toString();
-    if (this.#authorization && !credentials.endsWith(`:${this.#authorization}`)) throw new Refused('Wrong password.');
+    if (this.#authorization && !credentials.endsWith(`:${this.#authorization}`))
+      throw new WrongPassword('Wrong password.');
 
     const host = hostAndPort(url.href);
     const granted = this.opening.privateHosts.includes(host);
     if (!granted && namesPrivateAddress(url)) this.#refuse(host, 'private');
-    if (!this.opening.hosts.some((listed) => listed === host || listed === url.hostname)) {
+    const listed = this.opening.hosts.some((each) => each === host || each === url.hostname);
+    if (!listed && !this.opening.admits?.(url)) {
       this.#refuse(['80', '443'].includes(portOf(url)) ? url.hostname : host, 'unlisted');
     }
     if (isOffline() && !isLoopback(url)) this.#refuse(url.hostname, 'offline');
@@ -175,10 +193,13 @@ export class Gate {
   #record(url: URL, proxy: URL | null): void {
     if (this.#logged.has(url.host)) return;
     this.#logged.add(url.host);
-    const fields = { purpose: 'shell', host: url.host, ...(proxy && { proxy: proxy.host }) };
+    const fields = { purpose: this.#purpose, host: url.host, ...(proxy && { proxy: proxy.host }) };
     this.#outside.networkLog.info(`Request to ${url.host}`, fields);
   }
 }
 
-const statusOf = (error: unknown) => (error instanceof Refused ? 403 : 502);
+/** A browser gives its password only when it is asked for one. */
+const CHALLENGE = ['Proxy-Authenticate', 'Basic realm="Yabby"'];
+const challenge = (error: unknown) => (error instanceof WrongPassword ? `${CHALLENGE.join(': ')}\r\n` : '');
+const statusOf = (error: unknown) => (error instanceof WrongPassword ? 407 : error instanceof Refused ? 403 : 502);
 const explain = (error: unknown) => `${(error as Error).message}\n`;

@@ -19,6 +19,8 @@ export interface Wrapping {
   view: View;
   programs: Programs;
   proxy?: { socket: string } | { port: number; token: string };
+  /** It runs on a terminal of its own, which it may control. */
+  terminal?: boolean;
 }
 
 /** Where the library keeps the helper that blocks Unix sockets. It starts inside the sandbox, so it must be visible. */
@@ -64,6 +66,7 @@ async function seatbelt(wrapping: Wrapping): Promise<string[]> {
   return wordsOf(
     wrapCommandWithSandboxMacOS({
       ...rules({ ...wrapping, view: { ...view, readable, locked } }, [...topLevel, ...view.hidden]),
+      allowPty: wrapping.terminal,
       ...(proxy && 'port' in proxy && { httpProxyPort: proxy.port, proxyAuthToken: proxy.token }),
     }),
   );
@@ -97,7 +100,9 @@ async function bubblewrap(wrapping: Wrapping): Promise<string[]> {
     ...files.flatMap((file) => ['--bind', file, file]),
     ...empty.flatMap((folder) => ['--remount-ro', folder]),
   ];
-  return words.toSpliced(words.indexOf('--dev'), 0, ...lastMounts);
+  const mounted = words.toSpliced(words.indexOf('--dev'), 0, ...lastMounts);
+  // A new session protects the user's terminal. On its own one, it would only take away Ctrl-C, jobs and resizing.
+  return wrapping.terminal ? mounted.filter((word) => word !== '--new-session') : mounted;
 }
 
 /** Undoes the library's quoting, which knows only bare words, '...' and "'". */

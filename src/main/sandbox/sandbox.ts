@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
@@ -11,6 +12,7 @@ import { cachesIn, findProgram, withoutSecrets, withUsersKeys } from './environm
 import { failedProbe, missingPackages, noSandboxOnWindows } from './fixes.ts';
 import type { Opening, Outside, Refusal } from './gate.ts';
 import { probe } from './probe.ts';
+import type { Launch } from './pty.ts';
 import { seccompFolder } from './runtime.ts';
 import { DidNotStart, type Finished, type Running, ShellProcess, WAIT_FOR_COMMAND } from './shell-process.ts';
 import { Spares } from './spares.ts';
@@ -35,6 +37,8 @@ export interface Confined extends Running {
   /** For a tool's program: what it reads even in Yabby's own folders. No two runs are alike, so none has a spare. */
   program?: string[];
 }
+
+type Starting = Pick<Running, 'command' | 'folder' | 'variables'>;
 
 /** Runs commands, confined or not, and ends them all when it closes. Nothing starts until it is first used. */
 export class Sandbox {
@@ -69,26 +73,7 @@ export class Sandbox {
   /** Never falls back to running the command unconfined. */
   runConfined({ access, network, program, ...running }: Confined): Promise<Finished & { refusals: Refusal[] }> {
     return this.#track(async () => {
-      const [state, terminal] = await Promise.all([this.state(), this.#usersTerminal()]);
-      const spares = this.#spares;
-      if (state.state !== 'working' || !spares) throw new YabbyError('failed', 'The sandbox has stopped working.');
-      mkdirSync(access.scratch, { recursive: true });
-      const confinement = (): Confinement => ({
-        view: viewOf(access, {
-          home: this.home,
-          forbidden: this.forbidden,
-          toolchains: terminal.toolchains.readable,
-          helpers: [seccompFolder(), this.#folder('git'), ...(program ?? []).filter(isReallyThere)],
-        }),
-        env: { ...withoutSecrets(terminal.env), PATH: terminal.toolchains.PATH },
-        gated: network !== null,
-      });
-      const variables = {
-        ...running.variables,
-        ...cachesIn(access.scratch),
-        ...(network && proxySettings(network)),
-        GIT_CONFIG_GLOBAL: await terminal.gitConfigFor(running.command, running.folder, network !== null),
-      };
+      const { spares, confinement, variables } = await this.#confine({ access, network, program, ...running });
       const { shell, gate } = await spares.take(confinement());
       if (gate && network) gate.opening = network;
       const finished = await this.#run(shell, { ...running, variables });
@@ -112,10 +97,52 @@ export class Sandbox {
     });
   }
 
+  /** How to start a confined terminal. It counts as running until it is released. */
+  async confinedTerminal(script: string, starting: Starting & { access: Access; network: Opening }): Promise<Launch> {
+    const { spares, confinement, variables } = await this.#confine(starting);
+    const confined = confinement();
+    const { programs, gate, release, program } = await spares.shells.prepare(confined, script, true);
+    if (gate) gate.opening = starting.network;
+    const running = new EventEmitter();
+    void this.#track(() => once(running, 'ended').then(release));
+    return { ...programs, program, env: confined.env, variables, gate, release: () => running.emit('ended') };
+  }
+
+  /** Only for a terminal that the owner has approved as such. */
+  async unconfinedTerminal(script: string, { withKeys }: { withKeys: boolean }): Promise<Launch> {
+    const env = (withKeys ? withUsersKeys : withoutSecrets)((await this.#usersTerminal()).env);
+    const bash = this.#bash();
+    return { bash, program: [bash, '--norc', '-c', script], env, variables: {}, gate: null, release() {} };
+  }
+
   async close(): Promise<void> {
     this.#closing.abort(new YabbyError('failed', 'Yabby is closing.'));
     await Promise.allSettled(this.#running);
     await this.#spares?.close();
+  }
+
+  async #confine({ access, network, program, ...running }: Omit<Confined, keyof Running> & Starting) {
+    const [state, terminal] = await Promise.all([this.state(), this.#usersTerminal()]);
+    const spares = this.#spares;
+    if (state.state !== 'working' || !spares) throw new YabbyError('failed', 'The sandbox has stopped working.');
+    mkdirSync(access.scratch, { recursive: true });
+    const confinement = (): Confinement => ({
+      view: viewOf(access, {
+        home: this.home,
+        forbidden: this.forbidden,
+        toolchains: terminal.toolchains.readable,
+        helpers: [seccompFolder(), this.#folder('git'), ...(program ?? []).filter(isReallyThere)],
+      }),
+      env: { ...withoutSecrets(terminal.env), PATH: terminal.toolchains.PATH },
+      gated: network !== null,
+    });
+    const variables = {
+      ...running.variables,
+      ...cachesIn(access.scratch),
+      ...(network && proxySettings(network)),
+      GIT_CONFIG_GLOBAL: await terminal.gitConfigFor(running.command, running.folder, network !== null),
+    };
+    return { spares, confinement, variables };
   }
 
   async #run(shell: ShellProcess, running: Running): Promise<Finished> {

@@ -15,16 +15,14 @@ export const WAIT_FOR_COMMAND = `printf '\\0'; IFS= read -rd '' setup && IFS= re
 const THROUGH_A_PIPE = 'exec > >(PATH=/usr/bin:/bin:$PATH exec cat 3<&-) 2>&1';
 
 /** Electron's children inherit Chromium's sockets and open files, which would lead out of the sandbox. */
-const closeDescriptorsAbove = (last: number) =>
+export const closeDescriptorsAbove = (last: number) =>
   `for fd in /dev/fd/*; do fd=\${fd##*/}; [ "$fd" -le ${last} ] || eval "exec $fd<&-"; done`;
 
 /**
- * Ends a command's whole tree when the command ends, or when descriptor 3 closes, as it does if Yabby is killed.
  * A child can leave its process group, so each is also marked with something that it inherits: on Linux a limit that
- * the kernel no longer uses, elsewhere a variable.
+ * the kernel no longer uses, elsewhere a variable. The mark is the first argument.
  */
-const SUPERVISE = `${THROUGH_A_PIPE}
-mark=$1; shift
+export const END_TREE = `mark=$1; shift
 marked() {
   if [ -d /proc/self ]; then printf '%s\\n' /proc/[0-9]*/limits | xargs grep -ls "^Max file locks  *$mark " | cut -d/ -f3
   else ps -axEww -o pid=,command= | awk "/YABBY_COMMAN[D]=$mark/ { print \\$1 }"; fi
@@ -32,9 +30,15 @@ marked() {
 end_tree() {
   kill -KILL -- "-$job"
   for _ in {1..20}; do left=$(marked); [ "$left" ] || break; kill -KILL $left; done
-}
+}`;
+export const MARKED = 'ulimit -Sx "$mark" 2>/dev/null; YABBY_COMMAND=$mark exec "$@" 3<&-';
+export const newMark = () => String(randomInt(2 ** 30, 2 ** 31));
+
+/** Ends a command's whole tree when the command ends, or when descriptor 3 closes, as it does if Yabby is killed. */
+const SUPERVISE = `${THROUGH_A_PIPE}
+${END_TREE}
 set -m
-(ulimit -Sx "$mark" 2>/dev/null; YABBY_COMMAND=$mark exec "$@" 3<&-) <&0 &
+(${MARKED}) <&0 &
 job=$!
 exec >/dev/null 2>&1 </dev/null
 PATH=/usr/bin:/bin:$PATH
@@ -64,6 +68,12 @@ export interface Finished {
 
 export const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
+export const setUpLine = (folder: string, variables: Environment) =>
+  [
+    `cd ${quoted(folder)}`,
+    ...Object.entries(variables).map(([name, value = '']) => `export ${name}=${quoted(value)}`),
+  ].join(' && ');
+
 /** One process tree that runs one command. It may be started before the command is known. */
 export class ShellProcess {
   /** Resolves when every process has ended. */
@@ -82,7 +92,7 @@ export class ShellProcess {
   }
 
   static supervised(bash: string, program: string[], env: Environment): ShellProcess {
-    const child = startBash(bash, SUPERVISE, [String(randomInt(2 ** 30, 2 ** 31)), ...program], env, ['pipe']);
+    const child = startBash(bash, SUPERVISE, [newMark(), ...program], env, ['pipe']);
     return new ShellProcess(child, () => child.stdio[3]?.destroy());
   }
 
@@ -156,14 +166,11 @@ export class ShellProcess {
         output.add(chunk);
         if (output.bytes > OUTPUT_LIMITS.totalBytes) endBy('output');
       };
-      const exports = Object.entries(variables).map(([name, value = '']) => ` && export ${name}=${quoted(value)}`);
       const sets = Object.entries(variables).map(
         ([name, value = '']) => `$env:${name}='${value.replace(/['‘-‛]/g, '$&$&')}'\n`,
       );
       const lines =
-        process.platform === 'win32'
-          ? [folder, sets.join('') + command]
-          : [`cd ${quoted(folder)}${exports.join('')}`, command];
+        process.platform === 'win32' ? [folder, sets.join('') + command] : [setUpLine(folder, variables), command];
       this.#child.stdin?.end(`${lines.join('\0')}\0`);
       await this.ended;
       return { output: output.text(), exitCode: this.#child.exitCode, endedBy };

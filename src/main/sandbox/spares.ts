@@ -16,11 +16,11 @@ interface Spare {
 export class Spares {
   readonly #spares = new Map<boolean, Spare>();
   readonly #ending = new Set<Promise<unknown>>();
-  readonly #shells: ConfinedShells;
+  readonly shells: ConfinedShells;
   readonly #log: Log;
 
   constructor(shells: ConfinedShells, log: Log) {
-    this.#shells = shells;
+    this.shells = shells;
     this.#log = log;
   }
 
@@ -29,12 +29,12 @@ export class Spares {
     const spare = await this.#remove(confinement.gated);
     if (spare?.shell.alive && spare.fingerprint === fingerprintFor(confinement)) return spare;
     this.#end(spare);
-    return this.#shells.start(confinement);
+    return this.shells.start(confinement);
   }
 
   prepare(gated: boolean, confinement: () => Confinement): void {
     if (this.#spares.has(gated)) return;
-    const start = async () => this.#shells.start(confinement());
+    const start = async () => this.shells.start(confinement());
     const starting = start().catch((error) => {
       this.#log.debug('No spare sandbox was started', { error });
       return null;

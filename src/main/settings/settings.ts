@@ -19,6 +19,7 @@ export const DEFAULT_SETTINGS: Settings = {
   searxngUrl: null,
   proxy: null,
   offline: false,
+  browserPath: null,
   undoQuotaGib: 10,
   secretStore: 'keychain',
   theme: 'system',

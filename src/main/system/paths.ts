@@ -30,6 +30,8 @@ export function pathsIn(data: string, home: string) {
     scratch: inData('scratch'),
     undo: inData('undo'),
     sandbox: inData('sandbox'),
+    /** The profiles of the browsers that are open. */
+    browser: inData('browser'),
     /** The user's own tools, one folder each. */
     tools: inData('tools'),
     /** What a tool's program writes, until the broker has put it in place. */

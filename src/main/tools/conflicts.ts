@@ -11,6 +11,7 @@ const usesMemory = (effect: Effect) => effect.kind === 'memory';
 export function conflict(one: readonly Effect[], other: readonly Effect[]): boolean {
   if (one.length * other.length > MOST_PAIRS || one.some(reachesAnything) || other.some(reachesAnything)) return true;
   if (one.some(usesMemory) && other.some(usesMemory)) return true;
+  if (one.some((a) => a.kind === 'uses' && other.some((b) => b.kind === 'uses' && a.what === b.what))) return true;
   return one.some((a) =>
     other.some((b) => 'path' in a && 'path' in b && [a.kind, b.kind].includes('change') && overlaps(a.path, b.path)),
   );

@@ -8,6 +8,7 @@ import { revealHidden } from '../ui/format.ts';
 import { Path } from '../ui/Path.tsx';
 import { commonFolder } from '../ui/paths.ts';
 import { Rows } from '../ui/Rows.tsx';
+import { TypedInput } from './TypedInput.tsx';
 
 const VERBS = { mkdir: 'Create', move: 'Move', copy: 'Copy', delete: 'Delete' };
 
@@ -24,6 +25,8 @@ export function PreviewOf({ preview, ...skipping }: { preview: Preview } & Skipp
       return <pre className="well">{revealHidden(preview.url)}</pre>;
     case 'memory':
       return <p className="well as-typed">{preview.text}</p>;
+    case 'input':
+      return <TypedInput {...preview} />;
     case 'diff':
       return (
         <div className="card preview">

@@ -32,6 +32,12 @@ export function Network() {
           <Button onClick={() => go('logs', 'network')}>Show the log</Button>
         </Field>
         <PrivateHost />
+        <TextField
+          name="browserPath"
+          label="Browser"
+          help="The program that opens pages for Yabby. Empty finds Chrome, Edge or Chromium."
+          placeholder="Found by itself"
+        />
       </Group>
       <Search />
       <Gateway />

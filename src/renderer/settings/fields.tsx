@@ -48,7 +48,7 @@ export function SwitchField({ name, ...field }: Labelled & { name: KeysOf<boolea
 }
 
 interface TextProps extends Labelled {
-  name: KeysOf<number> | 'ollamaHost' | 'searxngUrl' | 'proxy';
+  name: KeysOf<number> | 'ollamaHost' | 'searxngUrl' | 'proxy' | 'browserPath';
   placeholder?: string;
   unit?: string;
 }

@@ -12,6 +12,8 @@ import { recordCommand } from './record-command.ts';
 export interface Scope {
   working: string | null;
   writes: string[];
+  /** Another writer waits for this watch to finish. */
+  onWanted?(): void;
 }
 
 export interface Watch {
@@ -78,7 +80,7 @@ export async function watch(scope: Scope, author: Author, asker: Asker, workshop
   for (;;) {
     const writable = outermost([...(working ? [working] : []), ...writes]);
     const roots = outermost(writable.map(topmostMissing));
-    const endTurn = await turns.take(roots, asker.signal);
+    const endTurn = await turns.take(roots, asker.signal, scope.onWanted);
     let obstacle: (() => unknown) | undefined;
     let finish: Watch['finish'] | undefined;
     try {

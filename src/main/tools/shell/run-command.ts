@@ -35,7 +35,8 @@ interface Parts {
 
 type Outcome = Finished & { notes: string[] };
 
-const grantedFolders = ({ grants }: Execution) => grants.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
+export const grantedFolders = ({ grants }: Execution) =>
+  grants.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
 
 /** Saves what the command may change, runs it, compares, and takes back what it planted. */
 export async function runCommand(request: Request, parts: Parts): Promise<ToolResult> {

@@ -13,7 +13,8 @@ import { runCommand } from './run-command.ts';
 export const SHELL_LIMITS = { commandChars: 100_000, writes: 50, hosts: 50, seconds: 120, mostSeconds: 3600 };
 
 // The limits are refinements, which stay out of the schema that every request carries.
-const list = (most: number) => z.array(z.string()).refine((items) => items.length <= most, `List at most ${most}`);
+export const list = (most: number) =>
+  z.array(z.string()).refine((items) => items.length <= most, `List at most ${most}`);
 
 const input = z.strictObject({
   command: z

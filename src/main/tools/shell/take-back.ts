@@ -2,12 +2,18 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../../contract/changes.ts';
 import { plural } from '../../../contract/plural.ts';
-import type { FileBroker } from '../../files/broker.ts';
+import type { Author, FileBroker } from '../../files/broker.ts';
 import { runsByItself, SELF_RUNNING_NAMES } from '../../permissions/protected-paths.ts';
 import type { CallContext, Execution } from '../tool.ts';
 import { isHarmlessEdit } from './git-config.ts';
 import { isGitConfig, isInstalledPackage } from './locked-files.ts';
 import { listOf } from './notes.ts';
+
+interface Parts {
+  broker: FileBroker;
+  context: Author & Pick<CallContext, 'workingFolder'>;
+  execution: Pick<Execution, 'signal' | 'ask'>;
+}
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
@@ -50,7 +56,7 @@ const lastTwo = (file: string) => file.split(path.sep).slice(-2).join('/');
  */
 export async function takeBack(
   planted: FileChange[],
-  { broker, context, execution }: { broker: FileBroker; context: CallContext; execution: Execution },
+  { broker, context, execution }: Parts,
 ): Promise<{ kept: boolean; note: string }> {
   const ids = planted.map((change) => change.id);
   const paths = planted.map((change) => change.path);

@@ -84,7 +84,7 @@ function vouchableBy(page: string, links: string[], { grants }: Execution): stri
 
 const previewOf = (url: URL) => () => ({ kind: 'url', url: url.href }) as const;
 
-function checkedUrl(written: string): URL {
+export function checkedUrl(written: string): URL {
   const text = written.trim();
   // `example.com:8080` has a port, and no scheme.
   const url = webUrl(
