@@ -2,6 +2,7 @@ import type { Transcript } from '../../contract/conversation.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Method } from '../../contract/methods.ts';
 import { type Conversation, toSession } from '../journal/conversations.ts';
+import { quotedOfConversation } from '../memory/forgetting/quotations.ts';
 import { branch } from './branch.ts';
 import type { Handlers } from './core.ts';
 import { exportConversation } from './export.ts';
@@ -69,7 +70,8 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
     'sessions.branch': (params) => branch(services, params),
 
     async 'sessions.delete'({ key }) {
-      await services.forgetting.withdrawQuotations(conversations.require(key).id);
+      const { id } = conversations.require(key);
+      await services.forgetting.withdraw(() => quotedOfConversation(journal, id));
       return whenStopped(key, async (conversation) => {
         conversations.delete(conversation);
         journal.publish('stale', { topic: 'grants' });

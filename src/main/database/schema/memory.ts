@@ -55,6 +55,12 @@ CREATE TABLE quotations (
   PRIMARY KEY (conversation_id, message_id, text)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE import_quotations (
+  conversation INTEGER NOT NULL REFERENCES imported_conversations ON DELETE CASCADE,
+  text TEXT NOT NULL,
+  UNIQUE (conversation, text) ON CONFLICT REPLACE
+) STRICT;
+
 CREATE TABLE shared_instructions (text TEXT NOT NULL) STRICT;
 INSERT INTO shared_instructions VALUES ('');
 `;

@@ -79,12 +79,16 @@ test('a copy that the user typed goes too, from a title, a link and an imported 
   assert.equal((await yabby.ask('Go on', { sessionKey: 'said' })).state, 'completed');
 });
 
-test('deleting a conversation also erases what searches quoted of it', async (t) => {
+test('deleting a conversation or an import also erases what searches quoted of it', async (t) => {
   const yabby = await startRemembering(t);
   await yabby.ask('My doctor is called Quenneville', { sessionKey: 'said' });
-  assert.match((await yabby.memory({ action: 'search', text: 'doctor' })).output, /Quenneville/);
+  await yabby.call('memory.import', {
+    messages: [{ id: 1, conversation: 7, text: 'The doctor prescribed zolmitriptan' }],
+  });
+  assert.match((await yabby.memory({ action: 'search', text: 'doctor' })).output, /^(?=.*Quenneville).*zolmitriptan/s);
 
   await yabby.call('sessions.delete', { key: 'said' });
+  await yabby.call('memory.removeImported', { conversation: 7 });
   assert.deepEqual(holding(yabby), []);
   assert.equal((await yabby.ask('Go on')).state, 'completed');
 });

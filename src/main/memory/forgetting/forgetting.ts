@@ -23,6 +23,7 @@ const RECENT: Record<Table, string> = {
   runs: `id IN ${RECENT_RUNS}`,
   conversations: `id IN (SELECT conversation_id FROM runs WHERE id IN ${RECENT_RUNS})`,
   imported_messages: 'FALSE',
+  import_quotations: 'FALSE',
   prefixes: `hash IN (SELECT prefix_hash FROM conversations JOIN runs ON conversations.id = conversation_id WHERE runs.id IN ${RECENT_RUNS})`,
 };
 
@@ -57,16 +58,8 @@ export class Forgetting {
     return this.#inTurn(() => this.#erase(() => memories.rows.wordings(ids), remove));
   }
 
-  /** Notes that a search showed a model this line of a message. */
-  noteQuotation(conversationId: number, messageId: number, line: string): void {
-    this.#with.journal.run('INSERT OR IGNORE INTO quotations VALUES (?, ?, ?)', conversationId, messageId, line);
-  }
-
-  /** Erases what searches quoted of a conversation. Call it before the conversation is deleted. */
-  async withdrawQuotations(conversationId: number): Promise<void> {
-    const { journal } = this.#with;
-    const sql = 'SELECT text FROM quotations WHERE conversation_id = ?';
-    const quoted = () => journal.all<{ text: string }>(sql, conversationId).map(({ text }) => text);
+  /** Erases what searches quoted of something. Call it before that is deleted. */
+  async withdraw(quoted: () => string[]): Promise<void> {
     if (quoted().length > 0) await this.#inTurn(() => this.#erase(quoted, () => null));
   }
 

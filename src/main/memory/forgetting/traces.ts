@@ -8,6 +8,8 @@ const json = (text: string | null | undefined, change: (value: never) => unknown
 
 const withMessage = (row: Row, eraser: Eraser) => ({ body: json(row.body, (message) => eraser.message(message)) });
 
+const PLAIN_TEXT = { columns: 'text', erase: (row: Row, eraser: Eraser) => ({ text: eraser.text(row.text ?? '') }) };
+
 /** Every table that can quote a memory: the columns to read, and what they become. */
 export const TRACES = {
   messages: { columns: 'body', erase: withMessage },
@@ -46,7 +48,8 @@ export const TRACES = {
       untrusted_source: source ? eraser.text(source) : null,
     }),
   },
-  imported_messages: { columns: 'text', erase: (row: Row, eraser: Eraser) => ({ text: eraser.text(row.text ?? '') }) },
+  imported_messages: PLAIN_TEXT,
+  import_quotations: PLAIN_TEXT,
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },
 };
 

@@ -2,6 +2,7 @@ import type { Layer } from '../../../contract/memory.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Hit } from '../../../contract/recall.ts';
 import type { Forgetting } from '../../memory/forgetting/forgetting.ts';
+import { noteQuotation } from '../../memory/forgetting/quotations.ts';
 import type { Memories, MemoryParts } from '../../memory/memories.ts';
 import { fitting, lineOf } from '../../memory/text.ts';
 import { dayOf } from '../../system/clock.ts';
@@ -57,7 +58,7 @@ const sourceOf = ({ kind, untrustedSource }: Hit) =>
       : null;
 
 export function search(parts: MemoryToolParts, { conversationId, outputBudget }: CallContext, words: string): Plan {
-  const { conversations, forgetting, memories, recall } = parts;
+  const { conversations, journal, memories, recall } = parts;
   const query = shorten(words, 1000);
   return {
     verb: 'Search memory for',
@@ -77,10 +78,9 @@ export function search(parts: MemoryToolParts, { conversationId, outputBudget }:
       const quote = (hit: Hit) =>
         `${hit.time === null ? 'undated' : dayOf(hit.time)} ${shorten(hit.speaker ?? 'someone', 60)}: ${excerpt(hit.text, query, chars)}`;
       const said = fitting(hits, half, quote);
-      for (const hit of said) {
-        const from = hit.kind === 'message' && hit.sessionKey ? conversations.find(hit.sessionKey) : undefined;
-        if (from) forgetting.noteQuotation(from.id, Number(hit.id), quote(hit));
-      }
+      journal.commitLightly(() => {
+        for (const hit of said) noteQuotation(journal, hit, quote(hit));
+      });
       const lines = [
         ...(facts.length > 0 ? ['Memories:', ...facts] : []),
         ...(said.length > 0 ? ['Said before:', ...said.map(quote)] : []),
