@@ -1,5 +1,7 @@
 import type { StoredMessage } from '../../journal/messages.ts';
+import { characterBoundary } from '../../system/shorten.ts';
 import { withoutFinalStop } from '../text.ts';
+import { longestFirst, sieveOf } from './sieve.ts';
 
 export const FORGOTTEN = '[forgotten]';
 
@@ -10,24 +12,19 @@ const HEAD_CHARS = 16;
 const SPACED_LETTER = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]$/u;
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-const longestFirst = (one: string, other: string) => other.length - one.length;
 const isSpace = (character = '') => /\s/.test(character);
 const joined = (before = '', after = '') => SPACED_LETTER.test(before) && SPACED_LETTER.test(after);
 
 interface Target {
   text: string;
-  head: RegExp;
-  /** The words of its head in lower case, longest first. JSON leaves them as they are. */
-  clues: string[];
+  head: string;
   distinct: boolean;
 }
 
 function targetOf(written: string): Target {
   const text = withoutFinalStop(written.replace(/\s+/g, ' '));
-  const head = [...text].slice(0, HEAD_CHARS).join('').trim();
-  const clues = (head.toLowerCase().match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).sort(longestFirst);
-  const pattern = new RegExp(head.split(' ').map(literal).join('\\s+'), 'giu');
-  return { text, head: pattern, clues, distinct: Buffer.byteLength(text) >= DISTINCT_BYTES };
+  const head = text.slice(0, characterBoundary(text, HEAD_CHARS)).trim();
+  return { text, head, distinct: Buffer.byteLength(text) >= DISTINCT_BYTES };
 }
 
 /** Where a copy of `text` that starts at `start` ends, or undefined if something else stands there. */
@@ -44,7 +41,8 @@ function endOfCopy(within: string, start: number, text: string): number | undefi
 function eraseCopies(within: string, { text, head }: Target): string {
   let result = '';
   let from = 0;
-  for (const { index } of within.matchAll(head)) {
+  const start = new RegExp(head.split(' ').map(literal).join('\\s+'), 'giu');
+  for (const { index } of within.matchAll(start)) {
     const end = index < from || joined(within[index - 1], within[index]) ? undefined : endOfCopy(within, index, text);
     if (end === undefined) continue;
     result += within.slice(from, index) + FORGOTTEN;
@@ -55,13 +53,14 @@ function eraseCopies(within: string, { text, head }: Target): string {
 
 /** Takes texts out of whatever quotes them, in any letter case and spacing, whole or shortened. */
 export class Eraser {
-  readonly #targets: Target[];
-  readonly #clues: RegExp;
+  readonly #whole: (lower: string) => Target[];
+  readonly #shortened: (lower: string) => Target[];
 
   constructor(texts: readonly string[]) {
     // One may hold another.
-    this.#targets = [...new Set(texts)].sort(longestFirst).map(targetOf);
-    this.#clues = new RegExp([...new Set(this.#targets.map(({ clues }) => clues[0]))].join('|'));
+    const targets = [...new Set(texts)].sort(longestFirst).map(targetOf);
+    this.#whole = sieveOf(targets, ({ text }) => text);
+    this.#shortened = sieveOf(targets, ({ head }) => head);
   }
 
   /** A quick test that also works on JSON. False is certain. */
@@ -113,9 +112,6 @@ export class Eraser {
   }
 
   #suspects(text: string): Target[] {
-    const lower = text.toLowerCase();
-    return this.#clues.test(lower)
-      ? this.#targets.filter(({ clues }) => clues.every((clue) => lower.includes(clue)))
-      : [];
+    return (text.includes('…') ? this.#shortened : this.#whole)(text.toLowerCase());
   }
 }
