@@ -12,6 +12,8 @@ import type { WordSearch } from './word-index.ts';
 
 /** A search waits this long for the model, which may have to load, and then goes by words alone. */
 const QUERY_MS = 3000;
+/** With more than this to embed, a query would queue behind them. */
+const BUSY_ROWS = 100;
 const BATCH_MS = 120_000;
 const LOOK_AGAIN_MS = 60_000;
 
@@ -60,6 +62,8 @@ export class Meanings {
   async nearest({ query, ...search }: WordSearch): Promise<Ranked[]> {
     const { journal, clock, localEmbedder, log } = this.#with;
     if (clock.now() - this.#lookedAt > LOOK_AGAIN_MS) void this.catchUp();
+    const { running, done, total } = this.#state;
+    if (running && total - done > BUSY_ROWS) return [];
     if (!query.trim() || !journal.get('SELECT 1 FROM recall_vectors LIMIT 1')) return [];
     try {
       const signal = this.#within(QUERY_MS);

@@ -3,6 +3,7 @@ import type { Indexing as Progress } from '../../contract/recall.ts';
 import { subscribe } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Meter, Notice } from '../ui/layout.tsx';
+import { Said } from '../ui/Said.tsx';
 
 /** Shows nothing unless an embedding model is at work, or has failed. */
 export function Indexing() {
@@ -11,7 +12,11 @@ export function Indexing() {
   useEffect(() => subscribe((frame) => frame.event === 'memory.indexing' && setLatest(frame.payload)), []);
   const { model, done = 0, total = 0, running, problem } = latest ?? data ?? {};
   if (problem)
-    return <Notice tone="info">Indexing by meaning has stopped. Search by words still works. {problem}</Notice>;
+    return (
+      <Notice tone="info">
+        Indexing by meaning has stopped. Search by words still works. <Said text={problem} />
+      </Notice>
+    );
   if (!running) return null;
   return (
     <div>

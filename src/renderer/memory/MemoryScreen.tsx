@@ -47,6 +47,7 @@ export function MemoryScreen() {
   return (
     <Screen title="Memory" actions={actions}>
       <Page>
+        <Indexing />
         {!isOn && (
           <Notice tone="info">
             Memory is off. What is here stays, and no model reads it or adds to it. The shared instructions are left out
@@ -80,7 +81,6 @@ export function MemoryScreen() {
             <Shelf key={tab} layer={tab} />
           )}
         </div>
-        <Indexing />
       </Page>
       <ForgetDialog />
     </Screen>
