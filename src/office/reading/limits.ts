@@ -1,0 +1,30 @@
+import { YabbyError } from '../../contract/errors.ts';
+
+export const MIB = 2 ** 20;
+
+export const LIMITS = {
+  /** A workbook, document, deck or PDF, which is held in memory. */
+  documentBytes: 200 * MIB,
+  /** A CSV or SQLite file, which is not. */
+  dataBytes: 2048 * MIB,
+  parts: 20_000,
+  /** The XML inside an Office file. Pictures do not count. */
+  workbookXmlBytes: 300 * MIB,
+  documentXmlBytes: 64 * MIB,
+  xmlDepth: 200,
+  pdfPages: 5000,
+  textChars: 24_000_000,
+  columns: 2000,
+} as const;
+
+export const tooLarge = (file: string, what: string) =>
+  new YabbyError('too_large', `${file} ${what}, which is more than Yabby reads.`);
+
+export function damaged(file: string, cause: unknown) {
+  if (cause instanceof YabbyError) return cause;
+  const detail = cause instanceof Error ? cause.message : String(cause);
+  return new YabbyError('failed', `${file} is corrupt or incomplete (${detail}).`, { cause });
+}
+
+export const locked = (file: string) =>
+  new YabbyError('unsupported', `${file} is locked with a password. Ask for a copy that is saved without one.`);

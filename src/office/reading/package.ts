@@ -1,0 +1,99 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path/posix';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { damaged, LIMITS, MIB, tooLarge } from './limits.ts';
+import { children, parseXml, type XmlNode } from './xml.ts';
+
+const PICTURES_AND_OBJECTS = /(^|\/)(media|embeddings|Pictures)\//;
+
+export interface Link {
+  /** The last word of the relationship's type: "slide", "comments". */
+  kind: string;
+  /** A part's name, or an address outside the file. */
+  target: string;
+}
+
+/** The zip file that holds a workbook, a document or a deck. */
+export class Package {
+  readonly file: string;
+  readonly bytes: Buffer;
+  readonly #zip: ZipFile;
+  readonly #entries: Map<string, Entry>;
+
+  private constructor(file: string, bytes: Buffer, zip: ZipFile, entries: Entry[]) {
+    this.file = file;
+    this.bytes = bytes;
+    this.#zip = zip;
+    this.#entries = new Map(entries.map((entry) => [entry.fileName.toLowerCase(), entry]));
+    if (this.#entries.size < entries.length) throw new Error('two parts have one name');
+  }
+
+  static async open(file: string): Promise<Package> {
+    const bytes = await readFile(file);
+    try {
+      const zip = await yauzl.fromBufferPromise(bytes);
+      if (zip.entryCount > LIMITS.parts) throw tooLarge(file, `has over ${LIMITS.parts.toLocaleString('en')} parts`);
+      const entries: Entry[] = [];
+      for await (const entry of zip.eachEntry()) entries.push(entry);
+      return new Package(file, bytes, zip, entries);
+    } catch (error) {
+      throw damaged(file, error);
+    }
+  }
+
+  has = (part: string) => this.#entries.has(part.toLowerCase());
+
+  /** Goes by the sizes that the parts state. Unpacking stops as soon as one outgrows its own. */
+  limitTo(xmlBytes: number): void {
+    let [all, xml] = [0, 0];
+    for (const { fileName, uncompressedSize } of this.#entries.values()) {
+      all += uncompressedSize;
+      if (!PICTURES_AND_OBJECTS.test(fileName)) xml += uncompressedSize;
+    }
+    if (xml > xmlBytes || all > xmlBytes + LIMITS.documentBytes)
+      throw tooLarge(this.file, `unpacks to over ${xmlBytes / MIB} MiB`);
+  }
+
+  /** Checks every part's size and checksum, before the file goes to a library that checks neither. */
+  async verify(): Promise<void> {
+    for (const entry of this.#entries.values()) await this.#unpack(entry, () => {});
+  }
+
+  async xml(part: string): Promise<XmlNode> {
+    const entry = this.#entries.get(part.toLowerCase());
+    if (!entry) throw damaged(this.file, `${part} is missing`);
+    const chunks: Buffer[] = [];
+    await this.#unpack(entry, (chunk) => chunks.push(chunk));
+    return parseXml(Buffer.concat(chunks).toString());
+  }
+
+  /** What a part links to, by id. The part "" is the package itself. */
+  async links(part: string): Promise<Map<string, Link>> {
+    const folder = path.dirname(part);
+    const list = path.join(folder, '_rels', `${path.basename(part)}.rels`);
+    const links = new Map<string, Link>();
+    for (const { attributes } of this.has(list) ? children(await this.xml(list), 'Relationship') : []) {
+      const { Id = '', Type = '', Target = '', TargetMode } = attributes;
+      const target = TargetMode === 'External' ? Target : path.resolve('/', folder, Target).slice(1);
+      links.set(Id, { kind: path.basename(Type), target });
+    }
+    return links;
+  }
+
+  async #unpack(entry: Entry, take: (chunk: Buffer) => void): Promise<void> {
+    try {
+      let checksum = 0;
+      for await (const chunk of await this.#zip.openReadStreamPromise(entry)) {
+        checksum = crc32(chunk, checksum);
+        take(chunk);
+      }
+      if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
+    } catch (error) {
+      throw damaged(this.file, error);
+    }
+  }
+}
+
+export const targetsOf = (links: Map<string, Link>, kind: string) =>
+  [...links.values()].filter((link) => link.kind === kind).map((link) => link.target);

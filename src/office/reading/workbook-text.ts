@@ -1,0 +1,60 @@
+import { YabbyError } from '../../contract/errors.ts';
+import { LIMITS } from './limits.ts';
+import { rowText } from './table-text.ts';
+import { type Cell, columnLetter, rangeName, type Sheet } from './workbook.ts';
+
+const MERGES_NAMED = 200;
+
+function shown(cell: Cell): string {
+  if (typeof cell !== 'object') return String(cell);
+  return cell.unit === '%' ? `${Number((cell.number * 100).toPrecision(15))}%` : `${cell.number} ${cell.unit}`;
+}
+
+function cellText(sheet: Sheet, stored: Sheet['rows'][number][number]): string {
+  const value = shown(sheet.cellOf(stored));
+  const formula = !stored?.f ? '' : value === `=${stored.f}` ? ' [no saved value]' : ` [=${stored.f}]`;
+  const comments = stored?.c?.map(({ t }) => ` [Comment: ${t?.trim()}]`).join('') ?? '';
+  return value + formula + comments;
+}
+
+function sheetLines(sheet: Sheet, spend: (characters: number) => void): string[] {
+  const used = new Set<number>();
+  sheet.rows.forEach((row) => {
+    row.forEach((stored, column) => {
+      if (!used.has(column) && cellText(sheet, stored)) used.add(column);
+    });
+  });
+  const columns = [...used].sort((one, other) => one - other);
+  const lines = [`[Sheet "${sheet.name}"${sheet.hidden ? ', hidden' : ''}${used.size ? '' : ', empty'}]`];
+  if (sheet.merges.length > 0) {
+    const more = sheet.merges.length > MERGES_NAMED ? ` and ${sheet.merges.length - MERGES_NAMED} more` : '';
+    lines.push(`[Merged: ${sheet.merges.slice(0, MERGES_NAMED).map((range) => rangeName(range)).join(', ')}${more}]`);
+  }
+  if (used.size > 0) lines.push(rowText(['Row', ...columns.map(columnLetter)]));
+  sheet.rows.forEach((row, at) => {
+    const cells = columns.map((column) => cellText(sheet, row[column]));
+    if (!cells.some(Boolean)) return;
+    const line = rowText([String(at + 1), ...cells]);
+    spend(line.length);
+    lines.push(line);
+  });
+  return lines;
+}
+
+/** Every sheet with its own row numbers and column letters. Of several, the first line says where each starts. */
+export function workbookText(file: string, sheets: Sheet[]): string {
+  let left = LIMITS.textChars;
+  const texts = sheets.map((sheet) =>
+    sheetLines(sheet, (characters) => {
+      left -= characters;
+      if (left < 0) throw new YabbyError('too_large', `${file} is too long to read as text. Use sql_query or excel_analyzer.`);
+    }),
+  );
+  let line = 2;
+  const starts = sheets.map(({ name }, at) => {
+    const start = line;
+    line += texts[at]?.length ?? 0;
+    return `"${name}" at line ${start}`;
+  });
+  return [...(sheets.length > 1 ? [`[Sheets: ${starts.join(', ')}]`] : []), ...texts.flat()].join('\n');
+}

@@ -1,0 +1,101 @@
+import { readFile } from 'node:fs/promises';
+import * as XLSX from '@e965/xlsx';
+import * as codepages from '@e965/xlsx/dist/cpexcel';
+import { YabbyError } from '../../contract/errors.ts';
+import { decodeText } from '../../main/system/text-file.ts';
+import { damaged, LIMITS, locked } from './limits.ts';
+import { Package } from './package.ts';
+import { remembering } from './remembering.ts';
+import { serialToIso, showsDate } from './serial-dates.ts';
+import { child, children } from './xml.ts';
+
+const STYLES = 'xl/styles.xml';
+/** Asian versions of Excel name these only by number. The library then tells a date only by the text that it makes. */
+const LOCAL_DATE_FORMAT = /^(2[7-9]|3[0-6]|5[0-8]|7[1-9])$/;
+const CURRENCY = /\[\$([^\]-]+)|"\s*([A-Z]{3}|[A-Z]{0,2}\p{Sc}|元|円)\s*"|(?<!\[)(\p{Sc})/u;
+
+/** A number whose format shows a currency or a percent sign. */
+export interface Amount {
+  number: number;
+  unit: string;
+}
+
+/** Dates, errors and truth values are text, as in a CSV file. An empty cell is "". */
+export type Cell = string | number | Amount;
+
+export interface Sheet {
+  name: string;
+  hidden: boolean;
+  /** Has holes for empty rows and cells. */
+  rows: (XLSX.CellObject | undefined)[][];
+  merges: XLSX.Range[];
+  cellOf(stored: XLSX.CellObject | undefined): Cell;
+}
+
+export const { encode_col: columnLetter, encode_range: rangeName } = XLSX.utils;
+
+/** Spreadsheets keep 15 digits. The rest is the noise of binary fractions. */
+const withoutNoise = (number: number) => (Math.round(number * 100) / 100 === number || Number.isInteger(number) ? number : Number(number.toPrecision(15)));
+
+function numberReader(format: string, from1904: boolean): (number: number) => Cell {
+  if (showsDate(format)) return remembering((serial: number) => serialToIso(serial, format, from1904) ?? serial);
+  if (/^00+$/.test(format)) return (code) => (Number.isInteger(code) && code >= 0 ? String(code).padStart(format.length, '0') : code);
+  const unit = /%/.test(format.replace(/"[^"]*"|\\./g, '')) ? '%' : CURRENCY.exec(format)?.slice(1).find(Boolean);
+  return unit ? (number) => ({ number, unit }) : (number) => number;
+}
+
+function cellReader(from1904: boolean): Sheet['cellOf'] {
+  const readers = new Map<unknown, (number: number) => Cell>();
+  return (stored) => {
+    if (stored?.v === undefined) return stored?.f ? `=${stored.f}` : stored?.t === 'e' ? (stored.w ?? '#ERROR') : '';
+    if (stored.t === 'e') return stored.w ?? XLSX.utils.format_cell(stored) ?? '#ERROR';
+    if (stored.t === 'b') return stored.v ? 'TRUE' : 'FALSE';
+    if (stored.v instanceof Date) return stored.v.toISOString().replace(/(T00:00:00)?\.\d+Z$/, '');
+    if (typeof stored.v !== 'number') return String(stored.v);
+    const format = stored.z ?? (/\d[-/:]\w+[-/:]\d/.test(stored.w ?? '') ? 'm/d' : '');
+    let read = readers.get(format);
+    if (!read) {
+      read = numberReader(String(format), from1904);
+      readers.set(format, read);
+    }
+    return read(withoutNoise(stored.v));
+  };
+}
+
+async function checkedContent(file: string, format: string, opened?: Package) {
+  if (format === 'markup') return { content: decodeText(await readFile(file))?.text ?? '', cellText: false };
+  if (format !== 'zip') return { content: await readFile(file), cellText: true };
+  const archive = opened ?? (await Package.open(file));
+  archive.limitTo(LIMITS.workbookXmlBytes);
+  await archive.verify();
+  const styles = archive.has(STYLES) ? children(child(await archive.xml(STYLES), 'cellXfs'), 'xf') : [];
+  // Having every cell formatted takes time.
+  return { content: archive.bytes, cellText: styles.some((xf) => LOCAL_DATE_FORMAT.test(xf.attributes.numFmtId ?? '')) };
+}
+
+function parse(file: string, { content, cellText }: Awaited<ReturnType<typeof checkedContent>>): XLSX.WorkBook {
+  XLSX.set_cptable(codepages);
+  try {
+    const type = typeof content === 'string' ? 'string' : 'buffer';
+    // `raw` leaves the cells of a web page as text.
+    return XLSX.read(content, { type, cellText, dense: true, raw: true, cellNF: true, sheetStubs: true, cellHTML: false });
+  } catch (error) {
+    if (/password|encrypt/i.test(String(error))) throw locked(file);
+    if (/Cannot find Workbook stream|Unsupported ZIP file|Could not find workbook/.test(String(error))) {
+      const advice = 'Of Word and PowerPoint files, only docx and pptx are read, with read_file.';
+      throw new YabbyError('unsupported', `${file} is not a workbook. ${advice}`);
+    }
+    throw damaged(file, error);
+  }
+}
+
+export async function loadWorkbook(file: string, format: string, opened?: Package): Promise<Sheet[]> {
+  const book = parse(file, await checkedContent(file, format, opened));
+  const cellOf = cellReader(Boolean(book.Workbook?.WBProps?.date1904));
+  return book.SheetNames.map((name, at) => {
+    const sheet = book.Sheets[name];
+    if (!sheet) throw damaged(file, `the sheet "${name}" cannot be read`);
+    const hidden = Boolean(book.Workbook?.Sheets?.[at]?.Hidden);
+    return { name, hidden, rows: sheet['!data'] ?? [], merges: sheet['!merges'] ?? [], cellOf };
+  });
+}

@@ -1,0 +1,45 @@
+import type { Cell } from '../reading/workbook.ts';
+import { contentOf, isFilled, quoted } from './cells.ts';
+import type { Grid } from './grid.ts';
+import { type Layout, namesColumns, repeatsHeader } from './layout.ts';
+import type { Remarks } from './remarks.ts';
+
+export const OVERFULL = 'Left out for having more cells than the header, as when a separator stands unquoted in a cell';
+
+/** Visits the rows under the header, but for those whose shape shows that they are no part of the table. */
+export async function scanBody(
+  grid: Grid,
+  layout: Layout,
+  lastRow: number | undefined,
+  remarks: Remarks,
+  visit: (cells: Cell[], row: number) => void,
+): Promise<void> {
+  const { header, subheader, firstRow, valueColumns } = layout;
+  const width = grid.sheet === undefined && header ? header.cells.length : Number.POSITIVE_INFINITY;
+  const manyColumns = layout.names.filter(Boolean).length > 1 && valueColumns.length > 0;
+  let previous = firstRow - 1;
+
+  await grid.scan((cells, row) => {
+    if (row > (lastRow ?? row)) return 'stop';
+    if (row < firstRow) {
+      if (row === subheader?.row) remarks.add('Read as part of the header', row, quoted(cells.filter(isFilled).join(' ')));
+      else if (row !== header?.row) remarks.add('Left out for standing above the header', row, quoted(cells.find(isFilled)));
+      return;
+    }
+    const afterGap = row > previous + 1;
+    previous = row;
+    const first = cells.findIndex(isFilled);
+    const lone = manyColumns && first === cells.findLastIndex(isFilled) && contentOf(cells[first]) === 'text';
+    if (repeatsHeader(cells, layout)) remarks.add('Left out for repeating the header', row);
+    else if (lone && (afterGap || valueColumns.includes(first) || (grid.sheet === undefined && cells.length === 1))) {
+      remarks.add('Left out as a heading or a note', row, quoted(cells[first]));
+      // Another table may start right under its title.
+      previous = row - 1;
+    } else if (afterGap && lastRow === undefined && namesColumns(cells, layout)) {
+      remarks.add('Left out with all below it, as the start of another table (header_row reads that one; last_row reads past it)', row);
+      return 'stop';
+    } else if (cells.findLastIndex(isFilled) >= width) remarks.add(OVERFULL, row);
+    else visit(cells, row);
+    return;
+  });
+}

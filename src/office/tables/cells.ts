@@ -1,0 +1,45 @@
+import { remembering } from '../reading/remembering.ts';
+import type { Amount, Cell } from '../reading/workbook.ts';
+import { readDate, type SpelledDate } from './dates.ts';
+import { readNumber, type SpelledNumber } from './numbers.ts';
+import { NO_VALUE } from './words.ts';
+
+const LONGEST_VALUE = 48;
+/** Most numbers in a file: those with one reading, and with no zero in front to lose. */
+const WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
+const WITH_POINT = /^-?(?:0|[1-9]\d{0,14})\.(?:\d\d?|\d{4,})$/;
+
+/**
+ * What a cell holds, before its column is known. "missing" is a mark such as "n/a" or an error, and a "code" is digits
+ * that a number would spoil: "007", or a card's sixteen.
+ */
+export type Content = number | Amount | SpelledNumber | SpelledDate | 'empty' | 'missing' | 'code' | 'text';
+
+const spelled = remembering((text: string): Content => {
+  if (NO_VALUE.test(text) || /^(?:#[A-Z][A-Z/0_]+[!?]?|=.+)$/.test(text)) return 'missing';
+  if (!/[\d０-９]/.test(text)) return 'text';
+  if (/^(?:0\d+|\d{16,}|\+\d{9,})$/.test(text)) return 'code';
+  return readDate(text) ?? readNumber(text) ?? 'text';
+});
+
+export function contentOf(cell: Cell | undefined): Content {
+  if (cell === undefined || cell === '') return 'empty';
+  if (typeof cell !== 'string') return cell;
+  if (WHOLE.test(cell)) return Number(cell);
+  if (WITH_POINT.test(cell)) return { kind: 'number', readings: { '.': Number(cell) } };
+  return cell.length > LONGEST_VALUE && cell[0] !== '=' ? 'text' : spelled(cell);
+}
+
+export function kindOf(content: Content) {
+  if (typeof content === 'string') return content;
+  return typeof content === 'object' && 'kind' in content ? content.kind : 'number';
+}
+
+export const unitOf = (content: Content) => (typeof content === 'object' && 'unit' in content ? content.unit : undefined);
+
+export const textOf = (cell: Cell | undefined) => (typeof cell === 'object' ? String(cell.number) : String(cell ?? ''));
+
+export const isFilled = (cell: Cell | undefined) => cell !== undefined && cell !== '';
+
+/** A cell as a message quotes it. */
+export const quoted = (cell: Cell | undefined) => JSON.stringify(textOf(cell).replace(/(?<=^.{40}).+/su, '…'));

@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { YabbyError } from '../../contract/errors.ts';
+import { inspect } from '../reading/inspect.ts';
+import { LIMITS, tooLarge } from '../reading/limits.ts';
+import type { Cell, Sheet } from '../reading/workbook.ts';
+import { isFilled } from './cells.ts';
+
+/** Return "stop" to see no more rows. */
+export type Visit = (cells: Cell[], row: number) => 'stop' | undefined;
+
+/** A sheet or a CSV file as bare cells. It is gone through anew each time, so that a large file is never held. */
+export interface Grid {
+  file: string;
+  /** Undefined for a CSV file. */
+  sheet?: string;
+  encoding?: string;
+  hidden: boolean;
+  /** How many rows there are, where that is known beforehand. */
+  height?: number;
+  /** Visits each row that is not empty, with the number that a spreadsheet shows beside it. Text is trimmed. */
+  scan(visit: Visit): Promise<void>;
+}
+
+export const titleOf = ({ file, sheet }: Grid) => `${path.basename(file)}${sheet ? `, sheet "${sheet}"` : ''}`;
+
+/** A name or a date that is merged over several rows belongs to each. A number does not, or it would count twice. */
+function mergedDown(sheet: Sheet): Map<number, [column: number, name: string][]> {
+  const names = new Map<number, [number, string][]>();
+  for (const { s: start, e: end } of sheet.merges) {
+    const name = sheet.cellOf(sheet.rows[start.r]?.[start.c]);
+    if (typeof name !== 'string' || /^[\d.,\s]*$/.test(name)) continue;
+    for (let row = start.r + 1; row <= Math.min(end.r, sheet.rows.length); row++)
+      names.set(row, [...(names.get(row) ?? []), [start.c, name.trim()]]);
+  }
+  return names;
+}
+
+function sheetGrid(file: string, sheet: Sheet): Grid {
+  const merged = mergedDown(sheet);
+  return {
+    file,
+    sheet: sheet.name,
+    hidden: sheet.hidden,
+    height: sheet.rows.length,
+    async scan(visit) {
+      sheet.rows.some((stored, at) => {
+        const cells: Cell[] = [];
+        for (let column = 0; column < stored.length; column++) {
+          const cell = sheet.cellOf(stored[column]);
+          if (cell !== '') cells[column] = typeof cell === 'string' ? cell.trim() : cell;
+        }
+        if (!cells.some(isFilled)) return false;
+        if (cells.length > LIMITS.columns) throw tooLarge(file, `has over ${LIMITS.columns} columns`);
+        for (const [column, name] of merged.get(at) ?? []) cells[column] = name;
+        return visit(cells, at + 1) === 'stop';
+      });
+    },
+  };
+}
+
+export async function openGrids(file: string, encoding?: string): Promise<Grid[]> {
+  const { format } = await inspect(file);
+  if (format === 'text') return [await (await import('./csv.ts')).csvGrid(file, encoding)];
+  if (format === 'pdf' || format === 'sqlite') {
+    const instead = format === 'pdf' ? 'a PDF. Use read_file' : 'a SQLite database. Use sql_query';
+    throw new YabbyError('unsupported', `${file} is not a workbook or a CSV file, but ${instead}.`);
+  }
+  const { loadWorkbook } = await import('../reading/workbook.ts');
+  return (await loadWorkbook(file, format)).map((sheet) => sheetGrid(file, sheet));
+}

@@ -1,0 +1,71 @@
+import type { Cell } from '../reading/workbook.ts';
+import { contentOf, kindOf, textOf, unitOf } from './cells.ts';
+import { Conventions } from './conventions.ts';
+import type { DateOrder } from './dates.ts';
+import { type DecimalMark, sameUnit } from './numbers.ts';
+import { TOTAL_WITHIN } from './words.ts';
+
+const MOST_NAMES = 2000;
+const MOST_UNITS = 20;
+
+/** What a first pass over one column finds. */
+export class Survey {
+  readonly counts = { empty: 0, missing: 0, code: 0, text: 0, number: 0, date: 0 };
+  readonly marks = new Conventions<DecimalMark, number>();
+  readonly orders = new Conventions<DateOrder, string>();
+  /** Each unit, and the row where it first stands. */
+  readonly units = new Map<string, number>();
+  /** How often each text stands, until there are too many for them to be the names of groups. */
+  spellings: Map<string, number> | undefined = new Map();
+  /** Of the numbers that are written bare. */
+  least = Number.POSITIVE_INFINITY;
+  most = Number.NEGATIVE_INFINITY;
+  whole = true;
+
+  see(cell: Cell | undefined, row: number): void {
+    const content = contentOf(cell);
+    if (content === 'text') return this.#seeText(textOf(cell));
+    this.counts[kindOf(content)]++;
+    if (typeof content === 'string') return;
+    if (typeof content === 'number') return this.#seeBare(content);
+    const unit = unitOf(content);
+    if (unit) this.#seeUnit(unit, row);
+    if (!('kind' in content)) return;
+    if (content.kind === 'date') {
+      if (!content.plain) this.orders.see(content.readings, textOf(cell), row);
+      return;
+    }
+    this.marks.see(content.readings, textOf(cell), row);
+    if (!unit) this.#seeBare(content.readings['.'] ?? content.readings[','] ?? 0);
+  }
+
+  get filled(): number {
+    const { code, text, number, date } = this.counts;
+    return code + text + number + date;
+  }
+
+  /** The labels of totals, which stand in any column and say nothing of its kind. */
+  labels = 0;
+
+  #seeText(text: string): void {
+    this.counts.text++;
+    if ((this.counts.number > 0 || this.counts.date > 0) && TOTAL_WITHIN.test(text)) this.labels++;
+    this.spellings?.set(text, (this.spellings.get(text) ?? 0) + 1);
+    if ((this.spellings?.size ?? 0) > MOST_NAMES) this.spellings = undefined;
+  }
+
+  #seeBare(number: number): void {
+    this.least = Math.min(this.least, number);
+    this.most = Math.max(this.most, number);
+    this.whole &&= Number.isInteger(number);
+  }
+
+  /** "$" gives way to "USD", so that a later "CAD" is seen to differ. */
+  #seeUnit(unit: string, row: number): void {
+    if (this.units.has(unit) || this.units.size >= MOST_UNITS) return;
+    const [same, firstRow] = [...this.units].find(([known]) => sameUnit(known, unit)) ?? [];
+    if (same !== undefined && same.length >= unit.length) return;
+    if (same !== undefined) this.units.delete(same);
+    this.units.set(unit, firstRow ?? row);
+  }
+}
