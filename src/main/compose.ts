@@ -102,7 +102,7 @@ function wire(options: CoreOptions, own: Owner) {
   const workplace = workplaceOf({ sandbox, broker, paths });
   const bundled = new BundledTools(workplace);
   const builtIn = [
-    readFileTool(records.files),
+    readFileTool(records.files, bundled),
     writeFileTool(broker),
     editFileTool(broker),
     filesTool(broker),

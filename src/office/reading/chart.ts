@@ -11,11 +11,16 @@ function points(series: XmlNode, ...names: string[]) {
 
 /** A chart's title, and the values that it plots. */
 export function chartText(space: XmlNode): string {
-  const words = (node: XmlNode | undefined) => descendants(node, 't', 'v').map(({ text }) => text).join('');
+  const words = (node: XmlNode | undefined) =>
+    descendants(node, 't', 'v')
+      .map(({ text }) => text)
+      .join('');
   const title = words(child(space, 'chart', 'title'));
   const lines = descendants(space, 'ser').map((series) => {
     const labels = points(series, 'cat', 'xVal');
-    const values = [...points(series, 'val', 'yVal')].map(([at, value]) => `${labels.get(at) ?? Number(at) + 1} = ${value}`);
+    const values = [...points(series, 'val', 'yVal')].map(
+      ([at, value]) => `${labels.get(at) ?? Number(at) + 1} = ${value}`,
+    );
     return `${words(child(series, 'tx')) || 'Series'}: ${values.join('; ')}`;
   });
   return [`[Chart${title && `: ${title}`}]`, ...lines].join('\n');

@@ -1,12 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { YabbyError } from '../../contract/errors.ts';
 import { inspect } from './inspect.ts';
-import { damaged, LIMITS, tooLarge } from './limits.ts';
+import { damaged, LIMITS, MIB, tooLarge } from './limits.ts';
 import { Package, targetsOf } from './package.ts';
 
 async function spreadsheet(file: string, format: string, archive?: Package): Promise<string> {
-  const [{ loadWorkbook }, { workbookText }] = await Promise.all([import('./workbook.ts'), import('./workbook-text.ts')]);
-  return workbookText(file, await loadWorkbook(file, format, archive));
+  const [{ loadWorkbook }, { workbookText }] = await Promise.all([
+    import('./workbook.ts'),
+    import('./workbook-text.ts'),
+  ]);
+  return workbookText(await loadWorkbook(file, format, archive));
 }
 
 async function packaged(file: string): Promise<string> {
@@ -36,6 +39,7 @@ export async function readDocument(file: string): Promise<string> {
   const text = await textOf(file).catch((error: NodeJS.ErrnoException) => {
     throw error.syscall ? error : damaged(file, error);
   });
-  if (text.length > LIMITS.textChars) throw tooLarge(file, `holds over ${LIMITS.textChars.toLocaleString('en')} characters`);
+  if (Buffer.byteLength(JSON.stringify(text)) > LIMITS.textBytes)
+    throw tooLarge(file, `holds over ${LIMITS.textBytes / MIB} MiB of text`);
   return text;
 }

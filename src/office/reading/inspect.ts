@@ -11,7 +11,8 @@ function formatByHead(file: string, head: Buffer) {
   if (/\.pdf$/i.test(file) && head.includes('%PDF-')) return 'pdf';
   if (!DOCUMENT_NAME.test(file)) return 'text';
   // Many systems export a web page or plain text under the name of an old workbook.
-  if (/\.xls$/i.test(file)) return /^\W*</.test(head.toString('latin1').replace(/^\xEF\xBB\xBF/, '')) ? 'markup' : 'text';
+  if (/\.xls$/i.test(file))
+    return /^\W*</.test(head.toString('latin1').replace(/^\xEF\xBB\xBF/, '')) ? 'markup' : 'text';
   throw new YabbyError('failed', `${file} is corrupt: it does not start as a file of its kind does.`);
 }
 

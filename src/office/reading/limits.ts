@@ -13,7 +13,8 @@ export const LIMITS = {
   documentXmlBytes: 64 * MIB,
   xmlDepth: 200,
   pdfPages: 5000,
-  textChars: 24_000_000,
+  /** What fits, as JSON, in a tool's result. */
+  textBytes: 15 * MIB,
   columns: 2000,
 } as const;
 

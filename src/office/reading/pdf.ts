@@ -37,6 +37,9 @@ export async function pdfText(file: string): Promise<string> {
     page.cleanup();
   }
   if (!pages.some(Boolean))
-    throw new YabbyError('unsupported', `${file} has no text. It is probably scanned, and Yabby does no text recognition.`);
+    throw new YabbyError(
+      'unsupported',
+      `${file} has no text. It is probably scanned, and Yabby does no text recognition.`,
+    );
   return pages.map((text, at) => `[Page ${at + 1} of ${pages.length}]\n${text || NO_TEXT}`).join('\n\n');
 }

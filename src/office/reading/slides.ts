@@ -19,7 +19,9 @@ async function shapeText(archive: Package, links: Map<string, Link>, shape: XmlN
   if (shape.name === 'chart') return chartText(await linked(shape.attributes.link));
   if (shape.name === 'relIds') return paragraphs(await linked(shape.attributes.dm));
   if (shape.name === 'tbl')
-    return descendants(shape, 'tr').map((row) => rowText(descendants(row, 'tc').map(paragraphs))).join('\n');
+    return descendants(shape, 'tr')
+      .map((row) => rowText(descendants(row, 'tc').map(paragraphs)))
+      .join('\n');
   if (shape.name === 'pic') {
     const description = descendants(shape, 'cNvPr')[0]?.attributes.descr;
     return `[Picture${description ? `: ${description}` : ''}]`;

@@ -1,6 +1,20 @@
 import { child, children, property, type XmlNode } from './xml.ts';
 
-const ROMAN = Object.entries({ m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 });
+const ROMAN = Object.entries({
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+});
 const CHINESE = '〇一二三四五六七八九';
 
 function roman(count: number): string {
@@ -20,7 +34,8 @@ function spell(count: number, format = ''): string {
 
 /** Word stores no numbers for clauses and list items, so they are counted here. Call the result in reading order. */
 export function listMarkers(numbering: XmlNode | undefined) {
-  const byId = (name: string, id: string) => new Map(children(numbering, name).map((node) => [node.attributes[id], node]));
+  const byId = (name: string, id: string) =>
+    new Map(children(numbering, name).map((node) => [node.attributes[id], node]));
   const [lists, kinds] = [byId('num', 'numId'), byId('abstractNum', 'abstractNumId')];
   const counters = new Map<XmlNode, number[]>();
   const begun = new Set<string>();

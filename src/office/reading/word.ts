@@ -55,7 +55,10 @@ function tableRow(row: XmlNode, setting: Setting): string {
 }
 
 function blocks(parent: XmlNode, setting: Setting): string {
-  const table = (node: XmlNode) => `${descendants(node, 'tr').map((row) => tableRow(row, setting)).join('\n')}\n`;
+  const table = (node: XmlNode) =>
+    `${descendants(node, 'tr')
+      .map((row) => tableRow(row, setting))
+      .join('\n')}\n`;
   return descendants(parent, 'p', 'tbl')
     .map((node) => (node.name === 'p' ? paragraph(node, setting) : table(node)))
     .filter(Boolean)

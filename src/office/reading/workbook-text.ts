@@ -1,9 +1,9 @@
-import { YabbyError } from '../../contract/errors.ts';
 import { LIMITS } from './limits.ts';
 import { rowText } from './table-text.ts';
 import { type Cell, columnLetter, rangeName, type Sheet } from './workbook.ts';
 
 const MERGES_NAMED = 200;
+const ALWAYS_SHOWN = 20;
 
 function shown(cell: Cell): string {
   if (typeof cell !== 'object') return String(cell);
@@ -17,7 +17,7 @@ function cellText(sheet: Sheet, stored: Sheet['rows'][number][number]): string {
   return value + formula + comments;
 }
 
-function sheetLines(sheet: Sheet, spend: (characters: number) => void): string[] {
+function sheetLines(sheet: Sheet, room: { bytes: number }): string[] {
   const used = new Set<number>();
   sheet.rows.forEach((row) => {
     row.forEach((stored, column) => {
@@ -28,28 +28,32 @@ function sheetLines(sheet: Sheet, spend: (characters: number) => void): string[]
   const lines = [`[Sheet "${sheet.name}"${sheet.hidden ? ', hidden' : ''}${used.size ? '' : ', empty'}]`];
   if (sheet.merges.length > 0) {
     const more = sheet.merges.length > MERGES_NAMED ? ` and ${sheet.merges.length - MERGES_NAMED} more` : '';
-    lines.push(`[Merged: ${sheet.merges.slice(0, MERGES_NAMED).map((range) => rangeName(range)).join(', ')}${more}]`);
+    lines.push(
+      `[Merged: ${sheet.merges
+        .slice(0, MERGES_NAMED)
+        .map((range) => rangeName(range))
+        .join(', ')}${more}]`,
+    );
   }
   if (used.size > 0) lines.push(rowText(['Row', ...columns.map(columnLetter)]));
-  sheet.rows.forEach((row, at) => {
+  sheet.rows.some((row, at) => {
     const cells = columns.map((column) => cellText(sheet, row[column]));
-    if (!cells.some(Boolean)) return;
+    if (!cells.some(Boolean)) return false;
     const line = rowText([String(at + 1), ...cells]);
-    spend(line.length);
-    lines.push(line);
+    room.bytes -= Buffer.byteLength(line) + 2;
+    const full = room.bytes < 0 && lines.length > ALWAYS_SHOWN;
+    lines.push(
+      full ? `[Rows ${at + 1} to ${sheet.rows.length} are too many to show. sql_query reads them all.]` : line,
+    );
+    return full;
   });
   return lines;
 }
 
 /** Every sheet with its own row numbers and column letters. Of several, the first line says where each starts. */
-export function workbookText(file: string, sheets: Sheet[]): string {
-  let left = LIMITS.textChars;
-  const texts = sheets.map((sheet) =>
-    sheetLines(sheet, (characters) => {
-      left -= characters;
-      if (left < 0) throw new YabbyError('too_large', `${file} is too long to read as text. Use sql_query or excel_analyzer.`);
-    }),
-  );
+export function workbookText(sheets: Sheet[]): string {
+  const room = { bytes: LIMITS.textBytes * 0.8 };
+  const texts = sheets.map((sheet) => sheetLines(sheet, room));
   let line = 2;
   const starts = sheets.map(({ name }, at) => {
     const start = line;

@@ -35,11 +35,13 @@ export interface Sheet {
 export const { encode_col: columnLetter, encode_range: rangeName } = XLSX.utils;
 
 /** Spreadsheets keep 15 digits. The rest is the noise of binary fractions. */
-const withoutNoise = (number: number) => (Math.round(number * 100) / 100 === number || Number.isInteger(number) ? number : Number(number.toPrecision(15)));
+const withoutNoise = (number: number) =>
+  Math.round(number * 100) / 100 === number || Number.isInteger(number) ? number : Number(number.toPrecision(15));
 
 function numberReader(format: string, from1904: boolean): (number: number) => Cell {
   if (showsDate(format)) return remembering((serial: number) => serialToIso(serial, format, from1904) ?? serial);
-  if (/^00+$/.test(format)) return (code) => (Number.isInteger(code) && code >= 0 ? String(code).padStart(format.length, '0') : code);
+  if (/^00+$/.test(format))
+    return (code) => (Number.isInteger(code) && code >= 0 ? String(code).padStart(format.length, '0') : code);
   const unit = /%/.test(format.replace(/"[^"]*"|\\./g, '')) ? '%' : CURRENCY.exec(format)?.slice(1).find(Boolean);
   return unit ? (number) => ({ number, unit }) : (number) => number;
 }
@@ -70,7 +72,10 @@ async function checkedContent(file: string, format: string, opened?: Package) {
   await archive.verify();
   const styles = archive.has(STYLES) ? children(child(await archive.xml(STYLES), 'cellXfs'), 'xf') : [];
   // Having every cell formatted takes time.
-  return { content: archive.bytes, cellText: styles.some((xf) => LOCAL_DATE_FORMAT.test(xf.attributes.numFmtId ?? '')) };
+  return {
+    content: archive.bytes,
+    cellText: styles.some((xf) => LOCAL_DATE_FORMAT.test(xf.attributes.numFmtId ?? '')),
+  };
 }
 
 function parse(file: string, { content, cellText }: Awaited<ReturnType<typeof checkedContent>>): XLSX.WorkBook {
@@ -78,7 +83,15 @@ function parse(file: string, { content, cellText }: Awaited<ReturnType<typeof ch
   try {
     const type = typeof content === 'string' ? 'string' : 'buffer';
     // `raw` leaves the cells of a web page as text.
-    return XLSX.read(content, { type, cellText, dense: true, raw: true, cellNF: true, sheetStubs: true, cellHTML: false });
+    return XLSX.read(content, {
+      type,
+      cellText,
+      dense: true,
+      raw: true,
+      cellNF: true,
+      sheetStubs: true,
+      cellHTML: false,
+    });
   } catch (error) {
     if (/password|encrypt/i.test(String(error))) throw locked(file);
     if (/Cannot find Workbook stream|Unsupported ZIP file|Could not find workbook/.test(String(error))) {

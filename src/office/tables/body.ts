@@ -22,8 +22,10 @@ export async function scanBody(
   await grid.scan((cells, row) => {
     if (row > (lastRow ?? row)) return 'stop';
     if (row < firstRow) {
-      if (row === subheader?.row) remarks.add('Read as part of the header', row, quoted(cells.filter(isFilled).join(' ')));
-      else if (row !== header?.row) remarks.add('Left out for standing above the header', row, quoted(cells.find(isFilled)));
+      if (row === subheader?.row)
+        remarks.add('Read as part of the header', row, quoted(cells.filter(isFilled).join(' ')));
+      else if (row !== header?.row)
+        remarks.add('Left out for standing above the header', row, quoted(cells.find(isFilled)));
       return;
     }
     const afterGap = row > previous + 1;
@@ -36,7 +38,10 @@ export async function scanBody(
       // Another table may start right under its title.
       previous = row - 1;
     } else if (afterGap && lastRow === undefined && namesColumns(cells, layout)) {
-      remarks.add('Left out with all below it, as the start of another table (header_row reads that one; last_row reads past it)', row);
+      remarks.add(
+        'Left out with all below it, as the start of another table (header_row reads that one; last_row reads past it)',
+        row,
+      );
       return 'stop';
     } else if (cells.findLastIndex(isFilled) >= width) remarks.add(OVERFULL, row);
     else visit(cells, row);

@@ -35,7 +35,8 @@ export function kindOf(content: Content) {
   return typeof content === 'object' && 'kind' in content ? content.kind : 'number';
 }
 
-export const unitOf = (content: Content) => (typeof content === 'object' && 'unit' in content ? content.unit : undefined);
+export const unitOf = (content: Content) =>
+  typeof content === 'object' && 'unit' in content ? content.unit : undefined;
 
 export const textOf = (cell: Cell | undefined) => (typeof cell === 'object' ? String(cell.number) : String(cell ?? ''));
 

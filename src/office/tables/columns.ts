@@ -39,19 +39,28 @@ export interface Column {
 type Reading = Omit<Column, 'name' | 'index' | 'survey'>;
 
 const choices = (readings: object, argument: string) =>
-  Object.entries(readings).map(([name, value]) => `${value} (${argument}: "${name}")`).join(' or ');
+  Object.entries(readings)
+    .map(([name, value]) => `${value} (${argument}: "${name}")`)
+    .join(' or ');
 
 function unitProblem(name: string, { units, least, most }: Survey, currency?: string): string | undefined {
   const listed = [...units].map(([unit, row]) => `${unit} (row ${row})`).join(' and ');
   const money = [...units.keys()].every(isMoney);
-  if (units.size > 1 && !money) return `"${name}" mixes the units ${listed}, which do not add up. Correct the file, or use another column.`;
-  if (units.size > 1 && !currency) return `"${name}" mixes the currencies ${listed}. Give currency to take one at a time.`;
+  if (units.size > 1 && !money)
+    return `"${name}" mixes the units ${listed}, which do not add up. Correct the file, or use another column.`;
+  if (units.size > 1 && !currency)
+    return `"${name}" mixes the currencies ${listed}. Give currency to take one at a time.`;
   const bare = Math.max(most, -least);
-  return units.has('%') && bare > 1 ? `"${name}" mixes ${listed} with bare numbers up to ${bare}, which may or may not be percentages. Correct the file, or use another column.` : undefined;
+  return units.has('%') && bare > 1
+    ? `"${name}" mixes ${listed} with bare numbers up to ${bare}, which may or may not be percentages. Correct the file, or use another column.`
+    : undefined;
 }
 
 function numberColumn(name: string, survey: Survey, all: Survey[], options: ReadOptions): Reading {
-  const mark = survey.marks.settle(options.decimal, all.map(({ marks }) => marks));
+  const mark = survey.marks.settle(
+    options.decimal,
+    all.map(({ marks }) => marks),
+  );
   const doubt = mark ? undefined : survey.marks.doubt;
   return {
     kind: 'number',
@@ -64,7 +73,9 @@ function numberColumn(name: string, survey: Survey, all: Survey[], options: Read
       if (typeof content === 'number') return content;
       if (typeof content === 'string') return content === 'code' && textOf(cell).length < 16 ? Number(cell) : null;
       if (!('kind' in content)) return content.number;
-      return content.kind === 'number' ? (content.readings[mark ?? '.'] ?? onlyReading(content.readings) ?? null) : null;
+      return content.kind === 'number'
+        ? (content.readings[mark ?? '.'] ?? onlyReading(content.readings) ?? null)
+        : null;
     },
   };
 }
@@ -72,16 +83,27 @@ function numberColumn(name: string, survey: Survey, all: Survey[], options: Read
 /** 20260304, or the serial number that a spreadsheet shows when a date has lost its format. */
 function dateOfNumber(number: number): string | null {
   if (number > 25_000 && number < 75_000) return serialToIso(number, 'd', false) ?? null;
-  return readDate(String(number).replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3').replace(/^(\d{4})(\d\d)$/, '$1-$2'))?.readings.ymd ?? null;
+  return (
+    readDate(
+      String(number)
+        .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3')
+        .replace(/^(\d{4})(\d\d)$/, '$1-$2'),
+    )?.readings.ymd ?? null
+  );
 }
 
 function dateColumn(name: string, survey: Survey, all: Survey[], options: ReadOptions): Reading {
-  const order = survey.orders.settle(options.date_order, all.map(({ orders }) => orders));
+  const order = survey.orders.settle(
+    options.date_order,
+    all.map(({ orders }) => orders),
+  );
   const doubt = order ? undefined : survey.orders.doubt;
   const serials = survey.least > 25_000 && survey.most < 75_000 && survey.counts.number > 0;
   return {
     kind: 'date',
-    problem: doubt && `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'date_order')}. Give date_order.`,
+    problem:
+      doubt &&
+      `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'date_order')}. Give date_order.`,
     note: serials ? `Numbers in "${name}" are read as spreadsheet dates, counted from 1900.` : undefined,
     read(cell) {
       const content = contentOf(cell);
@@ -93,21 +115,31 @@ function dateColumn(name: string, survey: Survey, all: Survey[], options: ReadOp
   };
 }
 
+const untidiness = (name: string) =>
+  [name !== name.normalize('NFKC'), /\.$|\s\s/.test(name), !/^\p{Lu}.*\p{Ll}/u.test(name)].filter(Boolean).length;
+
 /** Names that differ only in case, spaces or width take their commonest spelling. Codes stay as they are. */
 function textColumn(name: string, survey: Survey): Reading {
   const commonest = new Map<string, string>();
   const respelled = new Map<string, string>();
   const spellings = NAMES.code(name) ? [] : [...(survey.spellings ?? [])];
-  for (const [spelling] of spellings.sort((one, other) => other[1] - one[1])) {
+  for (const [spelling] of spellings.sort(
+    ([one, often], [other, rival]) => rival - often || untidiness(one) - untidiness(other),
+  )) {
     const usual = commonest.get(nameKey(spelling)) ?? spelling.normalize();
     commonest.set(nameKey(spelling), usual);
     if (usual !== spelling) respelled.set(spelling, usual);
   }
   const visible = [...respelled].filter(([from, to]) => from.normalize() !== to);
-  const examples = visible.slice(0, 3).map(([from, to]) => `"${from}" as "${to}"`).join(', ');
+  const examples = visible
+    .slice(0, 3)
+    .map(([from, to]) => `"${from}" as "${to}"`)
+    .join(', ');
   return {
     kind: 'text',
-    note: examples ? `In "${name}", spellings of one name are joined: ${examples}${visible.length > 3 ? ' and more' : ''}.` : undefined,
+    note: examples
+      ? `In "${name}", spellings of one name are joined: ${examples}${visible.length > 3 ? ' and more' : ''}.`
+      : undefined,
     read: (cell) => respelled.get(cell as string) ?? (textOf(cell) || null),
   };
 }
@@ -116,8 +148,10 @@ export function columnOf(name: string, index: number, survey: Survey, all: Surve
   const { number, date, code } = survey.counts;
   const text = survey.counts.text - survey.labels;
   const measure = namesMeasure(name);
-  const mostly = (count: number, others: number) => count > 0 && others <= (measure ? count : Math.min(count - 1, Math.max(1, count / 4)));
-  const numberedDates = NAMES.date(name) && !measure && survey.units.size === 0 && dateOfNumber(survey.least) && dateOfNumber(survey.most);
+  const mostly = (count: number, others: number) =>
+    count > 0 && others <= (measure ? count : Math.min(count - 1, Math.max(1, count / 4)));
+  const numberedDates =
+    NAMES.date(name) && !measure && survey.units.size === 0 && dateOfNumber(survey.least) && dateOfNumber(survey.most);
   const codes = !measure && (code > 0 || (NAMES.code(name) && text > 0));
 
   let reading = textColumn(name, survey);

@@ -26,7 +26,10 @@ async function* textIn(file: string, encoding: string): AsyncGenerator<string> {
 function separatorIn(sample: string): string {
   const stated = SEPARATOR_LINE.exec(sample)?.[1];
   if (stated) return stated;
-  const lines = sample.split('\n', SAMPLE_ROWS).map((line) => line.trim()).filter(Boolean);
+  const lines = sample
+    .split('\n', SAMPLE_ROWS)
+    .map((line) => line.trim())
+    .filter(Boolean);
   const loneNumbers = (line: string) => !line.includes(',') || kindOf(contentOf(line)) === 'number';
   if (!/[,;\t|]/.test(lines[0] ?? '') && lines.every((line) => loneNumbers(line) && !/[;\t|]/.test(line))) return '\t';
 
@@ -42,7 +45,10 @@ function separatorIn(sample: string): string {
 function scanRows(file: string, encoding: string, delimiter: string, visit: Visit): Promise<void> {
   const source = Readable.from(textIn(file, encoding), { highWaterMark: 1 });
   const brokenQuote = (row: number) =>
-    new YabbyError('failed', `Row ${row} of ${file} has a quotation mark that is not closed where its cell ends, so the rows after it cannot be told apart.`);
+    new YabbyError(
+      'failed',
+      `Row ${row} of ${file} has a quotation mark that is not closed where its cell ends, so the rows after it cannot be told apart.`,
+    );
   let [row, received] = [0, 0];
   source.on('data', (piece: string) => {
     received += piece.length;
@@ -57,14 +63,21 @@ function scanRows(file: string, encoding: string, delimiter: string, visit: Visi
         for (const [at, cells] of data.entries()) {
           row++;
           // A stray quotation mark does harm only where it swallows other cells.
-          if (errors.some((error) => error.row === at) && cells.some((cell) => cell.includes('\n') || cell.includes(delimiter))) throw brokenQuote(row);
+          if (
+            errors.some((error) => error.row === at) &&
+            cells.some((cell) => cell.includes('\n') || cell.includes(delimiter))
+          )
+            throw brokenQuote(row);
           if (cells.length > LIMITS.columns) throw tooLarge(file, `has over ${LIMITS.columns} columns`);
           for (let column = 0; column < cells.length; column++) cells[column] = unwrapped(cells[column]?.trim() ?? '');
           if (!cells.some(isFilled) || (row === 1 && /^sep=.?$/i.test(cells[0] ?? ''))) continue;
           if (visit(cells, row) === 'stop') return parser.abort();
         }
         if (received - meta.cursor > LONGEST_ROW)
-          throw tooLarge(file, `has over ${LONGEST_ROW / MIB} MiB in row ${row + 1}, perhaps after an unclosed quotation mark`);
+          throw tooLarge(
+            file,
+            `has over ${LONGEST_ROW / MIB} MiB in row ${row + 1}, perhaps after an unclosed quotation mark`,
+          );
       },
     });
   }).finally(() => source.destroy());
@@ -80,7 +93,10 @@ export async function csvGrid(file: string, named?: string): Promise<Grid> {
     sample = piece;
     break;
   }
-  if ((sample.match(/\0/g)?.length ?? 0) > sample.length / 4 || /[\x01-\x08]/.test(sample))
+  if (
+    (sample.match(/\0/g)?.length ?? 0) > sample.length / 4 ||
+    (sample.match(/[^\P{Cc}\s\0]/gu)?.length ?? 0) > sample.length / 16
+  )
     throw new YabbyError('unsupported', `${file} is not a workbook or text. If it is text, give its encoding.`);
   const separator = separatorIn(sample.replace(/\r\n?/g, '\n'));
   return { file, encoding, hidden: false, scan: (visit) => scanRows(file, encoding, separator, visit) };

@@ -10,8 +10,10 @@ export interface SpelledDate {
 
 export const DAY_MS = 86_400_000;
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'ru'];
-const TIME = /(?:^|[T,]? |T|(?<=日))(?<half>[上下]午)? ?(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,]\d+)?)? ?(?<meridiem>[ap]m)? ?(?:z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?$/i;
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\(?(?:星期|周)[一二三四五六日天]\)?| ?\([月火水木金土日]\)/i;
+const TIME =
+  /(?:^|[T,]? |T|(?<=日))(?<half>[上下]午)? ?(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,]\d+)?)? ?(?<meridiem>[ap]m)? ?(?:z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?$/i;
+const WEEKDAY =
+  /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\(?(?:星期|周)[一二三四五六日天]\)?| ?\([月火水木金土日]\)/i;
 
 let monthNames: Map<string, number> | undefined;
 
@@ -36,7 +38,8 @@ function isoDay(yearText = '', month: number | string = 1, day: number | string 
   if (yearText.length !== 2 && yearText.length !== 4) return undefined;
   const year = yearText.length === 4 ? Number(yearText) : Number(yearText) + (Number(yearText) < 50 ? 2000 : 1900);
   const date = new Date(Date.UTC(year, Number(month) - 1, Number(day)));
-  const real = year >= 1800 && year < 2300 && date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day);
+  const real =
+    year >= 1800 && year < 2300 && date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day);
   return real ? `${year}-${two(month)}-${two(day)}` : undefined;
 }
 
@@ -54,8 +57,14 @@ const PLAIN_SPELLINGS: [RegExp, (...parts: string[]) => string | undefined][] = 
   [/^(\d\d?)[-/](\d{4})$/, (month, year) => isoDay(year, month)],
   [/^(\d\d?)\. ?(\d\d?)\. ?(\d{4})$/, (day, month, year) => isoDay(year, month, day)],
   [/^(\d\d)\.(\d\d)\.(\d\d)$/, (day, month, year) => isoDay(year, month, day)],
-  [/^(\d\d?)(?:st|nd|rd|th|\.)?(?:[-/ ]| de )?(\p{L}{3,})\.?(?:,? |[-/]| de )?(\d{4}|\d\d)$/u, (day, name, year) => isoDay(year, monthOf(name), day)],
-  [/^(\p{L}{3,})\.?[- ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ])(\d{4})$/u, (name, day, year) => isoDay(year, monthOf(name), day)],
+  [
+    /^(\d\d?)(?:st|nd|rd|th|\.)?(?:[-/ ]| de )?(\p{L}{3,})\.?(?:,? |[-/]| de )?(\d{4}|\d\d)$/u,
+    (day, name, year) => isoDay(year, monthOf(name), day),
+  ],
+  [
+    /^(\p{L}{3,})\.?[- ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ])(\d{4})$/u,
+    (name, day, year) => isoDay(year, monthOf(name), day),
+  ],
   [/^(\p{L}{3,})\.?,?[- ](\d{4})$/u, (name, year) => isoDay(year, monthOf(name))],
   [/^(\d{4})[- ]?Q([1-4])$/i, (year, quarter) => isoDay(year, Number(quarter) * 3 - 2)],
   [/^Q([1-4])[-/ ](\d{4})$/i, (quarter, year) => isoDay(year, Number(quarter) * 3 - 2)],

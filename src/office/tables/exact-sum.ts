@@ -23,7 +23,9 @@ export class ExactSum {
 
   /** The number nearest to the sum, which prints as the sum up to 15 digits. */
   get value(): number {
-    return this.#rest === 0n ? this.#cents / 100 : Number(`${this.#rest + BigInt(this.#cents) * PER_CENT}e-${DECIMALS}`);
+    return this.#rest === 0n
+      ? this.#cents / 100
+      : Number(`${this.#rest + BigInt(this.#cents) * PER_CENT}e-${DECIMALS}`);
   }
 }
 

@@ -28,12 +28,15 @@ export interface Layout {
 /** A year is a kind of its own, because years are also used as column names. */
 function roleOf(cell: Cell | undefined) {
   const content = contentOf(cell);
-  return typeof content === 'number' && Number.isInteger(content) && content >= 1990 && content <= 2060 ? 'year' : kindOf(content);
+  return typeof content === 'number' && Number.isInteger(content) && content >= 1990 && content <= 2060
+    ? 'year'
+    : kindOf(content);
 }
 
 const filled = ({ cells }: Line) => cells.filter(isFilled).length;
 const labels = ({ cells }: Line) => new Set(cells.filter((cell) => roleOf(cell) === 'text')).size;
-const isUnitsLabel = (cell: Cell) => isUnit(textOf(cell)) || /^(?:[([].*[)\]]|in .+|[ymd]{2,4}[-/.][-/.ymd]+|units?|[万千]元)$/i.test(textOf(cell));
+const isUnitsLabel = (cell: Cell) =>
+  isUnit(textOf(cell)) || /^(?:[([].*[)\]]|in .+|[ymd]{2,4}[-/.][-/.ymd]+|units?|[万千]元)$/i.test(textOf(cell));
 
 /** The commonest role in each column that mostly holds values. */
 function valueRoles(lines: Line[]): Map<number, string> {
@@ -43,7 +46,8 @@ function valueRoles(lines: Line[]): Map<number, string> {
     const count = (role: string) => all.filter((each) => each === role).length;
     const [commonest = ''] = ['number', 'date', 'code', 'year'].sort((one, other) => count(other) - count(one));
     // Titles and headers are text too.
-    if (count(commonest) > 0 && count(commonest) >= count('text') - Math.min(4, count(commonest) + 1)) roles.set(column, commonest);
+    if (count(commonest) > 0 && count(commonest) >= count('text') - Math.min(4, count(commonest) + 1))
+      roles.set(column, commonest);
   }
   return roles;
 }
@@ -63,12 +67,16 @@ function findHeader(lines: Line[], isData: (line: Line) => boolean): Line | unde
     return at < firstData || (afterDetails && runAfter(line) > at);
   });
   const worth = (line: Line) => new Set(line.cells.filter((cell) => !/^(empty|missing)$/.test(roleOf(cell)))).size;
-  return candidates.sort((one, other) => worth(other) - worth(one) || labels(other) - labels(one) || runAfter(other) - runAfter(one))[0];
+  return candidates.sort(
+    (one, other) => worth(other) - worth(one) || labels(other) - labels(one) || runAfter(other) - runAfter(one),
+  )[0];
 }
 
 /** A name that is missing or repeated is completed from the row of group names beside the header. */
 function joinNames(upper: Cell[], lower: Cell[]): string[] {
-  const own = Array.from({ length: Math.max(upper.length, lower.length) }, (_, column) => textOf(lower[column]).replace(/\s+/g, ' '));
+  const own = Array.from({ length: Math.max(upper.length, lower.length) }, (_, column) =>
+    textOf(lower[column]).replace(/\s+/g, ' '),
+  );
   let group = '';
   return own.map((name, column) => {
     group = textOf(upper[column]) || group;
@@ -80,7 +88,9 @@ function joinNames(upper: Cell[], lower: Cell[]): string[] {
 /** Finds the header among titles, export details and units. Undefined for a grid with nothing in it. */
 export async function findLayout(grid: Grid, headerRow?: number): Promise<Layout | undefined> {
   const sample: Line[] = [];
-  await grid.scan((cells, row) => (row >= (headerRow ?? 0) && sample.push({ cells, row }) >= SAMPLE_ROWS ? 'stop' : undefined));
+  await grid.scan((cells, row) =>
+    row >= (headerRow ?? 0) && sample.push({ cells, row }) >= SAMPLE_ROWS ? 'stop' : undefined,
+  );
   if (headerRow && sample[0]?.row !== headerRow)
     throw new YabbyError('bad_request', `header_row is ${headerRow}, but that row of ${titleOf(grid)} is empty.`);
   if (sample.length === 0) return undefined;
@@ -99,7 +109,14 @@ export async function findLayout(grid: Grid, headerRow?: number): Promise<Layout
     line.cells.every((cell) => /^(text|empty|missing|year)$/.test(roleOf(cell)) && !TOTAL_LABEL.test(textOf(cell))) &&
     !isData(line) &&
     valueColumns.some((column) => roleOf(line.cells[column]) === 'text') &&
-    line.cells.every((cell, column) => !isFilled(cell) || roles.has(column) || isUnitsLabel(cell) || roleOf(cell) === 'missing' || cell === header.cells[column]) &&
+    line.cells.every(
+      (cell, column) =>
+        !isFilled(cell) ||
+        roles.has(column) ||
+        isUnitsLabel(cell) ||
+        roleOf(cell) === 'missing' ||
+        cell === header.cells[column],
+    ) &&
     (filled(line) > 1 || line.cells.some(isUnitsLabel));
   const subheader = below && isSubheader(below) ? below : undefined;
   const secondNames = subheader?.cells.map((cell) => (isUnitsLabel(cell) || roleOf(cell) === 'missing' ? '' : cell));

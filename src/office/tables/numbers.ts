@@ -13,7 +13,7 @@ const MEASURES = '%|[mk]?g|t|lbs?|oz|[mck]?m[23]?|m?[lL]|kWh|h|hrs?|min|s|°[CF]
 const MAGNITUDES: Record<string, number> = { 万: 4, 亿: 8 };
 const DIGITS = String.raw`(?<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)(?:[eE](?<exponent>[+-]?\d{1,2}))?`;
 const NUMBER = new RegExp(
-  String.raw`^(?<lead>[-+( ]*)(?<before>${MONEY})?(?<sign>[-+( ]*)${DIGITS}(?<magnitude>[万亿])?(?<close>[-) ]*)(?<after>${MONEY}|${MEASURES})?(?<tail>[-) ]*)$`,
+  `^(?<lead>[-+( ]*)(?<before>${MONEY})?(?<sign>[-+( ]*)${DIGITS}(?<magnitude>[万亿])?(?<close>[-) ]*)(?<after>${MONEY}|${MEASURES})?(?<tail>[-) ]*)$`,
   'u',
 );
 const SHAPES = {
@@ -42,7 +42,11 @@ export function sameUnit(one: string, other: string): boolean {
 
 /** A number as people write it: "(1,200.50)", "1.200,50 €", "12%", "1.2万". */
 export function readNumber(text: string): SpelledNumber | undefined {
-  const plain = text.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'").replace(/^'|[.,]--?(?= ?\D*$)/, '');
+  const plain = text
+    .normalize('NFKC')
+    .replace(/[−–]/g, '-')
+    .replaceAll('’', "'")
+    .replace(/^'|[.,]--?(?= ?\D*$)/, '');
   const parts = NUMBER.exec(plain)?.groups;
   if (!parts?.digits || (parts.before && parts.after && !isMoney(parts.after))) return undefined;
   const signs = `${parts.lead}${parts.sign}#${parts.close}${parts.tail}`.replaceAll(' ', '');

@@ -21,34 +21,29 @@ export class Survey {
   least = Number.POSITIVE_INFINITY;
   most = Number.NEGATIVE_INFINITY;
   whole = true;
-
-  see(cell: Cell | undefined, row: number): void {
-    const content = contentOf(cell);
-    if (content === 'text') return this.#seeText(textOf(cell));
-    this.counts[kindOf(content)]++;
-    if (typeof content === 'string') return;
-    if (typeof content === 'number') return this.#seeBare(content);
-    const unit = unitOf(content);
-    if (unit) this.#seeUnit(unit, row);
-    if (!('kind' in content)) return;
-    if (content.kind === 'date') {
-      if (!content.plain) this.orders.see(content.readings, textOf(cell), row);
-      return;
-    }
-    this.marks.see(content.readings, textOf(cell), row);
-    if (!unit) this.#seeBare(content.readings['.'] ?? content.readings[','] ?? 0);
-  }
+  /** The labels of totals, which stand in any column and say nothing of its kind. */
+  labels = 0;
 
   get filled(): number {
     const { code, text, number, date } = this.counts;
     return code + text + number + date;
   }
 
-  /** The labels of totals, which stand in any column and say nothing of its kind. */
-  labels = 0;
+  see(cell: Cell | undefined, row: number): void {
+    const content = contentOf(cell);
+    const unit = unitOf(content);
+    this.counts[kindOf(content)]++;
+    if (unit) this.#seeUnit(unit, row);
+    if (content === 'text') this.#seeText(textOf(cell));
+    else if (typeof content === 'number') this.#seeBare(content);
+    else if (typeof content === 'string' || !('kind' in content)) return;
+    else if (content.kind === 'number') {
+      this.marks.see(content.readings, textOf(cell), row);
+      if (!unit) this.#seeBare(content.readings['.'] ?? content.readings[','] ?? 0);
+    } else if (!content.plain) this.orders.see(content.readings, textOf(cell), row);
+  }
 
   #seeText(text: string): void {
-    this.counts.text++;
     if ((this.counts.number > 0 || this.counts.date > 0) && TOTAL_WITHIN.test(text)) this.labels++;
     this.spellings?.set(text, (this.spellings.get(text) ?? 0) + 1);
     if ((this.spellings?.size ?? 0) > MOST_NAMES) this.spellings = undefined;

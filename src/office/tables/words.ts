@@ -6,7 +6,8 @@ const TOTALS =
 export const TOTAL_LABEL = new RegExp(`^(?:grand |overall )?(?:${TOTALS})(?: g[eé]n[eé]ral)? ?[:：.]?$`, 'i');
 /** "North total", but also "Total Care Ltd". */
 export const TOTAL_WITHIN = new RegExp(`(?<![a-z])(?:${TOTALS})(?![a-z])|ergebnis$`, 'i');
-export const STATISTIC_LABEL = /^(?:average|avg|mean|median|minimum|maximum|durchschnitt|mittelwert|moyenne|平均值?) ?[:：.]?$/i;
+export const STATISTIC_LABEL =
+  /^(?:average|avg|mean|median|minimum|maximum|durchschnitt|mittelwert|moyenne|平均值?) ?[:：.]?$/i;
 export const NO_VALUE = /^(?:[-–—?]+|n\.?\/?a\.?|nan|null|none|nil|tbd|无|\p{Sc} ?-+|-+ ?\p{Sc})$/iu;
 
 /** Tests a column's name, in which "orderId" and "order_id" are two words. */
@@ -16,24 +17,42 @@ function naming(words: string, chinese: string) {
 }
 
 export const NAMES = {
-  code: naming('id|code|sku|zip|postcode|plz|phone|tel|ean|isbn|ref|(?:no|nr|number|nummer|#)(?=\\W*$)', '[编单账工序]号|代码|编码|电话|邮编|番号'),
+  code: naming(
+    'id|code|sku|zip|postcode|plz|phone|tel|ean|isbn|ref|(?:no|nr|number|nummer|#)(?=\\W*$)',
+    '[编单账工序]号|代码|编码|电话|邮编|番号',
+  ),
   date: naming('date|datum|fecha|data|day|time|timestamp|month|week|period|created|дата', '日期|时间|月份|日付'),
   year: naming('^(?:fiscal )?(?:year|jahr|année|año|fy)$', '^年[份度]?$'),
   calendar: naming('^(?:month|monat|mois|mes|quarter|week|kw|day|hour)$', '^(?:月份?|季度|周|日)$'),
-  /** Amounts that add up, the most telling first. */
   takings: naming('revenues?|sales|turnover|umsatz|erlös|ventas|ventes|выручка', '销售[金总]?额|营业额|收入|売上'),
   amount: naming('amount|total|net|gross|value|betrag|summe|montant|importe|сумма', '金额|金額|总额|总价|合计'),
   money: naming('profit|income|costs?|spend|spent|expenses?|paid|payment|salary|kosten|gewinn', '利润|成本|费用|支出'),
   quantity: naming('units|quantity|qty|count|sold|hours|menge|anzahl|quantité|cantidad', '数量|销量'),
   /** Numbers whose sum means nothing. */
-  rate: naming('price|rate|ratio|percent|pct|average|avg|per|each|unit|age|rating|balance|\\w*preis|prix|precio', '%|单价|単価|价格|率|余额|年龄|年齢'),
-  group: naming('region|category|product|department|team|store|channel|country|city|segment|customer|rep|salesperson|kategorie|produkt|kunde', '地区|区域|类别|产品|部门|门店|渠道|客户|城市|地域'),
+  rate: naming(
+    'price|rate|ratio|percent|pct|average|avg|per|each|unit|age|rating|balance|\\w*preis|prix|precio',
+    '%|单价|単価|价格|率|余额|年龄|年齢',
+  ),
   currency: naming('^(?:currency(?:.code)?|ccy|curr?|währung|devise|moneda)$', '^(?:币种|货币|通貨)$'),
 };
+
+/** What people group by, the likeliest first. */
+export const GROUP_NAMES = [
+  naming('region|area|territory|gebiet|région', '地区|区域|地域'),
+  naming('category|department|team|segment|kategorie|catégorie', '类别|分类|部门'),
+  naming('product|item|produkt|artikel|produit', '产品|商品'),
+  naming('store|channel|country|city|customer|client|rep|salesperson|kunde', '门店|渠道|城市|客户|销售员'),
+];
 
 export const namesMeasure = (name: string) =>
   !NAMES.code(name) && (NAMES.takings(name) || NAMES.amount(name) || NAMES.money(name) || NAMES.quantity(name));
 
 /** What two spellings of one name have in common: "North", " north" and "ＮＯＲＴＨ." */
 export const nameKey = (name: string) =>
-  name.normalize('NFKC').toLowerCase().replace(/[\u200B\uFEFF]/g, '').replace(/\s+/g, ' ').trim().replace(/(?<=\p{L})\.$/u, '');
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\u200B\uFEFF]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/(?<=\p{L})\.$/u, '');

@@ -6,7 +6,10 @@ import { confirmUnmoved, naming } from './paths.ts';
 export const LARGEST_TEXT_BYTES = 32 * 2 ** 20;
 
 export const tooLarge = (file: string) =>
-  new YabbyError('too_large', `${file} is over ${LARGEST_TEXT_BYTES / 2 ** 20} MiB. Use search_files or the shell.`);
+  new YabbyError(
+    'too_large',
+    `${file} is over ${LARGEST_TEXT_BYTES / 2 ** 20} MiB. Use search_files or the shell, or sql_query for a table.`,
+  );
 
 /** Reads the very file that was allowed, and nothing that could block or never end. */
 export async function readBytes(file: string): Promise<Buffer> {

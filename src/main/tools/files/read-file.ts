@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { ConversationFiles } from '../../journal/conversation-files.ts';
 import { redactPrivateKeys } from '../../secrets/redactor.ts';
+import { DOCUMENT_NAME, formatOf } from '../../system/file-format.ts';
 import { inspectImage } from '../../system/image.ts';
 import { OUTPUT_PREFIX } from '../cut-output.ts';
+import type { BundledTools } from '../folders/bundled.ts';
 import { type CallContext, defineTool, type Plan, type ToolResult } from '../tool.ts';
+import { documentReader } from './documents.ts';
 import { pageOf } from './page.ts';
 import { pathArgument, shown } from './paths.ts';
 import { readBytes } from './read-bytes.ts';
@@ -19,8 +22,14 @@ const input = z.strictObject({
 
 type Input = z.infer<typeof input>;
 
-async function read(file: string, request: Input, budget: number): Promise<Omit<ToolResult, 'source'>> {
-  const bytes = await readBytes(file);
+async function read(
+  file: string,
+  request: Input,
+  budget: number,
+  asDocument: () => Promise<string>,
+): Promise<Omit<ToolResult, 'source'>> {
+  const bytes = DOCUMENT_NAME.test(file) ? undefined : await readBytes(file);
+  if (!bytes || formatOf(bytes)) return pageOf(await asDocument(), request, budget);
   const picture = await inspectImage(bytes);
   if (picture && 'problem' in picture) throw new YabbyError('failed', `The image ${file} ${picture.problem}.`);
   if (picture) {
@@ -31,10 +40,13 @@ async function read(file: string, request: Input, budget: number): Promise<Omit<
     };
   }
   const { decodeText } = await import('../../system/text-file.ts');
-  const decoded = bytes.toString('latin1', 0, 5) === '%PDF-' ? null : decodeText(bytes, request.encoding);
+  const decoded = decodeText(bytes, request.encoding);
   if (!decoded) {
     const advice = 'If it is text, give its encoding; otherwise a shell program may convert it.';
-    throw new YabbyError('unsupported', `${file} is not plain text or an image (${bytes.length} bytes). ${advice}`);
+    throw new YabbyError(
+      'unsupported',
+      `${file} is not plain text, a document or an image (${bytes.length} bytes). ${advice}`,
+    );
   }
   // Before paging, because a page may start inside a key.
   const page = pageOf(redactPrivateKeys(decoded.text), request, budget);
@@ -55,10 +67,11 @@ function planStoredOutput(files: ConversationFiles, request: Input, context: Cal
   };
 }
 
-export const readFileTool = (files: ConversationFiles) =>
-  defineTool({
+export function readFileTool(files: ConversationFiles, bundled: BundledTools) {
+  const readDocument = documentReader(bundled);
+  return defineTool({
     name: 'read_file',
-    description: 'Read a text file or an image. Long files come in pages.',
+    description: 'Read text, images, Office files or PDF. Long files come in pages.',
     input,
     plan(request, context) {
       if (request.path.startsWith(OUTPUT_PREFIX)) return planStoredOutput(files, request, context);
@@ -67,7 +80,11 @@ export const readFileTool = (files: ConversationFiles) =>
         verb: 'Read',
         object: shown(file, context),
         effects: [{ kind: 'read', path: file }],
-        run: async () => ({ ...(await read(file, request, context.outputBudget)), source: `the file ${file}` }),
+        async run(execution) {
+          const page = await read(file, request, context.outputBudget, () => readDocument(file, context, execution));
+          return { ...page, source: `the file ${file}` };
+        },
       };
     },
   });
+}
