@@ -34,7 +34,7 @@ test('a tool is dropped in, reviewed, given its key, used, and stops when it cha
 
   const call = using('more_tools', { name: 'forecast', arguments: { to: 'weather.txt' } });
   yabby.claude.reply(using('more_tools', { find: 'weather' }), call, 'It will be sunny.');
-  await yabby.open('Chat');
+  await yabby.button('New conversation').click();
   await yabby.send('What will the weather be?');
   await expect(yabby.transcript).toContainText('It will be sunny.');
   await expect(yabby.button('Undo')).toBeVisible();
