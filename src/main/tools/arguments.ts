@@ -36,7 +36,8 @@ export function fromJson(text: string): unknown {
 
 /** What a small model meant by a value of the wrong type, where there is only one reading. */
 function intended(value: unknown, expected: string | undefined): unknown {
-  if (value === null) return undefined;
+  // Some models fill in every optional argument, with nothing.
+  if (value === null || value === '') return undefined;
   if (expected === 'string') return typeof value === 'number' ? String(value) : value;
   if (typeof value !== 'string' || !expected) return value;
   const parsed = fromJson(value);

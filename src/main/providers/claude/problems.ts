@@ -19,7 +19,7 @@ export function nameProblem(cause: unknown, keyAdvice: string): Error {
   if (cause instanceof APIError && (cause.status || cause.type)) return nameAnswer(cause, keyAdvice);
   const message =
     cause instanceof APIConnectionTimeoutError
-      ? 'Claude did not answer in time. Try again.'
+      ? 'Claude did not answer in time.'
       : `The connection to Claude failed (${quote(rootCause(cause))}). Check the network and the proxy.`;
   return new ProviderError('provider', message, { cause, retry: {} });
 }
@@ -42,9 +42,9 @@ function nameAnswer(cause: APIError, keyAdvice: string): ProviderError {
   }
   if (status === 404) return final('no_model', `Claude does not know this model (${said}).`);
   if (status === 403) return final('provider', `Claude denied access (${said}). Check the key in the Claude Console.`);
-  if (status === 429) return passing('Claude is limiting the rate of requests. Try again in a minute.');
-  if (status === 529) return passing('Claude is overloaded. Try again in a minute.');
-  if (status >= 500 || status === 408 || status === 409) return passing(`Claude failed (${said}). Try again.`);
+  if (status === 429) return passing('Claude is limiting the rate of requests.');
+  if (status === 529) return passing('Claude is overloaded.');
+  if (status >= 500 || status === 408 || status === 409) return passing(`Claude failed (${said}).`);
   return final('provider', `Claude refused the request (${said}). Try another model, or a new conversation.`);
 }
 

@@ -91,5 +91,5 @@ function nameFailure(cause: unknown): ProviderError {
   if (status && status < 500 && status !== 429) {
     return final('provider', `Ollama refused the request (${said}). Try another model.`);
   }
-  return new ProviderError('provider', `Ollama failed (${said}). Try again.`, { cause, retry: {} });
+  return new ProviderError('provider', `Ollama failed (${said}).`, { cause, retry: {} });
 }

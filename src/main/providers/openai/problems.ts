@@ -36,7 +36,7 @@ function nameRefusal(cause: Refusal, id: string, keyAdvice: string): ProviderErr
 
   if (status === 401) return final('bad_key', `${id} wants a valid API key. ${keyAdvice}`);
   if (status === 402 || NO_CREDIT.test(all)) return final('provider', `The ${id} account has no credit (${said}).`);
-  if (status === 429) return passing(`${id} is limiting the rate of requests (${said}). Try again in a minute.`);
+  if (status === 429) return passing(`${id} is limiting the rate of requests (${said}).`);
   if (status === 413 || TOO_LONG.test(all)) return tooLong(id, said, cause);
   if (NO_SUCH_MODEL.test(all)) return final('no_model', `${id} does not know this model (${said}).`);
   if (status === 403) return final('provider', `${id} denied access (${said}). Check what the key may use.`);
@@ -46,7 +46,7 @@ function nameRefusal(cause: Refusal, id: string, keyAdvice: string): ProviderErr
   if (status === 200 || status === 404 || status === 405) {
     return final('provider', `${id} did not answer as expected (${said}). Check its address, which often ends in /v1.`);
   }
-  if (status < 400 || status >= 500 || status === 408) return passing(`${id} failed (${said}). Try again.`);
+  if (status < 400 || status >= 500 || status === 408) return passing(`${id} failed (${said}).`);
   return final('provider', `${id} refused the request (${said}). Try another model, or a new conversation.`);
 }
 

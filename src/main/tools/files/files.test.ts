@@ -54,3 +54,18 @@ test('search finds lines and names, takes its pattern as text, and leaves creden
   assert.equal(await search({ glob: '*.md' }), 'notes/Plan.MD');
   assert.match(await search({ pattern: '(' }), /unclosed group/);
 });
+
+test('a search understands the globs, look-arounds and empty arguments that models write', async (t) => {
+  const yabby = await startYabby(t, { files: { 'src/a.ts': 'needle\n', 'old/src/b.ts': 'needle\n' } });
+  const search = async (input) => (await yabby.use('search_files', input)).output;
+  for (const glob of ['./src/*.ts', yabby.path('src/**')]) {
+    assert.equal(await search({ glob, pattern: '', path: '' }), 'src/a.ts');
+  }
+  assert.equal(await search({ pattern: '(?<=n)eedle', path: 'src' }), 'src/a.ts:1:needle');
+  assert.match(await search({ pattern: 'a(' }), /unclosed group/);
+});
+
+test('a path that ends in a slash is not written as a file', async (t) => {
+  const yabby = await startYabby(t);
+  assert.match((await yabby.use('write_file', { path: 'notes/', content: 'x' })).output, /names a folder/);
+});

@@ -20,11 +20,17 @@ const input = z.strictObject({
   encoding: z.string().max(40).optional(),
 });
 
-function argumentsFor({ pattern, glob, encoding }: z.infer<typeof input>): string[] {
+/** ripgrep reads a glob as a line of .gitignore, in which `./src/*` and a whole path would match nothing. */
+function globFrom(folder: string, glob: string): string {
+  const start = ['./', path.join(folder, path.sep)].find((each) => glob.startsWith(each));
+  return start ? `/${glob.slice(start.length)}` : glob;
+}
+
+function argumentsFor({ pattern, glob, encoding }: z.infer<typeof input>, folder: string): string[] {
   const matching = ['--line-number', '--with-filename', '--smart-case', '--max-columns=300', '--max-columns-preview'];
   return [
-    ...(pattern ? [...matching, `--regexp=${pattern}`] : ['--files']),
-    ...(glob ? [`--iglob=${glob}`] : []),
+    ...(pattern ? [...matching, '--engine=auto', `--regexp=${pattern}`] : ['--files']),
+    ...(glob ? [`--iglob=${globFrom(folder, glob)}`] : []),
     ...(encoding ? [`--encoding=${encoding}`] : []),
     ...['--hidden', '--iglob=!.git', '--null'],
   ];
@@ -62,7 +68,7 @@ export const searchFilesTool = (forbidden: readonly ForbiddenPath[]) =>
         async run({ signal }) {
           const cwd = (await naming(root, stat(root))).isDirectory() ? root : path.dirname(root);
           const found: Found[] = [];
-          const args = [...argumentsFor(request), '--', root];
+          const args = [...argumentsFor(request, cwd), '--', root];
           const complaints = await ripgrep(
             { args, cwd, signal, separator: request.pattern ? '\n' : '\0' },
             (record) => {
