@@ -1,0 +1,23 @@
+import { domainToASCII } from 'node:url';
+import { YabbyError } from '../../contract/errors.ts';
+import { shorten } from './shorten.ts';
+
+/** Without `%`, `!` and quotes, by which a server could be told to pass a mail on to somebody else. */
+const ADDRESS = /^([\w#$&'+/=^`{|}~-]+(?:\.[\w#$&'+/=^`{|}~-]+)*)@([\p{L}\p{M}\p{N}.-]+)$/u;
+const DOMAIN = /^[a-z0-9-]+(?:\.[a-z0-9-]+)+$/;
+
+/** One address in the one spelling that grants compare. A look-alike domain comes out as `xn--…`, for all to see. */
+export function mailAddress(written: string): string {
+  const bare = (/^[^<>\p{Cc}]*<([^<>]*)>$/u.exec(written.trim())?.[1] ?? written).trim().replace(/^mailto:/i, '');
+  const [, name, domain = ''] = ADDRESS.exec(bare) ?? [];
+  const address = `${name?.toLowerCase()}@${domainToASCII(domain)}`;
+  if (DOMAIN.test(domainToASCII(domain)) && address.length <= 254) return address;
+  throw new YabbyError('bad_request', `${JSON.stringify(shorten(written, 80))} is not an address like name@example.com.`);
+}
+
+/** People put several in one line, with names. The names are dropped, since they could pass for addresses. */
+export const mailAddresses = (lines: string[]): string[] =>
+  lines
+    .flatMap((line) => line.replace(/"[^"\p{Cc}]*"(?= *<)/gu, '').split(/[,;，；、]/))
+    .filter((part) => part.trim())
+    .map(mailAddress);

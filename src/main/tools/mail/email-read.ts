@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { FileBroker } from '../../files/broker.ts';
+import { shorten } from '../../system/shorten.ts';
+import { pathArgument, shown } from '../files/paths.ts';
+import { saveFile } from '../save-file.ts';
+import { defineTool } from '../tool.ts';
+import { within } from '../web/responses.ts';
+import type { Mail } from './account.ts';
+import { idArgument, type MailId, readId } from './ids.ts';
+import { messages } from './messages.ts';
+
+const PARSING_SECONDS = 60;
+
+/** Downloads a mail, and has it taken apart within a time limit. */
+async function open<Value>(
+  mail: Mail,
+  id: MailId,
+  signal: AbortSignal,
+  parse: (source: Uint8Array, limit: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const { download } = await import('./mailbox.ts');
+  const source = await download(await mail.login(signal), id, 'source');
+  return within(PARSING_SECONDS, signal, (limit) => parse(source, limit)).catch((error) => {
+    throw new YabbyError('failed', `This mail cannot be read: ${toProblem(error).message}.`, { cause: error });
+  });
+}
+
+export const emailRead = (mail: Mail) =>
+  defineTool({
+    name: 'email_read',
+    description: 'Read one email as text, and list its attachments. It stays unread.',
+    onDemand: true,
+    input: z.strictObject({ id: idArgument }),
+    plan(input) {
+      const id = readId(input.id);
+      return {
+        verb: 'Read mail',
+        object: `${id.uid} in ${id.folder}`,
+        effects: [{ kind: 'service', name: 'mail' }],
+        async run({ signal }) {
+          const { headers, body, attachments } = await open(mail, id, signal, (source, limit) =>
+            messages.run('readMail', source, limit),
+          );
+          const lines = [
+            ...Object.entries(headers).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
+            ...attachments.map(({ name, type, bytes }, at) => `Attachment ${at + 1}: ${name} (${type}, ${plural(bytes, 'byte')})`),
+          ];
+          return {
+            text: `${lines.join('\n')}\n\n${body}`,
+            summary: headers.Subject || 'No subject',
+            source: `a mail from ${shorten(headers.From, 100) || 'nobody'}`,
+          };
+        },
+      };
+    },
+  });
+
+export const emailSaveAttachment = (mail: Mail, broker: FileBroker) =>
+  defineTool({
+    name: 'email_save_attachment',
+    description: "Save one of an email's attachments as a file.",
+    onDemand: true,
+    input: z.strictObject({
+      id: idArgument,
+      attachment: z.int().min(1).default(1).describe('Its number in email_read'),
+      // The sender's name for the file never picks the place.
+      path: pathArgument.describe('The new file, with its name'),
+    }),
+    plan(input, context) {
+      const id = readId(input.id);
+      const file = context.resolve(input.path);
+      return {
+        verb: 'Save attachment as',
+        object: shown(file, context),
+        effects: [
+          { kind: 'service', name: 'mail' },
+          { kind: 'change', path: file },
+        ],
+        async run(execution) {
+          const bytes = await open(mail, id, execution.signal, (source, limit) =>
+            messages.run('readAttachment', { source, place: input.attachment - 1 }, limit),
+          );
+          if (!bytes) throw new YabbyError('not_found', `This mail has no attachment ${input.attachment}.`);
+          const text = await saveFile(broker, { file, bytes }, context, execution);
+          return { text, summary: plural(bytes.length, 'byte'), source: null };
+        },
+      };
+    },
+  });

@@ -1,0 +1,128 @@
+import { statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { z } from 'zod';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
+import type { Letter, MailAccount } from '../../../contract/mail.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { Effect } from '../../permissions/effects.ts';
+import type { Redactor } from '../../secrets/redactor.ts';
+import { fingerprintOf } from '../../system/fingerprint.ts';
+import { mailAddresses } from '../../system/mail-address.ts';
+import { naming, pathArgument } from '../files/paths.ts';
+import { readBytes } from '../files/read-bytes.ts';
+import { defineTool, type Execution, type ToolResult } from '../tool.ts';
+import type { Mail } from './account.ts';
+import { idArgument, readId } from './ids.ts';
+import { messages } from './messages.ts';
+
+const LIMITS = { recipients: 100, attachments: 50, attachmentBytes: 25 * 2 ** 20, bodyCharacters: 200_000 };
+
+const addresses = z.array(z.string().max(4000)).max(LIMITS.recipients);
+
+const input = z.strictObject({
+  to: addresses.min(1),
+  cc: addresses.default([]),
+  bcc: addresses.default([]),
+  subject: z
+    .string()
+    .trim()
+    .max(500)
+    .refine((text) => !/[\p{Cc}\p{Zl}\p{Zp}]/u.test(text), 'write it on one line'),
+  body: z.string().max(LIMITS.bodyCharacters).describe('Plain text'),
+  attachments: z.array(pathArgument).max(LIMITS.attachments).default([]).describe('Paths of files'),
+  reply_to: idArgument.describe('The id of the mail that this answers').optional(),
+});
+
+/** No program can change a file and keep its change time. */
+function versionOf(file: string): string {
+  const found = statSync(file, { bigint: true, throwIfNoEntry: false });
+  return `${found?.ino}:${found?.size}:${found?.mtimeNs}:${found?.ctimeNs}`;
+}
+
+async function measure(files: string[]): Promise<Letter['attachments']> {
+  const measured = [];
+  for (const path of files) {
+    const found = await naming(path, stat(path));
+    if (!found.isFile()) throw new YabbyError('bad_request', `${path} is not a file. Zip a folder to attach it.`);
+    measured.push({ path, bytes: found.size });
+  }
+  if (measured.reduce((sum, { bytes }) => sum + bytes, 0) <= LIMITS.attachmentBytes) return measured;
+  throw new YabbyError('too_large', `The attachments come to over ${LIMITS.attachmentBytes / 2 ** 20} MiB.`);
+}
+
+function recipientsOf(given: z.output<typeof input>) {
+  const all = new Set<string>();
+  const unseen = (lines: string[]) => mailAddresses(lines).filter((address) => !all.has(address) && all.add(address));
+  const fields = { to: unseen(given.to), cc: unseen(given.cc), bcc: unseen(given.bcc) };
+  if (fields.to.length > 0 && all.size <= LIMITS.recipients) return { fields, all: [...all] };
+  throw new YabbyError('bad_request', `Give an address in "to", and at most ${LIMITS.recipients} in all.`);
+}
+
+export const emailSender = (mail: Mail, redactor: Redactor) =>
+  defineTool({
+    name: 'email_sender',
+    description: "Send an email from the user's account, or reply to one, with attachments. The user approves it first.",
+    onDemand: true,
+    input,
+    async plan(given, context) {
+      const { account } = mail;
+      const { fields, all } = recipientsOf(given);
+      if (given.reply_to) readId(given.reply_to);
+      const files = [...new Set(given.attachments.map(context.resolve))];
+      const reads = files.map((path): Effect => ({ kind: 'read', path }));
+      const row = { verb: 'Mail', object: `${all.join(', ')}: ${given.subject}` };
+      const attachments = await measure(files).catch((error: Error) => error);
+      // Nobody is asked about a mail that cannot go. The reason is told only once the files may be read.
+      if (attachments instanceof Error) return { ...row, effects: reads, run: () => Promise.reject(attachments) };
+
+      // The card hides secrets, so the mail must not hold them either.
+      const words = redactor.redactAll({ subject: given.subject, body: given.body });
+      const letter: Letter = { from: account.address, ...fields, ...words, attachments, replyTo: given.reply_to };
+      const versions = files.map(versionOf);
+      return {
+        ...row,
+        title: `Send a mail to ${all.length > 2 ? plural(all.length, 'recipient') : all.join(' and ')}`,
+        effects: [...reads, { kind: 'send', via: 'mail', to: all, content: fingerprintOf([account, letter, versions]) }],
+        preview: () => ({ kind: 'mail', ...letter }),
+        run: (execution) => send(mail, { account, letter, versions }, execution),
+      };
+    },
+  });
+
+interface Approved {
+  account: MailAccount;
+  letter: Letter;
+  versions: string[];
+}
+
+async function send(mail: Mail, { account, letter, versions }: Approved, execution: Execution): Promise<ToolResult> {
+  const contents: Buffer[] = [];
+  for (const [at, { path }] of letter.attachments.entries()) {
+    contents.push(await readBytes(path));
+    if (versionOf(path) !== versions[at]) throw new YabbyError('conflict', `${path} is changing. Nothing was sent.`);
+  }
+  const [{ withSmtp }, mailbox] = await Promise.all([import('./smtp.ts'), import('./mailbox.ts')]);
+  const login = await mail.login(execution.signal, account);
+  const original = letter.replyTo ? await mailbox.download(login, readId(letter.replyTo), 'headers') : undefined;
+  const { message, messageId } = await messages.run('compose', { letter, name: account.name, contents, original });
+  const { accepted, refused } = await withSmtp(login, (deliver) => {
+    execution.begin();
+    return deliver([...letter.to, ...letter.cc, ...letter.bcc], message);
+  });
+
+  const lines = [`${account.smtp.host} accepted the mail for ${accepted.join(', ')}.`];
+  if (refused.length > 0) lines.push(`It refused ${refused.join(', ')}. Tell the user. Do not send the others a second copy.`);
+  if (account.imap) {
+    await mailbox
+      .fileAsSent(login, messageId, message)
+      .catch((error) => lines.push(`No copy was put in the Sent folder. ${toProblem(error).message}`));
+  }
+  const files = contents.length > 0 ? `, with ${plural(contents.length, 'attachment')}` : '';
+  return {
+    text: lines.join('\n'),
+    summary: refused.length > 0 ? `Sent to ${accepted.length}, but not to ${refused.join(', ')}` : `Sent${files}`,
+    failed: refused.length > 0,
+    // Anything past the first line quotes a server.
+    source: lines.length > 1 ? "the mail server's answer" : null,
+  };
+}

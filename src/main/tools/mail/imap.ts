@@ -1,0 +1,39 @@
+import { isIP, type Socket } from 'node:net';
+import tls from 'node:tls';
+import { ImapFlow, type ImapTransport } from 'imapflow';
+import { YabbyError } from '../../../contract/errors.ts';
+import { GREETING_SECONDS, type Login, SILENCE_SECONDS, withSocket } from './connection.ts';
+
+export const LARGEST_MAIL_BYTES = 75 * 2 ** 20;
+
+function over(socket: Socket, host: string): ImapTransport {
+  const secure = (ready: () => void) => tls.connect({ socket, host, servername: isIP(host) ? '' : host }, ready);
+  return {
+    connect(options, ready) {
+      if (options.secure) return secure(ready);
+      setImmediate(ready);
+      return socket;
+    },
+    upgrade: (_socket, _options, ready) => secure(ready),
+  };
+}
+
+export async function withImap<Value>(login: Login, work: (imap: ImapFlow) => Promise<Value>): Promise<Value> {
+  const { imap: server, user } = login.account;
+  if (!server) throw new YabbyError('not_found', 'This account only sends. Add its IMAP server in Settings, under Mail.');
+  const { host, port, security } = server;
+  return withSocket(login, server, async (socket) => {
+    const imap = new ImapFlow({
+      ...{ host, port, transport: over(socket, host), auth: { user, pass: login.password } },
+      ...{ secure: security === 'tls', doSTARTTLS: security === 'starttls' },
+      ...{ connectionTimeout: GREETING_SECONDS * 1000, socketTimeout: SILENCE_SECONDS * 1000 },
+      ...{ disableAutoIdle: true, logger: false, maxResponseSize: LARGEST_MAIL_BYTES + 2 ** 20 },
+    });
+    const broken = new Promise<never>((_, reject) => imap.on('error', reject));
+    try {
+      return await Promise.race([imap.connect().then(() => work(imap)), broken]);
+    } finally {
+      imap.close();
+    }
+  });
+}

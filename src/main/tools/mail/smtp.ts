@@ -1,0 +1,64 @@
+import { Readable } from 'node:stream';
+import { promisify } from 'node:util';
+import SMTPConnection from 'nodemailer/lib/smtp-connection';
+import { YabbyError } from '../../../contract/errors.ts';
+import { type Fault, GREETING_SECONDS, type Login, SILENCE_SECONDS, serverSaid, withSocket } from './connection.ts';
+
+const CHUNK_BYTES = 64 * 1024;
+
+export interface Delivery {
+  accepted: string[];
+  /** Each with the server's reason. */
+  refused: string[];
+}
+
+type Send = (to: string[], message: Uint8Array) => Promise<Delivery>;
+
+/** Signs in, and hands over the means to send. */
+export function withSmtp<Value>(login: Login, work: (send: Send) => Promise<Value>): Promise<Value> {
+  const { account, password } = login;
+  const { host, port, security } = account.smtp;
+  return withSocket(login, account.smtp, async (connection) => {
+    const smtp = new SMTPConnection({
+      ...{ connection, host, port },
+      ...{ secure: security === 'tls', requireTLS: security === 'starttls', ignoreTLS: security === 'none' },
+      ...{ greetingTimeout: GREETING_SECONDS * 1000, socketTimeout: SILENCE_SECONDS * 1000 },
+      // The computer's own name would go into every mail's headers.
+      name: '[127.0.0.1]',
+    });
+    const broken = new Promise<never>((_, reject) =>
+      smtp.on('error', reject).on('end', () => reject(new Error('the connection broke off'))),
+    );
+    const step = <Result>(going: Promise<Result>) => Promise.race([going, broken]);
+    try {
+      await step(promisify(smtp.connect).call(smtp));
+      await step(promisify(smtp.login).call(smtp, { user: account.user, pass: password }));
+      return await work(async (to, message) => {
+        const envelope = { from: account.address, to, size: message.length };
+        const sending = promisify(smtp.send).call(smtp, envelope, Readable.from(chunksOf(message)));
+        const sent = await step(sending).catch((fault) => Promise.reject(whyNot(fault, host)));
+        return { accepted: sent?.accepted ?? [], refused: (sent?.rejectedErrors ?? []).map(refusalOf) };
+      });
+    } finally {
+      smtp.close();
+    }
+  });
+}
+
+function* chunksOf(bytes: Uint8Array) {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield Buffer.from(bytes.subarray(at, at + CHUNK_BYTES));
+}
+
+const refusalOf = (fault: Fault & { recipient?: string }) => `${fault.recipient} (${serverSaid(fault)})`;
+
+/** Only the server's own no shows that a mail did not go. */
+function whyNot(fault: Fault & { rejectedErrors?: Fault[] }, host: string): YabbyError {
+  if (fault.responseCode || fault.code === 'EMESSAGE') {
+    const what = fault.rejectedErrors?.map(refusalOf).join(', ') ?? `the mail (${serverSaid(fault)})`;
+    return new YabbyError('failed', `Nothing was sent: ${host} refused ${what}.`);
+  }
+  return new YabbyError(
+    'failed',
+    `The mail may or may not have gone: ${host} did not confirm it (${serverSaid(fault)}). Tell the user, and do not send it again unless they ask.`,
+  );
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import { plural } from '../../../contract/plural.ts';
+import { shorten } from '../../system/shorten.ts';
+import { causeOf, readBody, within } from '../web/responses.ts';
+import { piecesOf } from './pieces.ts';
+import type { Languages, Translator } from './translator.ts';
+
+const ADDRESS = 'https://api.mymemory.translated.net/get';
+const PIECE_BYTES = 500;
+/** Its free daily allowance. */
+const MOST_CHARACTERS = 5000;
+const WAIT_SECONDS = 30;
+const SWITCH = "The user can pick the agent's model in Settings, under Language.";
+
+/** Its own failures come with HTTP 200, a status that may be a string, and their text in place of the translation. */
+const reply = z.object({
+  responseStatus: z.coerce.number(),
+  responseDetails: z.string().nullish(),
+  quotaFinished: z.boolean().nullish(),
+  responseData: z.object({ translatedText: z.string().nullish() }),
+});
+
+export function myMemory(send: typeof fetch, { from, to }: Languages): Translator {
+  if (!from) throw new YabbyError('bad_request', 'MyMemory cannot detect a language. Give "from".');
+
+  async function request(piece: string, signal: AbortSignal) {
+    const response = await send(`${ADDRESS}?${new URLSearchParams({ q: piece, langpair: `${from}|${to}` })}`, { signal });
+    const body = (await readBody(response)).toString();
+    const parsed = reply.safeParse(body.startsWith('{') ? JSON.parse(body) : null);
+    if (parsed.success) return parsed.data;
+    throw new Error(`it answered HTTP ${response.status} with no translation`);
+  }
+
+  return {
+    name: 'MyMemory',
+    cut(text) {
+      if (text.length > MOST_CHARACTERS) {
+        throw new YabbyError('too_large', `MyMemory takes ${plural(MOST_CHARACTERS, 'character')} a day. ${SWITCH}`);
+      }
+      // It translates segments, and may not keep the line breaks in one.
+      return text.split(/(?<=\n)/).flatMap((line) => piecesOf(line, PIECE_BYTES));
+    },
+    async translate(piece, signal) {
+      const answer = await within(WAIT_SECONDS, signal, (limit) => request(piece, limit)).catch((error) => {
+        if (error instanceof YabbyError && error.code === 'offline') throw error;
+        throw new YabbyError('failed', `MyMemory failed: ${causeOf(error)}.`, { cause: error });
+      });
+      const text = answer.responseData.translatedText ?? '';
+      if (answer.responseStatus === 429 || answer.quotaFinished || text.startsWith('MYMEMORY WARNING')) {
+        throw new YabbyError('failed', `MyMemory's free allowance for today is used up. ${SWITCH}`);
+      }
+      if (answer.responseStatus === 200 && text.trim()) return text;
+      throw new YabbyError('failed', `MyMemory refused: ${shorten(answer.responseDetails || text || 'no reason', 200)}`);
+    },
+  };
+}
