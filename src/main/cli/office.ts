@@ -1,0 +1,98 @@
+import path from 'node:path';
+import type { AudioState } from '../../contract/audio.ts';
+import { call } from '../../contract/call.ts';
+import { type MailChanges, type MailState, writeServer } from '../../contract/mail.ts';
+import { plural } from '../../contract/plural.ts';
+import type { Settings } from '../../contract/settings.ts';
+import type { OpenCore } from '../api/core.ts';
+import { readInput } from './input.ts';
+import { localTime, type Printing, print, spelledOut, table } from './output.ts';
+import { request, withCore } from './reach.ts';
+import { readKey, storingKey } from './settings.ts';
+import { readHidden } from './terminal.ts';
+
+type Storing = Printing & { store?: Settings['secretStore'] };
+
+function describeMail({ account, passwordSource }: MailState): string {
+  if (!account) return 'No mail account is set up. `yabby mail set ADDRESS` adds one.';
+  return table([
+    ['Address', account.name ? `${account.name} <${account.address}>` : account.address],
+    ['User', account.user],
+    ['SMTP', writeServer(account.smtp)],
+    ['IMAP', account.imap ? writeServer(account.imap) : 'none'],
+    ['Password', passwordSource ?? 'none'],
+  ]);
+}
+
+export async function showMail(open: OpenCore, options: Printing) {
+  const state = await request(open, 'mail.get', {});
+  print(state, options, describeMail(state));
+}
+
+type MailOptions = Storing & Omit<MailChanges, 'address' | 'password'> & { password: boolean };
+
+export async function setMail(open: OpenCore, address: string, { json, store, password: asks, ...rest }: MailOptions) {
+  const read = () => (process.stdin.isTTY ? readHidden('The password: ') : readInput('the password'));
+  // Spaces may be part of a password.
+  const password = (asks && (await read()).replace(/\r?\n$/, '')) || undefined;
+  const state = await withCore(open, (bridge) =>
+    storingKey(bridge, store, () => call(bridge, 'mail.save', { address, password, ...rest })),
+  );
+  print(state, { json }, describeMail(state));
+}
+
+export async function testMail(open: OpenCore, options: Printing) {
+  await request(open, 'mail.test', {});
+  print({ works: true }, options, 'Signed in. Nothing was sent.');
+}
+
+export async function removeMail(open: OpenCore, options: Printing) {
+  await request(open, 'mail.remove', {});
+  print({ removed: true }, options, 'Removed the account and its stored password.');
+}
+
+function printAudio(state: AudioState, options: Printing) {
+  const { transcriber, keySource, hasFfmpeg } = state;
+  if (!transcriber) return print(state, options, 'Transcription is off. See `yabby audio set --help`.');
+  const rows =
+    transcriber.kind === 'whisper'
+      ? [['Program', transcriber.program]]
+      : [
+          ['Address', transcriber.baseUrl],
+          ['Counts as', transcriber.local ? 'local' : `cloud, $${transcriber.dollarsPerMinute} a minute`],
+          ['Key', keySource ?? 'none'],
+        ];
+  print(state, options, table([...rows, ['Model', transcriber.model], ['ffmpeg', hasFfmpeg ? 'found' : 'not found']]));
+}
+
+export const showAudio = async (open: OpenCore, options: Printing) => printAudio(await request(open, 'audio.get', {}), options);
+
+export const stopAudio = async (open: OpenCore, options: Printing) =>
+  printAudio(await request(open, 'audio.save', { transcriber: null }), options);
+
+type AudioOptions = Storing & { program?: string; url?: string; key?: boolean; local?: boolean; price?: number };
+
+export async function setAudio(open: OpenCore, model: string, options: AudioOptions) {
+  const { program, url, local, price, store } = options;
+  const transcriber = url
+    ? { kind: 'endpoint' as const, baseUrl: url, model, local, dollarsPerMinute: price }
+    : { kind: 'whisper' as const, model: path.resolve(model), program: program && path.resolve(program) };
+  const key = options.key ? await readKey('transcription') : undefined;
+  const saving = withCore(open, (bridge) => storingKey(bridge, store, () => call(bridge, 'audio.save', { transcriber, key })));
+  printAudio(await saving, options);
+}
+
+export async function listItems(open: OpenCore, options: Printing & { session?: string }) {
+  const lists = await request(open, 'items.list', { sessionKey: options.session });
+  const texts = lists.map(({ title, confirmedAt, items }) => {
+    const rows = items.map(({ id, text }) => [`  ${id}`, text.replace(/\s+/g, ' ')]);
+    return `${spelledOut(title)} (${localTime(confirmedAt)})\n${table(rows)}`;
+  });
+  print(lists, options, texts.join('\n\n') || 'You have confirmed no items.');
+}
+
+export async function deleteItems(open: OpenCore, given: string[], options: Printing) {
+  const ids = [...new Set(given.map(Number))];
+  await request(open, 'items.delete', { ids });
+  print({ deleted: ids }, options, `Deleted ${plural(ids.length, 'item')}.`);
+}
