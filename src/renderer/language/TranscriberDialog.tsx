@@ -1,0 +1,77 @@
+import type { Transcriber } from '../../contract/audio.ts';
+import { PRESETS } from '../../contract/providers.ts';
+import { request } from '../bridge/bridge.ts';
+import { NoKeychain } from '../models/KeyForm.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, LabelledInput } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+
+interface Props {
+  kind: Transcriber['kind'];
+  before: Transcriber | null;
+  onClose(): void;
+}
+
+export function TranscriberDialog({ kind, before, onClose }: Props) {
+  async function save(field: (name: string) => string) {
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    const model = field('model');
+    const transcriber =
+      kind === 'whisper'
+        ? { kind, model, program: field('program') }
+        : { kind, model, baseUrl: field('baseUrl'), local: field('local') !== '', dollarsPerMinute: Number(field('price')) };
+    await request('audio.save', { transcriber, key: field('key') || undefined });
+    onClose();
+  }
+  return (
+    <Dialog title={`Transcribe with ${kind === 'whisper' ? 'whisper.cpp' : 'a server'}`} onClose={onClose}>
+      <Form onSubmit={save}>
+        {kind === 'whisper' ? (
+          <Whisper {...(before?.kind === 'whisper' && before)} />
+        ) : (
+          <Endpoint {...(before?.kind === 'endpoint' && before)} />
+        )}
+        <div className="row end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button kind="primary" type="submit">
+            Save
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+const Whisper = ({ program = 'whisper-cli', model = '' }) => (
+  <>
+    <LabelledInput
+      name="model"
+      label="Model file"
+      placeholder="~/models/ggml-base.bin"
+      help="Download one from huggingface.co/ggerganov/whisper.cpp."
+      defaultValue={model}
+      required
+    />
+    <LabelledInput name="program" label="Program" help="Its name, or its whole path." defaultValue={program} required />
+  </>
+);
+
+function Endpoint({ baseUrl = PRESETS.openai.baseUrl, model = 'whisper-1', local = false, dollarsPerMinute = 0.006 }) {
+  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
+  return (
+    <>
+      <LabelledInput name="baseUrl" label="Address" defaultValue={baseUrl} required />
+      <LabelledInput name="key" type="password" label="API key" help="Empty keeps a stored key, unless the address changes." />
+      {secrets && <NoKeychain secrets={secrets} />}
+      <div className="row pair">
+        <LabelledInput name="model" label="Model" defaultValue={model} required />
+        <LabelledInput name="price" type="number" min={0} step="any" label="Dollars a minute" defaultValue={dollarsPerMinute} required />
+      </div>
+      <label className="row small">
+        <input type="checkbox" name="local" defaultChecked={local} />
+        Local: it runs on my own hardware and relays nothing to a cloud
+      </label>
+    </>
+  );
+}

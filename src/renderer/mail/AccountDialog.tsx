@@ -1,0 +1,91 @@
+import { useState } from 'react';
+import { MAIL_PASSWORD_VARIABLE, MAIL_PRESETS, type MailAccount, presetFor, writeServer } from '../../contract/mail.ts';
+import { request } from '../bridge/bridge.ts';
+import { NoKeychain } from '../models/KeyForm.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, LabelledInput } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+
+const PRESETS = Object.values(MAIL_PRESETS);
+const KNOWN = `Yabby knows the servers of ${new Intl.ListFormat('en-GB').format(PRESETS.map(({ label }) => label))}.`;
+
+export function AccountDialog({ account, onClose }: { account: MailAccount | null; onClose(): void }) {
+  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
+  const [servers, setServers] = useState({
+    smtp: account ? writeServer(account.smtp) : '',
+    imap: account?.imap ? writeServer(account.imap) : '',
+  });
+  const preset = PRESETS.find(({ smtp }) => smtp === servers.smtp);
+
+  function suggestServers(address: string) {
+    const known = presetFor(address);
+    // What the user typed there stays.
+    if (known && (preset || !servers.smtp)) setServers({ smtp: known.smtp, imap: known.imap });
+  }
+
+  async function save(field: (name: string) => string) {
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    const [address, name, user, password] = [field('address'), field('name'), field('user'), field('password')];
+    await request('mail.save', { address, name, user, ...servers, password: password || undefined });
+    onClose();
+  }
+
+  const server = (kind: 'smtp' | 'imap') => ({
+    list: `${kind}-servers`,
+    value: servers[kind],
+    onChange({ target: { value } }: { target: { value: string } }) {
+      const { smtp, imap } = PRESETS.find((each) => each[kind] === value) ?? { ...servers, [kind]: value };
+      setServers({ smtp, imap });
+    },
+  });
+
+  return (
+    <Dialog title={account ? 'Mail account' : 'Add a mail account'} onClose={onClose}>
+      <Form onSubmit={save}>
+        <LabelledInput
+          name="address"
+          label="Address"
+          help={account ? undefined : KNOWN}
+          defaultValue={account?.address}
+          onChange={(event) => suggestServers(event.target.value)}
+          required
+        />
+        <LabelledInput
+          name="password"
+          type="password"
+          label="Password"
+          placeholder={account ? 'As before, unless the servers change' : undefined}
+          help={preset?.password}
+        />
+        {secrets && <NoKeychain secrets={secrets} variable={MAIL_PASSWORD_VARIABLE} />}
+        <div className="row pair">
+          <LabelledInput label="SMTP server, to send" placeholder="smtp.example.com:465" {...server('smtp')} required />
+          <LabelledInput label="IMAP server, to read" placeholder="None" {...server('imap')} />
+        </div>
+        {(['smtp', 'imap'] as const).map((kind) => (
+          <datalist key={kind} id={`${kind}-servers`}>
+            {PRESETS.map((each) => (
+              <option key={each.label} value={each[kind]} label={each.label} />
+            ))}
+          </datalist>
+        ))}
+        <div className="row pair">
+          <LabelledInput name="name" label="Your name" placeholder="As recipients see it" defaultValue={account?.name} />
+          <LabelledInput
+            name="user"
+            label="User name"
+            placeholder="The address"
+            defaultValue={account?.user === account?.address ? '' : account?.user}
+          />
+        </div>
+        <div className="row end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button kind="primary" type="submit">
+            Test and save
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { Paperclip } from 'lucide-react';
+import { Fragment } from 'react';
+import type { Letter } from '../../contract/mail.ts';
+import { plural } from '../../contract/plural.ts';
+import { formatBytes, revealHidden } from '../ui/format.ts';
+import { Exact } from '../ui/Said.tsx';
+import './mail.css';
+
+/** All of a mail. The body comes last and gives its length, so that nothing can hide below a run of empty lines. */
+export function LetterPreview({ from, to, cc, bcc, subject, body, attachments, replyTo }: Letter) {
+  const fields = { From: [from], To: to, Cc: cc, Bcc: bcc };
+  const lines = body.split('\n').length;
+  return (
+    <div className="card letter">
+      <dl>
+        {Object.entries(fields)
+          .filter(([, addresses]) => addresses.length > 0)
+          .map(([name, addresses]) => (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>{addresses.join(', ')}</dd>
+            </Fragment>
+          ))}
+        <dt>Subject</dt>
+        <dd>
+          <strong>{revealHidden(subject)}</strong>
+          {replyTo && <span className="faint"> (a reply)</span>}
+          {lines > 6 && <span className="faint"> ({plural(lines, 'line')} below)</span>}
+        </dd>
+        {attachments.map(({ path, bytes }) => (
+          <Fragment key={path}>
+            <dt>
+              <Paperclip role="img" aria-label="Attachment" />
+            </dt>
+            <dd>
+              <Exact text={path} /> <span className="faint">{formatBytes(bytes)}</span>
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+      <p className="letter-body">{revealHidden(body.replaceAll('\r\n', '\n'))}</p>
+    </div>
+  );
+}
