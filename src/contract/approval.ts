@@ -1,3 +1,5 @@
+import type { Letter } from './mail.ts';
+
 export interface PlanRow {
   action: 'mkdir' | 'move' | 'copy' | 'delete';
   path: string;
@@ -12,6 +14,9 @@ export type Preview =
   | { kind: 'memory'; text: string }
   /** What is typed into a page or a terminal, or submitted there. */
   | { kind: 'input'; place: string; fields: { label: string; text: string }[] }
+  | ({ kind: 'mail' } & Letter)
+  /** Each can be rejected by `skip`, or reworded by `edits`. */
+  | { kind: 'items'; items: string[] }
   | { kind: 'paths'; paths: string[] }
   /** Rows can be unticked; `approvals.resolve` takes their indexes as `skip`. */
   | { kind: 'plan'; rows: PlanRow[] };
@@ -49,6 +54,7 @@ export interface Answer {
   /** The id of one of the question's `choices` or `grants`. */
   choice?: string;
   skip?: number[];
+  edits?: { row: number; text: string }[];
   /** Passed to the model with a denial. */
   advice?: string;
 }

@@ -40,6 +40,7 @@ export interface Events {
       | 'status'
       | 'agents'
       | 'grants'
+      | 'items'
       | 'models'
       | 'secrets'
       | 'sandbox'

@@ -15,6 +15,8 @@ export const grantRule = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('url'), template: text }),
   /** An origin whose pages the browser may type into and submit. */
   z.strictObject({ kind: z.literal('site'), site: text }),
+  /** Messages may go to this one recipient. */
+  z.strictObject({ kind: z.literal('send'), via: z.enum(['mail']), to: text, afterUntrusted: z.boolean() }),
   /** A private address that may be fetched, as `name:port`. */
   z.strictObject({ kind: z.literal('host'), host: text }),
 ]);

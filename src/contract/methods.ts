@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { Approval } from './approval.ts';
+import { audioMethods } from './audio.ts';
 import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } from './changes.ts';
 import type { Agent, CallDetail, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
+import { itemMethods, itemText } from './items.ts';
 import { LIMITS } from './limits.ts';
+import { mailMethods } from './mail.ts';
 import { memoryMethods } from './memory.ts';
 import { type AddedProvider, providerChanges, shortId } from './providers.ts';
 import { recallMethods } from './recall.ts';
@@ -116,6 +119,10 @@ export const methods = {
     decision: z.enum(['allow', 'deny']),
     choice: id.optional(),
     skip: z.array(z.int().min(0)).max(100_000).optional(),
+    edits: z
+      .array(z.strictObject({ row: z.int().min(0), text: itemText }))
+      .max(1000)
+      .optional(),
     advice: z.string().max(10_000).optional(),
   }),
   'grants.list': returns<Grant[]>()({}),
@@ -141,6 +148,9 @@ export const methods = {
   'changes.storage': returns<UndoStorage>()({}),
 
   ...memoryMethods,
+  ...mailMethods,
+  ...audioMethods,
+  ...itemMethods,
   ...recallMethods,
 
   ...toolMethods,

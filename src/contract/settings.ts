@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { transcriber } from './audio.ts';
+import { mailAccount } from './mail.ts';
 
 export const modelName = z
   .string()
@@ -36,6 +38,10 @@ export const settings = z.strictObject({
   prices: z.record(modelName, price),
   searchProviders: z.array(searchProvider).max(5),
   searxngUrl: httpUrl.nullable(),
+  /** Set by `mail.save` and `audio.save`, which check them first. */
+  mail: mailAccount.nullable(),
+  transcriber: transcriber.nullable(),
+  translator: z.enum(['model', 'mymemory']),
   /** Null follows the system's proxy. */
   proxy: httpUrl.nullable(),
   offline: z.boolean(),

@@ -6,6 +6,7 @@ import { chatHandlers } from './api/chat.ts';
 import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
 import { memoryHandlers } from './api/memory.ts';
+import { officeHandlers } from './api/office.ts';
 import { permissionHandlers } from './api/permissions.ts';
 import { providerHandlers } from './api/providers.ts';
 import { recallHandlers } from './api/recall.ts';
@@ -30,6 +31,7 @@ import { forbiddenPaths } from './permissions/protected-paths.ts';
 import { VouchedUrls } from './permissions/vouched-urls.ts';
 import { Models } from './providers/models.ts';
 import { Recall } from './recall/recall.ts';
+import { agentAccount } from './runs/agent-account.ts';
 import { LiveRuns } from './runs/live-runs.ts';
 import { RunQueue } from './runs/queue.ts';
 import { requeueUnfinished } from './runs/recovery.ts';
@@ -42,6 +44,7 @@ import { SettingsStore } from './settings/settings.ts';
 import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
+import type { AccountFor } from './tools/agent-account.ts';
 import { editFileTool } from './tools/files/edit-file.ts';
 import { filesTool } from './tools/files/files.ts';
 import { readFileTool } from './tools/files/read-file.ts';
@@ -50,7 +53,10 @@ import { writeFileTool } from './tools/files/write-file.ts';
 import { BundledTools } from './tools/folders/bundled.ts';
 import { InstalledTools } from './tools/folders/installed.ts';
 import { workplaceOf } from './tools/folders/program-tool.ts';
+import { Items } from './tools/items/items.ts';
+import { Mail } from './tools/mail/account.ts';
 import { memoryTool } from './tools/memory/memory.ts';
+import { officeTools } from './tools/office-tools.ts';
 import { Catalogue } from './tools/on-demand/catalogue.ts';
 import { shellTool } from './tools/shell/shell.ts';
 import { ToolRunner } from './tools/tool-runner.ts';
@@ -101,6 +107,9 @@ function wire(options: CoreOptions, own: Owner) {
 
   const workplace = workplaceOf({ sandbox, broker, paths });
   const bundled = new BundledTools(workplace);
+  const mail = new Mail({ settings, secrets, network });
+  const items = new Items(journal, clock);
+  const accountFor: AccountFor = (context) => agentAccount(runParts, context);
   const builtIn = [
     readFileTool(records.files, bundled),
     writeFileTool(broker),
@@ -109,6 +118,7 @@ function wire(options: CoreOptions, own: Owner) {
     searchFilesTool(forbidden),
     shellTool({ sandbox, broker }),
     ...webTools({ network, vouched, settings, secrets }),
+    ...officeTools({ ...base, network, sandbox, broker, mail, items, accountFor }),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });
@@ -131,6 +141,7 @@ function wire(options: CoreOptions, own: Owner) {
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
+    ...{ mail, items },
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
     queue: own(new RunQueue(runParts)),
   };
@@ -156,6 +167,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...sessionHandlers(services),
       ...memoryHandlers(services),
       ...recallHandlers(services),
+      ...officeHandlers(services),
       ...runHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),

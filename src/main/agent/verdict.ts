@@ -7,13 +7,15 @@ import { overlaps } from '../system/inside.ts';
 type Made = Call & { effects: string | null };
 
 const effectsOf = (call: Made): Effect[] => JSON.parse(call.effects ?? '[]');
+const sends = (call: Made) => effectsOf(call).some(({ kind }) => kind === 'send');
 const changedBy = (call: Made) => effectsOf(call).flatMap((effect) => (effect.kind === 'change' ? effect.path : []));
 
-/** A failed look or command may be only a step on the way. A failed change stands until a later call makes it good. */
+/** A failed look or command may be only a step on the way. A failed change or send stands until a later call makes it good. */
 function stillStands(failure: Made, later: Made[]): boolean {
   if (later.every((call) => call.messageId === failure.messageId)) return true;
   const done = later.filter((call) => call.state === 'done');
   if (failure.effects === null) return done.length === 0;
+  if (sends(failure)) return !done.some(sends);
   const [target] = changedBy(failure);
   if (!target || (failure.state === 'failed' && effectsOf(failure).some(({ kind }) => kind === 'command')))
     return false;

@@ -18,11 +18,13 @@ const placeOf = (chosen: Transcriber | null) => (chosen?.kind === 'endpoint' ? k
 function checked(given: Transcriber, { env, home }: Services): Transcriber {
   if (given.kind === 'endpoint') {
     const baseUrl = tidyAddress(given.baseUrl).replace(/\/audio\/transcriptions$/, '');
-    if (given.local && isKnownCloud(new URL(baseUrl))) throw refuse('That is a cloud service, so it cannot count as local.');
+    if (given.local && isKnownCloud(new URL(baseUrl)))
+      throw refuse('That is a cloud service, so it cannot count as local.');
     return { ...given, baseUrl };
   }
   const program = /[\\/]/.test(given.program) ? absolutePath(given.program, home, home) : given.program;
-  if (!programNamed(program, env)) throw refuse(`${program} was not found. Install whisper.cpp, or give the path of its whisper-cli.`);
+  if (!programNamed(program, env))
+    throw refuse(`${program} was not found. Install whisper.cpp, or give the path of its whisper-cli.`);
   const model = realPath(absolutePath(given.model, home, home));
   if (!statSync(model, { throwIfNoEntry: false })?.isFile()) {
     throw refuse(`There is no file ${model}. Give the path of a model, such as ggml-base.bin.`);

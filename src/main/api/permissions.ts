@@ -19,8 +19,12 @@ export function permissionHandlers(services: Services): Handlers<Methods> {
       return conversation ? approvals.pendingIn(conversation.id) : [];
     },
 
-    'approvals.resolve'({ id, sessionKey, advice, ...answer }) {
-      approvals.resolve(id, { ...answer, advice: advice && redactor.redact(advice) }, sessionKey);
+    'approvals.resolve'({ id, sessionKey, advice, edits, ...answer }) {
+      approvals.resolve(
+        id,
+        { ...answer, edits: edits && redactor.redactAll(edits), advice: advice && redactor.redact(advice) },
+        sessionKey,
+      );
       log.info(`An approval was answered: ${answer.decision}`, { approval: id });
       return null;
     },

@@ -9,8 +9,10 @@ import type { Recall } from '../recall/recall.ts';
 import type { RunParts } from '../runs/carry-out.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import type { Paths } from '../system/paths.ts';
 import type { InstalledTools } from '../tools/folders/installed.ts';
+import type { Environment, Paths } from '../system/paths.ts';
+import type { Items } from '../tools/items/items.ts';
+import type { Mail } from '../tools/mail/account.ts';
 import type { Catalogue } from '../tools/on-demand/catalogue.ts';
 import type { CoreOptions } from './core.ts';
 
@@ -27,6 +29,9 @@ export interface Services extends RunParts, Surroundings {
   sandbox: Sandbox;
   catalogue: Catalogue;
   installed: InstalledTools;
+  env: Environment;
+  mail: Mail;
+  items: Items;
   backups: Backups;
   logs: Logs;
 }

@@ -1,4 +1,6 @@
 import type { Answer, Approval, Preview } from '../../contract/approval.ts';
+import type { Letter } from '../../contract/mail.ts';
+import { plural } from '../../contract/plural.ts';
 import { spelledOut } from './output.ts';
 
 /** The whole approval card. What a model wrote stands behind a bar, so it cannot pass for Yabby's own lines. */
@@ -44,6 +46,10 @@ function drawPreview(preview: Preview): string[] {
           quoted([`${label}:`, ...text.split('\n').map((line) => `  ${line}`)]),
         ),
       ];
+    case 'mail':
+      return drawLetter(preview);
+    case 'items':
+      return quoted(preview.items);
     case 'paths':
       return quoted(preview.paths);
     case 'plan':
@@ -51,6 +57,17 @@ function drawPreview(preview: Preview): string[] {
         preview.rows.map(({ action, path, to }, at) => `${at + 1}. ${action} ${path}${to ? ` -> ${to}` : ''}`),
       );
   }
+}
+
+/** The body comes first: a long one would push the recipients off the screen. */
+function drawLetter({ from, to, cc, bcc, subject, body, attachments, replyTo }: Letter): string[] {
+  const fields = { From: [from], To: to, Cc: cc, Bcc: bcc };
+  return [
+    ...quoted(body.split(/\r?\n/)),
+    ...Object.entries(fields).flatMap(([name, all]) => (all.length > 0 ? `  ${name}: ${all.join(', ')}` : [])),
+    `  Subject${replyTo ? ' of the reply' : ''}: ${subject}`,
+    ...attachments.map(({ path, bytes }) => `  Attached: ${path} (${plural(bytes, 'byte')})`),
+  ];
 }
 
 /** What a typed line means, or null if that is not clear. An empty line denies. */

@@ -9,7 +9,9 @@ export function itemsCard({ title, untrustedSource }: Approval, items: string[])
     '',
     `Confirm each item: ${title}`,
     ...(untrustedSource ? [`  This conversation has read untrusted content: ${untrustedSource}`] : []),
-    ...items.flatMap((item, row) => `${row + 1}. ${item}`.split('\n').map((line, at) => `  | ${at ? '     ' : ''}${line}`)),
+    ...items.flatMap((item, row) =>
+      `${row + 1}. ${item}`.split('\n').map((line, at) => `  | ${at ? '     ' : ''}${line}`),
+    ),
     '',
     '  y  Accept them. Add "except 2, 5" to reject some.',
     '  e  Edit one first, as in "e 3 Its new words".',

@@ -9,7 +9,9 @@ export function addOffice(yabby: Command, open: OpenCore) {
   const mail = yabby.command('mail').description('the mail account');
   dataCommand(mail, 'show', 'print the account').action(async (options) => (await load()).showMail(open, options));
   dataCommand(mail, 'set <address>', 'test and store the account; the password is read from standard input')
-    .addOption(new Option('--preset <name>', "the provider (default: the address's own)").choices(Object.keys(MAIL_PRESETS)))
+    .addOption(
+      new Option('--preset <name>', "the provider (default: the address's own)").choices(Object.keys(MAIL_PRESETS)),
+    )
     .option('--smtp <server>', 'the server that sends, as host:port')
     .option('--imap <server>', 'the server to read from, as host:port; "" for none')
     .option('--user <name>', 'the name to sign in with (default: the address)')
@@ -18,7 +20,9 @@ export function addOffice(yabby: Command, open: OpenCore) {
     .addOption(storeOption())
     .action(async (address, options) => (await load()).setMail(open, address, options));
   dataCommand(mail, 'test', 'sign in to its servers').action(async (options) => (await load()).testMail(open, options));
-  dataCommand(mail, 'remove', 'remove it and its password').action(async (options) => (await load()).removeMail(open, options));
+  dataCommand(mail, 'remove', 'remove it and its password').action(async (options) =>
+    (await load()).removeMail(open, options),
+  );
 
   const audio = yabby.command('audio').description('how recordings are transcribed');
   dataCommand(audio, 'show', 'print the choice').action(async (options) => (await load()).showAudio(open, options));
@@ -30,11 +34,15 @@ export function addOffice(yabby: Command, open: OpenCore) {
     .option('--local', 'the server is your own, and passes nothing on to a cloud')
     .option('--price <dollars>', 'what a minute counts toward the cap (default: 0.006)', Number)
     .action(async (model, options) => (await load()).setAudio(open, model, options));
-  dataCommand(audio, 'off', 'switch it off, and remove its key').action(async (options) => (await load()).stopAudio(open, options));
+  dataCommand(audio, 'off', 'switch it off, and remove its key').action(async (options) =>
+    (await load()).stopAudio(open, options),
+  );
 
   const items = yabby.command('items').description('the items that you confirmed');
   dataCommand(items, 'list', 'list them')
     .option('--session <key>', 'only in this conversation')
     .action(async (options) => (await load()).listItems(open, options));
-  dataCommand(items, 'delete <ids...>', 'delete some').action(async (ids, options) => (await load()).deleteItems(open, ids, options));
+  dataCommand(items, 'delete <ids...>', 'delete some').action(async (ids, options) =>
+    (await load()).deleteItems(open, ids, options),
+  );
 }

@@ -65,7 +65,8 @@ function printAudio(state: AudioState, options: Printing) {
   print(state, options, table([...rows, ['Model', transcriber.model], ['ffmpeg', hasFfmpeg ? 'found' : 'not found']]));
 }
 
-export const showAudio = async (open: OpenCore, options: Printing) => printAudio(await request(open, 'audio.get', {}), options);
+export const showAudio = async (open: OpenCore, options: Printing) =>
+  printAudio(await request(open, 'audio.get', {}), options);
 
 export const stopAudio = async (open: OpenCore, options: Printing) =>
   printAudio(await request(open, 'audio.save', { transcriber: null }), options);
@@ -78,7 +79,9 @@ export async function setAudio(open: OpenCore, model: string, options: AudioOpti
     ? { kind: 'endpoint' as const, baseUrl: url, model, local, dollarsPerMinute: price }
     : { kind: 'whisper' as const, model: path.resolve(model), program: program && path.resolve(program) };
   const key = options.key ? await readKey('transcription') : undefined;
-  const saving = withCore(open, (bridge) => storingKey(bridge, store, () => call(bridge, 'audio.save', { transcriber, key })));
+  const saving = withCore(open, (bridge) =>
+    storingKey(bridge, store, () => call(bridge, 'audio.save', { transcriber, key })),
+  );
   printAudio(await saving, options);
 }
 

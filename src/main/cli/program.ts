@@ -4,6 +4,7 @@ import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
 import { addMemory } from './memory-commands.ts';
 import { dataCommand, folderOption, storeOption, wholeNumber } from './options.ts';
+import { addOffice } from './office-commands.ts';
 import { exit, note } from './output.ts';
 import { addTools } from './tools-commands.ts';
 
@@ -170,6 +171,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addRunning(yabby, open);
   addTools(yabby, open);
   addMemory(yabby, open);
+  addOffice(yabby, open);
   addRepairing(yabby, open);
   addSettings(yabby, open);
   addModels(yabby, open);

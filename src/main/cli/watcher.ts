@@ -4,6 +4,7 @@ import type { Call, Run } from '../../contract/conversation.ts';
 import { toProblem } from '../../contract/errors.ts';
 import type { EventFrame } from '../../contract/events.ts';
 import { drawCard, readAnswer } from './card.ts';
+import { itemsCard } from './items-card.ts';
 import { note, spelledOut } from './output.ts';
 import { discardTypeAhead, openKeyboard, typedLines } from './terminal.ts';
 
@@ -89,12 +90,13 @@ async function getAnswer(approval: Approval, settled: AbortSignal): Promise<Answ
   try {
     await discardTypeAhead(keyboard);
     if (settled.aborted) return { decision: 'deny' };
-    note(drawCard(approval));
+    const list = approval.preview?.kind === 'items' ? itemsCard(approval, approval.preview.items) : undefined;
+    note(list?.text ?? drawCard(approval));
     process.stderr.write(PROMPT);
     for await (const line of typedLines(keyboard, settled)) {
-      const answer = readAnswer(approval, line);
-      if (answer) return answer;
-      process.stderr.write(`That is not one of the answers above. ${PROMPT}`);
+      const answer = list?.read(line) ?? readAnswer(approval, line) ?? 'That is not one of the answers above.';
+      if (typeof answer !== 'string') return answer;
+      process.stderr.write(`${answer} ${PROMPT}`);
     }
     note(settled.aborted ? '\nThis no longer needs an answer.' : '');
     return { decision: 'deny' };

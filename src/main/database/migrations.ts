@@ -1,5 +1,6 @@
 import { changeTables } from './schema/changes.ts';
 import { conversationTables } from './schema/conversations.ts';
+import { itemTables } from './schema/items.ts';
 import { memoryTables } from './schema/memory.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
@@ -8,5 +9,5 @@ import { toolTables } from './schema/tools.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
-  conversationTables + permissionTables + changeTables + recallTables + memoryTables + providerTables + toolTables,
+  conversationTables + permissionTables + changeTables + recallTables + memoryTables + providerTables + toolTables + itemTables,
 ];

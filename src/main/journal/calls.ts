@@ -110,6 +110,15 @@ export class Calls {
     );
   }
 
+  /** The recipients whose last message from a conversation was begun, and then failed or was cut off. */
+  sendsInDoubt(conversationId: number): string[] {
+    const sql = `SELECT recipient.value AS recipient, state, max(calls.rowid)
+      FROM calls, json_each(effects) AS effect, json_each(effect.value, '$.to') AS recipient
+      WHERE conversation_id = ? AND begun AND result IS NOT NULL AND effect.value ->> 'kind' = 'send' GROUP BY 1`;
+    const latest = this.#journal.all<{ recipient: string; state: CallState }>(sql, conversationId);
+    return latest.flatMap(({ recipient, state }) => (state === 'done' ? [] : recipient));
+  }
+
   describe(call: CallRecord, plan: { verb: string; object: string; effects: unknown }): void {
     const sql = 'UPDATE calls SET verb = ?, object = ?, effects = ? WHERE id = ?';
     this.#journal.commitLightly(() =>

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP, type Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { YabbyError } from '../../contract/errors.ts';
@@ -82,6 +82,14 @@ export class Network {
       await end();
       throw error instanceof Error && error.cause instanceof YabbyError ? error.cause : error;
     }
+  }
+
+  /** A plain connection to a server that the owner configured, for protocols other than HTTP. */
+  async connect(purpose: string, url: URL, signal: AbortSignal): Promise<Socket> {
+    const [upstream, proxy] = await Promise.all([import('../sandbox/upstream.ts'), this.#route(url)]);
+    this.#record(url, proxy, { purpose, method: 'CONNECT' });
+    if (proxy) return upstream.connectThrough(usableProxy(proxy), url, signal);
+    return upstream.connectDirectly(url, isIP(bareHost(url)) ? [] : await this.#lookup(url.hostname), signal);
   }
 
   async proxyFor(address: string): Promise<string | null> {

@@ -82,7 +82,12 @@ export class Approvals {
     if (!row || (sessionKey ?? row.sessionKey) !== row.sessionKey)
       throw new YabbyError('not_found', `There is no approval "${id}".`);
     if (row.state !== 'pending') throw new YabbyError('conflict', `This approval was already ${row.state}.`);
-    const { choices } = toApproval(row);
+    const { choices, preview } = toApproval(row);
+    const items = preview?.kind === 'items' ? preview.items : undefined;
+    const rows = [...(given.edits ?? []).map((edit) => edit.row), ...((items && given.skip) ?? [])];
+    const missing = rows.find((place) => !items?.[place]);
+    if (missing !== undefined)
+      throw new YabbyError('bad_request', `This approval has no item ${missing}. They count from 0.`);
     const offer = (JSON.parse(row.offers) as Offer[]).find((each) => each.id === given.choice);
     if (given.choice && !offer && !choices.some((each) => each.id === given.choice)) {
       throw new YabbyError('bad_request', `This approval does not offer "${given.choice}".`);

@@ -13,6 +13,9 @@ export type Effect =
   /** Runs a tool that the owner accepted, with the hosts that its manifest lists. */
   | { kind: 'program'; hosts: string[]; sandboxed: boolean }
   | FetchEffect
+  | SendEffect
+  /** A request to a service that the owner picked in Settings, such as their own mailbox. */
+  | { kind: 'service'; name: string }
   /** A query to the search providers that the owner switched on. */
   | { kind: 'search'; query: string }
   /** A write after untrusted content is stored as unconfirmed, so it needs no question. */
@@ -34,6 +37,16 @@ export interface CommandEffect {
   hosts: string[];
   /** It asks to run once outside the sandbox, with the user's keys. */
   outside: boolean;
+}
+
+/** A message in the owner's name to somebody else. */
+export interface SendEffect {
+  kind: 'send';
+  via: 'mail';
+  /** Every recipient, each in the spelling that grants compare. */
+  to: string[];
+  /** A fingerprint of all that is sent, so that an approval covers nothing else. */
+  content: string;
 }
 
 export interface FetchEffect {

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
+import { mailAddress } from '../system/mail-address.ts';
 import { realPath } from '../system/real-path.ts';
 import { absolutePath } from '../system/user-path.ts';
 import { grantableStart, installsPackages } from './grantable-commands.ts';
@@ -27,6 +28,8 @@ export function describeRule(rule: GrantRule): string {
       return `Fetch ${rule.template}, even after untrusted content`;
     case 'site':
       return `Type into and submit pages of ${rule.site}, even after untrusted content`;
+    case 'send':
+      return `Send ${rule.via} to ${rule.to}, ${rule.afterUntrusted ? 'even after' : 'but not after'} untrusted content`;
     case 'host':
       return `Reach the private address ${rule.host}`;
   }
@@ -67,6 +70,8 @@ export function checkedRule(rule: GrantRule, surroundings: Surroundings): GrantR
         throw refuse('Write the site like https://example.com, with no path or star.');
       }
       return { ...rule, site: new URL(rule.site).origin };
+    case 'send':
+      return { ...rule, to: mailAddress(rule.to) };
     case 'host':
       if (!/^[^/*@\s]+:\d+$/.test(rule.host) || !URL.canParse(`http://${rule.host}`)) {
         throw refuse('Write the address as name:port, like localhost:3000.');

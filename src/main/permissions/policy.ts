@@ -3,6 +3,7 @@ import { isInside } from '../system/inside.ts';
 import type { CommandEffect, Effect, FetchEffect } from './effects.ts';
 import { grantableStart, installsPackages, startsWith } from './grantable-commands.ts';
 import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } from './protected-paths.ts';
+import { sendConcerns } from './sends.ts';
 import { fitsTemplate, hostAndPort, templateFor } from './url-template.ts';
 
 export const PREVIEW_ABOVE_FILES = 25;
@@ -21,6 +22,8 @@ export interface Situation {
   fetches: number;
   /** The same call was cut off earlier in this run, and nobody knows how far it got. */
   repeatsInterrupted: boolean;
+  /** Recipients whose last message from this conversation was begun and did not end well. */
+  sendsInDoubt?: readonly string[];
 }
 
 export interface Ask {
@@ -37,7 +40,17 @@ export interface Ask {
 
 export type Decision = { verdict: 'allow' } | { verdict: 'deny'; reason: string } | Ask;
 
-type Concern = { deny: string } | { ask: string; outside?: string; offers?: GrantRule[]; final?: true; once?: true };
+export type Concern =
+  | { deny: string }
+  | {
+      ask: string;
+      outside?: string;
+      offers?: GrantRule[];
+      final?: true;
+      once?: true;
+      /** Unlike `final`, this may still be granted. */
+      irreversible?: true;
+    };
 
 /** The one place that says what may happen. It is pure: the same effects in the same situation get the same answer. */
 export function decide(effects: readonly Effect[], situation: Situation): Decision {
@@ -52,7 +65,7 @@ export function decide(effects: readonly Effect[], situation: Situation): Decisi
   return {
     verdict: 'ask',
     reasons: [...new Set(asks.map((ask) => ask.ask))],
-    undoable: asks.some((ask) => ask.final) ? false : changes || null,
+    undoable: asks.some((ask) => ask.final || ask.irreversible) ? false : changes || null,
     outside: [...new Set(asks.flatMap((ask) => ask.outside ?? []))],
     offers: grantable ? asks.flatMap((ask) => ask.offers ?? []) : [],
     grantable,
@@ -72,6 +85,9 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return programConcerns(effect, situation);
     case 'fetch':
       return fetchConcerns(effect, situation);
+    case 'send':
+      return sendConcerns(effect, situation);
+    case 'service':
     case 'search':
       return [];
     case 'memory':

@@ -23,7 +23,9 @@ export function agentAccount(parts: CallParts, { conversationId, runId }: CallCo
         );
         if (stop === 'refusal') throw new YabbyError('failed', 'The model refused.');
         if (stop === 'length' && rationed) throw new YabbyError('budget', "Today's cap is reached. Raise it to go on.");
-        return stop === 'length' ? null : message.blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+        return stop === 'length'
+          ? null
+          : message.blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
       } catch (error) {
         if (toProblem(error).code === 'context_full') return null;
         throw error;

@@ -62,12 +62,37 @@ export class SpendingCap {
       const least = this.#worstCase(intent, fewest).amount;
       if (least > left) throw this.#reached(unit, model);
 
-      const held = [...this.#held].reduce((sum, each) => sum + (each.unit === unit ? each.amount : 0), 0);
+      const held = this.#heldIn(unit);
       if (held + most <= left) return this.#open(intent, model.maxOutputTokens);
       const share = (left - least) / (most - least);
       if (held === 0) return this.#open(intent, fewest + Math.floor(share * (model.maxOutputTokens - fewest)));
       await once(this.#freed, 'freed', { signal });
     }
+  }
+
+  /** For a service whose price is known beforehand. It counts at once, and what is returned corrects the sum. */
+  charge({ run, agent, service, dollars }: Pick<Intent, 'run' | 'agent'> & { service: string; dollars: number }) {
+    const { journal, settings } = this.#with;
+    const { day, dollars: spent } = this.#today();
+    if (dollars > 0 && spent + this.#heldIn('dollars') + dollars > settings.current.dailyCap) {
+      throw this.#reached('dollars', { id: service });
+    }
+    const { lastInsertRowid: id } = journal.run(
+      `INSERT INTO model_calls (run_id, conversation_id, agent_id, model, day, settled, input_tokens, output_tokens)
+       VALUES (?, ?, ?, ?, ?, 1, 0, 0)`,
+      ...[run?.runId, run?.conversationId, agent, service, day],
+    );
+    const count = (billed: number) => {
+      journal.run('UPDATE model_calls SET cost = ? WHERE id = ?', billed, id);
+      this.#spent = undefined;
+      journal.publish('stale', { topic: 'usage' });
+    };
+    count(dollars);
+    return count;
+  }
+
+  #heldIn(unit: Unit) {
+    return [...this.#held].reduce((sum, each) => sum + (each.unit === unit ? each.amount : 0), 0);
   }
 
   #worstCase({ model, mostPromptTokens }: Intent, outputTokens: number) {
@@ -129,7 +154,7 @@ export class SpendingCap {
     return this.#spent;
   }
 
-  #reached(unit: Unit, model: ModelFacts) {
+  #reached(unit: Unit, model: { id: string }) {
     const { dailyCap, dailyTokenCap } = this.#with.settings.current;
     const spent = this.#today();
     const [cap, used] =

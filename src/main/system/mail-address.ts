@@ -12,7 +12,10 @@ export function mailAddress(written: string): string {
   const [, name, domain = ''] = ADDRESS.exec(bare) ?? [];
   const address = `${name?.toLowerCase()}@${domainToASCII(domain)}`;
   if (DOMAIN.test(domainToASCII(domain)) && address.length <= 254) return address;
-  throw new YabbyError('bad_request', `${JSON.stringify(shorten(written, 80))} is not an address like name@example.com.`);
+  throw new YabbyError(
+    'bad_request',
+    `${JSON.stringify(shorten(written, 80))} is not an address like name@example.com.`,
+  );
 }
 
 /** People put several in one line, with names. The names are dropped, since they could pass for addresses. */

@@ -109,6 +109,7 @@ export class Gate {
         sandboxWorks,
         fetches: has('fetch') ? calls.fetchesBefore(this.#call) : 0,
         repeatsInterrupted: (has('command') || has('program')) && calls.repeatsInterrupted(this.#call),
+        sendsInDoubt: has('send') ? calls.sendsInDoubt(this.#call.conversationId) : [],
       });
     } catch (error) {
       return { verdict: 'deny', reason: `the permissions could not be worked out. ${toProblem(error).message}` };

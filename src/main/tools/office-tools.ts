@@ -8,7 +8,8 @@ import { emailSender } from './mail/email-sender.ts';
 import type { Tool } from './tool.ts';
 import { translateTool } from './translate/translate.ts';
 
-type Dependencies = Parameters<typeof audioTranscriber>[0] & Parameters<typeof translateTool>[0] & { mail: Mail; items: Items };
+type Dependencies = Parameters<typeof audioTranscriber>[0] &
+  Parameters<typeof translateTool>[0] & { mail: Mail; items: Items };
 
 export const officeTools = (parts: Dependencies): Tool[] => [
   emailSender(parts.mail, parts.redactor),

@@ -1,8 +1,9 @@
 import { ChevronDown, Hand, ShieldAlert, TriangleAlert, Undo2 } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Answer, Approval } from '../../contract/approval.ts';
 import { request } from '../bridge/bridge.ts';
+import { ItemsCard } from '../items/ItemsCard.tsx';
 import { useStore } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/controls.tsx';
@@ -10,27 +11,29 @@ import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Exact } from '../ui/Said.tsx';
 import { attempt } from '../ui/toasts.ts';
 import { PreviewOf } from './Preview.tsx';
+import { useArming } from './use-arming.ts';
 import './approvals.css';
 
-/** The card appears under a pointer that was aiming at something else. */
-const ARMED_AFTER_MS = 500;
 const ALLOW_ONCE = [{ id: undefined, label: 'Allow once' }];
 
 export const usePendingApprovals = (sessionKey: string) =>
   useStore(useShallow((state) => state.approvals.filter((approval) => approval.sessionKey === sessionKey)));
 
-export function ApprovalCard({ approval, others }: { approval: Approval; others: number }) {
+interface Props {
+  approval: Approval;
+  others: number;
+}
+
+export function ApprovalCard({ approval, others }: Props) {
+  if (approval.preview?.kind === 'items') return <ItemsCard approval={approval} items={approval.preview.items} />;
+  return <PermissionCard approval={approval} others={others} />;
+}
+
+function PermissionCard({ approval, others }: Props) {
   const { id, sessionKey, preview, reasons, choices, grants, undoable, untrustedSource } = approval;
   const [skipped, setSkipped] = useState<ReadonlySet<number>>(new Set());
   const [advice, setAdvice] = useState('');
-  const [isArmed, setArmed] = useState(false);
-  const card = useRef<HTMLElement>(null);
-  useEffect(() => {
-    // The card takes the focus, never a button: the user may be in the middle of typing.
-    if (document.activeElement === document.body) card.current?.focus();
-    const timer = setTimeout(() => setArmed(true), ARMED_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const { card, isArmed } = useArming();
 
   const answer = (given: Answer) => request('approvals.resolve', { id, sessionKey, ...given });
   const allow = (choice?: string) =>

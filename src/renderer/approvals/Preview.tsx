@@ -4,6 +4,7 @@ import type { PlanRow, Preview } from '../../contract/approval.ts';
 import { plural } from '../../contract/plural.ts';
 import { Diff } from '../changes/Diff.tsx';
 import { FromTo } from '../changes/FromTo.tsx';
+import { LetterPreview } from '../mail/LetterPreview.tsx';
 import { revealHidden } from '../ui/format.ts';
 import { Path } from '../ui/Path.tsx';
 import { commonFolder } from '../ui/paths.ts';
@@ -27,6 +28,8 @@ export function PreviewOf({ preview, ...skipping }: { preview: Preview } & Skipp
       return <p className="well as-typed">{preview.text}</p>;
     case 'input':
       return <TypedInput {...preview} />;
+    case 'mail':
+      return <LetterPreview {...preview} />;
     case 'diff':
       return (
         <div className="card preview">

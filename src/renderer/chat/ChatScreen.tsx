@@ -2,6 +2,7 @@ import { MessageSquareOff, ShieldAlert } from 'lucide-react';
 import { create } from 'zustand';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
+import { ConfirmedItems } from '../items/ConfirmedItems.tsx';
 import { PrivateLabel } from '../memory/Private.tsx';
 import { keepOverReload } from '../state/keep-over-reload.ts';
 import { go, useRoute } from '../state/route.ts';
@@ -49,6 +50,7 @@ export function ChatScreen() {
     <>
       {chat.session.private && <PrivateLabel />}
       {chat.session.untrustedSource && <UntrustedLabel source={chat.session.untrustedSource} />}
+      <ConfirmedItems key={sessionKey} sessionKey={sessionKey} />
       <ConversationMenu session={chat.session} label="Conversation actions" />
     </>
   );

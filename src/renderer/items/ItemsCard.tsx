@@ -1,7 +1,7 @@
 import { ListChecks } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
+import { keepOverReload } from '../state/keep-over-reload.ts';
 import type { Answer, Approval } from '../../contract/approval.ts';
 import { ITEM_LIMITS } from '../../contract/items.ts';
 import { useArming } from '../approvals/use-arming.ts';
@@ -18,9 +18,8 @@ interface Row {
 }
 
 /** What the user has done to each open list. It outlasts a look at another screen, and a reload. */
-const useDrafts = create(
-  persist<Record<string, Row[] | undefined>>(() => ({}), { name: 'items', storage: createJSONStorage(() => sessionStorage) }),
-);
+const useDrafts = create<Record<string, Row[] | undefined>>(() => ({}));
+keepOverReload('items', useDrafts);
 
 export function ItemsCard({ approval: { id, sessionKey, title }, items }: { approval: Approval; items: string[] }) {
   const { card, isArmed } = useArming();

@@ -24,7 +24,8 @@ export function LanguageSettings() {
   const { transcriber, translator } = useSettings();
   const [editing, setEditing] = useState<Transcriber['kind']>();
   const audio = useLoaded(JSON.stringify(transcriber), () => request('audio.get', {})).data;
-  const pick = (way: keyof typeof WAYS) => (way === 'off' ? request('audio.save', { transcriber: null }) : setEditing(way));
+  const pick = (way: keyof typeof WAYS) =>
+    way === 'off' ? request('audio.save', { transcriber: null }) : setEditing(way);
   return (
     <>
       <Group title="Transcription">
@@ -49,7 +50,12 @@ export function LanguageSettings() {
               : 'Text goes to MyMemory without a question, and it may keep it. It takes 5,000 characters a day. A local-only agent uses its own model.'
           }
         >
-          <Segments label="Translate with" options={TRANSLATORS} value={translator} onChange={(to) => update({ translator: to })} />
+          <Segments
+            label="Translate with"
+            options={TRANSLATORS}
+            value={translator}
+            onChange={(to) => update({ translator: to })}
+          />
         </Field>
       </Group>
       {editing && <TranscriberDialog kind={editing} before={transcriber} onClose={() => setEditing(undefined)} />}

@@ -20,7 +20,13 @@ export function TranscriberDialog({ kind, before, onClose }: Props) {
     const transcriber =
       kind === 'whisper'
         ? { kind, model, program: field('program') }
-        : { kind, model, baseUrl: field('baseUrl'), local: field('local') !== '', dollarsPerMinute: Number(field('price')) };
+        : {
+            kind,
+            model,
+            baseUrl: field('baseUrl'),
+            local: field('local') !== '',
+            dollarsPerMinute: Number(field('price')),
+          };
     await request('audio.save', { transcriber, key: field('key') || undefined });
     onClose();
   }
@@ -62,11 +68,24 @@ function Endpoint({ baseUrl = PRESETS.openai.baseUrl, model = 'whisper-1', local
   return (
     <>
       <LabelledInput name="baseUrl" label="Address" defaultValue={baseUrl} required />
-      <LabelledInput name="key" type="password" label="API key" help="Empty keeps a stored key, unless the address changes." />
+      <LabelledInput
+        name="key"
+        type="password"
+        label="API key"
+        help="Empty keeps a stored key, unless the address changes."
+      />
       {secrets && <NoKeychain secrets={secrets} />}
       <div className="row pair">
         <LabelledInput name="model" label="Model" defaultValue={model} required />
-        <LabelledInput name="price" type="number" min={0} step="any" label="Dollars a minute" defaultValue={dollarsPerMinute} required />
+        <LabelledInput
+          name="price"
+          type="number"
+          min={0}
+          step="any"
+          label="Dollars a minute"
+          defaultValue={dollarsPerMinute}
+          required
+        />
       </div>
       <label className="row small">
         <input type="checkbox" name="local" defaultChecked={local} />

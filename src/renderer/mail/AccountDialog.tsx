@@ -71,7 +71,12 @@ export function AccountDialog({ account, onClose }: { account: MailAccount | nul
           </datalist>
         ))}
         <div className="row pair">
-          <LabelledInput name="name" label="Your name" placeholder="As recipients see it" defaultValue={account?.name} />
+          <LabelledInput
+            name="name"
+            label="Your name"
+            placeholder="As recipients see it"
+            defaultValue={account?.name}
+          />
           <LabelledInput
             name="user"
             label="User name"

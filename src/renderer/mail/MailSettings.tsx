@@ -19,7 +19,10 @@ export function MailSettings() {
         {mail ? (
           <Account key={JSON.stringify(mail)} account={mail} onEdit={() => setEditing(true)} />
         ) : (
-          <Field label="No account yet" help="With one, Yabby can search and read your mail, and send what you approve.">
+          <Field
+            label="No account yet"
+            help="With one, Yabby can search and read your mail, and send what you approve."
+          >
             <Button icon={Plus} onClick={() => setEditing(true)}>
               Add an account
             </Button>
@@ -66,7 +69,12 @@ function Account({ account: { address, name, smtp, imap }, onEdit }: { account: 
 
 function Recipient() {
   async function allow(field: (name: string) => string) {
-    const rule = { kind: 'send', via: 'mail', to: field('to'), afterUntrusted: field('afterUntrusted') !== '' } as const;
+    const rule = {
+      kind: 'send',
+      via: 'mail',
+      to: field('to'),
+      afterUntrusted: field('afterUntrusted') !== '',
+    } as const;
     toast(`Added to Permissions: ${(await request('grants.add', { rule })).label}`);
   }
   return (

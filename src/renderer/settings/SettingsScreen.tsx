@@ -1,3 +1,5 @@
+import { LanguageSettings } from '../language/LanguageSettings.tsx';
+import { MailSettings } from '../mail/MailSettings.tsx';
 import { go, useRoute } from '../state/route.ts';
 import { Segments } from '../ui/controls.tsx';
 import { Page, Screen } from '../ui/layout.tsx';
@@ -16,6 +18,8 @@ const TABS = {
   models: Models,
   agents: Agents,
   tools: Tools,
+  mail: MailSettings,
+  language: LanguageSettings,
   permissions: Permissions,
   limits: Limits,
   network: Network,
@@ -26,6 +30,8 @@ const NAMES = {
   models: 'Models',
   agents: 'Agents',
   tools: 'Tools',
+  mail: 'Mail',
+  language: 'Language',
   permissions: 'Permissions',
   limits: 'Limits',
   network: 'Network',

@@ -133,12 +133,12 @@ function settle(changes: Omit<ProviderChanges, 'key'>, before: ProviderSettings 
   return { id, preset, baseUrl, local, models: [...new Set(changes.models ?? before?.models)], window };
 }
 
-const isKnownCloud = (url: URL) =>
+export const isKnownCloud = (url: URL) =>
   isOllamasCloud(url) ||
   Object.values(PRESETS).some(({ variable, baseUrl }) => variable && new URL(baseUrl).hostname === url.hostname);
 
 /** The error never repeats the address, which may hold a key. */
-function tidyAddress(written: string): string {
+export function tidyAddress(written: string): string {
   const url = webUrl(written);
   if (url && !url.search) return url.origin + url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
   const rule = 'Give the address as http://HOST:PORT/v1 or https://HOST/v1, with no password or query in it.';

@@ -64,7 +64,10 @@ export const audioTranscriber = (dependencies: Dependencies) =>
     input: z.strictObject({
       path: pathArgument,
       language: z.string().max(60).optional().describe('Detected if left out'),
-      channels_are_speakers: z.boolean().default(false).describe('A call recorded with one person on each stereo channel'),
+      channels_are_speakers: z
+        .boolean()
+        .default(false)
+        .describe('A call recorded with one person on each stereo channel'),
       save_to: pathArgument.optional().describe('A text file for the transcript'),
     }),
     async plan(input, context) {
@@ -93,7 +96,8 @@ export const audioTranscriber = (dependencies: Dependencies) =>
         async run(execution) {
           confirmUnmoved(file);
           const found = await naming(file, stat(file));
-          if (!found.isFile() || found.size === 0) throw new YabbyError('bad_request', `${file} is empty, or not a file.`);
+          if (!found.isFile() || found.size === 0)
+            throw new YabbyError('bad_request', `${file} is empty, or not a file.`);
           await mkdir(context.scratchFolder, { recursive: true });
           const folder = await mkdtemp(path.join(context.scratchFolder, 'audio-'));
           const channelsAreSpeakers = input.channels_are_speakers;
@@ -108,7 +112,12 @@ export const audioTranscriber = (dependencies: Dependencies) =>
           }
           const summary = () => (count > 0 ? `${plural(count, 'line')}, by ${backend.name}` : 'No speech was found');
           try {
-            return await deliver(broker, { pieces: lines(), summary, target, source: `the recording ${file}` }, context, execution);
+            return await deliver(
+              broker,
+              { pieces: lines(), summary, target, source: `the recording ${file}` },
+              context,
+              execution,
+            );
           } finally {
             await rm(folder, { recursive: true, force: true });
           }

@@ -36,7 +36,8 @@ async function partsOf(job: Job): Promise<{ file: string; seconds: number }[]> {
   const parts = [];
   for (const file of job.ffmpeg ? await toWav(job, job.ffmpeg, { channels: 1, seconds: PART_SECONDS }) : [job.file]) {
     const seconds = await secondsOf(file);
-    if (seconds === undefined && !job.ffmpeg) throw needsFfmpeg(`${file} is not a recording, or does not give its length.`);
+    if (seconds === undefined && !job.ffmpeg)
+      throw needsFfmpeg(`${file} is not a recording, or does not give its length.`);
     if (seconds && seconds >= SHORTEST_SECONDS) parts.push({ file, seconds });
   }
   return parts;
@@ -55,7 +56,9 @@ async function upload(job: Job, { baseUrl, model, key, send }: Endpoint, file: s
   body.set('file', await openAsBlob(file), `audio${path.extname(file).toLowerCase()}`);
   return within(WAIT_SECONDS, job.signal, async (signal) => {
     const headers = key ? { authorization: `Bearer ${key}` } : undefined;
-    const response = await send(new Request(`${baseUrl}/audio/transcriptions`, { method: 'POST', headers, body, signal }));
+    const response = await send(
+      new Request(`${baseUrl}/audio/transcriptions`, { method: 'POST', headers, body, signal }),
+    );
     return { status: response.status, text: (await readBody(response)).toString() };
   });
 }

@@ -48,7 +48,11 @@ interface Running {
 }
 
 /** The program sees the recording and the job's folder, and has no network. Returns the last thing that it said. */
-export async function runProgram(job: Job, [program, ...given]: [string, ...string[]], { needs = [], hear }: Running = {}) {
+export async function runProgram(
+  job: Job,
+  [program, ...given]: [string, ...string[]],
+  { needs = [], hear }: Running = {},
+) {
   const { file, folder, sandbox, signal } = job;
   const words = [program, ...given];
   const command =

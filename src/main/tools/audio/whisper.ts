@@ -27,7 +27,10 @@ async function soundOf(job: Job): Promise<string> {
   throw needsFfmpeg('whisper.cpp reads only WAV, MP3, FLAC and Ogg Vorbis.');
 }
 
-export async function* byWhisper(job: Job, { program, model }: { program: string; model: string }): AsyncIterable<Segment> {
+export async function* byWhisper(
+  job: Job,
+  { program, model }: { program: string; model: string },
+): AsyncIterable<Segment> {
   const sound = await soundOf(job);
   refuseIfTooLong(job.file, (await secondsOf(sound)) ?? 0);
   const speakers = job.channelsAreSpeakers ? ['--diarize'] : /tdrz/.test(path.basename(model)) ? ['--tinydiarize'] : [];

@@ -13,13 +13,23 @@ export const confirmItems = (store: Items) =>
     description:
       'Offer a list, such as requirements or action items, for the user to confirm. They accept, edit or reject each, and the accepted ones are stored.',
     onDemand: true,
-    input: z.strictObject({ title: z.string().trim().min(1).max(200), items: z.array(itemText).min(1).max(ITEM_LIMITS.items) }),
+    keywords: 'checklist review approve tasks decisions 确认 需求',
+    input: z.strictObject({
+      title: z.string().trim().min(1).max(200),
+      items: z.array(itemText).min(1).max(ITEM_LIMITS.items),
+    }),
     plan: ({ title, items }, context) => ({
       verb: 'Confirm',
       object: title,
       effects: [],
       async run({ ask }) {
-        const answer = await ask({ title, reasons: [], preview: { kind: 'items', items }, undoable: null, choices: [] });
+        const answer = await ask({
+          title,
+          reasons: [],
+          preview: { kind: 'items', items },
+          undoable: null,
+          choices: [],
+        });
         const rows = items.map((offered, row) => ({
           offered,
           text: answer.edits?.findLast((edit) => edit.row === row)?.text ?? offered,
@@ -28,9 +38,16 @@ export const confirmItems = (store: Items) =>
         const kept = rows.filter((row) => row.kept);
         const rejected = rows.flatMap((row) => (row.kept ? [] : row.offered));
         const edited = kept.filter(({ text, offered }) => text !== offered);
-        store.store(context, title, kept.map(({ text }) => text));
+        store.store(
+          context,
+          title,
+          kept.map(({ text }) => text),
+        );
         const text = [
-          ...section('Accepted and stored:', kept.map((row) => row.text + (edited.includes(row) ? ' (edited by the user)' : ''))),
+          ...section(
+            'Accepted and stored:',
+            kept.map((row) => row.text + (edited.includes(row) ? ' (edited by the user)' : '')),
+          ),
           ...section('Rejected:', rejected),
           ...(answer.advice ? [`The user says: ${answer.advice}`] : []),
         ].join('\n\n');
@@ -45,6 +62,7 @@ export const confirmedItems = (store: Items) =>
     name: 'confirmed_items',
     description: 'Show the lists of items that the user confirmed earlier, newest first.',
     onDemand: true,
+    keywords: 'accepted requirements checklist 确认 需求',
     input: z.strictObject({ query: z.string().max(200).default('').describe('Only lists that hold these words') }),
     plan: ({ query }, { conversationId }) => ({
       verb: 'Look up confirmed items',
@@ -56,7 +74,13 @@ export const confirmedItems = (store: Items) =>
           .seenFrom(conversationId)
           .map(({ title, confirmedAt, items, untrustedSource }) => {
             const heading = `${title} (confirmed ${new Date(confirmedAt).toLocaleDateString('sv')})`;
-            return { text: section(heading, items.map(({ text }) => text)).join(''), untrustedSource };
+            return {
+              text: section(
+                heading,
+                items.map(({ text }) => text),
+              ).join(''),
+              untrustedSource,
+            };
           })
           .filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
         return {

@@ -22,7 +22,8 @@ export class Items {
       VALUES (?, ?, ?, ?, ?, ?)`;
     const now = this.#clock.now();
     this.#journal.commit(() => {
-      for (const [place, text] of texts.entries()) this.#journal.run(sql, conversationId, callId, place, title, text, now);
+      for (const [place, text] of texts.entries())
+        this.#journal.run(sql, conversationId, callId, place, title, text, now);
       this.#journal.publish('stale', { topic: 'items' });
     });
   }

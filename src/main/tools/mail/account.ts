@@ -80,7 +80,10 @@ function settle(changes: Omit<MailChanges, 'password'>, stored: MailAccount | nu
     if (written === undefined) return before?.[kind] ?? null;
     const server = written === '' ? null : readServer(written, usualPort);
     if (server !== undefined) return server;
-    throw new YabbyError('bad_request', `Write the ${kind.toUpperCase()} server like ${kind}.example.com:${usualPort}.`);
+    throw new YabbyError(
+      'bad_request',
+      `Write the ${kind.toUpperCase()} server like ${kind}.example.com:${usualPort}.`,
+    );
   };
   const smtp = serverFor('smtp', 465);
   if (!smtp) {

@@ -32,6 +32,7 @@ export const emailRead = (mail: Mail) =>
     name: 'email_read',
     description: 'Read one email as text, and list its attachments. It stays unread.',
     onDemand: true,
+    keywords: 'mail e-mail imap message open 邮件',
     input: z.strictObject({ id: idArgument }),
     plan(input) {
       const id = readId(input.id);
@@ -45,7 +46,9 @@ export const emailRead = (mail: Mail) =>
           );
           const lines = [
             ...Object.entries(headers).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
-            ...attachments.map(({ name, type, bytes }, at) => `Attachment ${at + 1}: ${name} (${type}, ${plural(bytes, 'byte')})`),
+            ...attachments.map(
+              ({ name, type, bytes }, at) => `Attachment ${at + 1}: ${name} (${type}, ${plural(bytes, 'byte')})`,
+            ),
           ];
           return {
             text: `${lines.join('\n')}\n\n${body}`,
@@ -62,6 +65,7 @@ export const emailSaveAttachment = (mail: Mail, broker: FileBroker) =>
     name: 'email_save_attachment',
     description: "Save one of an email's attachments as a file.",
     onDemand: true,
+    keywords: 'mail e-mail download 邮件 附件',
     input: z.strictObject({
       id: idArgument,
       attachment: z.int().min(1).default(1).describe('Its number in email_read'),

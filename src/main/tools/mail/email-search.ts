@@ -24,6 +24,7 @@ export const emailSearch = (mail: Mail) =>
     name: 'email_search',
     description: "Search the user's email, or list the inbox, newest first. Gives ids for email_read.",
     onDemand: true,
+    keywords: 'mail e-mail imap mailbox unread find 邮件 收件箱 搜索',
     input: z.strictObject({
       query: text.describe('Words that must all occur. "Quotes" keep a phrase together'),
       from: text,
@@ -50,8 +51,17 @@ export const emailSearch = (mail: Mail) =>
         async run({ signal }) {
           const { search } = await import('./mailbox.ts');
           const criteria = words.length > 0 ? words.map((word) => ({ ...common, text: word })) : [common];
-          const found = await search(await mail.login(signal, account), { folder: folder || 'INBOX', criteria, skip, limit });
-          const read = await messages.run('readHeaders', found.mails.map((each) => each.headers), signal);
+          const found = await search(await mail.login(signal, account), {
+            folder: folder || 'INBOX',
+            criteria,
+            skip,
+            limit,
+          });
+          const read = await messages.run(
+            'readHeaders',
+            found.mails.map((each) => each.headers),
+            signal,
+          );
           const rows = found.mails.map(({ id, unread: isUnread }, at) => {
             const { Date: date, From = '', To = '', Subject = '' } = read[at] ?? {};
             const parties = `${shorten(From, 100)} to ${shorten(To, 100)}`;

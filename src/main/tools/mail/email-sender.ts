@@ -61,8 +61,10 @@ function recipientsOf(given: z.output<typeof input>) {
 export const emailSender = (mail: Mail, redactor: Redactor) =>
   defineTool({
     name: 'email_sender',
-    description: "Send an email from the user's account, or reply to one, with attachments. The user approves it first.",
+    description:
+      "Send an email from the user's account, or reply to one, with attachments. The user approves it first.",
     onDemand: true,
+    keywords: 'mail e-mail smtp message forward answer 邮件 发送 回复',
     input,
     async plan(given, context) {
       const { account } = mail;
@@ -82,7 +84,10 @@ export const emailSender = (mail: Mail, redactor: Redactor) =>
       return {
         ...row,
         title: `Send a mail to ${all.length > 2 ? plural(all.length, 'recipient') : all.join(' and ')}`,
-        effects: [...reads, { kind: 'send', via: 'mail', to: all, content: fingerprintOf([account, letter, versions]) }],
+        effects: [
+          ...reads,
+          { kind: 'send', via: 'mail', to: all, content: fingerprintOf([account, letter, versions]) },
+        ],
         preview: () => ({ kind: 'mail', ...letter }),
         run: (execution) => send(mail, { account, letter, versions }, execution),
       };
@@ -111,7 +116,8 @@ async function send(mail: Mail, { account, letter, versions }: Approved, executi
   });
 
   const lines = [`${account.smtp.host} accepted the mail for ${accepted.join(', ')}.`];
-  if (refused.length > 0) lines.push(`It refused ${refused.join(', ')}. Tell the user. Do not send the others a second copy.`);
+  if (refused.length > 0)
+    lines.push(`It refused ${refused.join(', ')}. Tell the user. Do not send the others a second copy.`);
   if (account.imap) {
     await mailbox
       .fileAsSent(login, messageId, message)

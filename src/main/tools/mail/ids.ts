@@ -15,5 +15,8 @@ export const writeId = ({ folder, validity, uid }: MailId) => `${folder}:${valid
 export function readId(written: string): MailId {
   const [, folder, validity, uid] = /^(\P{Cc}+):(\d{1,10}):([1-9]\d{0,9})$/u.exec(written.trim()) ?? [];
   if (folder && validity) return { folder, validity, uid: Number(uid) };
-  throw new YabbyError('bad_request', 'Give the whole id of a mail as email_search lists it, like INBOX:1700000000:42.');
+  throw new YabbyError(
+    'bad_request',
+    'Give the whole id of a mail as email_search lists it, like INBOX:1700000000:42.',
+  );
 }

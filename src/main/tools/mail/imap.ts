@@ -20,7 +20,8 @@ function over(socket: Socket, host: string): ImapTransport {
 
 export async function withImap<Value>(login: Login, work: (imap: ImapFlow) => Promise<Value>): Promise<Value> {
   const { imap: server, user } = login.account;
-  if (!server) throw new YabbyError('not_found', 'This account only sends. Add its IMAP server in Settings, under Mail.');
+  if (!server)
+    throw new YabbyError('not_found', 'This account only sends. Add its IMAP server in Settings, under Mail.');
   const { host, port, security } = server;
   return withSocket(login, server, async (socket) => {
     const imap = new ImapFlow({

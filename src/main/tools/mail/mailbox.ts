@@ -16,7 +16,10 @@ function folderNamed(wanted: string, folders: ListResponse[]): string {
     folders.find(({ path }) => path === wanted) ??
     folders.find(({ path, name, specialUse }) => is(path) || is(name) || is(specialUse?.slice(1)));
   if (found) return found.path;
-  throw new YabbyError('not_found', `There is no folder "${wanted}". There are: ${folders.map(({ path }) => path).join(', ')}.`);
+  throw new YabbyError(
+    'not_found',
+    `There is no folder "${wanted}". There are: ${folders.map(({ path }) => path).join(', ')}.`,
+  );
 }
 
 interface Search {
@@ -34,7 +37,8 @@ export const search = (login: Login, { folder, criteria, skip, limit }: Search) 
     let uids: number[] | undefined;
     for (const criterion of criteria) {
       const found = await imap.search(criterion, { uid: true });
-      if (!Array.isArray(found)) throw new YabbyError('failed', 'The mail server could not do this search. Try by date.');
+      if (!Array.isArray(found))
+        throw new YabbyError('failed', 'The mail server could not do this search. Try by date.');
       const matching = new Set(found);
       uids = uids?.filter((uid) => matching.has(uid)) ?? found;
     }
@@ -58,7 +62,10 @@ export const download = (login: Login, id: MailId, part: 'source' | 'headers') =
     // A folder that was rebuilt gives its old numbers to other mails.
     const found = String(uidValidity) === id.validity && (await fetch({ size: true }));
     if (found && part === 'source' && (found.size ?? 0) > LARGEST_MAIL_BYTES) {
-      throw new YabbyError('too_large', `This mail is over ${LARGEST_MAIL_BYTES / 2 ** 20} MiB. Open it in a mail program.`);
+      throw new YabbyError(
+        'too_large',
+        `This mail is over ${LARGEST_MAIL_BYTES / 2 ** 20} MiB. Open it in a mail program.`,
+      );
     }
     const bytes = found && ((await fetch({ [part]: true })) || undefined)?.[part];
     if (bytes) return bytes;

@@ -83,7 +83,9 @@ export async function compose({ letter, name, contents, original }: Draft) {
     ...{ from: { name, address: from }, to, cc, text: body || '\n', inReplyTo },
     // A subject that looks encoded would be decoded on arrival, into something that the user never saw.
     subject: subject.includes('=?') ? encodeWord(subject, 'B', 52) : subject,
-    references: [...idsIn(answered?.references ?? answered?.inReplyTo), ...(inReplyTo ? [inReplyTo] : [])].slice(-MOST_REFERENCES),
+    references: [...idsIn(answered?.references ?? answered?.inReplyTo), ...(inReplyTo ? [inReplyTo] : [])].slice(
+      -MOST_REFERENCES,
+    ),
     attachments: attachments.map((file, at) => ({
       filename: path.basename(file.path),
       content: Buffer.from(contents[at] as Uint8Array),

@@ -15,7 +15,8 @@ export function byModel(account: AgentAccount, { from, to }: Languages): Transla
     const answer = await account.ask(system, piece, signal);
     if (answer?.trim()) return answer;
     const bytes = Buffer.byteLength(piece);
-    if (answer !== null || bytes < SMALLEST_BYTES) throw new YabbyError('failed', 'The model gave no whole translation.');
+    if (answer !== null || bytes < SMALLEST_BYTES)
+      throw new YabbyError('failed', 'The model gave no whole translation.');
     let whole = '';
     for (const part of piecesOf(piece, Math.ceil(bytes * 0.6))) {
       whole += await keepingSpace(part, (words) => translate(words, signal));

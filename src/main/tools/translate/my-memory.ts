@@ -25,7 +25,9 @@ export function myMemory(send: typeof fetch, { from, to }: Languages): Translato
   if (!from) throw new YabbyError('bad_request', 'MyMemory cannot detect a language. Give "from".');
 
   async function request(piece: string, signal: AbortSignal) {
-    const response = await send(`${ADDRESS}?${new URLSearchParams({ q: piece, langpair: `${from}|${to}` })}`, { signal });
+    const response = await send(`${ADDRESS}?${new URLSearchParams({ q: piece, langpair: `${from}|${to}` })}`, {
+      signal,
+    });
     const body = (await readBody(response)).toString();
     const parsed = reply.safeParse(body.startsWith('{') ? JSON.parse(body) : null);
     if (parsed.success) return parsed.data;
@@ -51,7 +53,10 @@ export function myMemory(send: typeof fetch, { from, to }: Languages): Translato
         throw new YabbyError('failed', `MyMemory's free allowance for today is used up. ${SWITCH}`);
       }
       if (answer.responseStatus === 200 && text.trim()) return text;
-      throw new YabbyError('failed', `MyMemory refused: ${shorten(answer.responseDetails || text || 'no reason', 200)}`);
+      throw new YabbyError(
+        'failed',
+        `MyMemory refused: ${shorten(answer.responseDetails || text || 'no reason', 200)}`,
+      );
     },
   };
 }

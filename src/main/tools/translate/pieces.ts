@@ -11,7 +11,9 @@ export function piecesOf(text: string, bytes: number): string[] {
     // One more than can fit, so that no character is cut in two.
     const { read } = encoder.encodeInto(text.slice(from, from + bytes + 1), room);
     const most = text.slice(from, from + read);
-    const ends = BREAKS.map((mark) => [...most.matchAll(mark)].map((found) => found.index + found[0].length).at(-1) ?? 0);
+    const ends = BREAKS.map(
+      (mark) => [...most.matchAll(mark)].map((found) => found.index + found[0].length).at(-1) ?? 0,
+    );
     const length = from + read === text.length ? read : (ends.find((end) => end > read / 2) ?? read);
     pieces.push(most.slice(0, length));
     from += length;

@@ -34,6 +34,7 @@ export const translateTool = ({ settings, network, broker, redactor, accountFor 
     name: 'translate',
     description: 'Translate a text, or a whole text file however long, into another language.',
     onDemand: true,
+    keywords: 'translation english chinese 翻译',
     input: z.strictObject({
       text: z.string().max(MOST_CHARACTERS).optional(),
       path: pathArgument.optional().describe('In place of text'),
