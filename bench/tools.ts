@@ -14,7 +14,9 @@ const STEPS = 11;
 
 const endings: (() => unknown)[] = [];
 const numbered = (count: number) =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`in/${index % 100}/${index}.txt`, 'word '.repeat(200)]));
+  Object.fromEntries(
+    Array.from({ length: count }, (_, index) => [`in/${index % 100}/${index}.txt`, 'word '.repeat(200)]),
+  );
 const yabby = await startYabby({ after: (ending: () => unknown) => endings.push(ending) }, { files: numbered(200) });
 const show = (name: string, ms: number) => console.log(`${ms.toFixed(0).padStart(6)} ms  ${name}`);
 

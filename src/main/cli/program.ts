@@ -3,8 +3,8 @@ import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
 import { addMemory } from './memory-commands.ts';
-import { dataCommand, folderOption, storeOption, wholeNumber } from './options.ts';
 import { addOffice } from './office-commands.ts';
+import { dataCommand, folderOption, storeOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
 import { addTools } from './tools-commands.ts';
 

@@ -9,5 +9,12 @@ import { toolTables } from './schema/tools.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
-  conversationTables + permissionTables + changeTables + recallTables + memoryTables + providerTables + toolTables + itemTables,
+  conversationTables +
+    permissionTables +
+    changeTables +
+    recallTables +
+    memoryTables +
+    providerTables +
+    toolTables +
+    itemTables,
 ];

@@ -1,11 +1,11 @@
 import { ListChecks } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { create } from 'zustand';
-import { keepOverReload } from '../state/keep-over-reload.ts';
 import type { Answer, Approval } from '../../contract/approval.ts';
 import { ITEM_LIMITS } from '../../contract/items.ts';
 import { useArming } from '../approvals/use-arming.ts';
 import { request } from '../bridge/bridge.ts';
+import { keepOverReload } from '../state/keep-over-reload.ts';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/controls.tsx';
 import { revealHidden } from '../ui/format.ts';

@@ -16,6 +16,14 @@ const people = (addresses: (Address | undefined)[] = []): string =>
     .map(({ name, address }) => oneLine(name ? `${name} <${address}>` : address))
     .join(', ');
 
+/** A subject is too short for its encoding to be guessed, but Chinese shows in its pairs of high bytes. */
+function charsetOf(part: Buffer, declared: string | undefined): string | undefined {
+  if (declared && !/utf|ascii/i.test(declared)) return declared;
+  const isPaired =
+    part.length < 2000 && !/[\x80-\xff]/.test(part.toString('latin1').replace(/[\xa1-\xf7][\xa1-\xfe]/g, ''));
+  return isPaired ? 'gbk' : undefined;
+}
+
 async function parse(source: Uint8Array): Promise<Email> {
   const bytes = Buffer.from(source.buffer, source.byteOffset, source.length);
   if (isUtf8(bytes)) return PostalMime.parse(bytes);
@@ -23,7 +31,8 @@ async function parse(source: Uint8Array): Promise<Email> {
   const end = /\r?\n\r?\n/.exec(bytes.toString('latin1', 0, 2 ** 20))?.index ?? bytes.length;
   const declared = /charset="?([\w-]+)/i.exec(bytes.toString('latin1', 0, 2 ** 20))?.[1];
   const { decodePage } = await import('../web/charset.ts');
-  const mend = async (part: Buffer) => (isUtf8(part) ? part : Buffer.from(await decodePage(part, declared, false)));
+  const mend = async (part: Buffer) =>
+    isUtf8(part) ? part : Buffer.from(await decodePage(part, charsetOf(part, declared), false));
   if (!declared) return PostalMime.parse(await mend(bytes));
   return PostalMime.parse(Buffer.concat([await mend(bytes.subarray(0, end)), bytes.subarray(end)]));
 }

@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import iconv from 'iconv-lite';
+import { needs } from '../../../../test/programs.ts';
+import { startWeb } from '../../../../test/web-servers.ts';
+import { startYabby } from '../../../../test/yabby.ts';
+import { languageTag } from '../languages.ts';
+import { piecesOf } from './pieces.ts';
+
+const LONG = Array.from({ length: 200 }, (_, at) => `  Paragraph ${at} says something. 这是第${at}段的内容。\n\n`).join(
+  '',
+);
+const run = (yabby, input) => yabby.call('tools.run', { sessionKey: crypto.randomUUID(), name: 'translate', input });
+const askedOf = ({ messages }) => messages[0].content[0].text;
+
+test('pieces fit, keep characters whole, and add up to the text', async () => {
+  const texts = fc.string({
+    unit: fc.constantFrom('a', ' ', '\n', '. ', '。', '字', '😀'),
+    maxLength: 200,
+    size: 'max',
+  });
+  const holds = (text, bytes) => {
+    const pieces = piecesOf(text, bytes);
+    return (
+      pieces.join('') === text && pieces.every((piece) => piece.isWellFormed() && Buffer.byteLength(piece) <= bytes)
+    );
+  };
+  await fc.assert(fc.property(texts, fc.integer({ min: 4, max: 60 }), holds));
+  assert.deepEqual(piecesOf('One two three. Four five', 21), ['One two three. ', 'Four five']);
+});
+
+test('a language is known by its code or its name', () => {
+  const written = ['EN', 'zh_cn', 'Traditional Chinese', '中文', 'German', 'Deutsch', '日语', 'Hebrew', 'pt-br'];
+  assert.deepEqual(written.map(languageTag), ['en', 'zh-CN', 'zh-TW', 'zh-CN', 'de', 'de', 'ja', 'he', 'pt-BR']);
+  assert.throws(() => languageTag('Elvish'), /not known/);
+});
+
+test("the agent's model translates a long GBK file in pieces, and halves one that overruns", async (t) => {
+  const yabby = await startYabby(t, { files: { 'a.txt': iconv.encode(LONG, 'gbk') } });
+  yabby.claude.reply({ text: 'CUT OFF', stop: 'max_tokens' });
+  yabby.claude.respond((request) => askedOf(request).toUpperCase());
+  const { state, runId } = await run(yabby, { path: 'a.txt', to: 'French', save_to: 'fr.txt' });
+  assert.deepEqual([state, readFileSync(yabby.path('fr.txt'), 'utf8')], ['done', LONG.toUpperCase()]);
+  assert.ok(yabby.claude.requests.length > 4);
+  assert.ok(
+    yabby.claude.requests.every(({ system, tools }) => /into French/.test(JSON.stringify(system)) && !tools?.length),
+  );
+  assert.ok((await yabby.call('runs.get', { id: runId })).usage.cost > 0);
+  await yabby.call('changes.undo', { runId });
+  assert.ok(!existsSync(yabby.path('fr.txt')));
+
+  const asked = yabby.claude.requests.length;
+  await yabby.call('settings.update', { dailyCap: 0 });
+  assert.match((await run(yabby, { text: 'Hello', to: 'fr' })).output, /today's cap/);
+  assert.match((await run(yabby, { text: 'Hello', to: 'fr', save_to: 'a.docx' })).output, /plain text/);
+  assert.equal(yabby.claude.requests.length, asked);
+});
+
+test('MyMemory gets small pieces, and its errors never pass for a translation', needs('openssl'), async (t) => {
+  let allowance = Number.POSITIVE_INFINITY;
+  const answer = (responseStatus, translatedText) => ({
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({
+      responseData: { translatedText },
+      responseStatus,
+      responseDetails: responseStatus === 200 ? '' : translatedText,
+    }),
+  });
+  const web = await startWeb(t, {
+    'https://api.mymemory.translated.net/get': ({ searchParams }) => {
+      const [text, pair] = [searchParams.get('q'), searchParams.get('langpair')];
+      if (!/^(en|fr)\|(en|fr)$/.test(pair)) return answer('403', 'INVALID LANGUAGE PAIR SPECIFIED');
+      if (!text || Buffer.byteLength(text) > 500) return answer('403', 'QUERY LENGTH LIMIT EXCEEDED');
+      if (allowance-- <= 0) return answer(429, 'MYMEMORY WARNING: YOU USED ALL AVAILABLE FREE TRANSLATIONS FOR TODAY.');
+      return answer(200, text.toUpperCase());
+    },
+  });
+  const yabby = await startYabby(t, { ...web.options, settings: { ...web.options.settings, translator: 'mymemory' } });
+  const text = `tea & cake?\n\n${'这是一句话。a'.repeat(60)}\n`;
+  const translate = async (changes) => (await run(yabby, { text, from: 'en', to: 'fr', ...changes })).output;
+  assert.equal(await translate(), text.toUpperCase());
+  assert.match(await translate({ from: 'auto' }), /cannot detect/);
+  assert.match(await translate({ to: 'la' }), /^MyMemory refused: INVALID LANGUAGE PAIR/);
+  assert.match(await translate({ text: LONG }), /5,000 characters a day/);
+  allowance = 1;
+  assert.match(await translate(), /used up.*Only this first part is done.*TEA & CAKE\?\s*$/s);
+
+  const sent = web.requests.length;
+  await yabby.call('agents.save', { id: 'default', localOnly: true, model: 'ollama/any' });
+  assert.match(await translate(), /Ollama/);
+  assert.deepEqual([web.requests.length, yabby.claude.requests], [sent, []]);
+});
