@@ -127,6 +127,20 @@ test('restore refuses what is not a sound backup, and changes nothing', async (t
   assert.ok(fs.readFileSync(inData('yabby.db')).equals(before));
 });
 
+test('a daily backup goes after 30 days, however few there are', async (t) => {
+  const paths = pathsIn(temporaryFolder(), temporaryFolder());
+  openDatabase(paths).close();
+  let day = 1;
+  const clock = { now: () => new Date(2027, 0, day, 12).getTime() };
+  const backups = new Backups({ paths, clock, log: { info() {}, error() {} } });
+  t.after(() => backups.close());
+  for (day of [1, 2, 31]) await backups.daily();
+  assert.deepEqual(
+    backups.list().map((each) => path.basename(each.path)),
+    ['daily-2027-01-31.db', 'daily-2027-01-02.db'],
+  );
+});
+
 test("the newest seven daily backups are kept with all the user's own, and a damaged database evicts none", async (t) => {
   const paths = pathsIn(temporaryFolder(), temporaryFolder());
   openDatabase(paths).close();

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { filesHolding, remembering, startRemembering } from '../../../../test/memory.ts';
+import { needsSandbox } from '../../../../test/programs.ts';
 import { Eraser } from './eraser.ts';
 
 const OLD = 'Sees Dr "Quenneville" about 偏头痛';
@@ -52,6 +53,21 @@ test('forgetting leaves no byte of any version in the data folder, and every con
     assert.doesNotMatch(yabby.claude.rawRequests.at(-1), new RegExp(WORDS.join('|')));
   }
   assert.deepEqual(await yabby.texts(), ['Likes tea']);
+});
+
+test('a whole output that was too long for the model is erased in its file', needsSandbox(), async (t) => {
+  const filler = 'An ordinary line.\n'.repeat(5000);
+  const yabby = await startRemembering(t, { files: { 'long.txt': `${filler}${OLD}\n${filler}` } });
+  const { id } = await yabby.add(OLD);
+  const call = await yabby.use('shell', { command: 'cat long.txt' });
+  assert.match(holding(yabby).join(), /Quenneville in outputs/);
+
+  await yabby.call('memory.forget', { ids: [id] });
+  assert.deepEqual(
+    holding(yabby).filter((place) => !place.includes(' in undo')),
+    [],
+  );
+  assert.ok((await yabby.call('calls.get', { id: call.id })).output.includes('line.\n[forgotten]\nAn'));
 });
 
 test('the model can forget in the middle of a run, which goes on without the text', async (t) => {

@@ -1,4 +1,4 @@
-import { globSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readOnly } from '../../database/inspect.ts';
 import type { Paths } from '../../system/paths.ts';
@@ -14,7 +14,8 @@ export interface Traces {
 /** Reads the whole record for copies of the texts, and erases those in stored outputs. */
 export function findTraces({ paths, texts }: { paths: Paths; texts: string[] }): Traces {
   const eraser = new Eraser(texts);
-  for (const name of globSync('*/*.txt', { cwd: paths.outputs })) eraseInOutput(path.join(paths.outputs, name), eraser);
+  const stored = existsSync(paths.outputs) ? readdirSync(paths.outputs, { recursive: true, encoding: 'utf8' }) : [];
+  for (const name of stored) if (name.endsWith('.txt')) eraseInOutput(path.join(paths.outputs, name), eraser);
   const found: Traces = { rowids: {}, typed: [] };
   readOnly(paths.database, (database) => {
     for (const table of Object.keys(TRACES) as Table[]) {
