@@ -103,6 +103,8 @@ test('what runs on other threads and in bundled programs works under Electron', 
 
   expect(await useTool(computer, app, 'web_fetch', { url: `http://${host}/` })).toContain('Crayfish **moult**');
   expect(await useTool(computer, app, 'search_files', { pattern: 'needle' })).toContain('pond.txt:1');
+  await app.call('tools.create', { name: 'count' });
+  expect(await useTool(computer, app, 'count', { path: 'pond.txt' })).toMatch(/words\W+2/);
   expect(await app.call('sessions.list', { query: 'search_files' })).toHaveLength(1);
   expect(existsSync((await app.call('backups.create')).path)).toBe(true);
 });

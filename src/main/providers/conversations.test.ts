@@ -52,6 +52,13 @@ describe('the whole core on the real Ollama', needsOllama(), () => {
     assert.doesNotMatch(last, /Let me see/);
   });
 
+  test('the arguments of a call through more_tools arrive whole', async (t) => {
+    const yabby = await start(t);
+    const reply = { calls: [{ name: 'more_tools', input: { name: READ.name, arguments: READ.input } }] };
+    const run = await yabby.ask('Read it.', { model: await ollama.create('finder', { reply }) });
+    assert.deepEqual([run.calls[0].tool, run.calls[0].output, run.reply], ['read_file', 'Alpha', 'Tool result seen']);
+  });
+
   test('a call written as text, with "2" for 2, runs', async (t) => {
     const yabby = await start(t);
     const reply = JSON.stringify({ name: 'read_file', parameters: { path: 'a.txt', limit: '2' } });

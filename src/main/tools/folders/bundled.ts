@@ -1,4 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { installFolder } from '../../system/paths.ts';
@@ -62,9 +63,9 @@ export class BundledTools implements ToolSource {
   }
 
   async #read(name: string) {
-    const { readManifest } = await import('./manifest.ts');
+    const { parseManifest } = await import('./manifest.ts');
     const folder = path.join(FOLDER, name);
-    const manifest = await readManifest(folder, { bundled: true });
+    const manifest = parseManifest(await readFile(path.join(folder, 'tool.yaml'), 'utf8'), { bundled: true });
     // The source in tests, and the build otherwise.
     const main = createRequire(import.meta.url).resolve(`#tools/${name}`);
     const command = manifest.command.map((word) => (word === 'main.ts' ? main : word));

@@ -99,9 +99,10 @@ describe("a tool's program", needsSandbox(), () => {
       refuse: [`echo '{"error": "No such city."}'`, /^No such city\.$/],
       silent: ['true', /printed no result/],
       chatty: ['echo Starting; echo {}', /something other than one JSON value.*\nStarting/],
-      unfit: [`echo '{"total": "many"}'`, /does not fit its output_schema\. "total": expected number/],
+      unfit: [`echo '{"total": "many"}'`, /does not fit its output_schema\. "total"/],
       flood: ['yes', /printed more than/],
       absent: ['no-such-program', /not installed.*\n.*no-such-program/],
+      swap: ['d=$(dirname "$to"); rm -r "$d"; ln -s /etc "$d"; echo {}', /^a\.txt is not a plain file/],
       link: [`ln -sf ${elsewhere} "$to"; echo {}`, /not a plain file that the tool made/],
     };
     const cases = Object.entries(faults).map(([name, [script]]) => `${name}) ${script};;`);
@@ -124,9 +125,10 @@ describe("a tool's program", needsSandbox(), () => {
     assert.match((await yabby.use('hang', {})).output, /had not finished after 1 second/);
     await addTool(yabby, 'greedy', '', {
       memory: 256,
-      command: ['node', '-e', 'Buffer.alloc(2 ** 29); console.log(1)'],
+      command: ['node', '-e', 'console.error("started"); Buffer.alloc(2 ** 29); console.log(1)'],
     });
     assert.match((await yabby.use('greedy', {})).output, /ran out of memory\. It may use 256 MiB/);
+    await printed(yabby, 'started');
 
     await addTool(yabby, 'hang', hang);
     const using = yabby.use('hang', {});

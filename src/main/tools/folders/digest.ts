@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, type Stats } from 'node:fs';
-import { lstat, readdir, readlink } from 'node:fs/promises';
+import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
@@ -8,8 +8,15 @@ import { within } from '../../sandbox/view.ts';
 import { realPath } from '../../system/real-path.ts';
 
 const MOST = { entries: 50_000, mib: 1024 };
+const READ_WHOLE_BYTES = 256 * 1024;
+const READ_AT_ONCE = 32;
 /** These change when somebody merely looks at a folder. */
 const LITTER = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini', '.git']);
+
+interface Entry {
+  file: string;
+  stats: Stats;
+}
 
 export interface Contents {
   /** Changes whenever the digest could, and costs no reading. */
@@ -31,14 +38,27 @@ function checkLink(folder: string, link: string) {
   );
 }
 
-async function hashOf(file: string): Promise<string> {
+async function contentOf({ file, stats }: Entry): Promise<string> {
+  if (stats.isSymbolicLink()) return `link ${await readlink(file)}`;
+  if (!stats.isFile()) return '';
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  for await (const chunk of stats.size > READ_WHOLE_BYTES ? createReadStream(file) : [await readFile(file)])
+    hash.update(chunk);
+  return `${stats.mode & 0o100} ${hash.digest('hex')}`;
+}
+
+async function digestOf(folder: string, entries: Entry[]): Promise<string> {
+  const hash = createHash('sha256');
+  for (let start = 0; start < entries.length; start += READ_AT_ONCE) {
+    const batch = entries.slice(start, start + READ_AT_ONCE);
+    const lines = batch.map(async (entry) => `${path.relative(folder, entry.file)}\0${await contentOf(entry)}\0`);
+    hash.update((await Promise.all(lines)).join(''));
+  }
   return hash.digest('hex');
 }
 
 export async function contentsOf(folder: string): Promise<Contents> {
-  const entries: { file: string; stats: Stats }[] = [];
+  const entries: Entry[] = [];
   const stamp = createHash('sha256');
   const folders = [folder];
   let bytes = 0;
@@ -59,16 +79,5 @@ export async function contentsOf(folder: string): Promise<Contents> {
       stamp.update(`${file}\0${stats.isDirectory() ? '' : [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]}\0`);
     }
   }
-  return {
-    stamp: stamp.digest('hex'),
-    async digest() {
-      const hash = createHash('sha256');
-      for (const { file, stats } of entries) {
-        const content = stats.isFile() ? `${stats.mode & 0o100} ${await hashOf(file)}` : '';
-        const target = stats.isSymbolicLink() ? await readlink(file) : '';
-        hash.update(`${path.relative(folder, file)}\0${content}\0${target}\0`);
-      }
-      return hash.digest('hex');
-    },
-  };
+  return { stamp: stamp.digest('hex'), digest: () => digestOf(folder, entries) };
 }

@@ -11,7 +11,7 @@ import type { Tool } from '../tool.ts';
 import { asksOf } from './asks.ts';
 import type { Workplace } from './plan.ts';
 import { toolOf } from './program-tool.ts';
-import { type Found, Shelf, type Sound } from './shelf.ts';
+import { type Broken, type Described, type Inspected, Shelf } from './shelf.ts';
 
 interface Dependencies {
   paths: Pick<Paths, 'tools'>;
@@ -39,9 +39,12 @@ export class InstalledTools implements ToolSource {
     this.#shelf = new Shelf(dependencies.paths.tools);
   }
 
+  /** Those whose words the user has accepted. The rest of a folder is checked when its tool is called. */
   async usable(): Promise<Tool[]> {
     const sound = (await this.#all()).filter((found) => 'manifest' in found);
-    return sound.filter((found) => this.#acceptance(found) === 'accepted').map((found) => this.#toolOf(found));
+    return sound
+      .filter(({ name, manifestDigest }) => this.#acceptedDigest(name)?.startsWith(manifestDigest))
+      .map((found) => this.#toolOf(found));
   }
 
   async named(name: string): Promise<Tool | undefined> {
@@ -63,7 +66,8 @@ export class InstalledTools implements ToolSource {
   }
 
   async list(): Promise<InstalledTool[]> {
-    return (await this.#all()).map((found) => {
+    const inspected = await Promise.all((await this.#all()).map((found) => this.#shelf.inspect(found)));
+    return inspected.map((found) => {
       const { name, folder } = found;
       if ('problem' in found) return { name, folder, state: 'broken', problem: found.problem };
       const { manifest, digest } = found;
@@ -101,19 +105,20 @@ export class InstalledTools implements ToolSource {
     await secrets.set(placeOf(name, secret), value);
   }
 
-  async #all(): Promise<Found[]> {
+  async #all(): Promise<(Described | Broken)[]> {
     const problem = "One of Yabby's own tools has this name. Change the name in tool.yaml.";
     return (await this.#shelf.all()).map((found) =>
       this.#with.isTaken(found.name) ? { name: found.name, folder: found.folder, problem } : found,
     );
   }
 
-  async #find(name: string): Promise<Found | undefined> {
+  async #find(name: string): Promise<Inspected | Broken | undefined> {
     const matches = (await this.#all()).filter((found) => found.name === name);
-    return matches.find((found) => 'manifest' in found) ?? matches[0];
+    const found = matches.find((each) => 'manifest' in each) ?? matches[0];
+    return found && this.#shelf.inspect(found);
   }
 
-  async #sound(name: string): Promise<Sound> {
+  async #sound(name: string): Promise<Inspected> {
     const found = await this.#find(name);
     if (!found) throw new YabbyError('not_found', `There is no tool "${shorten(name, 64)}" in ${this.#shelf.folder}.`);
     if ('problem' in found) throw brokenError(found);
@@ -124,19 +129,19 @@ export class InstalledTools implements ToolSource {
     return this.#with.journal.get<{ digest: string }>('SELECT digest FROM accepted_tools WHERE name = ?', name)?.digest;
   }
 
-  #acceptance({ name, digest }: Sound) {
+  #acceptance({ name, digest }: Inspected) {
     const accepted = this.#acceptedDigest(name);
     return accepted === digest ? 'accepted' : accepted ? 'changed' : 'new';
   }
 
-  #secretsOf({ name, manifest }: Sound) {
+  #secretsOf({ name, manifest }: Described) {
     return manifest.secrets.map((secret) => {
       const place = placeOf(name, secret);
       return { name: secret, variable: place.variable, source: this.#with.secrets.sourceOf(place) };
     });
   }
 
-  #toolOf({ name, folder, manifest }: Sound): Tool {
+  #toolOf({ name, folder, manifest }: Described): Tool {
     const { secrets, redactor, workplace } = this.#with;
     const fetchSecret = async (secret: string) => {
       const value = await secrets.get(placeOf(name, secret));
@@ -155,5 +160,5 @@ export class InstalledTools implements ToolSource {
   }
 }
 
-const brokenError = ({ folder, problem }: { folder: string; problem: string }) =>
+const brokenError = ({ folder, problem }: Broken) =>
   new YabbyError('bad_request', `${path.basename(folder)} is broken. ${problem}`);

@@ -5,6 +5,8 @@ import { realPath } from '../../system/real-path.ts';
 
 /** Leaves room for buffers and threads, so that Node mostly says itself that it ran out. */
 const HEAP_SHARE = 0.75;
+/** Node maps this much for compiled code and stacks before it uses any, and the limit would count it. */
+const NODE_RESERVES_MIB = 640;
 const LARGEST_FILE_KIB = 4 * 2 ** 20;
 
 export interface Launch {
@@ -40,8 +42,9 @@ export function launchOf(command: string[], files: { input: string; output: stri
   const words = isNode
     ? [realPath(process.execPath), `--max-old-space-size=${Math.floor(memory * HEAP_SHARE)}`, ...rest]
     : command;
+  const mapped = isNode ? memory + NODE_RESERVES_MIB : memory;
   return {
-    command: (process.platform === 'win32' ? forPowerShell : forBash)(words, files.input, files.output, memory),
+    command: (process.platform === 'win32' ? forPowerShell : forBash)(words, files.input, files.output, mapped),
     // Python would otherwise write its caches into the tool's folder, which would count as a change to the tool.
     variables: { PYTHONDONTWRITEBYTECODE: '1', PYTHONUTF8: '1', ...(isNode && { ELECTRON_RUN_AS_NODE: '1' }) },
     readable: isNode ? [ownRuntime()] : [],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { temporaryFolder } from '../../../../test/temporary.ts';
-import { parseManifest, readManifest } from './manifest.ts';
+import { manifestText, parseManifest } from './manifest.ts';
 
 const CLEAN = `name: weather
 description: Prévisions, 天气
@@ -37,7 +37,11 @@ test('a manifest means the same however it was saved or spelt', async () => {
     ['tool.yaml', CLEAN.replace('  type: object\n', '').replace(/:\n +type: string/g, ': String')],
     ['tool.yaml', CLEAN.replace(/python3.*/, '[python3, my main.py, --fast]')],
   ]) {
-    assert.deepEqual(meaning(await readManifest(temporaryFolder({ [name]: text }))), clean, String(text));
+    assert.deepEqual(
+      meaning(parseManifest(await manifestText(temporaryFolder({ [name]: text })))),
+      clean,
+      String(text),
+    );
   }
 });
 
@@ -72,7 +76,7 @@ test('a slip is named with its line', () => {
 });
 
 test('a manifest that is too large, too deep or self-referring is refused', async () => {
-  await assert.rejects(readManifest(temporaryFolder({ 'tool.yaml': '#'.repeat(70_000) })), /at most 64 KiB/);
+  await assert.rejects(manifestText(temporaryFolder({ 'tool.yaml': '#'.repeat(70_000) })), /at most 64 KiB/);
   assert.throws(() => parseManifest(`${CLEAN}output_schema: &self\n  items: *self`), /nested at most/);
   const levels = Array.from({ length: 12 }, (_, at) => `  l${at + 1}: &l${at + 1} [${Array(9).fill(`*l${at}`)}]`);
   assert.throws(() => parseManifest(`${CLEAN}version:\n  l0: &l0 x\n${levels.join('\n')}`), /alias count/);

@@ -55,7 +55,7 @@ export function parseManifest(text: string, { bundled = false } = {}): Manifest 
   }
 }
 
-export async function readManifest(folder: string, options?: { bundled: boolean }): Promise<Manifest> {
+export async function manifestText(folder: string): Promise<string> {
   const names = (await readdir(folder)).filter((name) => /^tool\.ya?ml$/i.test(name));
   const [name] = names;
   if (!name) throw new YabbyError('not_found', 'There is no tool.yaml at the top of this folder.');
@@ -65,11 +65,7 @@ export async function readManifest(folder: string, options?: { bundled: boolean 
   if (!found.isFile() || found.size > LARGEST_KIB * 1024) {
     throw new YabbyError('too_large', `${name} must be a file of at most ${LARGEST_KIB} KiB.`);
   }
-  const bytes = await readFile(file);
-  // Yabby's own are UTF-8, and need not wait for the tables of other encodings to load.
-  const text = options?.bundled
-    ? bytes.toString()
-    : (await import('../../system/text-file.ts')).decodeText(bytes)?.text;
+  const text = (await import('../../system/text-file.ts')).decodeText(await readFile(file))?.text;
   if (text === undefined) throw new YabbyError('bad_request', `${name} is not plain text.`);
-  return parseManifest(text, options);
+  return text;
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { plural } from '../../../contract/plural.ts';
 import type { FileBroker } from '../../files/broker.ts';
@@ -13,7 +12,7 @@ import type { CallContext, Execution, Plan, ToolResult } from '../tool.ts';
 import { type Program, runChild } from './child.ts';
 import { type NamedPath, replacePaths, resolvePaths } from './path-arguments.ts';
 import { imagesIn, present, valueIn } from './result.ts';
-import { Staging } from './staging.ts';
+import { clearAway, Staging } from './staging.ts';
 
 export interface Workplace {
   sandbox: Sandbox;
@@ -119,7 +118,7 @@ export async function planChild(program: Program, given: unknown, context: CallC
     }),
     async run(execution) {
       const staging = new Staging(path.join(await workplace.stagingFolder(), randomUUID()));
-      return carryOut(staging, execution).finally(() => rm(staging.folder, { recursive: true, force: true }));
+      return carryOut(staging, execution).finally(() => clearAway(staging.folder));
     },
   } satisfies ChildPlan;
 }

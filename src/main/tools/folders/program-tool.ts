@@ -1,10 +1,10 @@
-import { rm } from 'node:fs/promises';
 import type { FileBroker } from '../../files/broker.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Paths } from '../../system/paths.ts';
 import type { CallContext, Tool } from '../tool.ts';
 import type { Program } from './child.ts';
 import type { ChildPlan, Workplace } from './plan.ts';
+import { clearAway } from './staging.ts';
 
 export interface ProgramTool extends Tool {
   plan(input: unknown, context: CallContext): Promise<ChildPlan>;
@@ -14,8 +14,7 @@ export function workplaceOf(parts: { sandbox: Sandbox; broker: FileBroker; paths
   const { sandbox, broker, paths } = parts;
   let cleared: Promise<string> | undefined;
   // The first run clears away what a crash left.
-  const stagingFolder = () =>
-    (cleared ??= rm(paths.staging, { recursive: true, force: true }).then(() => paths.staging));
+  const stagingFolder = () => (cleared ??= clearAway(paths.staging).then(() => paths.staging));
   return { sandbox, broker, stagingFolder };
 }
 

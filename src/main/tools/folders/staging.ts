@@ -1,8 +1,9 @@
 import { constants, statSync } from 'node:fs';
-import { chmod, copyFile, lstat, mkdir, readdir, readFile, stat } from 'node:fs/promises';
+import { chmod, copyFile, lstat, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { FileOperation } from '../../files/broker.ts';
+import { removeTree } from '../../files/disk/tree.ts';
 import { isInside } from '../../system/inside.ts';
 import { realPath } from '../../system/real-path.ts';
 import { confirmUnmoved, naming } from '../files/paths.ts';
@@ -39,6 +40,13 @@ function freeName(wanted: string, taken: Set<string>): string {
   taken.add(file);
   return file;
 }
+
+const notItsOwn = (file: string) =>
+  new YabbyError('failed', `${path.basename(file)} is not a plain file that the tool made. Nothing was changed.`);
+
+/** Only `removeTree` gets past a folder that the program made read-only, but it holds the thread. */
+export const clearAway = (folder: string) =>
+  rm(folder, { recursive: true, force: true }).catch(() => removeTree(folder));
 
 /** The one folder that a program can write to. What it leaves there reaches the user's folders through the broker. */
 export class Staging {
@@ -90,13 +98,8 @@ export class Staging {
 
   /** Reads what the program left. A link could lead to any file that Yabby can read, so none is followed. */
   async read(file: string, mostBytes: number): Promise<Buffer> {
-    const found = await naming(file, lstat(file));
-    if (!isInside(this.folder, file) || realPath(file) !== file || !found.isFile()) {
-      throw new YabbyError(
-        'failed',
-        `${path.basename(file)} is not a plain file that the tool made. Nothing was changed.`,
-      );
-    }
+    const found = isInside(this.folder, file) && realPath(file) === file ? await naming(file, lstat(file)) : null;
+    if (!found?.isFile()) throw notItsOwn(file);
     if (found.size <= mostBytes) return readFile(file);
     throw new YabbyError('too_large', `The tool wrote too much to ${path.basename(file)}. Nothing was changed.`);
   }
@@ -108,6 +111,7 @@ export class Staging {
     let room = MOST_WRITTEN.bytes;
     for (const slot of this.#slots.values()) {
       const folder = path.dirname(slot.staged);
+      if (realPath(folder) !== folder) throw notItsOwn(slot.staged);
       for (const name of (await naming(folder, readdir(folder))).sort()) {
         const staged = path.join(folder, name);
         const isCopy = staged !== slot.staged;
