@@ -42,7 +42,7 @@ export const providerChanges = {
   baseUrl: z.string().trim().max(2000).optional(),
   local: z.boolean().optional(),
   models: z
-    .array(z.string().regex(/^\S{1,160}$/, 'a name has 1 to 160 characters and no spaces'))
+    .array(z.string().regex(/^\S{1,160}$/, 'must have 1 to 160 characters and no spaces'))
     .max(200)
     .optional(),
   window: z.int().min(2048).max(10_000_000).nullable().optional(),
@@ -50,7 +50,7 @@ export const providerChanges = {
   key: z
     .string()
     .trim()
-    .regex(/^[!-~]{4,2000}$/, 'a key has at least 4 plain characters and no spaces')
+    .regex(/^[!-~]{4,2000}$/, 'must have at least 4 plain characters and no spaces')
     .nullable()
     .optional(),
 };

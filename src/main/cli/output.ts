@@ -30,7 +30,7 @@ export function write(text: string) {
   midLine = !text.endsWith('\n');
 }
 
-export function endLine() {
+function endLine() {
   if (midLine) write('\n');
 }
 

@@ -192,3 +192,19 @@ test("a model is local only on the user's word, and not while its server cannot 
   assert.equal(await isLocal(), false);
   await assert.rejects(models.added.save({ id: 'vllm', preset: 'deepseek', local: true }), /cannot count as local/);
 });
+
+test('a relay that ignores `stream` and sends the reply whole is understood', async (t) => {
+  const { ask, service } = await start(t, 'vllm');
+  const tool_calls = READS.map(({ name, input }, at) => ({
+    id: `c${at}`,
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const choices = [{ message: { content: 'Reading.', tool_calls }, finish_reason: 'tool_calls' }];
+  service.reply({ status: 200, body: { choices, usage: { prompt_tokens: 9, completion_tokens: 3 } } });
+  const { message, seen, tokens } = await ask(HI);
+  assert.deepEqual(
+    callsOf(message).map(({ name, input }) => ({ name, input })),
+    READS,
+  );
+  assert.deepEqual([seen.text, tokens.inputTokens], ['Reading.', 9]);
+});

@@ -50,7 +50,7 @@ export class ReplyReader {
     this.#calls = new CallFragments((tool) => sink.callStarted(tool));
   }
 
-  async read(chunks: AsyncIterable<Chunk | null>): Promise<ModelReply> {
+  async read(chunks: AsyncIterable<Chunk | null> | Chunk[]): Promise<ModelReply> {
     const { maxOutputTokens, model } = this.#request;
     this.#sink.tokens(this.#tokens());
     for await (const chunk of chunks) {

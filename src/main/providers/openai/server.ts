@@ -62,13 +62,15 @@ export class Server {
 
   async chat<Value>(
     exchange: Omit<Exchange, 'mostBytes'>,
-    read: (chunks: AsyncIterable<Chunk>) => Promise<Value>,
+    read: (chunks: AsyncIterable<Chunk> | Chunk[]) => Promise<Value>,
   ): Promise<Value> {
     const { Stream } = await import('openai/core/streaming');
     const { response, end } = await this.#open('/chat/completions', { ...exchange, mostBytes: MOST_BYTES.stream });
     try {
       if (/json|html/.test(response.headers.get('content-type') ?? '')) {
         const answer = parseJson(await response.text());
+        const whole = asChunk(answer);
+        if (whole) return await read([whole]);
         throw new Refusal(response.status, isRecord(answer) && answer.error ? answer : 'its answer is not a stream');
       }
       return await read(Stream.fromSSEResponse<Chunk>(response, new AbortController()));
@@ -118,4 +120,11 @@ export class Server {
       throw error;
     }
   }
+}
+
+/** Some relays ignore `stream`, and send the reply whole. */
+function asChunk(answer: unknown): Chunk | undefined {
+  const { choices, usage } = (isRecord(answer) ? answer : {}) as Chunk;
+  const choice: Record<string, unknown> | undefined = choices?.[0];
+  return isRecord(choice?.message) ? { choices: [{ ...choice, delta: choice.message }], usage } : undefined;
 }
