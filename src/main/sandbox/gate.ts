@@ -33,6 +33,8 @@ export interface Opening {
   hosts: string[];
   /** Private servers that the owner granted, as `name:port`. */
   privateHosts: string[];
+  /** What the network log calls its requests, where the gate's own purpose would mislead. */
+  purpose?: string;
   /** For a browser, whose hosts are not known ahead: which others pass. The address rules still hold for them. */
   admits?(url: URL): boolean;
 }
@@ -193,7 +195,11 @@ export class Gate {
   #record(url: URL, proxy: URL | null): void {
     if (this.#logged.has(url.host)) return;
     this.#logged.add(url.host);
-    const fields = { purpose: this.#purpose, host: url.host, ...(proxy && { proxy: proxy.host }) };
+    const fields = {
+      purpose: this.opening.purpose ?? this.#purpose,
+      host: url.host,
+      ...(proxy && { proxy: proxy.host }),
+    };
     this.#outside.networkLog.info(`Request to ${url.host}`, fields);
   }
 }

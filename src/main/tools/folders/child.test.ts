@@ -100,6 +100,7 @@ describe("a tool's program", needsSandbox(), () => {
       silent: ['true', /printed no result/],
       chatty: ['echo Starting; echo {}', /something other than one JSON value.*\nStarting/],
       unfit: [`echo '{"total": "many"}'`, /does not fit its output_schema\. "total"/],
+      deep: [`printf '[%.0s' {1..9000}; printf ']%.0s' {1..9000}`, /nested more than 100 deep/],
       flood: ['yes', /printed more than/],
       absent: ['no-such-program', /not installed.*\n.*no-such-program/],
       swap: ['d=$(dirname "$to"); rm -r "$d"; ln -s /etc "$d"; echo {}', /^a\.txt is not a plain file/],

@@ -72,7 +72,7 @@ export async function runChild(program: Program, job: Job, sandbox: Sandbox, exe
     ? sandbox.runConfined({
         ...running,
         access: { scratch: folder, readable: job.readable, writable: [], locked: [] },
-        network: hosts.length > 0 ? { hosts, privateHosts } : null,
+        network: hosts.length > 0 ? { hosts, privateHosts, purpose: `tool ${name}` } : null,
         program: [...program.code, ...launch.readable, ...job.attached],
       })
     : sandbox.runUnconfined(running, { withKeys: false });

@@ -11,6 +11,7 @@ const GIVEN_TWICE = 'This key is given twice.';
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and line up the keys that belong together.',
+  MULTILINE_IMPLICIT_KEY: 'This line is not of the form "key: value".',
   DUPLICATE_KEY: GIVEN_TWICE,
   MULTIPLE_DOCS: 'A manifest describes one tool. Remove the "---".',
 };

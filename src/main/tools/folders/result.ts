@@ -10,6 +10,7 @@ import type { Manifest } from './manifest.ts';
 import type { Staging } from './staging.ts';
 
 const LAST_LINES = 20;
+const MOST_NESTED = 100;
 const MOST_IMAGES = 10;
 const OUT_OF_MEMORY = /out of memory|MemoryError|allocation failed|cannot allocate memory|bad_alloc/i;
 
@@ -27,9 +28,16 @@ function jsonIn(printed: string, reviver?: typeof keepingDigits): { value: unkno
   }
 }
 
+/** Stops counting just past the limit. */
+function depthOf(value: unknown, above = 0): number {
+  if (typeof value !== 'object' || value === null || above > MOST_NESTED) return above;
+  return Object.values(value).reduce((most: number, inner) => Math.max(most, depthOf(inner, above + 1)), above + 1);
+}
+
 function crash({ name, memory, command }: Manifest, { exitCode, said }: Ended): string {
   if (OUT_OF_MEMORY.test(said)) return `${name} ran out of memory. It may use ${memory} MiB.`;
   const lastWords = said.trim().split('\n').slice(-LAST_LINES).join('\n');
+  if (exitCode === 126) return `${name} cannot start ${command[0]}. Mark it as a program, with chmod +x.\n${lastWords}`;
   if (exitCode === 127) return `${name} needs a program that is not installed. It starts ${command[0]}.\n${lastWords}`;
   return `${name} crashed${exitCode === null ? '' : ` with exit code ${exitCode}`}.\n${lastWords}`;
 }
@@ -49,6 +57,7 @@ export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unk
     const advice = 'Progress belongs on standard error.';
     throw failure(`${name} printed something other than one JSON value. ${advice} It printed:\n${printed}`);
   }
+  if (depthOf(value) > MOST_NESTED) throw failure(`The result of ${name} is nested more than ${MOST_NESTED} deep.`);
   const checked = output?.safeParse(value, { reportInput: true });
   if (checked?.success !== false) return HAS_LONG_INTEGER.test(printed) ? jsonIn(printed, keepingDigits)?.value : value;
   throw failure(
