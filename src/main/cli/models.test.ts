@@ -15,6 +15,7 @@ test('a provider and an agent are set up, used and removed from the command line
 
   const agent = await json(['agents', 'add', 'work', '--model', model, '--fallbacks', 'claude/claude-sonnet-5-6']);
   assert.deepEqual([agent.model, agent.fallbacks.length, agent.localOnly], [model, 1, false]);
+  assert.match((await run(['agents', 'set', 'wrok', '--local-only'])).stderr, /no agent "wrok"/);
   assert.equal((await run(['ask', 'Hi', '--agent', 'work'])).stdout, 'Hello from the service\n');
   assert.match((await run(['usage'])).stdout, /, and [\d,]+ of 1,000,000 tokens with no known price/);
   await json(['agents', 'set', 'default', '--fallbacks', model]);

@@ -1,5 +1,6 @@
 import { call } from '../../contract/call.ts';
 import type { Agent } from '../../contract/conversation.ts';
+import { YabbyError } from '../../contract/errors.ts';
 import type { Params } from '../../contract/methods.ts';
 import type { AddedProvider, PresetName } from '../../contract/providers.ts';
 import type { Settings } from '../../contract/settings.ts';
@@ -30,9 +31,16 @@ export async function listAgents(open: OpenCore, options: Printing) {
 
 type AgentOptions = Printing & Pick<Params<'agents.save'>, 'name' | 'model' | 'localOnly'> & { fallbacks?: string };
 
-export async function saveAgent(open: OpenCore, id: string, { json, model, fallbacks, ...rest }: AgentOptions) {
+export async function saveAgent(open: OpenCore, verb: 'add' | 'set', id: string, options: AgentOptions) {
+  const { json, model, fallbacks, ...rest } = options;
   const changes = { id, ...rest, model: model === 'default' ? null : model, fallbacks: commaList(fallbacks) };
-  const agent = await request(open, 'agents.save', changes);
+  const agent = await withCore(open, async (bridge) => {
+    const exists = (await call(bridge, 'agents.list', {})).some((each) => each.id === id);
+    if (exists === (verb === 'set')) return call(bridge, 'agents.save', changes);
+    throw exists
+      ? new YabbyError('conflict', `There is already an agent "${id}". \`yabby agents set\` changes it.`)
+      : new YabbyError('not_found', `There is no agent "${id}". \`yabby agents add\` makes one.`);
+  });
   print(agent, { json }, agentTable([agent]));
 }
 

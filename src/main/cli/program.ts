@@ -2,10 +2,13 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
+import { addConversations } from './conversations-commands.ts';
 import { addMemory } from './memory-commands.ts';
+import { addModels } from './models-commands.ts';
 import { addOffice } from './office-commands.ts';
-import { dataCommand, folderOption, storeOption, wholeNumber } from './options.ts';
+import { dataCommand, folderOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
+import { addSettings } from './settings-commands.ts';
 import { addTools } from './tools-commands.ts';
 
 /** A command's code loads only when it runs. */
@@ -15,9 +18,7 @@ const modules = {
   changes: () => import('./changes.ts'),
   desktop: () => import('./desktop.ts'),
   doctor: () => import('./doctor.ts'),
-  models: () => import('./models.ts'),
   serve: () => import('./serve.ts'),
-  settings: () => import('./settings.ts'),
 };
 
 const modelOption = (description: string) =>
@@ -71,87 +72,6 @@ function addRepairing(yabby: Command, open: OpenCore) {
   );
 }
 
-function addSettings(yabby: Command, open: OpenCore) {
-  const key = yabby.command('key').description('store or remove a key: anthropic, tavily or brave');
-  key
-    .command('set <name>')
-    .description('store the key that is on standard input')
-    .addOption(storeOption())
-    .action(async (name, options) => (await modules.settings()).setKey(open, name, options));
-  key
-    .command('delete <name>')
-    .description('remove a stored key')
-    .action(async (name) => (await modules.settings()).deleteKey(open, name));
-
-  const config = yabby.command('config').description('read or change settings');
-  dataCommand(config, 'get [name]', 'print one setting, or all').action(async (name, options) =>
-    (await modules.settings()).getSetting(open, name, options),
-  );
-  dataCommand(config, 'set <name> <value>', 'change a setting; the value is JSON or plain text').action(
-    async (name, value, options) => (await modules.settings()).setSetting(open, name, value, options),
-  );
-
-  const grants = yabby.command('grants').description('what Yabby may do without asking');
-  dataCommand(grants, 'list', 'list the grants').action(async (options) =>
-    (await modules.settings()).listGrants(open, options),
-  );
-  dataCommand(grants, 'add <folder>', 'grant a folder, or any rule written as JSON').action(async (what, options) =>
-    (await modules.settings()).addGrant(open, what, options),
-  );
-  grants
-    .command('revoke <id>')
-    .description('revoke a grant')
-    .action(async (id) => (await modules.settings()).revokeGrant(open, id));
-
-  dataCommand(yabby, 'usage', 'print tokens and cost by day')
-    .option('--days <n>', 'how many days', wholeNumber(1, 366), 30)
-    .action(async (options) => (await modules.settings()).usage(open, options));
-}
-
-function addModels(yabby: Command, open: OpenCore) {
-  const agents = yabby.command('agents').description('agents, their models and their fallbacks');
-  dataCommand(agents, 'list', 'list the agents').action(async (options) =>
-    (await modules.models()).listAgents(open, options),
-  );
-  dataCommand(agents, 'set <id>', 'make an agent, or change one')
-    .alias('add')
-    .option('--name <name>', 'what it is called')
-    .option('--model <model>', 'its model, or "default"')
-    .option('--fallbacks <models>', 'the models to try next, in order, with commas between; "" for none')
-    .option('--local-only', 'never send anything to a cloud model')
-    .option('--no-local-only', 'allow cloud models')
-    .action(async (id, options) => (await modules.models()).saveAgent(open, id, options));
-  dataCommand(agents, 'remove <id>', 'remove an agent that has no conversations').action(async (id, options) =>
-    (await modules.models()).remove(open, 'agents', id, options),
-  );
-
-  const providers = yabby.command('providers').description('OpenAI-compatible model servers');
-  dataCommand(providers, 'list', 'list the providers that you added').action(async (options) =>
-    (await modules.models()).listProviders(open, options),
-  );
-  dataCommand(providers, 'add <id>', 'add a provider, or change one; its models are written ID/NAME')
-    .alias('set')
-    .option(
-      '--preset <name>',
-      'deepseek, qwen, qwen-cn, openai, vllm, lmstudio or custom (default: the id, if it is one)',
-    )
-    .option('--url <address>', 'the base URL, which often ends in /v1')
-    .option('--key', 'store the key that is on standard input')
-    .option('--no-key', 'remove the stored key')
-    .addOption(storeOption())
-    .option('--local', 'its models run on your own hardware, and it passes nothing on to a cloud')
-    .option('--no-local', 'count its models as cloud models')
-    .option('--models <names>', 'offer these, with commas between; "" offers what the server lists')
-    .option('--window <tokens>', "its models' window; 0 takes it from the server", wholeNumber(0, 10_000_000))
-    .action(async (id, options) => (await modules.models()).saveProvider(open, id, options));
-  dataCommand(providers, 'test <id>', 'ask a provider for its models').action(async (id, options) =>
-    (await modules.models()).testProvider(open, id, options),
-  );
-  dataCommand(providers, 'remove <id>', 'remove a provider and its stored key').action(async (id, options) =>
-    (await modules.models()).remove(open, 'providers', id, options),
-  );
-}
-
 /** Runs the command in `process.argv`, and ends the process. */
 export async function runCommandLine(open: OpenCore): Promise<void> {
   const yabby = new Command('yabby')
@@ -169,6 +89,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
     .helpCommand(true)
     .option('--quick', 'show or hide the quick prompt');
   addRunning(yabby, open);
+  addConversations(yabby, open);
   addTools(yabby, open);
   addMemory(yabby, open);
   addOffice(yabby, open);
