@@ -91,6 +91,7 @@ const PARTS = {
   undo: async () => (await import('./undo.ts')).benchUndo(),
   memory: async () => (await import('./memory.ts')).benchMemory(),
   recall: async () => (await import('./recall.ts')).benchRecall(options),
+  documents: async () => (await import('./documents.ts')).benchDocuments(),
   interface: async () => (await import('./interface.ts')).benchInterface(),
 };
 const { values: options, positionals } = parseArgs({

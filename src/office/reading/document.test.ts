@@ -1,0 +1,137 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import * as XLSX from '@e965/xlsx';
+import { strFromU8, unzipSync } from 'fflate';
+import { dateCell, linksTo, pdfOf, wordOf, workbookOf, zipOf } from '../../../test/documents.ts';
+import { temporaryFolder } from '../../../test/temporary.ts';
+import { readDocument } from './document.ts';
+
+const read = (name, content) => readDocument(path.join(temporaryFolder({ [name]: content }), name));
+const run = (text) => `<w:r><w:t>${text}</w:t></w:r>`;
+const paragraph = (text, properties = '') => `<w:p><w:pPr>${properties}</w:pPr>${run(text)}</w:p>`;
+
+function changed(zip, part, change) {
+  const parts = unzipSync(zip);
+  return zipOf({ ...parts, [part]: change(strFromU8(parts[part])) });
+}
+
+test('a workbook shows its own rows and columns, with dates, formulas, errors and merged cells', async () => {
+  const rows = [
+    ['Plan | 2026'],
+    [],
+    [dateCell('2026-03-04', 'd-mmm'), dateCell('2026-03-04T15:30:00Z', 'm/d/yy h:mm'), { t: 'n', v: 1.5, z: '[h]:mm' }],
+    [{ t: 'n', v: 0.1 + 0.2, f: '0.1+0.2' }, { t: 'e', v: 7, f: '1/0' }, true],
+    [{ t: 'n', v: 0.07, z: '0%' }, { t: 'n', v: 42, z: '00000' }, { t: 'n', v: 9.5, z: '#,##0.00\\ [$€-407]' }],
+  ];
+  assert.equal(
+    await read('plan.xlsx', workbookOf({ Plan: rows }, { merges: ['A1:C1'] })),
+    [
+      '[Sheet "Plan"]',
+      '[Merged: A1:C1]',
+      '| Row | A | B | C |',
+      '| 1 | Plan \\| 2026 |  |  |',
+      '| 3 | 2026-03-04 | 2026-03-04T15:30:00 | 36:00:00 |',
+      '| 4 | 0.3 [=0.1+0.2] | #DIV/0! [=1/0] | TRUE |',
+      '| 5 | 7% | 00042 | 9.5 € |',
+    ].join('\n'),
+  );
+});
+
+test('dates are right in the 1904 system, in old workbooks, and in formats that Chinese Excel leaves unnamed', async () => {
+  for (const bookType of ['xlsx', 'xls']) {
+    const book = workbookOf({ S: [[{ t: 'n', v: 42_735, z: 'm/d/yy' }, '苏州']] }, { from1904: true, bookType });
+    assert.match(await read(`mac.${bookType}`, book), /\| 2021-01-01 \| 苏州 \|/);
+  }
+  const book = workbookOf({ S: [[dateCell('2026-03-04', 'm/d/yy')], [dateCell('2026-03-05', 'm/d/yy')]] });
+  for (const id of [31, 57, 58]) {
+    const local = changed(book, 'xl/styles.xml', (xml) => xml.replace('numFmtId="14"', `numFmtId="${id}"`));
+    assert.match(await read('local.xlsx', local), /2026-03-04.*2026-03-05/s);
+  }
+});
+
+test('a formula that was never calculated is not shown as 0, and a web page saved as xls keeps its text', async () => {
+  const book = workbookOf({ S: [[2, { t: 'n', v: 4, f: 'A1*2' }]] });
+  const uncalculated = changed(book, 'xl/worksheets/sheet1.xml', (xml) => xml.replace('<v>4</v>', '<v></v>'));
+  assert.match(await read('new.xlsx', uncalculated), /\| 2 \| =A1\*2 \[no saved value\] \|/);
+  assert.match(await read('export.xls', '<table><tr><td>007</td><td>1,5</td></tr></table>'), /\| 007 \| 1,5 \|/);
+});
+
+test('a Word document keeps its order, clause numbers, tables, tracked changes and comments', async () => {
+  const clause = (depth) => `<w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="1"/></w:numPr>`;
+  const level = (depth, format, text) => `<w:lvl w:ilvl="${depth}"><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
+  const body = [
+    paragraph('Lease', '<w:pStyle w:val="berschrift1"/>'),
+    ...[0, 1, 1, 0, 1].map((depth) => paragraph('Clause', clause(depth))),
+    `<w:tbl><w:tr><w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>${paragraph('Rent')}</w:tc><w:tc>${paragraph('R&amp;D')}</w:tc></w:tr></w:tbl>`,
+    `<w:p>${run('Due in ')}<w:del><w:r><w:delText>30</w:delText></w:r></w:del><w:ins>${run('14')}</w:ins><w:r><w:commentReference w:id="0"/></w:r></w:p>`,
+  ];
+  const parts = {
+    styles: '<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>',
+    numbering: `<w:abstractNum w:abstractNumId="0">${level(0, 'decimal', '%1.')}${level(1, 'lowerLetter', '%1(%2)')}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`,
+    comments: `<w:comment w:id="0" w:author="Legal">${paragraph('Too short?')}</w:comment>`,
+  };
+  assert.equal(
+    await read('lease.docx', wordOf(body.join(''), parts)),
+    '# Lease\n1. Clause\n  1(a) Clause\n  1(b) Clause\n2. Clause\n  2(a) Clause\n| Rent |  | R&D |\n\nDue in [Deleted: 30][Inserted: 14][Comment 0]\n\n[Comment 0, by Legal] Too short?',
+  );
+});
+
+test('slides come in the order that they are shown, with their notes', async () => {
+  const shape = (text, role) => `<p:sp><p:ph type="${role}"/><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sp>`;
+  const deck = zipOf({
+    '_rels/.rels': linksTo(['officeDocument', '/ppt/presentation.xml']),
+    'ppt/presentation.xml': '<p:presentation><p:sldIdLst><p:sldId id="9" r:id="r1"/><p:sldId r:id="r0" id="8"/></p:sldIdLst></p:presentation>',
+    'ppt/_rels/presentation.xml.rels': linksTo(['slide', 'slides/slide1.xml'], ['slide', 'slides/slide2.xml']),
+    'ppt/slides/slide1.xml': `<p:sld show="0"><p:grpSp>${shape('Grouped', 'body')}</p:grpSp></p:sld>`,
+    'ppt/slides/slide2.xml': `<p:sld>${shape('Opening', 'title')}</p:sld>`,
+    'ppt/slides/_rels/slide2.xml.rels': linksTo(['notesSlide', '../notesSlides/n.xml']),
+    'ppt/notesSlides/n.xml': `<p:notes>${shape('Speak slowly', 'body')}${shape('1', 'sldNum')}</p:notes>`,
+  });
+  assert.equal(await read('deck.pptx', deck), '[Slide 1]\n# Opening\n[Notes] Speak slowly\n\n[Slide 2, hidden]\nGrouped');
+});
+
+test('a PDF names its pages, and those that have no text', async () => {
+  assert.match(await read('a.pdf', pdfOf(['Invoice 17', ''])), /^\[Page 1 of 2\]\nInvoice 17\n\n\[Page 2 of 2\]\n.*no text/);
+});
+
+test('a Chinese PDF is read though it does not carry its font', async () => {
+  const about = '/FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>';
+  const font = `/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light${about}>>]`;
+  assert.match(await read('a.pdf', pdfOf(['<53D17968>'], { font })), /发票/);
+});
+
+test('a scanned, locked or corrupt file says so', async () => {
+  const container = XLSX.CFB.utils.cfb_new();
+  for (const part of ['/EncryptionInfo', '/EncryptedPackage']) XLSX.CFB.utils.cfb_add(container, part, Buffer.alloc(64, 4));
+  const key = `<${'ab'.repeat(32)}>`;
+  const book = workbookOf({ S: [['a', 1]] });
+  const flipped = Buffer.from(book);
+  flipped[book.indexOf('xl/worksheets/sheet1.xml') + 90] ^= 1;
+  for (const [name, content, cause] of [
+    ['scan.pdf', pdfOf(['']), /no text.*scanned/],
+    ['locked.pdf', pdfOf(['x'], { trailer: `/ID[${key}${key}]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>` }), /password/],
+    ['locked.docx', XLSX.CFB.write(container, { type: 'buffer' }), /password/],
+    ['cut.pdf', pdfOf(['x']).slice(0, 40), /corrupt/],
+    ['cut.xlsx', book.subarray(0, 900), /corrupt/],
+    ['flipped.xlsx', flipped, /corrupt/],
+    ['cut.docx', changed(wordOf(paragraph('x')), 'word/document.xml', (xml) => xml.slice(0, -20)), /corrupt/],
+    ['text.docx', 'Not found', /corrupt/],
+    ['empty.xlsx', '', /is empty/],
+    ['photos.zip', zipOf({ 'a.txt': 'a' }), /zip file, but not/],
+  ]) {
+    await assert.rejects(read(name, content), cause, name);
+  }
+});
+
+test('a file that unpacks to too much is refused, whether or not it admits its size', async () => {
+  const stating = (zip, part, size) => {
+    zip.writeUInt32LE(size, zip.lastIndexOf(part) - 46 + 24);
+    return zip;
+  };
+  const book = () => workbookOf({ S: [['a', 1]] });
+  await assert.rejects(read('a.xlsx', stating(book(), 'xl/worksheets/sheet1.xml', 2 ** 30)), /unpacks to over 300 MiB/);
+  await assert.rejects(read('a.xlsx', stating(book(), 'xl/worksheets/sheet1.xml', 10)), /corrupt.*too many bytes/);
+  await assert.rejects(read('a.docx', stating(wordOf(''), 'word/document.xml', 2 ** 27)), /unpacks to over 64 MiB/);
+  await assert.rejects(read('a.docx', wordOf('<w:p>'.repeat(1000))), /nested over 200 deep/);
+});

@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import Database from 'better-sqlite3';
+import { dateCell, workbookOf } from '../../../../test/documents.ts';
+import { temporaryFolder } from '../../../../test/temporary.ts';
+import { query } from './query.ts';
+
+function setUp() {
+  const folder = temporaryFolder({
+    'Sales 2026.xlsx': workbookOf({
+      Orders: [['Orders'], ['SKU', 'Date', 'Order', 'Units'], ['007', dateCell('2026-03-04'), 'a', 7], ['008', '5 March 2026', 'b', '2'], ['Total', null, null, 9]],
+      Notes: [['Text'], ['x']],
+    }),
+    'prices.csv': 'sku;Unit price;Since\n007;0,10 €;03/04/2026\n008;0,20 €;05/04/2026\n',
+  });
+  const database = new Database(path.join(folder, 'stock.db'));
+  database.exec("CREATE TABLE items (sku TEXT, name TEXT, serial INTEGER); INSERT INTO items VALUES ('007', 'Tea', 9007199254740993), ('008', 'Mug', 1)");
+  database.close();
+  const paths = readdirSync(folder).map((name) => path.join(folder, name));
+  return { folder, paths, ask: (text, more) => query({ paths, query: text, ...more }) };
+}
+
+test('with no query it shows each table with its columns, as a query must write them', async () => {
+  const { tables } = await setUp().ask();
+  assert.deepEqual(
+    tables.map(({ table, rows, columns }) => [table, rows, columns.join(', ')]),
+    [
+      ['sales_2026_orders', 2, 'SKU TEXT, Date DATE, "Order" TEXT, Units REAL'],
+      ['sales_2026_notes', 1, 'Text TEXT'],
+      ['prices', 2, 'sku TEXT, "Unit price" REAL (€), Since DATE'],
+      ['stock.items', 2, 'sku TEXT, name TEXT, serial INTEGER'],
+    ],
+  );
+});
+
+test('a workbook, a CSV file and a database can be joined, and what was left out is said', async () => {
+  const { rows, notes } = await setUp().ask(
+    'SELECT o.rowid, sku, name, Date, Units * "Unit price", Units / 2, serial FROM sales_2026_orders o JOIN prices USING (sku) JOIN items USING (sku) ORDER BY 1',
+  );
+  assert.deepEqual(rows, [[3, '007', 'Tea', '2026-03-04', 0.7, 3.5, '9007199254740993'], [4, '008', 'Mug', '2026-03-05', 0.4, 1, 1]]);
+  assert.match(notes.join('\n'), /sales_2026_orders: Left out as a total or a subtotal: row 5/);
+});
+
+test('an ambiguous column stops only the queries that read it', async () => {
+  const { ask } = setUp();
+  await assert.rejects(ask("SELECT count(*) FROM prices WHERE Since > '2026'"), /prices: "03\/04\/2026" in row 2.*Give date_order/);
+  assert.deepEqual((await ask('SELECT min(Since) FROM prices', { date_order: 'dmy' })).rows, [['2026-04-03']]);
+});
+
+test('nothing can be written, attached or loaded', async () => {
+  const { folder, paths, ask } = setUp();
+  const state = () => [readdirSync(folder), paths.map((file) => readFileSync(file))];
+  const before = state();
+  for (const text of [
+    'DELETE FROM items',
+    'WITH t AS (SELECT 1) DELETE FROM items RETURNING *',
+    "WITH t AS (SELECT 1) UPDATE items SET name = ''",
+    'SELECT 1; DROP TABLE items',
+    `ATTACH '${folder}/new.db' AS other`,
+    `/* select */ VACUUM stock INTO '${folder}/copy.db'`,
+    'PRAGMA stock.journal_mode = WAL',
+    `SELECT load_extension('${folder}/x')`,
+  ]) {
+    await assert.rejects(ask(text), /Only a SELECT|more than one statement|not authorized/, text);
+  }
+  assert.deepEqual(state(), before);
+});
+
+test('rows are limited, and a mistake names what there is', async () => {
+  const { ask } = setUp();
+  const endless = await ask('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n', { limit: 3 });
+  assert.deepEqual([endless.rows, endless.truncated], [[[1], [2], [3]], true]);
+  await assert.rejects(ask('SELECT * FROM sales'), /The tables are: sales_2026_orders, .*stock.items/);
+  await assert.rejects(ask('SELECT price FROM prices'), /prices has sku, "Unit price", Since/);
+});
