@@ -1,4 +1,4 @@
-import { globSync } from 'node:fs';
+import { cpSync, globSync } from 'node:fs';
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
@@ -9,9 +9,16 @@ const workers = globSync('**/*.worker.ts', { cwd: 'src/main' }).map((file) => [
 ]);
 const tools = globSync('*/main.ts', { cwd: 'tools' }).map((file) => [`tools/${path.dirname(file)}`, `tools/${file}`]);
 
+// The character maps of East Asian PDFs are all that Yabby needs of pdfjs-dist.
+const cmaps = {
+  name: 'cmaps',
+  writeBundle: () => cpSync('node_modules/pdfjs-dist/cmaps', 'out/main/cmaps', { recursive: true }),
+};
+
 // Development dependencies are bundled, which starts quicker. `dependencies` ship native code or files of their own.
 export default defineConfig({
   main: {
+    plugins: [cmaps],
     build: {
       target: 'node20',
       rollupOptions: {

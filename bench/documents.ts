@@ -19,7 +19,10 @@ const HEADER = ['Order ID', 'Date', 'Region', 'Customer', 'Units', 'Revenue'];
 
 function sales(count) {
   let seed = 1;
-  const random = (below) => (seed = (seed * 48_271) % 2_147_483_647) % below;
+  const random = (below) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % below;
+  };
   const rows = Array.from({ length: count }, (_, at) => [
     `SO-${at}`,
     new Date(Date.UTC(2025, 0, 1 + random(700))).toISOString().slice(0, 10),
@@ -34,7 +37,9 @@ function sales(count) {
 /** The highest that any one process beneath this one has reached, in MiB. */
 function peakBeneath(pid) {
   try {
-    const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? []);
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
+    );
     const own = (child) => (/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child}/status`, 'utf8'))?.[1] ?? 0) / 1024;
     return Math.max(0, ...children.flatMap((child) => [own(child), peakBeneath(child)]));
   } catch (error) {
@@ -88,7 +93,10 @@ function writeSamples() {
 export async function benchDocuments() {
   const { folder, workbookTotal, csvTotal } = writeSamples();
   const claude = await startClaude({ strict: false });
-  const server = await startServer({ args: ['--folder', folder], env: cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url }) });
+  const server = await startServer({
+    args: ['--folder', folder],
+    env: cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url }),
+  });
   const stalls = [];
   const use = async (...rest) => {
     const measured = await call(claude, server, ...rest);
@@ -105,12 +113,30 @@ export async function benchDocuments() {
       analyses.push((await use('excel_analyzer', { path: 'sales.xlsx' }, workbookTotal)).ms);
     }
     const [load, analysis] = [median(loads), median(analyses)];
-    report(`100,000-row workbook, analysed (${(analysis / load).toFixed(2)}x the ${load.toFixed(0)} ms that SheetJS takes to load it)`, analysis, load * 1.5, 'ms');
-    report('The same, first page of read_file', (await use('read_file', { path: 'sales.xlsx' }, 'SO-0')).ms, load * 1.5, 'ms');
-    report('The same, a later page', (await use('read_file', { path: 'sales.xlsx', offset: 90_000 }, 'SO-90000')).ms, 50, 'ms');
+    report(
+      `100,000-row workbook, analysed (${(analysis / load).toFixed(2)}x the ${load.toFixed(0)} ms that SheetJS takes to load it)`,
+      analysis,
+      load * 1.5,
+      'ms',
+    );
+    report(
+      'The same, first page of read_file',
+      (await use('read_file', { path: 'sales.xlsx' }, 'SO-0')).ms,
+      load * 1.5,
+      'ms',
+    );
+    report(
+      'The same, a later page',
+      (await use('read_file', { path: 'sales.xlsx', offset: 90_000 }, 'SO-90000')).ms,
+      50,
+      'ms',
+    );
     for (const [name, input] of [
       ['excel_analyzer', { path: 'sales.csv' }],
-      ['sql_query', { paths: ['sales.csv'], query: 'SELECT sum(t) FROM (SELECT sum(Revenue) t FROM sales GROUP BY Customer)' }],
+      [
+        'sql_query',
+        { paths: ['sales.csv'], query: 'SELECT sum(t) FROM (SELECT sum(Revenue) t FROM sales GROUP BY Customer)' },
+      ],
     ]) {
       const { ms, peak } = await use(name, input, csvTotal);
       report(`Million-row CSV, peak memory of ${name} (${(ms / 1000).toFixed(1)} s)`, peak, 300, 'MiB');

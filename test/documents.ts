@@ -18,7 +18,13 @@ export function workbookOf(sheets, { merges = [], from1904 = false, bookType = '
 export const dateCell = (iso, z = 'yyyy-mm-dd') => ({ t: 'n', v: Date.parse(iso) / 86_400_000 + 25_569, z });
 
 export const zipOf = (parts) =>
-  Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, typeof part === 'string' ? strToU8(part) : part]))));
+  Buffer.from(
+    zipSync(
+      Object.fromEntries(
+        Object.entries(parts).map(([name, part]) => [name, typeof part === 'string' ? strToU8(part) : part]),
+      ),
+    ),
+  );
 
 /** A part's relationships, from `[kind, target]` pairs. Their ids are r0, r1 and so on. */
 export const linksTo = (...links) =>
@@ -29,7 +35,9 @@ export const wordOf = (body, parts = {}) =>
     '_rels/.rels': linksTo(['officeDocument', 'word/document.xml']),
     'word/document.xml': `<w:document><w:body>${body}</w:body></w:document>`,
     'word/_rels/document.xml.rels': linksTo(...Object.keys(parts).map((kind) => [kind, `${kind}.xml`])),
-    ...Object.fromEntries(Object.entries(parts).map(([kind, xml]) => [`word/${kind}.xml`, `<w:${kind}>${xml}</w:${kind}>`])),
+    ...Object.fromEntries(
+      Object.entries(parts).map(([kind, xml]) => [`word/${kind}.xml`, `<w:${kind}>${xml}</w:${kind}>`]),
+    ),
   });
 
 /** A PDF with one line of text on each page. An empty text makes a page with only a drawing. */
@@ -38,7 +46,9 @@ export function pdfOf(pages, { trailer = '', font = '/Subtype/Type1/BaseFont/Hel
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, at) => `${3 + at * 2} 0 R`).join(' ')}]>>`,
     ...pages.flatMap((text, at) => {
-      const drawn = text ? `BT /F 12 Tf 72 700 Td ${text.startsWith('<') ? text : `(${text})`} Tj ET` : '0 0 99 99 re f';
+      const drawn = text
+        ? `BT /F 12 Tf 72 700 Td ${text.startsWith('<') ? text : `(${text})`} Tj ET`
+        : '0 0 99 99 re f';
       return [
         `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents ${4 + at * 2} 0 R/Resources<</Font<</F<</Type/Font${font}>>>>>>>>`,
         `<</Length ${drawn.length}>>\nstream\n${drawn}\nendstream`,

@@ -22,7 +22,11 @@ test('a workbook shows its own rows and columns, with dates, formulas, errors an
     [],
     [dateCell('2026-03-04', 'd-mmm'), dateCell('2026-03-04T15:30:00Z', 'm/d/yy h:mm'), { t: 'n', v: 1.5, z: '[h]:mm' }],
     [{ t: 'n', v: 0.1 + 0.2, f: '0.1+0.2' }, { t: 'e', v: 7, f: '1/0' }, true],
-    [{ t: 'n', v: 0.07, z: '0%' }, { t: 'n', v: 42, z: '00000' }, { t: 'n', v: 9.5, z: '#,##0.00\\ [$€-407]' }],
+    [
+      { t: 'n', v: 0.07, z: '0%' },
+      { t: 'n', v: 42, z: '00000' },
+      { t: 'n', v: 9.5, z: '#,##0.00\\ [$€-407]' },
+    ],
   ];
   assert.equal(
     await read('plan.xlsx', workbookOf({ Plan: rows }, { merges: ['A1:C1'] })),
@@ -59,7 +63,8 @@ test('a formula that was never calculated is not shown as 0, and a web page save
 
 test('a Word document keeps its order, clause numbers, tables, tracked changes and comments', async () => {
   const clause = (depth) => `<w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="1"/></w:numPr>`;
-  const level = (depth, format, text) => `<w:lvl w:ilvl="${depth}"><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
+  const level = (depth, format, text) =>
+    `<w:lvl w:ilvl="${depth}"><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
   const body = [
     paragraph('Lease', '<w:pStyle w:val="berschrift1"/>'),
     ...[0, 1, 1, 0, 1].map((depth) => paragraph('Clause', clause(depth))),
@@ -81,36 +86,49 @@ test('slides come in the order that they are shown, with their notes', async () 
   const shape = (text, role) => `<p:sp><p:ph type="${role}"/><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sp>`;
   const deck = zipOf({
     '_rels/.rels': linksTo(['officeDocument', '/ppt/presentation.xml']),
-    'ppt/presentation.xml': '<p:presentation><p:sldIdLst><p:sldId id="9" r:id="r1"/><p:sldId r:id="r0" id="8"/></p:sldIdLst></p:presentation>',
+    'ppt/presentation.xml':
+      '<p:presentation><p:sldIdLst><p:sldId id="9" r:id="r1"/><p:sldId r:id="r0" id="8"/></p:sldIdLst></p:presentation>',
     'ppt/_rels/presentation.xml.rels': linksTo(['slide', 'slides/slide1.xml'], ['slide', 'slides/slide2.xml']),
     'ppt/slides/slide1.xml': `<p:sld show="0"><p:grpSp>${shape('Grouped', 'body')}</p:grpSp></p:sld>`,
     'ppt/slides/slide2.xml': `<p:sld>${shape('Opening', 'title')}</p:sld>`,
     'ppt/slides/_rels/slide2.xml.rels': linksTo(['notesSlide', '../notesSlides/n.xml']),
     'ppt/notesSlides/n.xml': `<p:notes>${shape('Speak slowly', 'body')}${shape('1', 'sldNum')}</p:notes>`,
   });
-  assert.equal(await read('deck.pptx', deck), '[Slide 1]\n# Opening\n[Notes] Speak slowly\n\n[Slide 2, hidden]\nGrouped');
+  assert.equal(
+    await read('deck.pptx', deck),
+    '[Slide 1]\n# Opening\n[Notes] Speak slowly\n\n[Slide 2, hidden]\nGrouped',
+  );
 });
 
 test('a PDF names its pages, and those that have no text', async () => {
-  assert.match(await read('a.pdf', pdfOf(['Invoice 17', ''])), /^\[Page 1 of 2\]\nInvoice 17\n\n\[Page 2 of 2\]\n.*no text/);
+  assert.match(
+    await read('a.pdf', pdfOf(['Invoice 17', ''])),
+    /^\[Page 1 of 2\]\nInvoice 17\n\n\[Page 2 of 2\]\n.*no text/,
+  );
 });
 
 test('a Chinese PDF is read though it does not carry its font', async () => {
-  const about = '/FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>';
+  const about =
+    '/FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>';
   const font = `/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light${about}>>]`;
   assert.match(await read('a.pdf', pdfOf(['<53D17968>'], { font })), /发票/);
 });
 
 test('a scanned, locked or corrupt file says so', async () => {
   const container = XLSX.CFB.utils.cfb_new();
-  for (const part of ['/EncryptionInfo', '/EncryptedPackage']) XLSX.CFB.utils.cfb_add(container, part, Buffer.alloc(64, 4));
+  for (const part of ['/EncryptionInfo', '/EncryptedPackage'])
+    XLSX.CFB.utils.cfb_add(container, part, Buffer.alloc(64, 4));
   const key = `<${'ab'.repeat(32)}>`;
   const book = workbookOf({ S: [['a', 1]] });
   const flipped = Buffer.from(book);
   flipped[book.indexOf('xl/worksheets/sheet1.xml') + 90] ^= 1;
   for (const [name, content, cause] of [
     ['scan.pdf', pdfOf(['']), /no text.*scanned/],
-    ['locked.pdf', pdfOf(['x'], { trailer: `/ID[${key}${key}]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>` }), /password/],
+    [
+      'locked.pdf',
+      pdfOf(['x'], { trailer: `/ID[${key}${key}]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>` }),
+      /password/,
+    ],
     ['locked.docx', XLSX.CFB.write(container, { type: 'buffer' }), /password/],
     ['cut.pdf', pdfOf(['x']).slice(0, 40), /corrupt/],
     ['cut.xlsx', book.subarray(0, 900), /corrupt/],

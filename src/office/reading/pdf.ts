@@ -1,4 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { getDocumentProxy } from 'unpdf';
 import { YabbyError } from '../../contract/errors.ts';
 import { LIMITS, locked, tooLarge } from './limits.ts';
@@ -26,7 +28,13 @@ async function annotations(page: Page): Promise<string[]> {
 }
 
 export async function pdfText(file: string): Promise<string> {
-  const pdf = await getDocumentProxy(new Uint8Array(await readFile(file)), { verbosity: 0 }).catch((error: Error) => {
+  // An East Asian PDF that does not carry its font has no text without these.
+  const cMapUrl = `${path.dirname(fileURLToPath(import.meta.resolve('#cmaps/LICENSE')))}/`;
+  const pdf = await getDocumentProxy(new Uint8Array(await readFile(file)), {
+    cMapUrl,
+    cMapPacked: true,
+    verbosity: 0,
+  }).catch((error: Error) => {
     throw error.name === 'PasswordException' ? locked(file) : error;
   });
   if (pdf.numPages > LIMITS.pdfPages) throw tooLarge(file, `has over ${LIMITS.pdfPages.toLocaleString('en')} pages`);

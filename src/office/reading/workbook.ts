@@ -49,8 +49,8 @@ function numberReader(format: string, from1904: boolean): (number: number) => Ce
 function cellReader(from1904: boolean): Sheet['cellOf'] {
   const readers = new Map<unknown, (number: number) => Cell>();
   return (stored) => {
-    if (stored?.v === undefined) return stored?.f ? `=${stored.f}` : stored?.t === 'e' ? (stored.w ?? '#ERROR') : '';
-    if (stored.t === 'e') return stored.w ?? XLSX.utils.format_cell(stored) ?? '#ERROR';
+    if (stored?.t === 'e') return XLSX.utils.format_cell(stored) || '#ERROR';
+    if (stored?.v === undefined || stored.t === 'z') return stored?.f ? `=${stored.f}` : '';
     if (stored.t === 'b') return stored.v ? 'TRUE' : 'FALSE';
     if (stored.v instanceof Date) return stored.v.toISOString().replace(/(T00:00:00)?\.\d+Z$/, '');
     if (typeof stored.v !== 'number') return String(stored.v);

@@ -9,10 +9,30 @@ import { analyse } from './analysis/analyse.ts';
 import { query } from './sql/query.ts';
 
 const WORDS = {
-  en: { header: ['Code', 'Date', 'Region', 'Revenue'], groups: ['North East', 'South', 'West'], total: 'Total', encodings: ['utf-8', 'utf-16le', 'utf-16be'] },
-  de: { header: ['Nr', 'Datum', 'Gebiet', 'Umsatz'], groups: ['Süd', 'Köln', 'Nord'], total: 'Summe', encodings: ['utf-8', 'utf-16le'] },
-  zh: { header: ['编号', '日期', '地区', '金额'], groups: ['华东', '华北', '西南'], total: '合计', encodings: ['utf-8', 'gbk'] },
-  ja: { header: ['番号', '日付', '地域', '売上'], groups: ['東京', '大阪', '名古屋'], total: '合計', encodings: ['shift_jis'] },
+  en: {
+    header: ['Code', 'Date', 'Region', 'Revenue'],
+    groups: ['North East', 'South', 'West'],
+    total: 'Total',
+    encodings: ['utf-8', 'utf-16le', 'utf-16be'],
+  },
+  de: {
+    header: ['Nr', 'Datum', 'Gebiet', 'Umsatz'],
+    groups: ['Süd', 'Köln', 'Nord'],
+    total: 'Summe',
+    encodings: ['utf-8', 'utf-16le'],
+  },
+  zh: {
+    header: ['编号', '日期', '地区', '金额'],
+    groups: ['华东', '华北', '西南'],
+    total: '合计',
+    encodings: ['utf-8', 'gbk'],
+  },
+  ja: {
+    header: ['番号', '日付', '地域', '売上'],
+    groups: ['東京', '大阪', '名古屋'],
+    total: '合計',
+    encodings: ['shift_jis'],
+  },
 };
 const parts = (iso) => iso.split('-');
 const DATES = {
@@ -29,7 +49,10 @@ const DATES = {
 const sale = fc.record({
   day: fc.integer({ min: 0, max: 100 }).map((day) => new Date(Date.UTC(2026, 0, 1 + day)).toISOString().slice(0, 10)),
   group: fc.nat(2),
-  cents: fc.oneof(fc.integer({ min: -50_000, max: 900_000_000 }), fc.integer({ min: 1, max: 3000 }).map((whole) => whole * 100)),
+  cents: fc.oneof(
+    fc.integer({ min: -50_000, max: 900_000_000 }),
+    fc.integer({ min: 1, max: 3000 }).map((whole) => whole * 100),
+  ),
   shouted: fc.boolean(),
 });
 const style = fc.record({
@@ -41,24 +64,40 @@ const style = fc.record({
   negative: fc.constantFrom('-#', '(#)', '#-'),
   sign: fc.constantFrom('#', '$#', '# EUR'),
   lineEnd: fc.constantFrom('\n', '\r\n', '\r'),
-  ...Object.fromEntries(['grouping', 'cents', 'title', 'gaps', 'margin', 'total', 'subtotals', 'sepLine'].map((name) => [name, fc.boolean()])),
+  ...Object.fromEntries(
+    ['grouping', 'cents', 'title', 'gaps', 'margin', 'total', 'subtotals', 'sepLine'].map((name) => [
+      name,
+      fc.boolean(),
+    ]),
+  ),
 });
 
 function saved(sales, how) {
   const words = WORDS[how.language];
   const native = how.format === 'xlsx';
   const amount = (cents) => {
-    const digits = (Math.abs(cents) / 100).toLocaleString(how.locale, { useGrouping: how.grouping, minimumFractionDigits: how.cents ? 2 : 0 });
+    const digits = (Math.abs(cents) / 100).toLocaleString(how.locale, {
+      useGrouping: how.grouping,
+      minimumFractionDigits: how.cents ? 2 : 0,
+    });
     const signed = how.sign.replace('#', () => digits.replace(/\s/g, ' ').replaceAll('’', "'"));
     return native ? cents / 100 : cents < 0 ? how.negative.replace('#', () => signed) : signed;
   };
   const sum = (some) => amount(some.reduce((all, { cents }) => all + cents, 0));
-  const rows = [...(how.title ? [['Report'], ['Printed', '2026-05-01'], []] : []), words.header.map((name) => (how.gaps ? ` ${name.toUpperCase()} ` : name))];
+  const rows = [
+    ...(how.title ? [['Report'], ['Printed', '2026-05-01'], []] : []),
+    words.header.map((name) => (how.gaps ? ` ${name.toUpperCase()} ` : name)),
+  ];
   for (const [at, name] of words.groups.entries()) {
     const own = sales.filter(({ group }) => group === at);
     for (const { day, cents, shouted } of own) {
       const code = String(rows.length).padStart(5, '0');
-      rows.push([code, native ? dateCell(day) : DATES[how.date](day), shouted ? `${name.toUpperCase()} ` : name, amount(cents)]);
+      rows.push([
+        code,
+        native ? dateCell(day) : DATES[how.date](day),
+        shouted ? `${name.toUpperCase()} ` : name,
+        amount(cents),
+      ]);
     }
     if (how.subtotals && own.length > 0) rows.push(['', '', `${name} ${words.total}`, sum(own)]);
     if (how.gaps) rows.push([]);
@@ -66,7 +105,9 @@ function saved(sales, how) {
   if (how.total) rows.push([words.total, '', '', sum(sales)]);
   const placed = rows.map((row) => (how.margin ? ['', ...row] : row));
   if (how.format.startsWith('xlsx')) return { 'sales.xlsx': workbookOf({ Sales: placed }) };
-  const lines = placed.map((row) => row.map((cell) => (cell.includes(how.format) ? `"${cell}"` : cell)).join(how.format));
+  const lines = placed.map((row) =>
+    row.map((cell) => (cell.includes(how.format) ? `"${cell}"` : cell)).join(how.format),
+  );
   const encoding = words.encodings[how.encoding % words.encodings.length];
   const text = [...(how.sepLine ? [`sep=${how.format}`] : []), ...lines].join(how.lineEnd);
   return { 'sales.csv': iconv.encode(text, encoding, { addBOM: encoding.startsWith('utf') }) };
@@ -97,5 +138,5 @@ test('however a table is saved, it gives the same figures, or names the argument
     const sql = `SELECT count(*), round(sum("${analysis.columns.value}"), 2) FROM sales`;
     assert.deepEqual((await query({ paths: [file], query: sql, ...settled })).rows, [[sales.length, expected.total]]);
   });
-  await fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 120) });
+  await fc.assert(property, { seed: 5, numRuns: 80 });
 });

@@ -58,13 +58,12 @@ function findHeader(lines: Line[], isData: (line: Line) => boolean): Line | unde
     const end = rest.findIndex((next, at) => !isData(next) && next.row > (rest[at - 1] ?? line).row + 1);
     return end < 0 ? rest.length : end;
   };
-  const firstData = lines.findIndex(isData);
-  if (firstData < 0) return lines[0];
+  if (!lines.some(isData)) return lines[0];
   // Export details above a table can look like a row or two of data, but an empty row follows them.
   const candidates = lines.slice(0, HEADER_WITHIN).filter((line, at) => {
     if (isData(line)) return false;
-    const afterDetails = lines.slice(0, at).filter(isData).length <= 2 && line.row > (lines[at - 1]?.row ?? 0) + 1;
-    return at < firstData || (afterDetails && runAfter(line) > at);
+    const details = lines.slice(0, at).filter(isData).length;
+    return details === 0 || (details <= 2 && line.row > (lines[at - 1]?.row ?? 0) + 1 && runAfter(line) > details);
   });
   const worth = (line: Line) => new Set(line.cells.filter((cell) => !/^(empty|missing)$/.test(roleOf(cell)))).size;
   return candidates.sort(
@@ -119,10 +118,13 @@ export async function findLayout(grid: Grid, headerRow?: number): Promise<Layout
     ) &&
     (filled(line) > 1 || line.cells.some(isUnitsLabel));
   const subheader = below && isSubheader(below) ? below : undefined;
-  const secondNames = subheader?.cells.map((cell) => (isUnitsLabel(cell) || roleOf(cell) === 'missing' ? '' : cell));
-  const names = secondNames?.some(isFilled)
-    ? joinNames(header.cells, secondNames)
-    : joinNames(above && filled(above) > 1 ? above.cells : [], header.cells);
+  const hasNames = subheader?.cells.some(
+    (cell) => roleOf(cell) === 'text' && !isUnitsLabel(cell) && !header.cells.includes(cell),
+  );
+  const names =
+    subheader && hasNames
+      ? joinNames(header.cells, subheader.cells)
+      : joinNames(above && filled(above) > 1 ? above.cells : [], header.cells);
   return { header, subheader, names, firstRow: (subheader ?? header).row + 1, valueColumns };
 }
 

@@ -24,14 +24,28 @@ test('numbers are read as people write them', () => {
   })) {
     assert.equal(onlyReading(readNumber(text).readings), number, text);
   }
-  for (const text of ['1,2,3', '12 34', '1-2', '(5', '5 Main', 'about 5', '1.2.3', '--5']) assert.equal(readNumber(text), undefined, text);
+  for (const text of ['1,2,3', '12 34', '1-2', '(5', '5 Main', 'about 5', '1.2.3', '--5'])
+    assert.equal(readNumber(text), undefined, text);
 });
 
 test('dates are read as people write them', () => {
-  const spellings = ['2026/3/4', '2026.03.04', '4.3.2026', '04.03.26', '2026年3月4日 星期三', '2026년 3월 4일', '4-Mar-26', 'Wed, 4 March 2026', 'March 4th, 2026', '4. März 2026', '4 de marzo de 2026'];
+  const spellings = [
+    '2026/3/4',
+    '2026.03.04',
+    '4.3.2026',
+    '04.03.26',
+    '2026年3月4日 星期三',
+    '2026년 3월 4일',
+    '4-Mar-26',
+    'Wed, 4 March 2026',
+    'March 4th, 2026',
+    '4. März 2026',
+    '4 de marzo de 2026',
+  ];
   for (const text of spellings) assert.equal(onlyReading(readDate(text).readings), '2026-03-04', text);
   for (const text of ['2026-03-04T23:30:00-08:00', '2026-03-04 11:30 PM', '2026年3月4日下午11:30'])
     assert.equal(onlyReading(readDate(text).readings), '2026-03-04T23:30:00', text);
   assert.deepEqual(Object.keys(readDate('14/03/26').readings), ['dmy', 'ymd']);
-  for (const text of ['2026-02-30', '13/13/2026', '1.2.3', '12:30', 'Model 2026']) assert.equal(readDate(text), undefined, text);
+  for (const text of ['2026-02-30', '13/13/2026', '1.2.3', '12:30', 'Model 2026'])
+    assert.equal(readDate(text), undefined, text);
 });

@@ -16,6 +16,8 @@ export interface Table {
   grid: Grid;
   headerRow: number | null;
   columns: Column[];
+  /** Before totals and other currencies are left out. */
+  mostRows: number;
   /** Says so if a column of currencies names several and none was chosen. */
   mixedCurrencies?: string;
   /** Visits every row of data, and returns what was left out or assumed, for the table and for the columns `used`. */
@@ -98,6 +100,7 @@ export async function readTable(grid: Grid, options: ReadOptions = {}): Promise<
     grid,
     headerRow: layout.header?.row ?? null,
     columns,
+    mostRows: rowCount,
     mixedCurrencies: chosen ? undefined : currency.mixed,
     async scan(visit, used = columns) {
       const remarks = new Remarks();

@@ -29,10 +29,8 @@ export const NAMES = {
   money: naming('profit|income|costs?|spend|spent|expenses?|paid|payment|salary|kosten|gewinn', '利润|成本|费用|支出'),
   quantity: naming('units|quantity|qty|count|sold|hours|menge|anzahl|quantité|cantidad', '数量|销量'),
   /** Numbers whose sum means nothing. */
-  rate: naming(
-    'price|rate|ratio|percent|pct|average|avg|per|each|unit|age|rating|balance|\\w*preis|prix|precio',
-    '%|单价|単価|价格|率|余额|年龄|年齢',
-  ),
+  price: naming('price|unit.?cost|\\w*preis|prix|precio', '单价|単価|价格'),
+  rate: naming('rate|ratio|percent|pct|average|avg|per|each|age|rating|balance', '%|率|余额|年龄|年齢'),
   currency: naming('^(?:currency(?:.code)?|ccy|curr?|währung|devise|moneda)$', '^(?:币种|货币|通貨)$'),
 };
 

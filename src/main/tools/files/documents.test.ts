@@ -22,7 +22,9 @@ test('a long workbook is parsed once for all its pages, and again when it change
 });
 
 test('a document is known by its content, and a CSV file stays text that can be edited', async (t) => {
-  const yabby = await startYabby(t, { files: { download: pdfOf(['Invoice 17']), 'bad.docx': 'x', 'a.csv': 'a;"b"\r\n1,50;007\r\n' } });
+  const yabby = await startYabby(t, {
+    files: { download: pdfOf(['Invoice 17']), 'bad.docx': 'x', 'a.csv': 'a;"b"\r\n1,50;007\r\n' },
+  });
   assert.match((await yabby.use('read_file', { path: 'download' })).output, /Invoice 17/);
   assert.match((await yabby.use('read_file', { path: 'bad.docx' })).output, /bad\.docx is corrupt/);
   assert.equal((await yabby.use('read_file', { path: 'a.csv' })).output, 'a;"b"\r\n1,50;007\r\n');
@@ -33,7 +35,10 @@ test('a document is known by its content, and a CSV file stays text that can be 
 test('tables are analysed and queried without asking, but only in granted folders', async (t) => {
   const yabby = await startYabby(t, { files: { 'sales.csv': 'Region,Sales\nNorth,0.1\nSouth,0.2\n' } });
   const analysis = await yabby.use('excel_analyzer', { path: 'sales.csv' });
-  assert.deepEqual([JSON.parse(analysis.output).total, analysis.summary, analysis.approvals], [0.3, '2 rows, Sales 0.3', []]);
+  assert.deepEqual(
+    [JSON.parse(analysis.output).total, analysis.summary, analysis.approvals],
+    [0.3, '2 rows, Sales 0.3', []],
+  );
 
   // Still open, so that its only row is in the write-ahead log.
   const database = new Database(yabby.path('staff.db'));

@@ -6,31 +6,46 @@ import { dateCell, workbookOf } from '../../../../test/documents.ts';
 import { temporaryFolder } from '../../../../test/temporary.ts';
 import { analyse } from './analyse.ts';
 
-const of = (content, options, name = 't.csv') => analyse({ path: path.join(temporaryFolder({ [name]: content }), name), ...options });
+const of = (content, options, name = 't.csv') =>
+  analyse({ path: path.join(temporaryFolder({ [name]: content }), name), ...options });
 const ofBook = (sheets, layout, options) => of(workbookOf(sheets, layout), options, 't.xlsx');
 const day = (after) => new Date(Date.UTC(2026, 2, 2 + after)).toISOString().slice(0, 10);
-const daily = (count, amount) => `Date,Region,Revenue\n${Array.from({ length: count }, (_, at) => `${day(at)},North,${amount(at)}`).join('\n')}`;
+const daily = (count, amount) =>
+  `Date,Region,Revenue\n${Array.from({ length: count }, (_, at) => `${day(at)},North,${amount(at)}`).join('\n')}`;
 const notesOf = ({ notes }) => notes.join('\n');
 
 test('with only a path it finds the columns, and adds up to the cent', async () => {
-  const result = await of('Order No,Day,Note,Region,Unit price,Qty,Sales\n7,2026-03-02,a,N,0.1,1,0.1\n8,2026-03-03,b,S,0.1,2,0.2\n9,2026-03-03,c,S,1,3,1000000000000.01');
+  const result = await of(
+    'Order No,Day,Note,Region,Unit price,Qty,Sales\n7,2026-03-02,a,N,0.1,1,0.1\n8,2026-03-03,b,S,0.1,2,0.2\n9,2026-03-03,c,S,1,3,1000000000000.01',
+  );
   assert.deepEqual([result.columns.value, result.columns.date, result.columns.group], ['Sales', 'Day', 'Region']);
   assert.equal(result.total, 1_000_000_000_000.31);
   assert.deepEqual(result.other_totals, { Qty: 6 });
-  assert.deepEqual(result.top_groups.map(({ group, total }) => [group, total]), [['S', 1_000_000_000_000.21], ['N', 0.1]]);
+  assert.deepEqual(
+    result.top_groups.map(({ group, total }) => [group, total]),
+    [
+      ['S', 1_000_000_000_000.21],
+      ['N', 0.1],
+    ],
+  );
   assert.equal((await of('A,B\nx,0.0001\ny,0.0002\nz,1e-7')).total, 0.0003001);
 });
 
 test('columns can be chosen by name or letter, and a wrong name lists the right ones', async () => {
   const table = 'Region,Product,Units,Revenue\nN,Tea,2,10\nS,Tea,3,20';
-  assert.deepEqual((await of(table, { value: ' units', group: 'B' })).top_groups, [{ group: 'Tea', total: 5, rows: 2, percent: 100 }]);
+  assert.deepEqual((await of(table, { value: ' units', group: 'B' })).top_groups, [
+    { group: 'Tea', total: 5, rows: 2, percent: 100 },
+  ]);
   await assert.rejects(of(table, { value: 'Profit' }), /no column "Profit". It has "Region", "Product"/);
   await assert.rejects(of(table, { value: 'Region' }), /does not hold numbers, but text such as "N"/);
 });
 
 test('an unfinished period is set against as many days of the one before', async () => {
   const whole = await of(daily(14, (at) => (at < 7 ? 100 : 110)));
-  assert.deepEqual([whole.period, whole.growth.percent, whole.growth.whole_periods, whole.notes], ['week', 10, true, []]);
+  assert.deepEqual(
+    [whole.period, whole.growth.percent, whole.growth.whole_periods, whole.notes],
+    ['week', 10, true, []],
+  );
   const cut = await of(daily(17, (at) => (at < 7 ? 100 : 110)));
   assert.deepEqual([cut.growth.previous_period, cut.growth.percent], ['2026-03-09 to 2026-03-11', 0]);
   assert.deepEqual([cut.periods.at(-1).incomplete, cut.growth_of_last_complete_period.percent], [true, 10]);
@@ -47,8 +62,19 @@ test('a working week, and a month that has one date, are complete', async () => 
   assert.equal((await of('Year,Sales\n2024,100\n2025,150')).growth.percent, 50);
 });
 
+test('weekly figures and periods across the top give growth too', async () => {
+  const weeks = await of(`Week,Sales\n${[0, 7, 14].map((after) => `${day(after)},${after + 3}`).join('\n')}`);
+  assert.deepEqual([weeks.growth.percent, weeks.notes], [70, []]);
+  const across = await of('Region,Jan 2026,Feb 2026\nNorth,10,30\nSouth,30,20\nTotal,40,50');
+  assert.deepEqual([across.columns.value, across.growth.period, across.growth.percent], ['Feb 2026', '2026-02', 25]);
+});
+
 test("anomalies carry the sheet's own row number and a reason, and ordinary spread is none", async () => {
-  const rows = Array.from({ length: 40 }, (_, at) => [dateCell(day(at)), at % 2 ? 'Big' : 'Small', (at % 2 ? 5000 : 50) + at]);
+  const rows = Array.from({ length: 40 }, (_, at) => [
+    dateCell(day(at)),
+    at % 2 ? 'Big' : 'Small',
+    (at % 2 ? 5000 : 50) + at,
+  ]);
   assert.equal((await ofBook({ S: [['Date', 'Store', 'Sales'], ...rows] })).anomaly_count, 0);
   rows[4][2] = 900;
   rows[9][2] = -40;
@@ -58,13 +84,19 @@ test("anomalies carry the sheet's own row number and a reason, and ordinary spre
   const { anomalies, to } = await ofBook({ S: [['Title'], [], ['Date', 'Store', 'Sales'], ...rows] });
   const reasons = Object.fromEntries(anomalies.map(({ row, reason }) => [row, reason]));
   assert.deepEqual(Object.keys(reasons), ['8', '13', '16', '24', '35']);
-  assert.match(Object.values(reasons).join('\n'), /times the median of its group.*\nNegative.*\n.*no number.*\n.*2062-03-22.*\n.*same as row 34/);
+  assert.match(
+    Object.values(reasons).join('\n'),
+    /times the median of its group.*\nNegative.*\n.*no number.*\n.*2062-03-22.*\n.*same as row 34/,
+  );
   assert.equal(to, day(39));
 });
 
 test('what is ambiguous is named, with the argument that settles it', async () => {
   const dates = 'Date,Sales\n03/04/2026,1\n05/04/2026,2';
-  await assert.rejects(of(dates), /"03\/04\/2026" in row 2 of "Date" may be 2026-04-03 \(date_order: "dmy"\) or 2026-03-04/);
+  await assert.rejects(
+    of(dates),
+    /"03\/04\/2026" in row 2 of "Date" may be 2026-04-03 \(date_order: "dmy"\) or 2026-03-04/,
+  );
   assert.equal((await of(dates, { date_order: 'mdy' })).to, '2026-05-04');
   assert.equal((await of(`${dates}\n13/04/2026,3`)).from, '2026-04-03');
   await assert.rejects(of(`${dates}\n13/04/2026,3\n04/14/2026,4`), /date_order/);
@@ -75,7 +107,16 @@ test('what is ambiguous is named, with the argument that settles it', async () =
   assert.equal((await of(`${numbers}\nc;0.5`)).total, 2134.5);
 
   const euros = { t: 'n', v: 7, z: '0.00 [$€-407]' };
-  await assert.rejects(ofBook({ S: [['Name', 'Sales'], ['a', '$5'], ['b', euros]] }), /mixes the currencies \$ \(row 2\) and € \(row 3\)/);
+  await assert.rejects(
+    ofBook({
+      S: [
+        ['Name', 'Sales'],
+        ['a', '$5'],
+        ['b', euros],
+      ],
+    }),
+    /mixes the currencies \$ \(row 2\) and € \(row 3\)/,
+  );
   for (const mixed of ['Name,Sales\na,$5\nb,7 €\nc,EUR 1', 'Name,Sales,Currency\na,5,USD\nb,7,EUR\nc,1,eur']) {
     await assert.rejects(of(mixed), /Give currency/);
     const { total, notes } = await of(mixed, { currency: 'EUR' });
@@ -85,7 +126,12 @@ test('what is ambiguous is named, with the argument that settles it', async () =
 
 test('rows that sum up others are left out and named, and data that looks like them is kept', async () => {
   const head = 'Date,Customer,Sales\n2026-03-02,Total,10\n2026-03-03,Total Care,25\n2026-03-04,Acme,40\n';
-  for (const foot of [',,75', 'Yhteensä,,75', 'TOTAL:,,75\nVAT,,15\nAverage,,25', '\nRegion,Manager,Target\nN,Kim,500']) {
+  for (const foot of [
+    ',,75',
+    'Yhteensä,,75',
+    'TOTAL:,,75\nVAT,,15\nAverage,,25',
+    '\nRegion,Manager,Target\nN,Kim,500',
+  ]) {
     const result = await of(head + foot);
     assert.equal(result.total, 75, foot);
     assert.match(notesOf(result), /Left out.*rows? [56]/);
@@ -112,13 +158,36 @@ test('the header is found under details, over units, in two rows, or not at all'
 });
 
 test('a name merged over rows belongs to each, but a merged number counts once', async () => {
-  const rows = [['Region', 'Product', 'Sales'], ['North', 'Tea', 10], [null, 'Mug', null], [null, 'Pot', 5], ['South', 'Tea', 1]];
+  const rows = [
+    ['Region', 'Product', 'Sales'],
+    ['North', 'Tea', 10],
+    [null, 'Mug', null],
+    [null, 'Pot', 5],
+    ['South', 'Tea', 1],
+  ];
   const { top_groups } = await ofBook({ S: rows }, { merges: ['A2:A4', 'C2:C3'] });
-  assert.deepEqual(top_groups.map(({ group, total }) => [group, total]), [['North', 15], ['South', 1]]);
+  assert.deepEqual(
+    top_groups.map(({ group, total }) => [group, total]),
+    [
+      ['North', 15],
+      ['South', 1],
+    ],
+  );
 });
 
 test('of several sheets it takes the longest with numbers, and names the others', async () => {
-  const sheets = { Notes: [['a'], ['b'], ['c'], ['d']], Old: [['N', 'Sales'], ['a', 9]], New: [['N', 'Sales'], ['a', 1], ['b', 2]] };
+  const sheets = {
+    Notes: [['a'], ['b'], ['c'], ['d']],
+    Old: [
+      ['N', 'Sales'],
+      ['a', 9],
+    ],
+    New: [
+      ['N', 'Sales'],
+      ['a', 1],
+      ['b', 2],
+    ],
+  };
   const result = await ofBook(sheets);
   assert.deepEqual([result.sheet, result.total], ['New', 3]);
   assert.match(notesOf(result), /not counted: "Notes", "Old"/);
@@ -128,7 +197,10 @@ test('of several sheets it takes the longest with numbers, and names the others'
 test('a table that cannot be read rightly gives no figure', async () => {
   await assert.rejects(of('Name,Sales\na,1,200.50\nb,2,300.00\nc,5'), /more cells than the header in row 1: rows 2, 3/);
   await assert.rejects(of('Name,Sales\na,1\n"b,2\nc,3'), /Row 3 .* quotation mark/);
-  await assert.rejects(of('Name,Units,Revenue\na,1,=B2*5\nb,2,=B3*5'), /"Revenue" holds only errors, or formulas with no saved value/);
+  await assert.rejects(
+    of('Name,Units,Revenue\na,1,=B2*5\nb,2,=B3*5'),
+    /"Revenue" holds only errors, or formulas with no saved value/,
+  );
   await assert.rejects(of('Name,Weight\na,5 kg\nb,700 g'), /mixes the units kg \(row 2\) and g \(row 3\)/);
 });
 

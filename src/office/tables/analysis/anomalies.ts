@@ -1,3 +1,4 @@
+import type { Entries } from './entries.ts';
 import { isoOf } from './periods.ts';
 
 const FEWEST_TO_JUDGE = 5;
@@ -7,7 +8,7 @@ const FENCE = 2.5;
 const RARE = 0.2;
 const STRAY_DAYS = 180;
 
-export interface Anomaly {
+interface Anomaly {
   row: number;
   value: number | string | null;
   group?: string;
@@ -16,16 +17,7 @@ export interface Anomaly {
   weight: number;
 }
 
-/** What is kept of each row, in columns, so that a million rows take little room. NaN is no value or no date. */
-export interface Entries {
-  rows: number[];
-  values: number[];
-  days: number[];
-  groups: number[];
-  fingerprints: number[];
-}
-
-const quantile = (sorted: Float64Array, share: number) =>
+const quantile = (sorted: Float64Array | Float32Array, share: number) =>
   sorted[share > 0.5 ? Math.floor(share * (sorted.length - 1)) : Math.ceil(share * (sorted.length - 1))] ?? 0;
 
 function medianOf(sorted: Float64Array): number {
@@ -34,8 +26,8 @@ function medianOf(sorted: Float64Array): number {
 }
 
 /** Amounts are skewed, so the upper fence is set on their ratios. */
-function fencesOf(sizes: number[]) {
-  const sorted = Float64Array.from(sizes).sort();
+function fencesOf(sizes: Float64Array) {
+  const sorted = sizes.sort();
   const median = medianOf(sorted);
   const spread = quantile(sorted, 0.9) / median;
   return {
@@ -45,11 +37,40 @@ function fencesOf(sizes: number[]) {
   };
 }
 
+/** The fences of each group that is large enough for its own, and those of all rows. */
+function fencesIn({ values, groups, groupNames }: Entries, sign: number) {
+  const counts = new Uint32Array(Math.max(1, groupNames.length));
+  const eachSize = (take: (size: number, group: number) => void) => {
+    for (let at = 0; at < values.length; at++)
+      if ((values[at] ?? 0) * sign > 0) take((values[at] ?? 0) * sign, groups[at] ?? 0);
+  };
+  eachSize((_, group) => {
+    counts[group] = (counts[group] ?? 0) + 1;
+  });
+  // Each group gets a stretch of one array.
+  let size = 0;
+  const ends = counts.map((count) => {
+    size += count;
+    return size - count;
+  });
+  const sizes = new Float64Array(size);
+  eachSize((each, group) => {
+    sizes[ends[group] ?? 0] = each;
+    ends[group] = (ends[group] ?? 0) + 1;
+  });
+  const ofGroups = Array.from(counts, (count, group) =>
+    count >= FEWEST_IN_GROUP && counts.length > 1
+      ? fencesOf(sizes.subarray((ends[group] ?? 0) - count, ends[group]))
+      : undefined,
+  );
+  return { ofGroups, overall: size >= FEWEST_TO_JUDGE ? fencesOf(sizes) : undefined };
+}
+
 /** The days outside which a date is more likely mistyped than meant. */
 export function usualDays({ days }: Entries): [number, number] {
-  const sorted = Float64Array.from(days)
-    .filter((day) => !Number.isNaN(day))
-    .sort();
+  // NaN sorts last.
+  const all = days.toSorted();
+  const sorted = all.subarray(0, all.findLastIndex((day) => !Number.isNaN(day)) + 1);
   const [early, late] = [quantile(sorted, 0.02), quantile(sorted, 0.98)];
   const margin = sorted.length < FEWEST_IN_GROUP ? Number.POSITIVE_INFINITY : Math.max(STRAY_DAYS, late - early);
   return [early - margin, late + margin];
@@ -57,11 +78,7 @@ export function usualDays({ days }: Entries): [number, number] {
 
 /** Each row whose fingerprint was seen before, with the place of the first. */
 function* repeats({ fingerprints }: Entries): Generator<[at: number, first: number]> {
-  const twice = new Set(
-    Float64Array.from(fingerprints)
-      .sort()
-      .filter((each, at, all) => each === all[at - 1]),
-  );
+  const twice = new Set(fingerprints.toSorted().filter((each, at, all) => each === all[at - 1]));
   // Where many rows are alike, being alike is no sign of a mistake.
   if (twice.size > Math.max(3, fingerprints.length / 20)) return;
   const firsts = new Map<number, number>();
@@ -72,19 +89,15 @@ function* repeats({ fingerprints }: Entries): Generator<[at: number, first: numb
   }
 }
 
-export function* anomaliesIn(entries: Entries, groupNames: string[], hasDates: boolean): Generator<Anomaly> {
-  const { rows, values, days, groups } = entries;
+function* anomaliesIn(entries: Entries): Generator<Anomaly> {
+  const { rows, values, days, groups, groupNames } = entries;
   const count = (sign: number) => values.reduce((all, value) => all + Number(Math.sign(value) === sign), 0);
   const [positive, negative] = [count(1), count(-1)];
   const usualSign = negative > positive ? -1 : 1;
   const otherSignIsRare =
     Math.min(positive, negative) <= Math.max(1, (positive + negative) * RARE) && positive + negative > 3;
 
-  const sizes = groupNames.map((): number[] => []);
-  for (const [at, value] of values.entries())
-    if (value * usualSign > 0) sizes[groups[at] ?? 0]?.push(value * usualSign);
-  const ofGroups = sizes.map((own) => (own.length >= FEWEST_IN_GROUP && sizes.length > 1 ? fencesOf(own) : undefined));
-  const overall = Math.max(positive, negative) >= FEWEST_TO_JUDGE ? fencesOf(sizes.flat()) : undefined;
+  const { ofGroups, overall } = fencesIn(entries, usualSign);
   const [earliest, latest] = usualDays(entries);
   const anomaly = (at: number, reason: string, weight: number): Anomaly => ({
     row: rows[at] ?? 0,
@@ -111,7 +124,8 @@ export function* anomaliesIn(entries: Entries, groupNames: string[], hasDates: b
         ? anomaly(at, `${Number(ratio.toFixed(1))} times ${against}`, 2 + ratio)
         : anomaly(at, `Only ${Number((ratio * 100).toPrecision(2))}% of ${against}`, 3 - ratio);
     }
-    if (hasDates && Number.isNaN(day)) yield anomaly(at, 'It has no date, so it is in the total but in no period', 3);
+    if (days.length > 0 && Number.isNaN(day))
+      yield anomaly(at, 'It has no date, so it is in the total but in no period', 3);
     if (day < earliest || day > latest)
       yield anomaly(at, `Its date, ${isoOf(day)}, is far from all others, so it is in the total but in no period`, 50);
   }
@@ -119,16 +133,12 @@ export function* anomaliesIn(entries: Entries, groupNames: string[], hasDates: b
     yield anomaly(at, `The same as row ${rows[first]} in every column. Both are counted`, 5);
 }
 
-/** 53 bits of a row's values. */
-export function fingerprintOf(values: unknown[]): number {
-  let [high, low] = [0x9e3779b9, 0x811c9dc5];
-  for (const value of values) {
-    const text = String(value);
-    for (let at = 0; at <= text.length; at++) {
-      const code = at < text.length ? text.charCodeAt(at) : 0xffff;
-      high = Math.imul(high ^ code, 0x85ebca6b) ^ (high >>> 15);
-      low = Math.imul(low ^ code, 0x01000193);
-    }
+export function gravestAnomalies(entries: Entries, top: number) {
+  let [kept, count]: [Anomaly[], number] = [[], 0];
+  const cut = () => kept.sort((one, other) => other.weight - one.weight || one.row - other.row).slice(0, top);
+  for (const anomaly of anomaliesIn(entries)) {
+    count++;
+    if (kept.push(anomaly) > 1000) kept = cut();
   }
-  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  return { anomaly_count: count, anomalies: cut().map(({ weight: _, ...shown }) => shown) };
 }

@@ -1,9 +1,12 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Column, ReadOptions } from '../columns.ts';
+import { onlyReading } from '../conventions.ts';
+import { readDate } from '../dates.ts';
 import { openGrids, titleOf } from '../grid.ts';
 import { isMoney } from '../numbers.ts';
 import { letterOf, readTable, type Table } from '../table.ts';
 import { GROUP_NAMES, NAMES, nameKey, namesMeasure } from '../words.ts';
+import { dayOf } from './periods.ts';
 
 export interface Wanted extends ReadOptions {
   path: string;
@@ -77,7 +80,13 @@ const holdsYears = ({ kind, survey }: Column) =>
 export const addsUp = (column: Column) =>
   column.kind === 'number' &&
   column.unit !== '%' &&
-  ![NAMES.code, NAMES.year, NAMES.calendar, NAMES.rate].some((names) => names(column.name));
+  ![NAMES.code, NAMES.year, NAMES.calendar, NAMES.price, NAMES.rate].some((names) => names(column.name));
+
+/** The first day of the period that a column is named after, if it is. */
+export function dayNamedBy({ name }: Column): number | undefined {
+  const iso = onlyReading(readDate(name.replace(/^(?:FY ?)?(\d{4})年?$/, '$1-01'))?.readings ?? {});
+  return iso === undefined ? undefined : dayOf(iso);
+}
 
 /** Of columns that rank alike, the first. */
 function best(columns: Column[], rank: (column: Column) => number): Column | undefined {
@@ -86,10 +95,13 @@ function best(columns: Column[], rank: (column: Column) => number): Column | und
 
 function valueRank(column: Column): number {
   const { name, unit, survey } = column;
-  if (!addsUp(column)) return NAMES.rate(name) ? -1 : -2;
+  if (!addsUp(column)) return NAMES.price(name) || NAMES.rate(name) ? -1 : -2;
   const money = isMoney(unit) || !survey.whole;
   if (/(?<![a-z])(tax|vat|discount|target|budget|mwst)(?![a-z])|税额|目标/i.test(name)) return 0.5;
   if (NAMES.quantity(name)) return 2;
+  const day = dayNamedBy(column);
+  // The latest of such columns wins.
+  if (day !== undefined) return 3 + day / 1e6;
   return (NAMES.takings(name) ? 8 : NAMES.amount(name) ? 6 : NAMES.money(name) ? 4 : money ? 2 : 0) + (money ? 1 : 0);
 }
 

@@ -1,28 +1,34 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
 import { difference, ExactSum } from '../exact-sum.ts';
+import type { Tally } from './entries.ts';
 import { endOf, grainOf, isoOf, labelOf, type Period, periodFor, startOf, stepsBetween, weekdayOf } from './periods.ts';
 
 const PERIODS_SHOWN = 14;
 const ORDER: Period[] = ['day', 'week', 'month', 'quarter', 'year'];
 
-export interface Tally {
-  sum: ExactSum;
-  rows: number;
-}
-
 export const percentOf = (part: number, whole: number) =>
   whole === 0 ? null : Math.round((part / Math.abs(whole)) * 10_000) / 100 + 0;
 
-/** The first and last days that the data can be taken to cover. A business that is shut at weekends misses nothing then. */
-function coverage(days: number[], grain: Period): [number, number] {
-  let [from, to] = [days[0] ?? 0, days.at(-1) ?? 0];
-  if (grain !== 'day') return [startOf(grain, from), endOf(grain, to)];
+/**
+ * The first and last days that the data can be taken to cover. Nothing is missing from a period if its edge is nearer
+ * than the usual gap between dates, or if only a weekend lies between and the data has no weekends.
+ */
+function coverage(days: number[], grain: Period, period: Period): [number, number] {
+  const [first, last] = [days[0] ?? 0, days.at(-1) ?? 0];
+  if (grain !== 'day' && grain !== 'week') return [startOf(grain, first), endOf(grain, last)];
+  const gaps = days
+    .slice(1)
+    .map((day, at) => day - (days[at] ?? day))
+    .sort((one, other) => one - other);
+  const gap = grain === 'week' ? 7 : gaps.length < 4 ? 1 : Math.min(7, gaps[gaps.length >> 1] ?? 1);
   const open = new Set(days.map(weekdayOf));
-  const shut = (day: number) => to - from >= 7 && weekdayOf(day) >= 5 && !open.has(weekdayOf(day));
-  while (shut(to + 1)) to++;
-  while (shut(from - 1)) from--;
-  return [from, to];
+  const shut = (day: number) => last - first >= 7 && weekdayOf(day) >= 5 && !open.has(weekdayOf(day));
+  const reach = (day: number, edge: number) => {
+    const missing = Array.from({ length: Math.abs(edge - day) }, (_, at) => edge - at * Math.sign(edge - day));
+    return missing.length < gap || missing.every(shut) ? edge : day;
+  };
+  return [reach(first, startOf(period, first)), reach(last, endOf(period, last))];
 }
 
 /** Totals by period, and the last period against the one before. An unfinished one is set against as many days. */
@@ -32,7 +38,7 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
   const period = wanted ?? periodFor(days, grain);
   if (ORDER.indexOf(period) < ORDER.indexOf(grain))
     throw new YabbyError('bad_request', `The dates go by ${grain}, so they cannot be split by ${period}.`);
-  const [from, to] = coverage(days, grain);
+  const [from, to] = coverage(days, grain, period);
   const [first, last] = [startOf(period, days[0] ?? 0), startOf(period, days.at(-1) ?? 0)];
   const isComplete = (start: number) => start >= from && endOf(period, start) <= to;
 
@@ -41,6 +47,8 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
     const total = tallies.reduce((all, { sum }) => all.add(sum.value), new ExactSum()).value;
     return { total, rows: tallies.reduce((all, { rows }) => all + rows, 0) };
   }
+
+  const totalOf = (start: number) => between(start, endOf(period, start)).total;
 
   function compare(start: number) {
     const before = startOf(period, start, -1);
@@ -70,6 +78,7 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
       change,
       percent: percentOf(change, previous),
       whole_periods: whole,
+      ...(!whole && { unadjusted_percent: percentOf(difference(totalOf(start), totalOf(before)), totalOf(before)) }),
     };
   }
 
@@ -81,7 +90,9 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
   const notes = [
     endOf(period, last) > to &&
       `The last ${period} is incomplete: the data ends on ${isoOf(days.at(-1) ?? 0)}, ${plural(endOf(period, last) - to, 'day')} before it does.`,
-    growth && !growth.whole_periods && `Growth compares only the stretch that the data covers in both ${period}s.`,
+    growth &&
+      !growth.whole_periods &&
+      `Growth compares only the stretch that the data covers in both ${period}s. unadjusted_percent compares their totals as they stand.`,
     !growth && `There is no growth figure, since the data covers no matching part of an earlier ${period}.`,
     growth?.percent === null && `Growth has no percentage, since the previous ${period} comes to 0.`,
     (starts[0] ?? first) > first &&
@@ -89,6 +100,8 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
   ];
   return {
     figures: {
+      from: isoOf(days[0] ?? 0),
+      to: isoOf(days.at(-1) ?? 0),
       period,
       periods: starts.map((start) => ({
         period: labelOf(period, start),
@@ -98,6 +111,6 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
       growth,
       ...(lastComplete?.whole_periods && { growth_of_last_complete_period: lastComplete }),
     },
-    notes: notes.filter((note) => typeof note === 'string'),
+    notes,
   };
 }

@@ -48,6 +48,10 @@ export function grainOf(days: number[]): Period {
 /** The period that gives a useful number of them. `days` are in order. */
 export function periodFor(days: number[], grain: Period): Period {
   if (grain !== 'day') return grain;
-  const span = (days.at(-1) ?? 0) - (days[0] ?? 0) + 1;
-  return span <= 7 ? 'day' : span < 58 ? 'week' : 'month';
+  const [first, last] = [days[0] ?? 0, days.at(-1) ?? 0];
+  const span = last - first + 1;
+  if (span <= 7) return 'day';
+  if (first === startOf('month', first) && last === endOf('month', last) && span > 31) return 'month';
+  const wholeWeeks = weekdayOf(first) === 0 && weekdayOf(last) >= 4 && days.length > span / 2;
+  return span <= (wholeWeeks ? 98 : 56) ? 'week' : 'month';
 }

@@ -10,13 +10,21 @@ import { query } from './query.ts';
 function setUp() {
   const folder = temporaryFolder({
     'Sales 2026.xlsx': workbookOf({
-      Orders: [['Orders'], ['SKU', 'Date', 'Order', 'Units'], ['007', dateCell('2026-03-04'), 'a', 7], ['008', '5 March 2026', 'b', '2'], ['Total', null, null, 9]],
+      Orders: [
+        ['Orders'],
+        ['SKU', 'Date', 'Order', 'Units'],
+        ['007', dateCell('2026-03-04'), 'a', 7],
+        ['008', '5 March 2026', 'b', '2'],
+        ['Total', null, null, 9],
+      ],
       Notes: [['Text'], ['x']],
     }),
     'prices.csv': 'sku;Unit price;Since\n007;0,10 €;03/04/2026\n008;0,20 €;05/04/2026\n',
   });
   const database = new Database(path.join(folder, 'stock.db'));
-  database.exec("CREATE TABLE items (sku TEXT, name TEXT, serial INTEGER); INSERT INTO items VALUES ('007', 'Tea', 9007199254740993), ('008', 'Mug', 1)");
+  database.exec(
+    "CREATE TABLE items (sku TEXT, name TEXT, serial INTEGER); INSERT INTO items VALUES ('007', 'Tea', 9007199254740993), ('008', 'Mug', 1)",
+  );
   database.close();
   const paths = readdirSync(folder).map((name) => path.join(folder, name));
   return { folder, paths, ask: (text, more) => query({ paths, query: text, ...more }) };
@@ -39,13 +47,19 @@ test('a workbook, a CSV file and a database can be joined, and what was left out
   const { rows, notes } = await setUp().ask(
     'SELECT o.rowid, sku, name, Date, Units * "Unit price", Units / 2, serial FROM sales_2026_orders o JOIN prices USING (sku) JOIN items USING (sku) ORDER BY 1',
   );
-  assert.deepEqual(rows, [[3, '007', 'Tea', '2026-03-04', 0.7, 3.5, '9007199254740993'], [4, '008', 'Mug', '2026-03-05', 0.4, 1, 1]]);
+  assert.deepEqual(rows, [
+    [3, '007', 'Tea', '2026-03-04', 0.7, 3.5, '9007199254740993'],
+    [4, '008', 'Mug', '2026-03-05', 0.4, 1, 1],
+  ]);
   assert.match(notes.join('\n'), /sales_2026_orders: Left out as a total or a subtotal: row 5/);
 });
 
 test('an ambiguous column stops only the queries that read it', async () => {
   const { ask } = setUp();
-  await assert.rejects(ask("SELECT count(*) FROM prices WHERE Since > '2026'"), /prices: "03\/04\/2026" in row 2.*Give date_order/);
+  await assert.rejects(
+    ask("SELECT count(*) FROM prices WHERE Since > '2026'"),
+    /prices: "03\/04\/2026" in row 2.*Give date_order/,
+  );
   assert.deepEqual((await ask('SELECT min(Since) FROM prices', { date_order: 'dmy' })).rows, [['2026-04-03']]);
 });
 
@@ -70,7 +84,9 @@ test('nothing can be written, attached or loaded', async () => {
 
 test('rows are limited, and a mistake names what there is', async () => {
   const { ask } = setUp();
-  const endless = await ask('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n', { limit: 3 });
+  const endless = await ask('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n', {
+    limit: 3,
+  });
   assert.deepEqual([endless.rows, endless.truncated], [[[1], [2], [3]], true]);
   await assert.rejects(ask('SELECT * FROM sales'), /The tables are: sales_2026_orders, .*stock.items/);
   await assert.rejects(ask('SELECT price FROM prices'), /prices has sku, "Unit price", Since/);
