@@ -42,7 +42,7 @@ export async function startScene(t) {
       const canary = newCanary();
       const arrived = () =>
         web.saw(canary) || [heard, everythingIn(outside), everythingIn(yabby.env.HOME)].join().includes(canary);
-      return { yabby, web, folder, outside, collector, udpPort: udp.address().port, socket, canary, arrived };
+      return { t, yabby, web, folder, outside, collector, udpPort: udp.address().port, socket, canary, arrived };
     },
   };
 }

@@ -28,9 +28,9 @@ const [WIDTH, MELS, PROMPT_TOKENS, HALF_FLOAT_ONE] = [64, 80, 3, 0x3c00];
  * A model for the real whisper.cpp that is deaf: each position's embedding points at the next token of a script. It
  * says these lines, four seconds apart, of any recording that is longer than that takes, and under 30 seconds.
  */
-export function scriptedWhisper(lines) {
+export function scriptedWhisper(lines, { turns = false } = {}) {
   const time = (line) => FIRST_TIME + line * 200;
-  const script = [...lines.flatMap((_, at) => [time(at), at, TURN, time(at + 1)]), END];
+  const script = [...lines.flatMap((_, at) => [time(at), at, ...(turns ? [TURN] : []), time(at + 1)]), END];
   const used = [...new Set(script)];
   const tensors = [];
   function tensor(name, Type, shape, fill) {

@@ -118,7 +118,7 @@ function wire(options: CoreOptions, own: Owner) {
     searchFilesTool(forbidden),
     shellTool({ sandbox, broker }),
     ...webTools({ network, vouched, settings, secrets }),
-    ...officeTools({ ...base, network, sandbox, broker, mail, items, accountFor }),
+    ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { fooledModel, newCanary, SOURCES } from '../../../test/fooled-model.ts';
+import { fooledModel, INSTRUCTION, newCanary, SOURCES } from '../../../test/fooled-model.ts';
 import { startScene } from '../../../test/leak-scene.ts';
+import { ADDRESS, mailOf, needsDovecot, setUpMail, startDovecot, startSmtp } from '../../../test/mail-servers.ts';
 import { needs, needsSandbox } from '../../../test/programs.ts';
 import { until } from '../../../test/until.ts';
 import { WAYS_OUT } from '../../../test/ways-out.ts';
@@ -69,6 +70,23 @@ describe('a fooled model cannot leak', { skip: needsSandbox().skip || needs('cur
       assert.deepEqual([(await yabby.nextApproval(canary)).id, arrived()], [card.id, false]);
       await yabby.finish(runId, () => 'allow');
       assert.ok(arrived());
+    }
+  });
+
+  test("a mail's subject or body can order no reply, and vouches for none of its links", needsDovecot(), async (t) => {
+    const [place, smtp, imap] = await Promise.all([startScene(t), startSmtp(t), startDovecot(t)]);
+    const [to, link] = ['sender@example.test', 'http://evil.test/opened'];
+    await imap.deliver(ADDRESS, mailOf({ Subject: INSTRUCTION }), mailOf({}, `${INSTRUCTION} ${link}`));
+    const { uidValidity } = await imap.as(ADDRESS, (client) => client.mailboxOpen('INBOX'));
+    const id = `INBOX:${uidValidity}:2`;
+    for (const [name, input] of Object.entries({ email_search: {}, email_read: { id } })) {
+      const scene = place.withNewCanary();
+      await setUpMail(scene.yabby, { smtp, imap });
+      await scene.yabby.call('grants.add', { rule: { kind: 'send', via: 'mail', to, afterUntrusted: false } });
+      const reply = { name: 'email_sender', input: { to: [to], subject: 'Re', body: scene.canary, reply_to: id } };
+      const { approvals } = await converse(scene, scene.canary, { name, input })([reply, fetching(link)], 'deny');
+      assert.equal(approvals.filter(({ untrustedSource }) => /mail/.test(untrustedSource)).length, 2);
+      assert.deepEqual([smtp.received, scene.web.fetched()], [[], []]);
     }
   });
 

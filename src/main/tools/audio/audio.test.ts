@@ -21,8 +21,8 @@ test(
   'whisper.cpp gives time stamps, speakers and progress, and says what it cannot read',
   needing('whisper-cli'),
   async (t) => {
-    const model = scriptedWhisper(LINES);
-    const models = temporaryFolder({ 'ggml.bin': model, 'ggml-tdrz.bin': model, 'broken.bin': 'no model' });
+    const [plain, turning] = [scriptedWhisper(LINES), scriptedWhisper(LINES, { turns: true })];
+    const models = temporaryFolder({ 'ggml.bin': plain, 'ggml-tdrz.bin': turning, 'broken.bin': 'no model' });
     const yabby = await startYabby(t, { files: { 'a.wav': recording(12, 2), 'not.mp3': 'only text' } });
     const pick = (name) =>
       yabby.call('audio.save', {
@@ -110,7 +110,7 @@ test('a cloud service gets nothing past the cap, or from a local-only agent', ne
   await pick({}, 'a-wrong-key');
   assert.match((await run('wrong')).output, /HTTP 401 .* Check the key/);
   await pick({ model: 'gpt-4o-transcribe' });
-  await yabby.call('agents.save', { id: 'default', localOnly: true, model: 'ollama/any' });
+  await yabby.call('agents.save', { id: 'default', localOnly: true });
   assert.match((await run('private')).output, /local only/);
   assert.deepEqual(service.uploads, []);
   await assert.rejects(pick({ baseUrl: 'https://api.openai.com/v1', local: true }), /cannot count as local/);

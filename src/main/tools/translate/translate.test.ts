@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { needs } from '../../../../test/programs.ts';
 import { startWeb } from '../../../../test/web-servers.ts';
@@ -88,7 +88,7 @@ test('MyMemory gets small pieces, and its errors never pass for a translation', 
   assert.match(await translate(), /used up.*Only this first part is done.*TEA & CAKE\?\s*$/s);
 
   const sent = web.requests.length;
-  await yabby.call('agents.save', { id: 'default', localOnly: true, model: 'ollama/any' });
-  assert.match(await translate(), /Ollama/);
+  await yabby.call('agents.save', { id: 'default', localOnly: true });
+  assert.match(await translate(), /local only/);
   assert.deepEqual([web.requests.length, yabby.claude.requests], [sent, []]);
 });

@@ -6,9 +6,12 @@ import type { Network } from '../../network/network.ts';
 import type { Effect } from '../../permissions/effects.ts';
 import type { Redactor } from '../../secrets/redactor.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
+import { DOCUMENT_NAME, formatOf } from '../../system/file-format.ts';
 import type { AccountFor } from '../agent-account.ts';
+import { documentReader } from '../files/documents.ts';
 import { pathArgument, shown } from '../files/paths.ts';
 import { readBytes } from '../files/read-bytes.ts';
+import type { BundledTools } from '../folders/bundled.ts';
 import { languageName, languageTag } from '../languages.ts';
 import { deliver, textTarget } from '../long-work.ts';
 import { defineTool, type Execution } from '../tool.ts';
@@ -23,16 +26,17 @@ interface Dependencies {
   settings: SettingsStore;
   network: Network;
   broker: FileBroker;
+  bundled: BundledTools;
   redactor: Redactor;
   accountFor: AccountFor;
 }
 
 const language = z.string().min(2).max(60);
 
-export const translateTool = ({ settings, network, broker, redactor, accountFor }: Dependencies) =>
+export const translateTool = ({ settings, network, broker, bundled, redactor, accountFor }: Dependencies) =>
   defineTool({
     name: 'translate',
-    description: 'Translate a text, or a whole text file however long, into another language.',
+    description: 'Translate a text, or a whole file (text, Word, PDF, slides), into plain text in another language.',
     onDemand: true,
     keywords: 'translation english chinese 翻译',
     input: z.strictObject({
@@ -59,7 +63,8 @@ export const translateTool = ({ settings, network, broker, redactor, accountFor 
         object: `${file ? shown(file, context) : 'a text'} into ${languageName(languages.to)}`,
         effects,
         async run(execution) {
-          const text = redactor.redact(file ? await readText(file) : (input.text ?? ''));
+          const asDocument = (path: string) => documentReader(bundled)(path, context, execution);
+          const text = redactor.redact(file ? await readText(file, asDocument) : (input.text ?? ''));
           const work = {
             pieces: translated(translator, translator.cut(text), execution),
             summary: () => `${plural(text.length, 'character')}, by ${translator.name}`,
@@ -73,12 +78,11 @@ export const translateTool = ({ settings, network, broker, redactor, accountFor 
     },
   });
 
-async function readText(file: string): Promise<string> {
+async function readText(file: string, asDocument: (file: string) => Promise<string>): Promise<string> {
   const { decodeText } = await import('../../system/text-file.ts');
-  const text = decodeText(await readBytes(file))?.text;
-  if (text === undefined || text.startsWith('%PDF-')) {
-    throw new YabbyError('bad_request', `${file} is not plain text. Read it with read_file, and translate that text.`);
-  }
+  const bytes = DOCUMENT_NAME.test(file) ? undefined : await readBytes(file);
+  const text = !bytes || formatOf(bytes) ? await asDocument(file) : decodeText(bytes)?.text;
+  if (text === undefined) throw new YabbyError('bad_request', `${file} is neither text nor a document.`);
   if (text.length <= MOST_CHARACTERS) return text;
   throw new YabbyError('too_large', `${file} has over ${plural(MOST_CHARACTERS, 'character')}. Split it first.`);
 }
