@@ -74,6 +74,8 @@ export interface Call {
   state: CallState;
   /** One line, written by the host: "42 lines", "exit 1". */
   summary: string;
+  /** How many charts it made. `calls.charts` returns them. */
+  charts: number;
   startedAt: number | null;
   endedAt: number | null;
 }

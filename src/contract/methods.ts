@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Approval } from './approval.ts';
 import { audioMethods } from './audio.ts';
 import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } from './changes.ts';
+import type { Chart } from './chart.ts';
 import type { Agent, CallDetail, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
 import { itemMethods, itemText } from './items.ts';
@@ -96,6 +97,7 @@ export const methods = {
     format: z.enum(['markdown', 'json']).default('markdown'),
   }),
   'calls.get': returns<CallDetail>()({ id, offset }),
+  'calls.charts': returns<Chart[]>()({ id }),
   'images.get': returns<{ dataUrl: string }>()({ image: id }),
   /** Every active run, then the `limit` that ended last. */
   'runs.list': returns<Run[]>()({ limit: limit(20) }),

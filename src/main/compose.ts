@@ -45,6 +45,7 @@ import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
 import type { AccountFor } from './tools/agent-account.ts';
+import { chartTool } from './tools/chart/chart.ts';
 import { editFileTool } from './tools/files/edit-file.ts';
 import { filesTool } from './tools/files/files.ts';
 import { readFileTool } from './tools/files/read-file.ts';
@@ -116,6 +117,7 @@ function wire(options: CoreOptions, own: Owner) {
     editFileTool(broker),
     filesTool(broker),
     searchFilesTool(forbidden),
+    chartTool,
     shellTool({ sandbox, broker }),
     ...webTools({ network, vouched, settings, secrets }),
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),

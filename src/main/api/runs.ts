@@ -42,6 +42,8 @@ export function runHandlers(services: Services): Handlers<Methods> {
       return { ...live.view(run), reply: messages.reply(id) };
     },
 
+    'calls.charts': ({ id }) => calls.chartsOf(id),
+
     async 'calls.get'({ id, offset }) {
       const call = calls.find(id);
       if (!call) throw new YabbyError('not_found', `There is no call "${id}".`);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Chart } from '../../contract/chart.ts';
 import type { Call, CallState } from '../../contract/conversation.ts';
 import type { Clock } from '../system/clock.ts';
 import type { CallBlock, ImageBlock, ResultBlock } from './history.ts';
@@ -21,12 +22,14 @@ export interface CallEnding {
   summary: string;
   text: string;
   images?: ImageBlock[];
+  /** A list, as JSON. */
+  charts?: string;
 }
 
 type Row = Omit<CallRecord, 'input' | 'begun' | 'result'> & { input: string; begun: number; result: string | null };
 
 const VIEW = `calls.id, run_id AS runId, message_id AS messageId, tool, verb, object, state, summary,
-  started_at AS startedAt, ended_at AS endedAt`;
+  json_array_length(charts) AS charts, started_at AS startedAt, ended_at AS endedAt`;
 const RECORD = `SELECT ${VIEW}, conversation_id AS conversationId, key AS sessionKey, block_id AS blockId, input, begun, result
   FROM calls JOIN conversations ON conversations.id = conversation_id`;
 
@@ -61,6 +64,12 @@ export class Calls {
   find(id: string): CallRecord | undefined {
     const row = this.#journal.get<Row>(`${RECORD} WHERE calls.id = ?`, id);
     return row && toRecord(row);
+  }
+
+  chartsOf(id: string): Chart[] {
+    return JSON.parse(
+      this.#journal.get<{ charts: string }>('SELECT charts FROM calls WHERE id = ?', id)?.charts ?? '[]',
+    );
   }
 
   madeIn(conversationId: number, messageId: number): CallRecord[] {
@@ -137,7 +146,7 @@ export class Calls {
     this.#journal.run('UPDATE calls SET begun = 1 WHERE id = ?', call.id);
   }
 
-  end(call: CallRecord, { state, summary, text, images = [] }: CallEnding): void {
+  end(call: CallRecord, { state, summary, text, images = [], charts = '[]' }: CallEnding): void {
     const result: ResultBlock = {
       type: 'result',
       callId: call.blockId,
@@ -146,8 +155,8 @@ export class Calls {
       failed: state !== 'done',
       images,
     };
-    const sql = 'UPDATE calls SET state = ?, summary = ?, result = ?, ended_at = ? WHERE id = ?';
-    this.#journal.run(sql, state, summary, JSON.stringify(result), this.#clock.now(), call.id);
+    const sql = 'UPDATE calls SET state = ?, summary = ?, charts = ?, result = ?, ended_at = ? WHERE id = ?';
+    this.#journal.run(sql, state, summary, charts, JSON.stringify(result), this.#clock.now(), call.id);
     this.#publish(call);
   }
 

@@ -41,7 +41,8 @@ export function copyHistory(journal: Journal, fromId: number, toId: number, last
     );
     ids.push({ old: row.id, copy: Number(lastInsertRowid) });
     if (row.role !== 'assistant') continue;
-    const columns = 'block_id, tool, input, verb, object, effects, state, begun, summary, result, started_at, ended_at';
+    const columns =
+      'block_id, tool, input, verb, object, effects, state, begun, summary, charts, result, started_at, ended_at';
     journal.run(
       `INSERT INTO calls (id, conversation_id, run_id, message_id, ${columns})
        SELECT lower(hex(randomblob(16))), ?, ?, ?, ${columns} FROM calls WHERE conversation_id = ? AND message_id = ? ORDER BY rowid`,

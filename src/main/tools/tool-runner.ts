@@ -151,6 +151,9 @@ export class ToolRunner {
       state: outcome.state,
       summary: shorten(redactor.redact(outcome.summary), 200),
       text: tooLong ? cutOutput(whole, outputBudget, call.id) : whole || '(nothing)',
+      charts: JSON.stringify(outcome.charts ?? [], (_, part) =>
+        typeof part === 'string' ? redactor.redact(part) : part,
+      ),
       images: outcome.images?.map(({ mediaType, bytes }) => files.saveImage(call.conversationId, mediaType, bytes)),
     };
     journal.commitLightly(() => {

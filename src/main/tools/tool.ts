@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Answer, Preview, Question } from '../../contract/approval.ts';
+import type { Chart } from '../../contract/chart.ts';
 import type { GrantRule } from '../../contract/grants.ts';
 import type { ImageType } from '../journal/history.ts';
 import type { Effect } from '../permissions/effects.ts';
@@ -80,6 +81,8 @@ export interface ToolResult {
   /** For the model. It is redacted, cut and stored by the caller. */
   text: string;
   images?: { mediaType: ImageType; bytes: Uint8Array }[];
+  /** For the chat to draw. The model is not sent them. */
+  charts?: Chart[];
   /** For the interface: "42 lines", "exit 1". */
   summary: string;
   failed?: boolean;

@@ -63,9 +63,14 @@ export class Package {
   async xml(part: string): Promise<XmlNode> {
     const entry = this.#entries.get(part.toLowerCase());
     if (!entry) throw damaged(this.file, `${part} is missing`);
-    const chunks: Buffer[] = [];
-    await this.#unpack(entry, (chunk) => chunks.push(chunk));
-    return parseXml(Buffer.concat(chunks).toString());
+    return parseXml((await this.#read(entry)).toString());
+  }
+
+  /** Every part, by its name as the file spells it. */
+  async parts(): Promise<Map<string, Buffer>> {
+    const parts = new Map<string, Buffer>();
+    for (const entry of this.#entries.values()) parts.set(entry.fileName, await this.#read(entry));
+    return parts;
   }
 
   /** What a part links to, by id. The part "" is the package itself. */
@@ -79,6 +84,12 @@ export class Package {
       links.set(Id, { kind: path.basename(Type), target });
     }
     return links;
+  }
+
+  async #read(entry: Entry): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    await this.#unpack(entry, (chunk) => chunks.push(chunk));
+    return Buffer.concat(chunks);
   }
 
   async #unpack(entry: Entry, take: (chunk: Buffer) => void): Promise<void> {

@@ -102,8 +102,11 @@ function parse(file: string, { content, cellText }: Awaited<ReturnType<typeof ch
   }
 }
 
+export const loadBook = async (file: string, format: string, opened?: Package) =>
+  parse(file, await checkedContent(file, format, opened));
+
 export async function loadWorkbook(file: string, format: string, opened?: Package): Promise<Sheet[]> {
-  const book = parse(file, await checkedContent(file, format, opened));
+  const book = await loadBook(file, format, opened);
   const cellOf = cellReader(Boolean(book.Workbook?.WBProps?.date1904));
   return book.SheetNames.map((name, at) => {
     const sheet = book.Sheets[name];

@@ -1,5 +1,7 @@
 import { ArrowDown, Clock } from 'lucide-react';
+import { Fragment } from 'react';
 import { flushSync } from 'react-dom';
+import { Charts } from '../charts/Charts.tsx';
 import { Markdown } from '../markdown/Markdown.tsx';
 import type { Chat } from '../state/state.ts';
 import { loadEarlier } from '../state/use-chat.ts';
@@ -35,7 +37,12 @@ export function Transcript({ chat }: { chat: Chat }) {
       case 'reply':
         return <Markdown key={entry.key} text={entry.text} isStreaming={entry.isStreaming} />;
       case 'tools':
-        return <ToolCard key={entry.key} calls={entry.calls} />;
+        return (
+          <Fragment key={entry.key}>
+            <ToolCard calls={entry.calls} />
+            <Charts calls={entry.calls} />
+          </Fragment>
+        );
       case 'ending':
         return (
           <RunEnding

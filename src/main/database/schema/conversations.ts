@@ -92,6 +92,7 @@ CREATE TABLE calls (
   -- Set just before the side effect. After a crash, such a call is never run again.
   begun INTEGER NOT NULL DEFAULT 0,
   summary TEXT NOT NULL DEFAULT '',
+  charts TEXT NOT NULL DEFAULT '[]',
   result TEXT,
   started_at INTEGER,
   ended_at INTEGER

@@ -15,7 +15,7 @@ export const TRACES = {
   messages: { columns: 'body', erase: withMessage },
   inbox: { columns: 'body', erase: withMessage },
   calls: {
-    columns: 'tool, input, object, effects, summary, result',
+    columns: 'tool, input, object, effects, summary, charts, result',
     erase(row: Row, eraser: Eraser) {
       const text = (said: string | null | undefined) => eraser.text(said ?? '', row.tool === 'memory');
       return {
@@ -23,6 +23,7 @@ export const TRACES = {
         object: text(row.object),
         effects: json(row.effects, (effects) => eraser.value(effects)),
         summary: text(row.summary),
+        charts: json(row.charts, (charts) => eraser.value(charts)),
         result: json(row.result, (result: { text: string }) => ({ ...result, text: text(result.text) })),
       };
     },

@@ -11,7 +11,7 @@ import { privateServersAmong } from '../shell/shell.ts';
 import type { CallContext, Execution, Plan, ToolResult } from '../tool.ts';
 import { type Program, runChild } from './child.ts';
 import { type NamedPath, replacePaths, resolvePaths } from './path-arguments.ts';
-import { imagesIn, present, valueIn } from './result.ts';
+import { chartsIn, imagesIn, present, valueIn } from './result.ts';
 import { clearAway, Staging } from './staging.ts';
 
 export interface Workplace {
@@ -90,11 +90,13 @@ export async function planChild(program: Program, given: unknown, context: CallC
     const value = valueIn(await runChild(program, job, sandbox, execution), manifest, staging);
     const images = await imagesIn(value, staging);
     const { saved, notes, done, failed } = await save(staging, named, broker, context, execution);
-    const { text, summary } = present(value, notes, images.length > 0, (said) => staging.unstage(said, saved));
+    const { charts, rest } = chartsIn(value);
+    const { text, summary } = present(rest, notes, images.length > 0, (said) => staging.unstage(said, saved));
     return {
       value,
       text,
       images,
+      charts: failed ? [] : charts,
       failed,
       summary: failed ? 'Not saved' : (summary ?? (done > 0 ? `Saved ${plural(done, 'file')}` : 'Done')),
       source: bundled ? (opened ? `the file ${opened.path}` : null) : `the tool ${name}`,

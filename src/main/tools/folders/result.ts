@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { type Chart, chartSchema } from '../../../contract/chart.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import { describeIssues } from '../../system/describe-issues.ts';
@@ -12,6 +13,7 @@ import type { Staging } from './staging.ts';
 const LAST_LINES = 20;
 const MOST_NESTED = 100;
 const MOST_IMAGES = 10;
+const MOST_CHARTS = 12;
 const OUT_OF_MEMORY = /out of memory|MemoryError|allocation failed|cannot allocate memory|bad_alloc/i;
 
 const HAS_LONG_INTEGER = /[:[,]\s*-?\d{16}/;
@@ -77,6 +79,13 @@ export async function imagesIn(value: unknown, staging: Staging): Promise<NonNul
     return { mediaType: picture.mediaType, bytes };
   });
   return Promise.all(images);
+}
+
+/** `charts` is for the chat to draw, if it holds charts. Anything else under that name is part of the result. */
+export function chartsIn(value: unknown): { charts: Chart[]; rest: unknown } {
+  const { charts, ...rest } = isObject(value) ? value : {};
+  const { data } = chartSchema.array().safeParse(charts);
+  return data ? { charts: data.slice(0, MOST_CHARTS), rest } : { charts: [], rest: value };
 }
 
 /** Plain text stays plain. Anything more stays JSON, with Yabby's notes as one more field. */

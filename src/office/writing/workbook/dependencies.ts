@@ -1,0 +1,99 @@
+import { named } from '../xml.ts';
+import { attributeOf, FORMULA, formulaOf } from './cell.ts';
+import type { Place } from './engine.ts';
+import { functionName, worksOnArrays } from './formula.ts';
+import { structuredArea, tablesOf } from './named-tables.ts';
+import { type Area, areaName, areaOf, quoted, rewritten, sheetNameIn, type Token, tokensOf } from './references.ts';
+import type { Region } from './region.ts';
+import type { Workbook } from './workbook.ts';
+
+const READING_ANYWHERE = ['INDIRECT', 'OFFSET'];
+const MOST_NESTED_NAMES = 5;
+const EXACT_ROUNDS = 8;
+
+export interface FormulaCell extends Place {
+  /** With names and tables' columns spelled out as cells. */
+  text: string;
+  reads: { sheet: number; area: Area }[];
+  functions: string[];
+  /** What it refers to that is nowhere in the workbook. */
+  unknown: string | undefined;
+  /** It fills several cells, or Excel would take one value where the engine takes many. */
+  isIrregular: boolean;
+}
+
+/** Every formula of a workbook, and the cells that it reads. */
+export function formulasOf(workbook: Workbook): FormulaCell[] {
+  const { sheets } = workbook;
+  const numbers = new Map(sheets.map(({ name }, place) => [name.toLowerCase(), place]));
+  const tables = sheets.flatMap((sheet) => tablesOf(workbook, sheet));
+  const listed = named(workbook.xml, 'sheet').map(({ attributes }) => attributes.name);
+  const names = named(workbook.xml, 'definedName').map(({ attributes: { name = '', localSheetId }, text }) => ({
+    name: name.toLowerCase(),
+    sheet: localSheetId && listed[Number(localSheetId)],
+    text,
+  }));
+
+  function spelledOut(tokens: Token[], place: Place, depth = 0): Token[] {
+    if (depth > MOST_NESTED_NAMES || !tokens.some(({ kind }) => kind === 'name' || kind === 'bracket')) return tokens;
+    const sheet = sheets[place.sheet];
+    const text = rewritten(tokens, ({ kind, text, prefix }) => {
+      if (prefix || (kind !== 'name' && kind !== 'bracket')) return undefined;
+      const found = structuredArea(tables, text, { ...place, sheet });
+      if (found) return `${quoted(found.sheet.name)}!${areaName(found.area).replace(/^(.+):\1$/, '$1')}`;
+      const same = names.filter(({ name }) => name === text.toLowerCase());
+      const meaning = (same.find((each) => each.sheet === sheet?.name) ?? same.find((each) => !each.sheet))?.text;
+      // A name with a relative reference means another cell wherever it is used.
+      const parts = tokensOf(meaning ?? '');
+      if (parts.some((part) => part.kind === 'area' && /(?<![$a-z])[a-z]|(?<![$\d])\d/i.test(part.text)))
+        return undefined;
+      return parts.length > 1 ? `(${meaning})` : meaning;
+    });
+    return spelledOut(tokensOf(text), place, depth + 1);
+  }
+
+  function describe(cell: string, formula: string, place: Place): FormulaCell {
+    const tokens = spelledOut(tokensOf(formula), place);
+    const functions = tokens.filter(({ kind }) => kind === 'function').map(functionName);
+    const reads: FormulaCell['reads'] = [];
+    let unknown: string | undefined;
+    for (const token of tokens) {
+      const sheet = token.prefix ? numbers.get(sheetNameIn(token).toLowerCase()) : place.sheet;
+      if (token.kind === 'area' && sheet !== undefined) reads.push({ sheet, area: areaOf(token.text) });
+      else if (/area|name|bracket/.test(token.kind) && !/^(true|false)$/i.test(token.text))
+        unknown = token.prefix + token.text;
+    }
+    const joinsEnds = tokens.some(({ text }) => text === ':');
+    if (unknown || joinsEnds || functions.some((name) => READING_ANYWHERE.includes(name))) {
+      reads.push(...sheets.map((_, sheet) => ({ sheet, area: areaOf('A:XFD') })));
+    }
+    const filled = attributeOf(FORMULA.exec(cell)?.[0] ?? '', 'ref');
+    const isIrregular = !formula || (filled ? filled.includes(':') : worksOnArrays(tokens));
+    return { ...place, text: rewritten(tokens, () => undefined), reads, functions, unknown, isIrregular };
+  }
+
+  const formulas: FormulaCell[] = [];
+  for (const [sheet, each] of sheets.entries()) {
+    each.eachCell((cell, row, column) => {
+      const formula = formulaOf(cell);
+      if (formula !== undefined) formulas.push(describe(cell, formula, { sheet, row, column }));
+    });
+  }
+  return formulas;
+}
+
+/** The formulas that read from the regions, however indirectly. The regions grow to take them in. */
+export function dependants(formulas: FormulaCell[], regions: Region[]): FormulaCell[] {
+  const found = new Set<FormulaCell>();
+  for (let round = 0, before = -1; found.size > before; round++) {
+    before = found.size;
+    for (const formula of formulas) {
+      if (found.has(formula) || !formula.reads.some(({ sheet, area }) => regions[sheet]?.touches(area))) continue;
+      found.add(formula);
+      // A chain that runs up a column would take a round for each of its cells, so late rounds take whole columns.
+      if (round < EXACT_ROUNDS) regions[formula.sheet]?.add(formula.row, formula.column);
+      else regions[formula.sheet]?.add(1, formula.column, Number.POSITIVE_INFINITY);
+    }
+  }
+  return [...found];
+}

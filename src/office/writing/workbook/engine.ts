@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { initSync, Model } from '@ironcalc/wasm';
+import type { Value } from './cell.ts';
+import type { Area } from './references.ts';
+
+const KINDS = { number: 1, truth: 4, error: 16 };
+/** The engine gives results only as they are shown, so they are shown with all fifteen digits. */
+const EVERY_DIGIT = '0.00000000000000E+00';
+
+export interface Place {
+  sheet: number;
+  row: number;
+  column: number;
+}
+
+/** IronCalc, which is given only the cells that a calculation needs. */
+export class Engine {
+  readonly #model: Model;
+  readonly #known = new Map<string, boolean>();
+
+  constructor(sheetNames: string[]) {
+    initSync({ module: readFileSync(createRequire(import.meta.url).resolve('@ironcalc/wasm/wasm_bg.wasm')) });
+    this.#model = new Model('', 'en', Intl.DateTimeFormat().resolvedOptions().timeZone, 'en');
+    this.#model.pauseEvaluation();
+    for (const [place, name] of sheetNames.entries()) {
+      if (place > 0) this.#model.newSheet();
+      this.#model.renameSheet(place, name);
+    }
+  }
+
+  knows(functionName: string): boolean {
+    if (!this.#known.has(functionName)) {
+      const trial = new Model('', 'en', 'UTC', 'en');
+      trial.setUserInput(0, 1, 1, `=${functionName}()`);
+      this.#known.set(functionName, trial.getFormattedCellValue(0, 1, 1) !== '#NAME?');
+      trial.free();
+    }
+    return this.#known.get(functionName) === true;
+  }
+
+  setValue({ sheet, row, column }: Place, value: Exclude<Value, null>): void {
+    const typed = typeof value === 'string' ? `'${value}` : typeof value === 'object' ? value.error : `${value}`;
+    this.#model.setUserInput(sheet, row, column, typed);
+  }
+
+  setFormula({ sheet, row, column }: Place, formula: string): void {
+    this.#model.setUserInput(sheet, row, column, `=${formula}`);
+  }
+
+  evaluate(): void {
+    this.#model.evaluate();
+  }
+
+  showFully(sheet: number, { top, left, bottom, right }: Area): void {
+    const area = { sheet, row: top, column: left, width: right - left + 1, height: bottom - top + 1 };
+    this.#model.updateRangeStyle(area, 'num_fmt', EVERY_DIGIT);
+  }
+
+  result({ sheet, row, column }: Place): Value {
+    const kind = this.#model.getCellType(sheet, row, column);
+    const shown = this.#model.getFormattedCellValue(sheet, row, column);
+    if (kind === KINDS.number) return Number(shown);
+    if (kind === KINDS.truth) return shown === 'TRUE';
+    if (kind === KINDS.error) return { error: shown };
+    return shown;
+  }
+
+  spills({ sheet, row, column }: Place): boolean {
+    const shape = this.#model.getCellArrayStructure(sheet, row, column);
+    return typeof shape === 'object' && 'DynamicAnchor' in shape && shape.DynamicAnchor.some((size) => size > 1);
+  }
+}

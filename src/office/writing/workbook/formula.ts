@@ -1,0 +1,77 @@
+import { YabbyError } from '../../../contract/errors.ts';
+import { escaped } from '../xml.ts';
+import { copied, rewritten, type Token, tokensOf } from './references.ts';
+
+const words = (list: string) => new Set(list.split(' '));
+
+/** A file marks the functions that came after 2007, and Excel shows #NAME? without the mark. Most have a dot. */
+const NEWER = words(
+  'ACOT ACOTH ARABIC BASE BITAND BITLSHIFT BITOR BITRSHIFT BITXOR CHOOSECOLS CHOOSEROWS COMBINA CONCAT COT COTH CSC CSCH DAYS DECIMAL DROP EXPAND FORMULATEXT GAMMA GAUSS HSTACK IFNA IFS ISFORMULA ISOWEEKNUM MAXIFS MINIFS NUMBERVALUE PDURATION PERMUTATIONA PHI RANDARRAY REGEXEXTRACT REGEXREPLACE REGEXTEST RRI SEC SECH SEQUENCE SHEET SHEETS SORTBY SWITCH TAKE TEXTAFTER TEXTBEFORE TEXTJOIN TEXTSPLIT TOCOL TOROW UNICHAR UNICODE UNIQUE VALUETOTEXT VSTACK WRAPCOLS WRAPROWS XLOOKUP XMATCH XOR',
+);
+const OLDER_WITH_A_DOT = words('ERROR.TYPE ISO.CEILING NETWORKDAYS.INTL WORKDAY.INTL');
+const REACHING_OUT = words('CALL DDE HYPERLINK IMAGE REGISTER.ID RTD STOCKHISTORY WEBSERVICE');
+const TAKING_ONE_VALUE = words(
+  'ABS DAY EXACT FIND IF IFERROR INT ISBLANK ISERROR ISNUMBER ISTEXT LEFT LEN LOWER MID MOD MONTH NOT RIGHT ROUND SEARCH SQRT SUBSTITUTE TEXT TRIM UPPER VALUE WEEKDAY YEAR',
+);
+const MAKING_LISTS = words('FILTER SEQUENCE SORT SORTBY TRANSPOSE UNIQUE');
+
+export const functionName = ({ text }: Token) => text.replace(/^(_xl\w+\.)+/i, '').toUpperCase();
+
+function marked(name: string): string {
+  if (name === 'FILTER' || name === 'SORT') return `_xlfn._xlws.${name}`;
+  return NEWER.has(name) || (name.includes('.') && !OLDER_WITH_A_DOT.has(name)) ? `_xlfn.${name}` : name;
+}
+
+/** Whether it works on each cell of a range, as SUM(A2:A9*B2:B9) does. Unless told so, Excel takes just one of them. */
+export function worksOnArrays(all: Token[]): boolean {
+  const tokens = all.filter(({ text }) => text.trim());
+  const open: string[] = [];
+  return tokens.some((token, place) => {
+    const [before, after] = [tokens[place - 1], tokens[place + 1]];
+    if (token.text === '(') open.push(before?.kind === 'function' ? functionName(before) : '');
+    if (token.text === ')') open.pop();
+    if (token.kind === 'function') return MAKING_LISTS.has(functionName(token));
+    if (token.kind !== 'area' || !token.text.includes(':') || open.includes('SUMPRODUCT')) return false;
+    return TAKING_ONE_VALUE.has(open.at(-1) ?? '') || /[-+*/^&=<>]/.test(`${before?.text}${after?.text}`);
+  });
+}
+
+function problemOf(tokens: Token[]): string | undefined {
+  const signs = tokens.flatMap(({ kind, text }) => (kind === 'other' ? text : []));
+  const calls = tokens.filter(({ kind }) => kind === 'function').map(functionName);
+  const count = (sign: string) => signs.filter((each) => each === sign).length;
+  if (tokens.length === 0) return 'is empty';
+  if (
+    calls.some((name) => REACHING_OUT.has(name)) ||
+    count('|') ||
+    tokens.some(({ prefix }) => /[[\\/]/.test(prefix))
+  ) {
+    return 'would reach outside the workbook, which is never written';
+  }
+  if (calls.includes('LET') || calls.includes('LAMBDA')) return 'uses LET or LAMBDA. Write it out in full';
+  if (count(';') && !count('{')) return 'must use English function names, commas between arguments and decimal points';
+  return count('(') !== count(')') || count('"') ? 'has a bracket or a quote that is not closed' : undefined;
+}
+
+/** A formula as it was given, checked. It can be copied down a column. */
+export class Formula {
+  readonly #tokens: Token[];
+  readonly #isArray: boolean;
+
+  /** `cellUnder` gives the cell that [Heading] stands for. */
+  constructor(given: string, cellUnder: (heading: string) => string) {
+    const stored = rewritten(tokensOf(given.trim().replace(/^=/, '')), (token) => {
+      if (token.kind === 'function') return marked(functionName(token));
+      if (token.kind === 'area') return token.text.toUpperCase();
+      return token.text.startsWith('[') ? cellUnder(token.text.replace(/^\[@?\[?|\]?\]$/g, '')) : undefined;
+    });
+    this.#tokens = tokensOf(stored);
+    this.#isArray = worksOnArrays(this.#tokens);
+    const problem = problemOf(this.#tokens);
+    if (problem) throw new YabbyError('bad_request', `The formula ${given} ${problem}.`);
+  }
+
+  xml(cell: string, rowsDown = 0): string {
+    return `<f${this.#isArray ? ` t="array" ref="${cell}"` : ''}>${escaped(copied(this.#tokens, rowsDown))}</f>`;
+  }
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import { BOLD_WIDENING, widthOf } from '../measure.ts';
+import { formatted, numberFormat } from '../number-format.ts';
+import { withChild } from '../xml.ts';
+import { sheetChart } from './charts.ts';
+import type { List } from './list.ts';
+import { areaName, cellName } from './references.ts';
+import { cellInput, enter, enterFormula, formulaFor } from './values.ts';
+import type { Workbook } from './workbook.ts';
+
+const WIDTHS = { least: 9, most: 60, digit: 0.55, rowsMeasured: 500 };
+const FROZEN_HEADER =
+  '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>';
+
+export const columnInput = z.strictObject({
+  header: z.string().trim().min(1).max(255),
+  format: numberFormat.optional(),
+  /** For the first row, and copied down. */
+  formula: z.string().max(8000).optional(),
+  total: z.boolean().optional(),
+});
+
+export const sheetInput = z.strictObject({
+  name: z.string(),
+  columns: z
+    .array(z.preprocess((given) => (typeof given === 'object' ? given : { header: `${given}` }), columnInput))
+    .min(1),
+  rows: z.array(z.array(cellInput)),
+  charts: z.array(sheetChart).max(20).default([]),
+});
+
+export const sumOf = ({ header, last }: List, column: number) => ({
+  formula: `SUM(${cellName(header + 1, column)}:${cellName(last, column)})`,
+});
+
+export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typeof sheetInput>): List {
+  const { styles } = workbook;
+  const sheet = workbook.addSheet(name, FROZEN_HEADER);
+  const last = rows.length + 1;
+  const totals = rows.length > 0 && columns.some(({ total }) => total) ? last + 1 : undefined;
+  const list: List = { sheet, header: 1, last, totals, left: 1, right: columns.length, table: undefined };
+  const tooLong = rows.findIndex((row) => row.length > columns.length);
+  if (tooLong >= 0) {
+    throw new YabbyError(
+      'bad_request',
+      `Row ${tooLong + 1} of "${name}" has more values than its ${columns.length} columns.`,
+    );
+  }
+
+  for (const [place, { header, formula }] of columns.entries()) {
+    const first = rows.find((row) => row[place] != null)?.[place];
+    const holdsNumbers =
+      formula !== undefined || typeof first === 'number' || (typeof first === 'object' && first?.formula);
+    sheet.write(1, place + 1, header, styles.look('header', holdsNumbers ? 'horizontal="right" indent="2"' : ''));
+  }
+  for (const [place, { format, formula, total }] of columns.entries()) {
+    const column = place + 1;
+    const isProse = rows.some(
+      (row) => typeof row[place] === 'string' && (row[place].length > WIDTHS.most || row[place].includes('\n')),
+    );
+    const style = styles.withFormat(isProse ? styles.wrapped : 0, format ?? 'General');
+    const filling = formula === undefined ? undefined : formulaFor(formula, 2, () => list);
+    for (const [down, values] of rows.entries()) {
+      const [target, value] = [{ sheet, row: down + 2, column, style, list }, values[place] ?? null];
+      if (value !== null) enter(workbook, target, value);
+      else if (filling) enterFormula(target, filling, down);
+    }
+    if (!totals) continue;
+    const label = /\p{sc=Han}/u.test(columns[0]?.header ?? '') ? '合计' : 'Total';
+    const target = { sheet, row: totals, column, style: styles.withFormat(styles.look('total'), format ?? 'General') };
+    enter(workbook, target, total ? sumOf(list, column) : place === 0 ? label : null);
+  }
+  const filtered = areaName({ top: 1, left: 1, bottom: last, right: columns.length });
+  sheet.frame = withChild(sheet.frame, `<autoFilter ref="${filtered}"/>`, ['pageSetup']);
+  return list;
+}
+
+/** Makes a column wide enough for what it shows, since a number that does not fit shows as ####. */
+export function fitColumn({ styles }: Workbook, { sheet, header, last, totals }: List, column: number): void {
+  const shown = (row: number) => {
+    const value = sheet.value(row, column);
+    return typeof value === 'number'
+      ? formatted(styles.formatOf(sheet.style(row, column)), value)
+      : String(value ?? '');
+  };
+  const rows = Array.from({ length: last - header }, (_, place) => header + 1 + place);
+  const size = (row: number) => Math.abs(Number(sheet.value(row, column))) || 0;
+  const largest = rows.reduce((most, row) => (size(row) > size(most) ? row : most), last);
+  const widths = [...rows.slice(0, WIDTHS.rowsMeasured), largest, totals ?? last].map((row) => widthOf(shown(row)));
+  // The heading leaves room for the filter's button.
+  const widest = (Math.max(widthOf(shown(header)) + 1.5, ...widths) * BOLD_WIDENING) / WIDTHS.digit + 2;
+  sheet.setWidth(column, Math.min(WIDTHS.most, Math.max(WIDTHS.least, widest)));
+}

@@ -1,0 +1,69 @@
+import { YabbyError } from '../../../contract/errors.ts';
+import { named, spliced, withAttribute } from '../xml.ts';
+import { attributeOf, FORMULA, spelled } from './cell.ts';
+import { type NamedTable, tablesOf } from './named-tables.ts';
+import { type Area, areaName, areaOf, cellAt, cellName, contains } from './references.ts';
+import type { Sheet } from './sheet.ts';
+import { type CellInput, enter } from './values.ts';
+import type { Workbook } from './workbook.ts';
+
+/** The ranges that one formula fills. */
+function arraysOf(sheet: Sheet): Area[] {
+  const arrays: Area[] = [];
+  sheet.eachCell((cell) => {
+    const filled = cell.includes(' ref=') ? attributeOf(FORMULA.exec(cell)?.[0] ?? '', 'ref') : undefined;
+    if (filled?.includes(':')) arrays.push(areaOf(filled));
+  });
+  return arrays;
+}
+
+/** Excel calls a file damaged if a table's part and its cells disagree, or a formula names a column that is gone. */
+function renameHeading(workbook: Workbook, table: NamedTable, column: number, heading: CellInput): string {
+  const place = column - table.area.left;
+  const old = table.headings[place] ?? '';
+  const refuse = (why: string) =>
+    new YabbyError('bad_request', `The heading "${old}" of the table ${table.name} ${why}.`);
+  const others = table.headings.filter((_, each) => each !== place).map((each) => each.toLowerCase());
+  if (typeof heading !== 'string' || !heading || others.includes(heading.toLowerCase())) {
+    throw refuse('must be text, and differ from the others');
+  }
+  const parts = [workbook.xml, workbook.read(table.part), ...workbook.sheets.map(({ xml }) => xml)];
+  if (heading !== old && parts.some((xml) => xml.includes(`[${spelled(old.replace(/[[\]#']/g, "'$&"))}]`))) {
+    throw refuse('is named in formulas, which would break. Rename it in Excel, which changes them too');
+  }
+  workbook.change(table.part, (xml) => {
+    const found = named(xml, 'tableColumn')[place];
+    return found
+      ? spliced(xml, [
+          {
+            ...found,
+            xml: withAttribute(xml.slice(found.start, found.end), 'name', heading.replaceAll('\n', '_x000a_')),
+          },
+        ])
+      : xml;
+  });
+  return heading;
+}
+
+/** Sets cells, which keep their styles. */
+export function setCells(workbook: Workbook, sheet: Sheet, cells: [string, CellInput][]): void {
+  const [merged, arrays, tables] = [sheet.merged, arraysOf(sheet), tablesOf(workbook, sheet)];
+  for (const [name, input] of cells) {
+    const { row, column } = cellAt(name);
+    const holds = (area: Area) => contains(area, row, column);
+    const [joined, array] = [merged.find(holds), arrays.find(holds)];
+    if (joined && (joined.top !== row || joined.left !== column)) {
+      const shown = cellName(joined.top, joined.left);
+      throw new YabbyError('bad_request', `${name} is hidden in the merged cells ${areaName(joined)}. Set ${shown}.`);
+    }
+    if (array)
+      throw new YabbyError(
+        'bad_request',
+        `${name} is part of the array formula in ${areaName(array)}, and cannot be set alone.`,
+      );
+    const style = sheet.style(row, column);
+    const table = tables.find(({ area, body }) => holds(area) && row < body.top);
+    if (table) sheet.write(row, column, renameHeading(workbook, table, column, input), style);
+    else enter(workbook, { sheet, row, column, style }, input);
+  }
+}

@@ -1,0 +1,140 @@
+import { YabbyError } from '../../../contract/errors.ts';
+import { Archive } from '../archive.ts';
+import { addTheme } from '../theme.ts';
+import { escaped, FORBIDDEN, named, RELATIONS, SCHEMAS, withAttribute, withChild, withElement } from '../xml.ts';
+import { Sheet } from './sheet.ts';
+import { Strings } from './strings.ts';
+import { EMPTY_STYLES, Styles } from './styles.ts';
+
+const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`;
+const AFTER_CALCULATION =
+  'oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes webPublishing fileRecoveryPr webPublishObjects extLst'.split(
+    ' ',
+  );
+
+/** Some programs write <x:row> for <row>. Both mean the same once the prefix's namespace is the default one. */
+export function unprefixed(xml: string): string {
+  const prefix = /<(\w+):(?:workbook|worksheet|sst|styleSheet|table)\s/.exec(xml.slice(0, 300))?.[1];
+  if (!prefix) return xml;
+  const bare = xml.replace(new RegExp(`(</?)${prefix}:`, 'g'), '$1');
+  return bare.includes(` xmlns="${MAIN}"`)
+    ? bare
+    : bare.replace(new RegExp(` xmlns:${prefix}=("[^"]*")`), ' xmlns=$1$&');
+}
+
+function sheetNameProblem(name: string, taken: string[]): string | undefined {
+  if (!name.trim() || name.length > 31) return 'must have 1 to 31 characters';
+  if (/[\\/?*[\]:\t\r\n]/.test(name) || name.match(FORBIDDEN))
+    return 'cannot hold \\ / ? * [ ] : or control characters';
+  if (/^'|'$/.test(name)) return 'cannot start or end with an apostrophe';
+  if (name.toLowerCase() === 'history') return 'is reserved by Excel';
+  return taken.some((other) => other.toLowerCase() === name.toLowerCase()) ? 'is taken' : undefined;
+}
+
+/** A workbook being changed. A new one is an empty one that is changed in the same ways. */
+export class Workbook {
+  readonly archive: Archive;
+  readonly part: string;
+  readonly strings: Strings;
+  readonly styles: Styles;
+  readonly sheets: Sheet[];
+  readonly countsFrom1904: boolean;
+  xml: string;
+
+  constructor(archive: Archive, part: string) {
+    this.archive = archive;
+    this.part = part;
+    this.xml = this.read(part);
+    this.countsFrom1904 = /\sdate1904="(1|true)"/.test(this.xml);
+    this.strings = new Strings(this.#readOwn('sharedStrings') ?? `<sst xmlns="${MAIN}"></sst>`);
+    this.styles = new Styles(this.#readOwn('styles') ?? `<styleSheet xmlns="${MAIN}">${EMPTY_STYLES}</styleSheet>`);
+    const parts = archive.related(part, 'worksheet');
+    this.sheets = named(this.xml, 'sheet').flatMap(({ attributes: { name = '', ...others } }) => {
+      const found = parts.find(({ id }) =>
+        Object.entries(others).some(([key, value]) => key.endsWith(':id') && value === id),
+      );
+      return found ? new Sheet(name, found.part, this.read(found.part), this.strings) : [];
+    });
+  }
+
+  static empty(): Workbook {
+    const archive = Archive.empty();
+    const xml = `<workbook xmlns="${MAIN}"><bookViews><workbookView/></bookViews><sheets/></workbook>`;
+    const part = archive.add('xl/workbook.xml', 'spreadsheetml.sheet.main+xml', xml);
+    archive.relate('', 'officeDocument', part);
+    addTheme(archive, part);
+    return new Workbook(archive, part);
+  }
+
+  read(part: string): string {
+    return unprefixed(this.archive.text(part));
+  }
+
+  /** Sets a part only if it differs. */
+  change(part: string, change: (xml: string) => string): void {
+    const before = this.read(part);
+    const after = change(before);
+    if (after !== before) this.archive.set(part, after);
+  }
+
+  find(name: string): Sheet | undefined {
+    return this.sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase());
+  }
+
+  /** The name may be left out where there is only one. */
+  sheet(name: string | undefined): Sheet {
+    const only = this.sheets.length === 1 ? this.sheets[0] : undefined;
+    const sheet = name === undefined ? only : this.find(name);
+    if (sheet) return sheet;
+    const problem = name === undefined ? 'Say which "sheet" to change' : `There is no sheet "${name}"`;
+    throw new YabbyError(
+      'not_found',
+      `${problem}. The sheets are: ${this.sheets.map((each) => each.name).join(', ')}.`,
+    );
+  }
+
+  addSheet(name: string, views = ''): Sheet {
+    const listed = named(this.xml, 'sheet').map(({ attributes }) => attributes);
+    const problem = sheetNameProblem(
+      name,
+      listed.map((each) => each.name ?? ''),
+    );
+    if (problem) throw new YabbyError('bad_request', `The sheet name "${name}" ${problem}.`);
+    const xml = `<worksheet xmlns="${MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><dimension ref="A1"/>${views}<sheetData/><pageSetup fitToHeight="0"/></worksheet>`;
+    const part = this.archive.add('xl/worksheets/sheet#.xml', 'spreadsheetml.worksheet+xml', xml);
+    const number = Math.max(0, ...listed.map(({ sheetId }) => Number(sheetId))) + 1;
+    const id = this.archive.relate(this.part, 'worksheet', part);
+    const entry = `<sheet xmlns:r="${RELATIONS}" name="${escaped(name)}" sheetId="${number}" r:id="${id}"/>`;
+    this.xml = withElement(this.xml, 'sheets', (list) => withChild(list, entry));
+    const sheet = new Sheet(name, part, this.archive.text(part), this.strings);
+    this.sheets.push(sheet);
+    return sheet;
+  }
+
+  /** Has Excel calculate everything on opening. Its stored order of calculation may name cells that are gone. */
+  recalculateOnOpening(): void {
+    if (!this.xml.includes('<calcPr')) this.xml = withChild(this.xml, '<calcPr/>', AFTER_CALCULATION);
+    this.xml = withElement(this.xml, 'calcPr', (old) => withAttribute(old, 'fullCalcOnLoad', 1));
+    for (const chain of this.archive.related(this.part, 'calcChain')) this.archive.remove(this.part, chain);
+  }
+
+  save(): Uint8Array {
+    for (const sheet of this.sheets) if (sheet.isChanged) this.archive.set(sheet.part, sheet.xml);
+    this.#saveOwn('sharedStrings', this.strings.changedXml);
+    this.#saveOwn('styles', this.styles.xml);
+    this.change(this.part, () => this.xml);
+    return this.archive.save();
+  }
+
+  #readOwn(kind: string) {
+    const [relation] = this.archive.related(this.part, kind);
+    return relation && this.read(relation.part);
+  }
+
+  #saveOwn(kind: string, xml: string | undefined) {
+    if (xml === undefined) return;
+    const [relation] = this.archive.related(this.part, kind);
+    if (relation) this.change(relation.part, () => xml);
+    else this.archive.relate(this.part, kind, this.archive.add(`xl/${kind}.xml`, `spreadsheetml.${kind}+xml`, xml));
+  }
+}
