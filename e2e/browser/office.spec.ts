@@ -62,7 +62,7 @@ test('a meeting is transcribed, and its requirements are confirmed by keyboard',
     (heard) => onDemand('confirm_items', { title: 'Requirements from the meeting', items: heard.match(/We need.*/g) }),
     () => 'I have kept those.',
   );
-  await yabby.open('Chat');
+  await yabby.button('New conversation').click();
   await yabby.send('Transcribe this meeting and list the requirements for me to confirm');
   const card = page.getByRole('region', { name: 'Items to confirm' });
   await expect(card).toBeFocused({ timeout: 60_000 });
@@ -118,7 +118,7 @@ test('a workbook is analysed, and its deck is mailed and undone', async ({ page,
     () => onDemand('email_sender', { ...letter(), body: `Hello,\n\nRevenue came to ${total}. The deck is attached.` }),
     () => 'The deck is with your manager.',
   );
-  await yabby.open('Chat');
+  await yabby.button('New conversation').click();
   await yabby.send("Analyse this week's sales workbook, make the weekly deck and mail it to my manager");
   await expect(yabby.approval).toContainText(/manager@example.test.*Weekly sales.*weekly.pptx.*is attached/s, {
     timeout: 60_000,

@@ -78,14 +78,14 @@ export const MAIL_PRESETS: Record<string, MailPreset> = {
     imap: 'imap.qq.com:993',
     password: authorisationCode("QQ Mail's account settings"),
   },
-  163: {
+  '163-mail': {
     label: '163 Mail',
     domains: ['163.com'],
     smtp: 'smtp.163.com:465',
     imap: 'imap.163.com:993',
     password: authorisationCode("163 Mail's settings"),
   },
-  126: {
+  '126-mail': {
     label: '126 Mail',
     domains: ['126.com'],
     smtp: 'smtp.126.com:465',

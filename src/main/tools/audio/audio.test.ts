@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { startService } from '../../../../test/openai-server.ts';
 import { findProgram, needs, needsSandbox } from '../../../../test/programs.ts';
 import { recording, SPEECH_KEY, scriptedWhisper, startSpeechService } from '../../../../test/speech.ts';
 import { temporaryFolder } from '../../../../test/temporary.ts';
@@ -110,7 +111,9 @@ test('a cloud service gets nothing past the cap, or from a local-only agent', ne
   await pick({}, 'a-wrong-key');
   assert.match((await run('wrong')).output, /HTTP 401 .* Check the key/);
   await pick({ model: 'gpt-4o-transcribe' });
-  await yabby.call('agents.save', { id: 'default', localOnly: true });
+  const own = await startService(t, 'vllm');
+  await yabby.call('providers.save', { ...own.settings, local: true });
+  await yabby.call('agents.save', { id: 'default', localOnly: true, model: own.model });
   assert.match((await run('private')).output, /local only/);
   assert.deepEqual(service.uploads, []);
   await assert.rejects(pick({ baseUrl: 'https://api.openai.com/v1', local: true }), /cannot count as local/);

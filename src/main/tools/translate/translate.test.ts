@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
+import { startService } from '../../../../test/openai-server.ts';
 import { needs } from '../../../../test/programs.ts';
 import { startWeb } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
@@ -88,7 +89,10 @@ test('MyMemory gets small pieces, and its errors never pass for a translation', 
   assert.match(await translate(), /used up.*Only this first part is done.*TEA & CAKE\?\s*$/s);
 
   const sent = web.requests.length;
-  await yabby.call('agents.save', { id: 'default', localOnly: true });
-  assert.match(await translate(), /local only/);
+  const own = await startService(t, 'vllm');
+  await yabby.call('providers.save', { ...own.settings, local: true });
+  await yabby.call('agents.save', { id: 'default', localOnly: true, model: own.model });
+  own.reply('Bonjour');
+  assert.equal(await translate({ text: 'Hello' }), 'Bonjour');
   assert.deepEqual([web.requests.length, yabby.claude.requests], [sent, []]);
 });
