@@ -43,10 +43,10 @@ export function SettingsScreen() {
   const tab = part && Object.hasOwn(TABS, part) ? (part as keyof typeof TABS) : 'general';
   const Tab = TABS[tab];
   return (
-    <Screen
-      title="Settings"
-      actions={<Segments label="Section" options={NAMES} value={tab} onChange={(to) => go('settings', to)} />}
-    >
+    <Screen title="Settings">
+      <div className="settings-sections">
+        <Segments label="Section" options={NAMES} value={tab} onChange={(to) => go('settings', to)} />
+      </div>
       <Page key={tab}>
         <Tab />
       </Page>
