@@ -1,5 +1,5 @@
 // Times child tools through the whole core, from the model's reply with the call to its next request.
-// Usage: node --conditions=source bench/tools.ts
+// Usage: npm run build && node bench/tools.ts
 import assert from 'node:assert/strict';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
@@ -44,6 +44,8 @@ for (const language of ['javascript', 'python']) {
   await yabby.call('tools.create', { name: language, language });
   await step(`The ${language} starter`, language, { path: 'in/0/0.txt' });
 }
+writeFiles(yabby.folder, { 'a.csv': 'item,cost\ntea,2' });
+await step('excel_analyzer, on one row', 'excel_analyzer', { path: 'a.csv' });
 await addTool(yabby, 'save', 'head -c 10M /dev/urandom >"$to"; echo {}', { paths: { write: ['to'] } });
 await step('Writing 10 MiB', 'save', { to: 'out.bin' });
 await addTool(yabby, 'many', 'echo {}', { input_schema: { properties: { all: 'array' } }, paths: { read: ['all'] } });

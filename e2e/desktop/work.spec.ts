@@ -103,6 +103,9 @@ test('what runs on other threads and in bundled programs works under Electron', 
 
   expect(await useTool(computer, app, 'web_fetch', { url: `http://${host}/` })).toContain('Crayfish **moult**');
   expect(await useTool(computer, app, 'search_files', { pattern: 'needle' })).toContain('pond.txt:1');
+  writeFiles(computer.folder, { 'catch.csv': 'pond,crayfish\nnorth,1200\nsouth,34' });
+  const query = { paths: ['catch.csv'], query: 'SELECT sum(crayfish) FROM catch' };
+  expect(await useTool(computer, app, 'sql_query', query)).toContain('1234');
   await app.call('tools.create', { name: 'count' });
   expect(await useTool(computer, app, 'count', { path: 'pond.txt' })).toMatch(/words\W+2/);
   expect(await app.call('sessions.list', { query: 'search_files' })).toHaveLength(1);

@@ -167,8 +167,14 @@ describe("a tool's program", needsSandbox(), () => {
   });
 });
 
-test("with no sandbox, a user's tool asks each time, and what it was given can still be undone", linux, async (t) => {
-  const yabby = await startYabby(t, { env: { PATH: temporaryFolder() } });
+test("with no sandbox, a bundled tool asks nothing, and a user's asks each time", linux, async (t) => {
+  const yabby = await startYabby(t, {
+    env: { PATH: temporaryFolder() },
+    files: { 'a.csv': 'item,cost\ntea,2\njam,3' },
+  });
+  const bundled = await yabby.use('excel_analyzer', { path: 'a.csv' });
+  assert.deepEqual([JSON.parse(bundled.output).total, bundled.approvals], [5, []]);
+
   await addTool(yabby, 'note', 'echo hi >"$to"; echo {}', { ...COPYING, command: '/bin/bash main.sh' });
   const allowed = await yabby.use('note', { to: 'b.txt' }, { answer: () => 'allow' });
   const [{ title, grants, undoable }] = allowed.approvals;

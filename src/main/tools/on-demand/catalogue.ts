@@ -20,7 +20,7 @@ export class Catalogue {
   #offered: ToolDefinition[] | undefined;
 
   constructor(builtIn: Tool[], bundled: BundledTools, sources: ToolSource[]) {
-    this.#builtIn = [...builtIn, moreTools(() => this.onDemand())];
+    this.#builtIn = [...builtIn, moreTools(async () => [...builtIn, ...(await this.#fromSources())])];
     this.#bundled = bundled;
     this.#sources = [bundled, ...sources];
   }
@@ -40,11 +40,6 @@ export class Catalogue {
     return this.#builtIn.some((tool) => tool.name === name) || this.#bundled.names.includes(name);
   }
 
-  async onDemand(): Promise<Tool[]> {
-    const found = await Promise.all(this.#sources.map((source) => source.usable()));
-    return [...this.#builtIn.filter((tool) => tool.onDemand), ...found.flat()];
-  }
-
   async named(name: string): Promise<Tool> {
     let tool = this.#builtIn.find((each) => each.name === name);
     for (const source of this.#sources) tool ??= await source.named(name);
@@ -54,5 +49,9 @@ export class Catalogue {
       'not_found',
       `There is no tool "${shorten(name, 60)}". The tools are: ${names}. ${MORE_TOOLS} finds others.`,
     );
+  }
+
+  async #fromSources(): Promise<Tool[]> {
+    return (await Promise.all(this.#sources.map((source) => source.usable()))).flat();
   }
 }

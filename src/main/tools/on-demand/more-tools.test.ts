@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { needsSandbox } from '../../../../test/programs.ts';
 import { addTool } from '../../../../test/users-tools.ts';
 import { startYabby } from '../../../../test/yabby.ts';
+import { outputBudgetFor } from '../cut-output.ts';
 
 const FORECAST = {
   description: 'Forecasts the weather in a city. 天气预报',
@@ -27,6 +28,29 @@ test('a tool is found by its words, and installing it leaves the prefix as it wa
     assert.equal(await firstFound(yabby, find), 'sky', find);
   assert.match((await yabby.use('more_tools', { find: 'sky' })).output, /"required":\["say"\]/);
   assert.match((await yabby.use('more_tools', { find: 'zebra' })).output, /^No tool matches.*\bsky\b/s);
+});
+
+test('everyday words find the bundled tools, with whole schemas even in a small window', async (t) => {
+  const yabby = await startYabby(t);
+  const found = async (find) => (await yabby.use('more_tools', { find })).output.match(/(?<=^## ).*/gm) ?? [];
+  for (const [find, expected] of Object.entries({
+    'analyze sales in excel': ['excel_analyzer'],
+    'Word document': ['write_docx', 'edit_docx'],
+    'read a pdf': ['read_file'],
+    'speech to text': ['audio_transcriber'],
+    'sql, slides, send email': ['sql_query', 'write_pptx', 'email_sender'],
+  })) {
+    const names = await found(find);
+    assert.deepEqual(
+      expected.filter((name) => !names.includes(name)),
+      [],
+      `"${find}" found ${names}`,
+    );
+  }
+  for (const { name, description, inputSchema } of await yabby.call('tools.list')) {
+    assert.ok(JSON.stringify([description, inputSchema]).length < outputBudgetFor(8192) - 1000, name);
+  }
+  assert.match((await yabby.use('read_document', { path: 'a.pdf' })).output, /There is no tool/);
 });
 
 test('however a model words the call, the record shows the real tool', needsSandbox(), async (t) => {

@@ -6,7 +6,7 @@ import { defineTool, type Tool } from '../tool.ts';
 
 export const MORE_TOOLS = 'more_tools';
 
-const MOST_IN_FULL = 3;
+const MOST_IN_FULL = 4;
 const MOST_NAMED = 60;
 const HOW_TO_CALL = `Call one through ${MORE_TOOLS}, with "name" and "arguments".`;
 
@@ -24,12 +24,14 @@ export function callWithin(call: { tool: string; input: unknown }): { tool: stri
 }
 
 function inFull(tool: Tool): string {
+  if (!tool.onDemand) return `## ${tool.name}\n${tool.description}\nYou already have this one.`;
   return `## ${tool.name}\n${tool.description}\nArguments: ${JSON.stringify(definitionOf(tool).inputSchema)}`;
 }
 
 /** The best matches with their schemas, as far as they fit, and the rest by name. */
 function listing(matches: Tool[], all: Tool[], budget: number): string {
-  const others = (shown: Tool[]) => [...new Set([...matches, ...all])].filter((tool) => !shown.includes(tool));
+  const others = (shown: Tool[]) =>
+    [...new Set([...matches, ...all])].filter((tool) => tool.onDemand && !shown.includes(tool));
   const textFor = (shown: Tool[]) => {
     const rest = others(shown).map((tool) => tool.name);
     const more = rest.length > MOST_NAMED ? `, and ${rest.length - MOST_NAMED} more` : '';
@@ -43,7 +45,7 @@ function listing(matches: Tool[], all: Tool[], budget: number): string {
 }
 
 /** Only searches end up here: the runner hands any other call to the tool that it names. */
-export const moreTools = (onDemand: () => Promise<Tool[]>) =>
+export const moreTools = (allTools: () => Promise<Tool[]>) =>
   defineTool({
     name: MORE_TOOLS,
     description:
@@ -68,7 +70,7 @@ export const moreTools = (onDemand: () => Promise<Tool[]>) =>
         object: shorten(query, 100),
         effects: [],
         async run() {
-          const [{ rank }, all] = await Promise.all([import('./rank.ts'), onDemand()]);
+          const [{ rank }, all] = await Promise.all([import('./rank.ts'), allTools()]);
           const matches = rank(all, query);
           const text = listing(matches, all, context.outputBudget);
           // Each description is Yabby's own, or one that the owner read and accepted.

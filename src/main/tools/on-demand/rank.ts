@@ -1,9 +1,9 @@
 import { stemmer } from 'stemmer';
+import { firstSentence } from '../../../contract/tools.ts';
 import { words } from '../../system/words.ts';
 import type { Tool } from '../tool.ts';
 
 const FILLERS = new Set(words('a an and as at by for from i in into is it me my of on or the this to tool tools with'));
-const NAME_WEIGHT = 1.5;
 /** A tool that scores less than this share of the best one only happens to share a word. */
 const WORTH_SHOWING = 0.4;
 
@@ -16,6 +16,20 @@ function termsOf(text: string): Set<string> {
   );
 }
 
+/** A word counts for more in the name than in the keywords or the description, and for more again if it is in several. */
+function weightsOf({ name, keywords = '', description }: Tool): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const [text, weight] of [
+    [name, 1.5],
+    [keywords, 1],
+    [firstSentence(description), 0.5],
+    [description, 0.5],
+  ] as const) {
+    for (const term of termsOf(text)) weights.set(term, Math.hypot(weights.get(term) ?? 0, weight));
+  }
+  return weights;
+}
+
 /** The tools that a query names, or else those that share its rarer words, best first. */
 export function rank(tools: Tool[], query: string): Tool[] {
   const spelled = query
@@ -25,18 +39,22 @@ export function rank(tools: Tool[], query: string): Tool[] {
   const named = spelled.flatMap((word) => tools.find((tool) => tool.name === word) ?? []);
   if (named.length === spelled.length && named.length > 0) return [...new Set(named)];
 
-  const entries = tools.map((tool) => ({
-    tool,
-    name: termsOf(tool.name),
-    text: termsOf(`${tool.name} ${tool.description} ${tool.keywords ?? ''}`),
-    score: 0,
-  }));
-  for (const term of termsOf(query)) {
-    const having = entries.filter((entry) => entry.text.has(term));
-    const rarity = Math.log(1 + entries.length / having.length);
-    for (const entry of having) entry.score += rarity * (entry.name.has(term) ? NAME_WEIGHT : 1);
+  const entries = tools.map((tool) => ({ tool, weights: weightsOf(tool) }));
+  const wanted = [...termsOf(query)].map((term) => {
+    const having = entries.filter(({ weights }) => weights.has(term)).length;
+    return { term, worth: having && Math.log(1 + entries.length / having) };
+  });
+  const scoreOf = ({ weights }: (typeof entries)[number]) =>
+    wanted.reduce((sum, { term, worth }) => sum + worth * (weights.get(term) ?? 0), 0);
+  const least = Math.max(0, ...entries.map(scoreOf)) * WORTH_SHOWING;
+  const left = entries.filter((entry) => scoreOf(entry) > least);
+  const ranked = new Set(named);
+  while (left.length > 0) {
+    const best = left.reduce((one, other) => (scoreOf(other) > scoreOf(one) ? other : one));
+    left.splice(left.indexOf(best), 1);
+    ranked.add(best.tool);
+    // "excel slides email" asks for one of each, not for three ways to send mail.
+    for (const each of wanted) if (best.weights.has(each.term)) each.worth /= 2;
   }
-  const best = Math.max(0, ...entries.map((entry) => entry.score));
-  const matches = entries.filter(({ score }) => score > 0 && score >= best * WORTH_SHOWING);
-  return [...new Set([...named, ...matches.sort((one, other) => other.score - one.score).map(({ tool }) => tool)])];
+  return [...ranked];
 }
