@@ -1,5 +1,6 @@
 import path from 'node:path/posix';
-import { type Zippable, zipSync } from 'fflate';
+// The entry for Node declares a `require` of its own, which clashes with the one that the build adds.
+import { type Zippable, zipSync } from 'fflate/browser';
 import { YabbyError } from '../../contract/errors.ts';
 import { DECLARATION, escaped, named, RELATIONS, SCHEMAS, withChild, withElement } from './xml.ts';
 

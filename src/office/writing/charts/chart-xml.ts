@@ -1,10 +1,12 @@
 import type { Chart } from '../../../contract/chart.ts';
 import { CHART_COLOURS, numberFormatOf } from '../../../contract/chart-look.ts';
+import { widthOf } from '../measure.ts';
+import { formatted } from '../number-format.ts';
 import { COLOURS, exactFill, fill } from '../theme.ts';
 import { DRAWING, escaped, RELATIONS } from '../xml.ts';
 
 export const CHART_TYPE = 'drawingml.chart+xml';
-const MOST_LABELLED_POINTS = 14;
+const MOST_LABELLED_BARS = 14;
 
 /** The cells that a chart is drawn from, as references such as `Sales!$B$2:$B$9`. */
 export interface ChartSource {
@@ -13,7 +15,9 @@ export interface ChartSource {
 }
 
 interface Look {
+  /** The size of its letters, and its width. */
   points: number;
+  width: number;
   /** False in a user's own workbook, which may have no theme. */
   themed: boolean;
   /** The relation to the workbook that a document or a deck carries, for "Edit data". */
@@ -41,10 +45,24 @@ function cached(kind: 'str' | 'num', reference: string, values: (string | number
 
 const formatXml = (code: string) => `<c:numFmt formatCode="${escaped(code)}" sourceLinked="0"/>`;
 
-function labels(chart: Chart, { points }: Look) {
+/** Values are written on the chart where they cannot run into one another. */
+function isLabelled(chart: Chart, { points, width }: Look): boolean {
+  const { type, categories, series, stacked } = chart;
+  if (type === 'pie') return true;
+  if (stacked || (type === 'line' && series.length > 1)) return false;
+  if (type === 'bar') return categories.length * series.length <= MOST_LABELLED_BARS;
+  const code = numberFormatOf(chart);
+  const widest = Math.max(
+    ...series.flatMap(({ values }) => values.map((value) => widthOf(formatted(code, value ?? 0)))),
+  );
+  const room = (width * 0.85) / categories.length / (series.length > 1 ? series.length + 0.6 : 1);
+  return widest * points < room;
+}
+
+function labels(chart: Chart, look: Look) {
+  if (!isLabelled(chart, look)) return '';
+  const { points } = look;
   const isPie = chart.type === 'pie';
-  const isCrowded = chart.categories.length * chart.series.length > MOST_LABELLED_POINTS;
-  if (isCrowded || chart.stacked || (chart.type === 'line' && chart.series.length > 1)) return '';
   const shown = { showLegendKey: 0, showVal: +!isPie, showCatName: 0, showSerName: 0, showPercent: +isPie };
   return `<c:dLbls>${formatXml(isPie ? '0%' : numberFormatOf(chart))}${textLook(points, COLOURS.ink)}${set({ dLblPos: chart.type === 'line' ? 't' : 'outEnd', ...shown, showBubbleSize: 0 })}</c:dLbls>`;
 }
@@ -69,7 +87,10 @@ function seriesXml(chart: Chart, source: ChartSource, look: Look) {
   return all.join('');
 }
 
-function axes(chart: Chart, { points }: Look) {
+function axes(chart: Chart, look: Look) {
+  const { points } = look;
+  // Bars that carry their values need no scale.
+  const isBare = chart.type !== 'line' && isLabelled(chart, look);
   // Bars run from the top down, in the order of the data, with the scale still beneath them.
   const isBar = chart.type === 'bar';
   const ticks = (tickLblPos: string) => set({ majorTickMark: 'none', minorTickMark: 'none', tickLblPos });
@@ -79,7 +100,7 @@ function axes(chart: Chart, { points }: Look) {
   return `<c:catAx>${set({ axId: 1 })}<c:scaling>${set({ orientation: isBar ? 'maxMin' : 'minMax' })}</c:scaling>
 ${set({ delete: 0, axPos: isBar ? 'l' : 'b' })}<c:numFmt formatCode="General" sourceLinked="1"/>${ticks('low')}${RULE}${textLook(points)}${set({ crossAx: 2, crosses: 'autoZero', auto: 0 })}</c:catAx>
 <c:valAx>${set({ axId: 2 })}<c:scaling>${set({ orientation: 'minMax', ...(fromZero && { min: 0 }) })}</c:scaling>
-${set({ delete: 0, axPos: isBar ? 'b' : 'l' })}<c:majorGridlines>${RULE}</c:majorGridlines>${formatXml(numberFormatOf(chart))}${ticks('nextTo')}
+${set({ delete: +isBare, axPos: isBar ? 'b' : 'l' })}${isBare ? '' : `<c:majorGridlines>${RULE}</c:majorGridlines>`}${formatXml(numberFormatOf(chart))}${ticks('nextTo')}
 <c:spPr><a:ln><a:noFill/></a:ln></c:spPr>${textLook(points)}${set({ crossAx: 1, crosses: isBar ? 'max' : 'autoZero', crossBetween: 'between' })}</c:valAx>`;
 }
 

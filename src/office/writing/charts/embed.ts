@@ -9,7 +9,12 @@ import { CHART_TYPE, chartGraphic, chartXml } from './chart-xml.ts';
 export const embeddedChart = chartSchema.safeExtend({ format: numberFormat.optional() });
 
 /** Adds a chart to a document or a slide, with the small workbook that makes its data editable. Returns its graphic. */
-export function embedChart(archive: Archive, owner: string, chart: Chart, points: number): string {
+export function embedChart(
+  archive: Archive,
+  owner: string,
+  chart: Chart,
+  size: { points: number; width: number },
+): string {
   const workbook = Workbook.empty();
   const sheet = workbook.addSheet('Data');
   const columns = [{ name: 'Category', values: chart.categories }, ...chart.series];
@@ -23,6 +28,6 @@ export function embedChart(archive: Archive, owner: string, chart: Chart, points
   const part = archive.add(`${folder}/charts/chart#.xml`, CHART_TYPE, '');
   const data = archive.add(`${folder}/embeddings/data#.xlsx`, 'spreadsheetml.sheet', workbook.save());
   const workbookId = archive.relate(part, 'package', data);
-  archive.set(part, DECLARATION + chartXml(chart, source, { points, themed: true, workbookId }));
+  archive.set(part, DECLARATION + chartXml(chart, source, { ...size, themed: true, workbookId }));
   return chartGraphic(archive.relate(owner, 'chart', part));
 }

@@ -99,7 +99,10 @@ export function blockXml(block: Block, archive: Archive, slide: string): string 
         'Chart',
         chartDescription(block.chart),
         box,
-        embedChart(archive, slide, block.chart, block.chart.categories.length > 14 ? 10 : 12),
+        embedChart(archive, slide, block.chart, {
+          points: block.chart.categories.length > 14 ? 10 : 12,
+          width: box.width,
+        }),
       );
     case 'lead': {
       const text = run({ text: block.text }, { points: sizeToFit(block.text, box, LEAD_POINTS), colour: SOFT });

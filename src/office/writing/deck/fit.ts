@@ -38,9 +38,11 @@ const linesOf = (text: string, width: number, points: number) => wrap(text, widt
 export const heightOf = (text: string, width: number, points: number) =>
   linesOf(text, width, points).length * lineHeightOf(text) * points;
 
-/** The largest size, up to `points`, at which text fits in a box. */
+/** The largest size, up to `points`, at which text fits in a box with no word or number broken. */
 export function sizeToFit(text: string, { width, height }: Pick<Box, 'width' | 'height'>, points: number): number {
-  return points > 6 && heightOf(text, width, points) > height ? sizeToFit(text, { width, height }, points - 1) : points;
+  const breaks = wordsOf(text).some((word) => widthOf(word) * BOLD_WIDENING * points > width);
+  const isTooLarge = heightOf(text, width, points) > height || (breaks && points > 10);
+  return points > 6 && isTooLarge ? sizeToFit(text, { width, height }, points - 1) : points;
 }
 
 /** Fills pages in order, and evens them out, so that the last is not left with one line. */

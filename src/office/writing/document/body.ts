@@ -104,7 +104,7 @@ export class Body {
     const id = this.#drawn.push(chart);
     const height = chart.type === 'bar' ? Math.min(600, Math.max(200, 70 + chart.categories.length * 18)) : 240;
     const frame = `<wp:extent cx="${emu(this.#width)}" cy="${emu(height)}"/><wp:docPr id="${id}" name="Chart ${id}" descr="${chartDescription(chart)}"/>`;
-    const graphic = embedChart(this.#archive, part, chart, 9);
+    const graphic = embedChart(this.#archive, part, chart, { points: 9, width: this.#width });
     return paragraph(
       '',
       `<w:r><w:drawing><wp:inline xmlns:wp="${DRAWING}/wordprocessingDrawing">${frame}${graphic}</wp:inline></w:drawing></w:r>`,
@@ -118,7 +118,7 @@ export class Body {
     const within = { ...setting, depth: depth + 1, properties: `${style}<w:ind w:left="${INDENT * (depth + 1)}"/>` };
     const items = children.map(({ checked, children: blocks }) => {
       const lead = blocks[0]?.type === 'paragraph' ? blocks[0] : undefined;
-      const box = typeof checked === 'boolean' ? this.#run({ text: checked ? '☑ ' : '☐ ' }, setting.part) : '';
+      const box = typeof checked === 'boolean' ? this.#run({ text: checked ? '☒ ' : '☐ ' }, setting.part) : '';
       const numbered = `${style}<w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="${id}"/></w:numPr>`;
       return (
         paragraph(numbered, box + (lead ? this.#inline(lead, setting.part) : '')) +

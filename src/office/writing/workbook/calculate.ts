@@ -109,7 +109,19 @@ export function calculate(workbook: Workbook): string[] {
   const faultOf = (formula: FormulaCell) =>
     FAULTS[engine.spills(formula) ? '#SPILL!' : errorIn(results.get(formula) ?? null)];
   const faulty = easy.filter(faultOf);
-  const culprit = faulty.find(isGiven);
+  // A new formula is not to blame for reading an old one that the engine cannot follow.
+  const excused = new Set(
+    dependants(
+      faulty,
+      regionsOf(
+        sheets,
+        faulty.filter((formula) => !isGiven(formula)),
+      ),
+    ),
+  );
+  const culprit = faulty.find(
+    (formula) => isGiven(formula) && (!excused.has(formula) || faultOf(formula) === FAULTS['#CIRC!']),
+  );
   if (culprit) throw refuse(culprit, faultOf(culprit) ?? '');
   const unimplemented = easy.filter((formula) => errorIn(results.get(formula) ?? null) === '#N/IMPL!');
   const doubtful = [...faulty, ...unimplemented];
@@ -126,6 +138,6 @@ export function calculate(workbook: Workbook): string[] {
         failed.length,
       )}.`,
     open.length > 0 &&
-      `${plural(open.length, 'formula')} could not be worked out here (${some(open.slice(0, SHOWN).map(nameOf), open.length)}). Excel and LibreOffice calculate them on opening; until saved there, previews show them empty.`,
+      `${plural(open.length, 'formula')} could not be worked out here (${some(open.slice(0, SHOWN).map(nameOf), open.length)}). Excel and LibreOffice calculate on opening. Until the file is saved there, previews show no result.`,
   ].filter((note) => note !== false);
 }

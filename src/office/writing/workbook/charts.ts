@@ -83,7 +83,11 @@ export function addChart(workbook: Workbook, list: List, wanted: z.infer<typeof 
   });
 
   const source = sourceOf(sheet.name, list, labelColumn, columns);
-  const part = archive.add('xl/charts/chart#.xml', CHART_TYPE, chartXml(chart, source, { points: 9, themed: false }));
+  const part = archive.add(
+    'xl/charts/chart#.xml',
+    CHART_TYPE,
+    chartXml(chart, source, { points: 9, width: SIZE.width, themed: false }),
+  );
   const drawing = drawingOf(workbook, sheet);
   const graphic = chartGraphic(archive.relate(drawing, 'chart', part));
   archive.change(drawing, (xml) => {

@@ -57,14 +57,19 @@ export function formulasOf(workbook: Workbook): FormulaCell[] {
     const functions = tokens.filter(({ kind }) => kind === 'function').map(functionName);
     const reads: FormulaCell['reads'] = [];
     let unknown: string | undefined;
+    let readsAnywhere = functions.some((name) => READING_ANYWHERE.includes(name));
     for (const token of tokens) {
       const sheet = token.prefix ? numbers.get(sheetNameIn(token).toLowerCase()) : place.sheet;
       if (token.kind === 'area' && sheet !== undefined) reads.push({ sheet, area: areaOf(token.text) });
-      else if (/area|name|bracket/.test(token.kind) && !/^(true|false)$/i.test(token.text))
+      else if (/area|name|bracket/.test(token.kind) && !/^(true|false)$/i.test(token.text)) {
         unknown = token.prefix + token.text;
+        // What is in another workbook cannot have changed.
+        readsAnywhere ||= !token.prefix.includes('[');
+      }
+      // A range whose ends are worked out, as in A1:INDEX(…).
+      readsAnywhere ||= token.text === ':';
     }
-    const joinsEnds = tokens.some(({ text }) => text === ':');
-    if (unknown || joinsEnds || functions.some((name) => READING_ANYWHERE.includes(name))) {
+    if (readsAnywhere) {
       reads.push(...sheets.map((_, sheet) => ({ sheet, area: areaOf('A:XFD') })));
     }
     const filled = attributeOf(FORMULA.exec(cell)?.[0] ?? '', 'ref');

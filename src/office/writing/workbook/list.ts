@@ -23,6 +23,11 @@ export interface List {
 const filledIn = (sheet: Sheet, row: number) =>
   sheet.rows[row]?.cells.flatMap((_, column) => (sheet.isFilled(row, column) ? column : [])) ?? [];
 
+function isAllText(sheet: Sheet, row: number): boolean {
+  const columns = filledIn(sheet, row);
+  return columns.length > 1 && columns.every((column) => typeof sheet.value(row, column) === 'string');
+}
+
 /** The first row that is nearly as full as any, which a title or a date above it is not. */
 function headerOf(sheet: Sheet): number | undefined {
   const rows = sheet.rows
@@ -30,13 +35,25 @@ function headerOf(sheet: Sheet): number | undefined {
     .filter((row) => filledIn(sheet, row).length > 0)
     .slice(0, ROWS_SEARCHED);
   const fullest = Math.max(...rows.map((row) => filledIn(sheet, row).length));
-  return rows.find((row) => filledIn(sheet, row).length > fullest * 0.7);
+  const full = rows.find((row) => filledIn(sheet, row).length > fullest * 0.7);
+  // Where some columns have no heading, the first full row is already data.
+  return full && !isAllText(sheet, full) && isAllText(sheet, full - 1) ? full - 1 : full;
+}
+
+/** The row above another list that starts further down, or else the sheet's last. */
+function endOf(sheet: Sheet, header: number): number {
+  const isHeader = (row: number) =>
+    isAllText(sheet, row) && filledIn(sheet, row + 1).length > 1 && !isAllText(sheet, row + 1);
+  const next = sheet.rows.findIndex(
+    (_, row) => row > header + 2 && filledIn(sheet, row - 1).length < 2 && isHeader(row),
+  );
+  return next < 0 ? sheet.rows.length : next - 1;
 }
 
 function isTotals(sheet: Sheet, row: number): boolean {
   return filledIn(sheet, row).some((column, place) => {
     const own = `\\$?${columnName(column)}\\$?`;
-    const above = new RegExp(`^(SUM\\(|SUBTOTAL\\(\\d+,)${own}\\d+:${own}(\\d+)\\)$`).exec(
+    const above = new RegExp(`^([A-Z]+\\((?:\\d+,)?)${own}\\d+:${own}(\\d+)\\)$`).exec(
       formulaOf(sheet.cell(row, column)) ?? '',
     );
     return Number(above?.[2]) < row || (place === 0 && TOTAL.test(String(sheet.value(row, column))));
@@ -59,11 +76,12 @@ export function listOf(workbook: Workbook, sheet: Sheet, givenHeader?: number): 
 
   const header = givenHeader ?? headerOf(sheet) ?? 1;
   const headings = filledIn(sheet, header);
-  const [left, right] = [headings[0], headings.at(-1)];
-  if (!left || !right) throw new YabbyError('bad_request', `"${sheet.name}" has no headings in row ${header}.`);
+  // A first column of labels often has no heading.
+  const [left, right] = [Math.min(...headings, ...filledIn(sheet, header + 1)), headings.at(-1)];
+  if (!right) throw new YabbyError('bad_request', `"${sheet.name}" has no headings in row ${header}.`);
   const filled = (row: number) => filledIn(sheet, row).filter((column) => column >= left && column <= right).length;
   const isLone = (row: number) => right > left && filled(row) === 1 && !isTotals(sheet, row);
-  let [last, totals]: [number, number | undefined] = [sheet.rows.length, undefined];
+  let [last, totals]: [number, number | undefined] = [endOf(sheet, header), undefined];
   while (last > header && (filled(last) === 0 || isLone(last) || isTotals(sheet, last))) {
     if (isTotals(sheet, last)) totals = last;
     last--;

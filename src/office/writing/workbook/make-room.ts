@@ -54,7 +54,7 @@ export function makeRoom(workbook: Workbook, list: List, count: number): void {
       each.put(row, column, changed);
     });
   }
-  sheet.frame = inAttributes(sheet.frame);
+  sheet.frame = sheet.frame.replace(/<[^>]*>/g, (tag) => inAttributes(tag, !/^<(mergeCell|hyperlink) /.test(tag)));
   workbook.xml = inFormulas(workbook.xml, false);
   for (const part of archive.names) {
     if (/\/charts\/chart[^/]*\.xml$/.test(part)) archive.change(part, (xml) => inFormulas(xml, false));

@@ -57,7 +57,9 @@ export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typ
   for (const [place, { format, formula, total }] of columns.entries()) {
     const column = place + 1;
     const isProse = rows.some(
-      (row) => typeof row[place] === 'string' && (row[place].length > WIDTHS.most || row[place].includes('\n')),
+      (row) =>
+        typeof row[place] === 'string' &&
+        (widthOf(row[place]) > WIDTHS.most * WIDTHS.digit || row[place].includes('\n')),
     );
     const style = styles.withFormat(isProse ? styles.wrapped : 0, format ?? 'General');
     const filling = formula === undefined ? undefined : formulaFor(formula, 2, () => list);

@@ -63,7 +63,7 @@ const AREA = String.raw`(?:${CELL}(?::${CELL})?|\$?[a-z]{1,3}:\$?[a-z]{1,3}|\$?\
 const BRACKET = String.raw`(?:${NAME})?\[(?:[^\[\]]|\[[^\[\]]*\])*\]`;
 const OTHER = String.raw`#[a-z/0]+[!?]?|[\d.]+(?:e[-+]?\d+)?|[^]`;
 const TOKEN = new RegExp(
-  `("(?:[^"]|"")*")|(${PREFIX})?(?:(${AREA})|(${BRACKET})|(${NAME}(?=\\())|(${NAME}))|${OTHER}`,
+  `("(?:[^"]|"")*")|(${PREFIX})?(?:(${AREA})|(${BRACKET})|(${NAME}(?=\\())|(${NAME})|#REF!)|${OTHER}`,
   'giu',
 );
 

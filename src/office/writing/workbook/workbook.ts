@@ -100,7 +100,7 @@ export class Workbook {
       listed.map((each) => each.name ?? ''),
     );
     if (problem) throw new YabbyError('bad_request', `The sheet name "${name}" ${problem}.`);
-    const xml = `<worksheet xmlns="${MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><dimension ref="A1"/>${views}<sheetData/><pageSetup fitToHeight="0"/></worksheet>`;
+    const xml = `<worksheet xmlns="${MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><dimension ref="A1"/>${views}<sheetData/><pageSetup orientation="landscape" fitToHeight="0"/></worksheet>`;
     const part = this.archive.add('xl/worksheets/sheet#.xml', 'spreadsheetml.worksheet+xml', xml);
     const number = Math.max(0, ...listed.map(({ sheetId }) => Number(sheetId))) + 1;
     const id = this.archive.relate(this.part, 'worksheet', part);

@@ -1,0 +1,222 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as XLSX from '@e965/xlsx';
+import { assertSound, changedParts, editing, partsOf, sheetsOf, zipped } from '../../../../test/written-files.ts';
+import { RELATIONS, SCHEMAS } from '../xml.ts';
+import { editWorkbook, workbookEdits } from './edit.ts';
+
+const edit = editing('workbook', workbookEdits, editWorkbook, 'book.xlsx');
+const SHEET = 'xl/worksheets/sheet1.xml';
+const formula = (f, v) => ({ t: 'n', f, v });
+const money = (v) => ({ t: 'n', v, z: '$0.00' });
+
+/** Made by another program. `change` gets the parts, to add what only Excel writes. */
+function book(sheets, change = () => {}, Workbook = {}, bookType = 'xlsx') {
+  const Sheets = Object.fromEntries(
+    Object.entries(sheets).map(([name, rows]) => [name, XLSX.utils.aoa_to_sheet(rows)]),
+  );
+  const bytes = XLSX.write({ SheetNames: Object.keys(sheets), Sheets, Workbook }, { type: 'buffer', bookType });
+  if (bookType !== 'xlsx') return bytes;
+  const parts = partsOf(bytes);
+  change(parts, (name, from, to) => {
+    assert.ok(parts[name].includes(from), from);
+    parts[name] = parts[name].replace(from, () => to);
+  });
+  return zipped(parts);
+}
+
+function attach(parts, from, kind, name, xml) {
+  const list = from.replace(/[^/]*$/, '_rels/$&.rels');
+  parts[list] ??= `<Relationships xmlns="${SCHEMAS}/package/2006/relationships"></Relationships>`;
+  parts[list] = parts[list].replace(
+    '</Rel',
+    `<Relationship Id="${kind}" Type="${RELATIONS}/${kind}" Target="/${name}"/></Rel`,
+  );
+  parts['[Content_Types].xml'] = parts['[Content_Types].xml'].replace(
+    '</Types',
+    `<Override PartName="/${name}" ContentType="a/b"/></Types`,
+  );
+  parts[name] = xml;
+}
+
+const SALES = [
+  ['Sales in March'],
+  [],
+  ['Item', 'Units', 'Price', 'Revenue', 'So far'],
+  ['Pen', 3, money(2), formula('B4*C4', 6), formula('SUM(D$4:D4)', 6)],
+  [],
+  ['Ink', 1, money(9), formula('B6*C6', 9), formula('SUM(D$4:D6)', 15)],
+  ['Total', formula('SUM(B4:B6)', 4), null, formula('SUM(D4:D6)', 15)],
+  [],
+  ['Prices are before tax.'],
+];
+const OTHERS = { Summary: [[formula('Sales!D7*2', 30), formula('MAX(Takings)', 9)]], Notes: [['Untouched']] };
+const NAMES = { Names: [{ Name: 'Takings', Ref: 'Sales!$D$4:$D$6' }] };
+
+test('a set cell keeps its style, its dependants get new results, and other parts keep their bytes', async () => {
+  const before = book(
+    { Sales: SALES, ...OTHERS },
+    (parts) => attach(parts, 'xl/workbook.xml', 'calcChain', 'xl/calcChain.xml', '<calcChain/>'),
+    NAMES,
+  );
+  const { bytes } = await edit(before, { cells: { 'sales!c4': 5 } });
+  const { Sales, Summary } = sheetsOf(bytes);
+  assert.deepEqual([Sales.C4.w, Sales.D4.v, Sales.D7.v, Summary.A1.v, Summary.B1.v], ['$5.00', 15, 24, 48, 15]);
+  const lists = ['[Content_Types].xml', 'xl/_rels/workbook.xml.rels', 'xl/calcChain.xml', 'xl/workbook.xml'];
+  assert.deepEqual(changedParts(before, bytes), [...lists, SHEET, 'xl/worksheets/sheet2.xml']);
+  assertSound(bytes);
+});
+
+test('appended rows go above the totals, and formulas, names, rules and charts take them in', async () => {
+  const rule = '<conditionalFormatting sqref="D4:D6 D7"/><mergeCells><mergeCell ref="A9:C9"/></mergeCells>';
+  const plain = book({ Sales: SALES, ...OTHERS }, (_, put) => put(SHEET, '</sheetData>', `</sheetData>${rule}`), NAMES);
+  const charted = await edit(plain, {
+    sheet: 'Sales',
+    add_charts: [{ type: 'line', categories: 'Item', series: ['Revenue'] }],
+  });
+  const { bytes } = await edit(charted.bytes, {
+    sheet: 'Sales',
+    append_rows: [['Pad', 2, 10], { item: 'Nib', Units: 1, Price: '1' }],
+  });
+  const { Sales, Summary } = sheetsOf(bytes);
+  assert.deepEqual([Sales.C8.w, Sales.D8.f, Sales.E6.f, Sales.E8.v], ['$1.00', 'B8*C8', 'SUM(D$4:D6)', 36]);
+  assert.deepEqual([Sales.D9.f, Sales.D9.v, Sales.A11.v], ['SUM(D4:D8)', 36, 'Prices are before tax.']);
+  assert.deepEqual([Summary.A1.f, Summary.A1.v, Summary.B1.v], ['Sales!D9*2', 72, 20]);
+  assert.match(partsOf(bytes)[SHEET], /sqref="D4:D8 D9".*ref="A11:C11"/);
+  assert.match(partsOf(bytes)['xl/charts/chart1.xml'], /\$D\$4:\$D\$8/);
+  assertSound(bytes);
+});
+
+test('rows join the right list, whatever stands around it', async () => {
+  const rows = [
+    [null, 'Units', 'Price'],
+    ['Pen', 3, 2],
+    ['Ink', 1, 9],
+    ['Mean', formula('AVERAGE(B2:B3)', 2)],
+    [],
+    ['Staff'],
+    ['Role', 'Hours'],
+    ['Clerk', 8],
+  ];
+  const { S } = sheetsOf((await edit(book({ S: rows }), { append_rows: [['Pad', 5, 1]] })).bytes);
+  assert.deepEqual([S.A4.v, S.B5.f, S.B5.v, S.A9.v], ['Pad', 'AVERAGE(B2:B4)', 3, 'Clerk']);
+  const lower = sheetsOf((await edit(book({ S: rows }), { header_row: 7, append_rows: [['Cook', 6]] })).bytes).S;
+  assert.equal(lower.A9.v, 'Cook');
+});
+
+test('a new column skips the title, empty rows and notes', async () => {
+  const tax = { header: 'Tax', formula: '=[Revenue]*0.2', format: '0.00', total: true };
+  const { Sales } = sheetsOf((await edit(book({ Sales: SALES }), { add_columns: [tax] })).bytes);
+  assert.deepEqual(
+    [3, 4, 5, 6, 7, 9].map((row) => Sales[`F${row}`]?.w),
+    ['Tax', '1.20', undefined, '1.80', '3.00', undefined],
+  );
+});
+
+test("Excel's tables grow with their cells, and a heading that formulas name is not renamed", async () => {
+  const columns = ['Item', 'Units', 'Twice'].map((name, place) => `<tableColumn id="${place + 1}" name="${name}"/>`);
+  const table = `<table displayName="T" ref="A1:C3" totalsRowCount="1"><autoFilter ref="A1:C2"/><tableColumns count="3">${columns.join('')}</tableColumns></table>`;
+  const rows = [
+    ['Item', 'Units', 'Twice'],
+    ['Pen', 3, formula('T[[#This Row],[Units]]*2', 6)],
+    ['All', null, formula('SUBTOTAL(109,T[Twice])', 6)],
+  ];
+  const before = book({ S: rows }, (parts) => attach(parts, SHEET, 'table', 'xl/tables/table1.xml', table));
+  const { bytes } = await edit(before, {
+    cells: { A1: 'Thing' },
+    append_rows: [['Ink', 5]],
+    add_columns: [{ header: 'Kept', values: [1, 2] }],
+  });
+  assert.deepEqual([sheetsOf(bytes).S.C3.v, sheetsOf(bytes).S.C4.v], [10, 16]);
+  assert.match(partsOf(bytes)['xl/tables/table1.xml'], /"A1:D4".*"A1:D3".*count="4".*"Thing".*id="4" name="Kept"/);
+  await assert.rejects(edit(before, { cells: { B1: 'Count' } }), /named in formulas/);
+});
+
+test('overwriting the first of cells that share a formula leaves the others theirs', async () => {
+  const before = book(
+    {
+      S: [
+        [1, formula('A1*2', 2)],
+        [2, formula('A2*2', 4)],
+      ],
+    },
+    (_, put) => {
+      put(SHEET, '<f>A1*2</f>', '<f t="shared" ref="B1:B2" si="0">A1*2</f>');
+      put(SHEET, '<f>A2*2</f>', '<f t="shared" si="0"/>');
+    },
+  );
+  const { S } = sheetsOf((await edit(before, { cells: { B1: 0, A2: 7 } })).bytes);
+  assert.deepEqual([S.B1.f, S.B2.f, S.B2.v], [undefined, 'A2*2', 14]);
+});
+
+test('a result that cannot be worked out is dropped and named, never left stale or guessed', async () => {
+  const before = book({
+    S: [
+      [1, formula('MYMACRO(A1)', 5), formula('IFERROR(B1,0)', 5)],
+      [2, formula('MYMACRO(A2)', 6), formula('[1]Other!A1', 7)],
+    ],
+  });
+  const { bytes, text } = await edit(before, { cells: { A1: 9 } });
+  assert.match(
+    partsOf(bytes)[SHEET],
+    /MYMACRO\(A1\)<\/f><\/c>.*IFERROR\(B1,0\)<\/f><\/c>.*MYMACRO\(A2\)<\/f><v>6<.*<v>7</,
+  );
+  assert.match(text, /2 formulas could not be worked out here \(S!B1, S!C1\)/);
+});
+
+test('dates follow the 1904 calendar, and prefixed XML is edited like any other', async () => {
+  const prefix = (parts) => {
+    parts[SHEET] = parts[SHEET].replace(/<(\/?)(?=\w)/g, '<$1x:').replace('xmlns=', 'xmlns:x=');
+  };
+  const { bytes } = await edit(book({ S: [['Day'], [1]] }, prefix, { WBProps: { date1904: true } }), {
+    append_rows: [['1904-01-03']],
+  });
+  assert.deepEqual([sheetsOf(bytes).S.A2.v, sheetsOf(bytes).S.A3.v], [1, 2]);
+});
+
+test('a template is filled, and a cell that is one placeholder takes a real number', async () => {
+  const before = book({ S: [['Dear {{ Name }},', '{{amount}}', formula('B1*2', 0), '{{sum}}']] });
+  const { S } = sheetsOf((await edit(before, { fill: { name: 'customer', amount: 4, sum: '=1+1' } })).bytes);
+  assert.deepEqual([S.A1.v, S.B1.v, S.C1.v, S.D1.v, S.D1.f], ['Dear customer,', 4, 8, '=1+1', undefined]);
+});
+
+test('an xls, a signed or a protected workbook is left alone, and the copy says why', async () => {
+  const rows = { S: [['Units'], [3]] };
+  for (const [name, before, why] of [
+    ['a.xls', book(rows, undefined, {}, 'xls'), /\.xls files cannot be changed intact/],
+    [
+      'a.xlsx',
+      book(rows, (parts) => attach(parts, '', 'origin', '_xmlsignatures/origin.sigs', '')),
+      /digitally signed/,
+    ],
+    [
+      'a.xlsx',
+      book(rows, (_, put) => put(SHEET, '</sheetData>', '</sheetData><sheetProtection sheet="1"/>')),
+      /protected/,
+    ],
+  ]) {
+    const { bytes, text, read } = await edit(before, { cells: { A2: 4 } }, name);
+    assert.ok(bytes.equals(before));
+    assert.match(text, why);
+    assert.equal(sheetsOf(read('a (edited).xlsx')).S.A2.v, 4);
+    assert.doesNotMatch(Object.keys(partsOf(read('a (edited).xlsx'))).join(), /signatures/);
+  }
+});
+
+test('an edit that is unclear or would lose something is refused', async () => {
+  const merge = (_, put) => put(SHEET, '</sheetData>', '</sheetData><mergeCells><mergeCell ref="A1:C1"/></mergeCells>');
+  const before = book({ Sales: SALES, ...OTHERS }, merge);
+  for (const [edits, why] of [
+    [{ cells: { A1: 1 } }, /Say which "sheet".*Sales, Summary, Notes/],
+    [{ sheet: 'Sales', cells: { B1: 1 } }, /merged cells A1:C1\. Set A1/],
+    [{ sheet: 'Sales', cells: { 'A1:B2': 1 } }, /not a cell/],
+    [{ sheet: 'Sales', append_rows: [{ Colour: 'red' }] }, /no column "Colour"/],
+    [{ sheet: 'Sales', add_columns: [{ header: 'units' }] }, /there already/],
+    [{ sheet: 'Sales', add_columns: [{ header: 'New', values: [1] }] }, /1 values for 2 rows/],
+    [{ cells: { 'Notes!A1': 1 }, save_as: 'book.csv' }, /must end in \.xlsx/],
+    [{}, /No change/],
+  ]) {
+    await assert.rejects(edit(before, edits), why);
+  }
+  await assert.rejects(edit(before.slice(0, 900), { cells: { A1: 1 } }), /corrupt/);
+});
