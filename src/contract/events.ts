@@ -4,6 +4,7 @@ import type { Problem } from './errors.ts';
 import type { Indexing } from './recall.ts';
 import type { Settings } from './settings.ts';
 import type { LogLine, PullProgress } from './status.ts';
+import type { TerminalOutput } from './terminals.ts';
 
 export interface Events {
   /**
@@ -28,6 +29,8 @@ export interface Events {
   call: { sessionKey: string; call: Call };
   /** Live output of a running command. It is not stored as such. */
   'call.output': { sessionKey: string; callId: string; delta: string };
+  /** What a terminal has just drawn. It is not stored. */
+  'terminal.output': TerminalOutput;
   run: Run;
   session: Session;
   'session.removed': { key: string };
@@ -47,6 +50,7 @@ export interface Events {
       | 'changes'
       | 'usage'
       | 'backups'
+      | 'terminals'
       | 'memory'
       | 'tools'
       | 'history';

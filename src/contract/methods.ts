@@ -24,6 +24,7 @@ import type {
   Spending,
   Status,
 } from './status.ts';
+import { terminalMethods } from './terminals.ts';
 import { toolMethods } from './tools.ts';
 
 const id = z.string().min(1).max(200);
@@ -153,6 +154,7 @@ export const methods = {
   ...mailMethods,
   ...audioMethods,
   ...itemMethods,
+  ...terminalMethods,
   ...recallMethods,
 
   ...toolMethods,

@@ -14,6 +14,7 @@ import { runHandlers } from './api/runs.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
 import { setupHandlers } from './api/setup.ts';
+import { terminalHandlers } from './api/terminals.ts';
 import { toolHandlers } from './api/tools.ts';
 import { Backups } from './database/backups.ts';
 import { openDatabase } from './database/open.ts';
@@ -60,6 +61,8 @@ import { memoryTool } from './tools/memory/memory.ts';
 import { officeTools } from './tools/office-tools.ts';
 import { Catalogue } from './tools/on-demand/catalogue.ts';
 import { shellTool } from './tools/shell/shell.ts';
+import { terminalTool } from './tools/terminal/terminal.ts';
+import { Terminals } from './tools/terminal/terminals.ts';
 import { ToolRunner } from './tools/tool-runner.ts';
 import { webTools } from './tools/web/web-tools.ts';
 
@@ -111,6 +114,7 @@ function wire(options: CoreOptions, own: Owner) {
   const mail = new Mail({ settings, secrets, network });
   const items = new Items(journal, clock);
   const accountFor: AccountFor = (context) => agentAccount(runParts, context);
+  const terminals = own(new Terminals({ ...base, grants, sandbox, broker, log: logs.for('terminal') }));
   const builtIn = [
     readFileTool(records.files, bundled),
     writeFileTool(broker),
@@ -119,6 +123,7 @@ function wire(options: CoreOptions, own: Owner) {
     searchFilesTool(forbidden),
     chartTool,
     shellTool({ sandbox, broker }),
+    terminalTool({ sandbox, terminals }),
     ...webTools({ network, vouched, settings, secrets }),
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
     memoryTool({ ...base, recall, memories, forgetting }),
@@ -144,6 +149,7 @@ function wire(options: CoreOptions, own: Owner) {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
     ...{ mail, items },
+    terminals,
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
     queue: own(new RunQueue(runParts)),
   };
@@ -171,6 +177,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...recallHandlers(services),
       ...officeHandlers(services),
       ...runHandlers(services),
+      ...terminalHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),
       ...toolHandlers(services),
@@ -181,6 +188,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 
     await broker.recover();
     requeueUnfinished(services);
+    services.terminals.recover((conversationId, text) => queue.tell(conversationId, text));
     if (options.host !== 'command') {
       queue.resumeAll();
       const chores = {

@@ -14,6 +14,7 @@ import type { InstalledTools } from '../tools/folders/installed.ts';
 import type { Items } from '../tools/items/items.ts';
 import type { Mail } from '../tools/mail/account.ts';
 import type { Catalogue } from '../tools/on-demand/catalogue.ts';
+import type { Terminals } from '../tools/terminal/terminals.ts';
 import type { CoreOptions } from './core.ts';
 
 /** What the handlers work with. */
@@ -27,6 +28,7 @@ export interface Services extends RunParts, Surroundings {
   reminders: Reminders;
   vouched: VouchedUrls;
   sandbox: Sandbox;
+  terminals: Terminals;
   catalogue: Catalogue;
   installed: InstalledTools;
   env: Environment;

@@ -77,6 +77,7 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
         journal.publish('stale', { topic: 'grants' });
         journal.publish('stale', { topic: 'history' });
         journal.publish('stale', { topic: 'memory' });
+        await services.terminals.removeIn(conversation.id);
         await files.delete(conversation.id);
         await recall.purge();
         return null;

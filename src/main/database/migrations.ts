@@ -5,6 +5,7 @@ import { memoryTables } from './schema/memory.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
+import { terminalTables } from './schema/terminals.ts';
 import { toolTables } from './schema/tools.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
@@ -16,5 +17,6 @@ export const MIGRATIONS: readonly string[] = [
     memoryTables +
     providerTables +
     toolTables +
-    itemTables,
+    itemTables +
+    terminalTables,
 ];

@@ -7,6 +7,7 @@ import { PrivateLabel } from '../memory/Private.tsx';
 import { keepOverReload } from '../state/keep-over-reload.ts';
 import { go, useRoute } from '../state/route.ts';
 import { useChat } from '../state/use-chat.ts';
+import { Terminals } from '../terminal/Terminals.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty, Pending, Screen } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
@@ -57,6 +58,7 @@ export function ChatScreen() {
   return (
     <Screen title={chat?.session.title ?? (openKey ? '' : 'New conversation')} actions={actions}>
       {chat ? <Transcript key={sessionKey} chat={chat} /> : openKey ? <Pending /> : <Welcome sessionKey={sessionKey} />}
+      {chat && <Terminals key={`terminals ${sessionKey}`} sessionKey={sessionKey} />}
       <div className="dock">
         {approvals[0] ? (
           <ApprovalCard key={approvals[0].id} approval={approvals[0]} others={approvals.length - 1} />

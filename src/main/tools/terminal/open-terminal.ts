@@ -1,0 +1,166 @@
+import { once } from 'node:events';
+import type { TerminalInfo, TerminalOutput } from '../../../contract/terminals.ts';
+import type { Gate } from '../../sandbox/gate.ts';
+import type { Launch, Pty } from '../../sandbox/pty.ts';
+import { startPty } from '../../sandbox/pty.ts';
+import { blockedNotes } from '../shell/blocked.ts';
+import { refusalNotes } from '../shell/notes.ts';
+import type { Execution } from '../tool.ts';
+import { Screen } from './screen.ts';
+
+/** Output that has paused for this long is taken for a program's whole answer. */
+const QUIET_MS = 400;
+
+export interface Request extends Pick<TerminalInfo, 'command' | 'sandboxed' | 'hosts' | 'port'> {
+  conversationId: number;
+  runId: string;
+  folder: string;
+  /** The user's folders that it means to change. */
+  working: string | null;
+  writes: string[];
+  outside: boolean;
+  /** The granted folders and hosts that it started with. It ends if one is revoked. */
+  reliesOn: string[];
+}
+
+interface Listeners {
+  onChange(): void;
+  onOutput(output: TerminalOutput): void;
+}
+
+/** One command on a terminal: its process, its screen, and who may type. */
+export class OpenTerminal {
+  readonly id: number;
+  readonly request: Request;
+  readonly screen: Screen;
+  readonly #listeners: Listeners;
+  readonly #ending = new AbortController();
+  takenOver = false;
+  /** For explaining a blocked write. Null outside the sandbox. */
+  confinement: Parameters<typeof blockedNotes>[1] | null = null;
+  ended: Promise<unknown> = Promise.resolve();
+  #pty?: Pty;
+  #gate?: Gate | null;
+  #endedBy?: string;
+  #outcome: string | null = null;
+  #goOn?: Awaited<ReturnType<Pty['pause']>>;
+  /** Keys that came during a pause wait for its end, since Ctrl-C and its kind act at once. */
+  #typedAhead = '';
+
+  constructor(id: number, request: Request, listeners: Listeners) {
+    this.id = id;
+    this.request = request;
+    this.#listeners = listeners;
+    this.screen = new Screen({
+      show: (data, piece) => listeners.onOutput({ id, data, piece }),
+      answer: (data) => this.type(data),
+      hold: (held) => this.#pty?.hold(held),
+    });
+  }
+
+  get info(): Omit<TerminalInfo, 'takenBack'> {
+    const { command, sandboxed, hosts, port } = this.request;
+    const state = this.#outcome ? 'ended' : this.#goOn ? 'paused' : 'running';
+    return { id: this.id, command, state, ending: this.#outcome, sandboxed, hosts, port, takenOver: this.takenOver };
+  }
+
+  get alive(): boolean {
+    return this.#outcome === null;
+  }
+
+  get started(): boolean {
+    return this.#pty !== undefined;
+  }
+
+  /** Nothing that it is given can leave the machine. */
+  get sealed(): boolean {
+    return this.request.sandboxed && this.request.hosts.length === 0;
+  }
+
+  async start(launch: Launch, { signal, begin }: Pick<Execution, 'signal' | 'begin'>): Promise<void> {
+    const { command, folder, port } = this.request;
+    const show = (data: string) => this.screen.add(data);
+    const stopping = AbortSignal.any([signal, this.#ending.signal]);
+    const starting = {
+      command,
+      folder,
+      size: this.screen.size,
+      port: port ?? undefined,
+      signal: stopping,
+      begin,
+      show,
+    };
+    this.#gate = launch.gate;
+    this.#pty = await startPty(launch, starting);
+    this.ended = this.#pty.ended.then(async (exitCode) => {
+      await this.screen.drawn();
+      this.#outcome = this.#endedBy ?? (exitCode === null ? 'killed' : `exit ${exitCode}`);
+      this.screen.emit('drawn');
+      this.#listeners.onChange();
+    });
+    if (this.#endedBy) void this.#pty.end();
+    this.#listeners.onChange();
+  }
+
+  type(data: string): void {
+    if (this.#goOn) this.#typedAhead = (this.#typedAhead + data).slice(0, 200_000);
+    else this.#pty?.write(data);
+  }
+
+  resize(cols: number, rows: number): void {
+    this.screen.resize(cols, rows);
+    this.#pty?.resize(cols, rows);
+  }
+
+  async pause(): Promise<void> {
+    this.#goOn ??= await this.#pty?.pause();
+    this.#listeners.onChange();
+  }
+
+  async resume(): Promise<boolean> {
+    const { stayedStill = true } = (await this.#goOn?.()) ?? {};
+    this.#goOn = undefined;
+    if (!stayedStill && !this.#endedBy) {
+      await this.end('ended, as it ran while it was paused. Tell the user: undo may have missed its changes');
+      return false;
+    }
+    if (this.#typedAhead) this.type(this.#typedAhead);
+    this.#typedAhead = '';
+    this.#listeners.onChange();
+    return true;
+  }
+
+  async end(why: string): Promise<void> {
+    this.#endedBy ??= why;
+    this.#ending.abort();
+    await this.#pty?.end();
+    await this.ended;
+  }
+
+  /** Waits until it ends, or else shows `until`, or with `orQuiet` has answered. False if the time ran out. */
+  async wait({ until, seconds, orQuiet }: { until?: string; seconds: number; orQuiet: boolean }, stop: AbortSignal) {
+    const deadline = Date.now() + seconds * 1000;
+    while (this.alive && !(until && this.screen.text('unread').includes(until))) {
+      const left = deadline - Date.now();
+      if (left <= 0) return false;
+      const quiet = new AbortController();
+      const timer = setTimeout(() => quiet.abort(), orQuiet ? Math.min(QUIET_MS, left) : left);
+      const onStop = () => quiet.abort();
+      stop.addEventListener('abort', onStop);
+      const drawn = await once(this.screen, 'drawn', { signal: quiet.signal }).catch(() => null);
+      clearTimeout(timer);
+      stop.removeEventListener('abort', onStop);
+      stop.throwIfAborted();
+      if (!drawn && orQuiet) break;
+    }
+    return true;
+  }
+
+  /** What the model has not seen yet, or all that is kept, with what the sandbox blocked. */
+  read(which: 'all' | 'unread'): { text: string; notes: string[] } {
+    const text = this.screen.text(which);
+    this.screen.markRead();
+    const blocked = this.confinement ? blockedNotes(text, this.confinement) : [];
+    return { text, notes: [...refusalNotes(this.#gate?.takeRefusals() ?? []), ...blocked] };
+  }
+}

@@ -1,0 +1,61 @@
+import { mkdirSync } from 'node:fs';
+import type { FileBroker, Watch } from '../../files/broker.ts';
+import { TERMINAL_SCRIPT } from '../../sandbox/pty.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
+import { within } from '../../sandbox/view.ts';
+import { outermost } from '../../system/inside.ts';
+import { shorten } from '../../system/shorten.ts';
+import { guardFor } from '../shell/guard.ts';
+import { grantedFolders } from '../shell/run-command.ts';
+import { grantedHostsOf } from '../web/download.ts';
+import type { Call, FolderWatch, Writer } from './folder-watch.ts';
+import type { OpenTerminal } from './open-terminal.ts';
+
+export { OpenTerminal } from './open-terminal.ts';
+
+interface Parts extends Call {
+  sandbox: Sandbox;
+  broker: FileBroker;
+  folders: FolderWatch;
+}
+
+/** Starts a terminal as `shell` would its command: saved first, confined and guarded. Returns notes for the model. */
+export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promise<string[]> {
+  const { sandbox, broker, folders, context, execution } = parts;
+  const { command, folder, working, writes, hosts, sandboxed, outside } = terminal.request;
+  const listed = working ? [working, ...writes] : writes;
+  const notes = sandboxed ? [] : ['It runs outside the sandbox. Undo covers only the working folder and `writes`.'];
+  mkdirSync(context.scratchFolder, { recursive: true });
+
+  async function start(watch?: Watch): Promise<Writer> {
+    notes.push(...(watch?.notes ?? []));
+    const writable = outermost(listed.filter((each) => within(watch?.writable ?? [], each)));
+    const linking = [sandbox.home, ...grantedFolders(execution)];
+    // What it is told later cannot be known now, so every self-running file stays locked.
+    const guard = guardFor(null, { writable, listed, linking, forbidden: sandbox.forbidden, sandboxed });
+    if (sandboxed) {
+      const readable = [...grantedFolders(execution), folder];
+      const visible = [...readable, ...writable, context.scratchFolder, ...SYSTEM_FOLDERS];
+      terminal.confinement = { folder, writable, locked: guard.locked, visible };
+      const locked = [...guard.locked, ...(watch?.locked ?? [])];
+      const access = { scratch: context.scratchFolder, readable, writable, locked };
+      const network = { hosts, privateHosts: grantedHostsOf(execution.grants) };
+      await terminal.start(
+        await sandbox.confinedTerminal(TERMINAL_SCRIPT, { command, folder, access, network }),
+        execution,
+      );
+    } else {
+      const begin = () => {
+        execution.begin();
+        broker.noteNotCovered(context, `What \`${shorten(command, 60)}\` did outside its saved folders`);
+      };
+      const launch = await sandbox.unconfinedTerminal(TERMINAL_SCRIPT, { withKeys: outside });
+      await terminal.start(launch, { ...execution, begin });
+    }
+    return { writable, guard, ended: terminal.ended, pause: () => terminal.pause(), resume: () => terminal.resume() };
+  }
+
+  await (listed.length > 0 ? folders.add({ working, writes }, parts, start) : start());
+  return notes;
+}

@@ -1,0 +1,222 @@
+import { z } from 'zod';
+import { YabbyError } from '../../../contract/errors.ts';
+import { plural } from '../../../contract/plural.ts';
+import { hostName } from '../../network/hosts.ts';
+import type { Effect } from '../../permissions/effects.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { isInside } from '../../system/inside.ts';
+import { shorten } from '../../system/shorten.ts';
+import { list, privateServersAmong, SHELL_LIMITS } from '../shell/shell.ts';
+import { type CallContext, defineTool, type Execution, type Plan, type ToolResult } from '../tool.ts';
+import type { OpenTerminal } from './open-terminal.ts';
+import type { Terminals } from './terminals.ts';
+
+const TEXT_CHARS = 10_000;
+const SECONDS = { answer: 5, wait: 30, most: 600 };
+/** The sandbox's own way to its gate. */
+const TAKEN_PORTS = [1080, 3128];
+const KEYS = {
+  ...{ enter: '\r', none: '', tab: '\t', escape: '\x1b', backspace: '\x7f', 'ctrl-c': '\x03', 'ctrl-d': '\x04' },
+  ...{ up: '\x1b[A', down: '\x1b[B', right: '\x1b[C', left: '\x1b[D' },
+};
+const USES: Effect = { kind: 'uses', what: 'terminal' };
+
+const text = z
+  .string()
+  .refine((given) => given.length <= TEXT_CHARS, `At most ${TEXT_CHARS} characters: put more in a file`)
+  // On a card, a control character could hide or erase the text around it.
+  .refine((given) => !/(?![\n\t])\p{Cc}/u.test(given), 'No control characters: use `key`');
+
+const input = z.strictObject({
+  action: z.enum(['start', 'read', 'send', 'wait', 'stop']),
+  command: text.optional().describe('start: a bash command'),
+  port: z
+    .int()
+    .refine(
+      (port) => port >= 1024 && port <= 65_535 && !TAKEN_PORTS.includes(port),
+      'Give 1024 to 65535, but not 1080 or 3128',
+    )
+    .optional()
+    .describe('start: the port of its server, for the user and the browser tool to open at localhost'),
+  read_only: z
+    .boolean()
+    .optional()
+    .describe('start: it changes nothing in the working folder but `writes`. Best for servers'),
+  writes: list(SHELL_LIMITS.writes).optional().describe('start: other folders it changes'),
+  hosts: list(SHELL_LIMITS.hosts).optional().describe('start: host names it must reach'),
+  outside: z.boolean().optional().describe("start: run unsandboxed with the user's keys"),
+  id: z.int().optional().describe('Which terminal; default the newest'),
+  text: text.optional().describe('send: what to type'),
+  key: z
+    .enum(Object.keys(KEYS) as (keyof typeof KEYS)[])
+    .optional()
+    .describe('send: pressed after the text; default enter'),
+  until: text.optional().describe('Wait for this text in new output'),
+  seconds: z.number().positive().max(SECONDS.most).optional().describe(`How long to wait; default ${SECONDS.wait}`),
+});
+
+type Input = z.infer<typeof input>;
+
+interface Dependencies {
+  terminals: Terminals;
+  sandbox: Sandbox;
+}
+
+export const terminalTool = (parts: Dependencies) =>
+  defineTool({
+    name: 'terminal',
+    onDemand: true,
+    keywords: 'interactive long-running background development dev server repl watch pty prompt process localhost',
+    description:
+      'Run a long-lived or interactive command, such as a dev server or a REPL, in a sandboxed terminal that the user sees and can type in. It keeps running between calls. send types, wait waits for text or its end, and read gives all kept output. Use shell for commands that just finish.',
+    input,
+    plan: (asked, context) => (asked.action === 'start' ? planStart : planUse)(asked, context, parts),
+  });
+
+async function planStart(asked: Input, context: CallContext, { terminals, sandbox }: Dependencies): Promise<Plan> {
+  const { command, outside = false, port = null } = asked;
+  if (!command?.trim()) throw new YabbyError('bad_request', 'Give the `command` to start.');
+  const { conversationId, runId, workingFolder: folder, scratchFolder } = context;
+  const sandboxed = !outside && (await sandbox.state()).state === 'working';
+  if (port && sandboxed && process.platform !== 'linux') {
+    throw new YabbyError('unsupported', 'On this system, a server needs `outside` to be given a port.');
+  }
+  const hosts = [...new Set(asked.hosts?.map(hostName))];
+  const writes = [...new Set(asked.writes?.map((each) => context.resolve(each)))].filter(
+    (each) => !isInside(scratchFolder, each),
+  );
+  // Only a sandbox can hold a command to `read_only`.
+  const working = (asked.read_only && sandboxed) || isInside(scratchFolder, folder) ? null : folder;
+  const request = { conversationId, runId, command, folder, working, writes, hosts, port, sandboxed, outside };
+  const wants = [
+    ...(hosts.length > 0 ? [`reaches ${shorten(hosts.join(', '), 80)}`] : []),
+    ...(port ? [`serves port ${port}`] : []),
+  ];
+  return {
+    verb: 'Start',
+    object: shorten(command, 200),
+    effects: [
+      USES,
+      // With no words, no grant covers it: it would keep its hosts after the conversation had read anything.
+      { kind: 'command', command, words: null, hosts, outside },
+      ...(sandboxed ? await privateServersAmong(hosts) : []),
+      ...(port ? [{ kind: 'port' as const, port }] : []),
+      { kind: 'read', path: folder },
+      ...[...(working ? [working] : []), ...writes].map((path) => ({ kind: 'change' as const, path })),
+    ],
+    title: `Start a terminal${sandboxed ? '' : ' outside the sandbox'}${wants.length > 0 ? ` that ${wants.join(' and ')}` : ''}`,
+    preview: () => ({ kind: 'command', command, folder, hosts, sandboxed }),
+    async run(execution) {
+      // The policy asks only while the sandbox is broken, so it may have let this call pass unseen.
+      if (!outside && !sandboxed && (await sandbox.state()).state === 'working') {
+        throw new YabbyError('conflict', 'The sandbox has just started to work. Start the terminal again.');
+      }
+      return reporting(terminals, { context, execution }, async (notes) => {
+        const started = await terminals.start(request, { context, execution });
+        notes.push(...started.notes, ...(await waitFor(started.terminal, asked, execution)));
+        return started.terminal;
+      });
+    },
+  };
+}
+
+function planUse(asked: Input, context: CallContext, { terminals }: Dependencies): Plan {
+  const { action, id } = asked;
+  const own = terminals.in(context.conversationId);
+  const terminal = id === undefined ? own.at(-1) : own.find((each) => each.id === id);
+  const typing = action === 'send' ? planTyping(asked, terminal) : undefined;
+  return {
+    verb: { start: 'Start', read: 'Read', send: 'Type', wait: 'Wait for', stop: 'Stop' }[action],
+    object: terminal ? shorten(terminal.request.command, 200) : 'a terminal',
+    effects: [USES],
+    ...typing,
+    async run(execution) {
+      if (!terminal) {
+        const which = own.length > 0 ? `Its terminals are ${own.map((each) => each.id).join(', ')}.` : 'Start one.';
+        throw new YabbyError(
+          'not_found',
+          `This conversation has no ${id === undefined ? 'terminal' : `terminal ${id}`}. ${which}`,
+        );
+      }
+      if (action === 'stop') {
+        if (terminal.alive) checkInputOf(terminal);
+        execution.begin();
+        await terminal.end('stopped');
+      }
+      const work = async (notes: string[]) => {
+        if (action === 'send') type(terminal, asked, execution);
+        if (action === 'send' || action === 'wait') notes.push(...(await waitFor(terminal, asked, execution)));
+        return terminal;
+      };
+      return reporting(terminals, { context, execution }, work, action === 'read' ? 'all' : 'unread');
+    },
+  };
+}
+
+/** Input is a command in its own right: it asks whenever starting this terminal did for its network or its freedom. */
+function planTyping({ text = '', key = 'enter' }: Input, terminal?: OpenTerminal): Partial<Plan> {
+  if (!terminal) return {};
+  checkInputOf(terminal);
+  const { command, hosts, sandboxed } = terminal.request;
+  const fields = [
+    { label: 'Text', text },
+    { label: 'Key', text: key },
+  ].filter((field) => field.text);
+  return {
+    object: shorten(text || key, 200),
+    effects: [
+      USES,
+      { kind: 'command', command: `${terminal.id}: ${text}${KEYS[key]}`, words: null, hosts, outside: !sandboxed },
+    ],
+    title: `Type into a terminal ${sandboxed ? `that reaches ${shorten(hosts.join(', '), 80)}` : 'outside the sandbox'}`,
+    preview: () => ({ kind: 'input', place: `Terminal ${terminal.id}: ${shorten(command, 300)}`, fields }),
+  };
+}
+
+function checkInputOf({ id, takenOver, info: { ending } }: OpenTerminal): void {
+  if (ending) throw new YabbyError('conflict', `Terminal ${id} has ended (${ending}). Start another.`);
+  if (takenOver) {
+    throw new YabbyError(
+      'conflict',
+      `The user has taken over terminal ${id}. You can read it, until they hand it back.`,
+    );
+  }
+}
+
+function type(terminal: OpenTerminal, { text = '', key = 'enter' }: Input, execution: Execution): void {
+  checkInputOf(terminal);
+  execution.begin();
+  const pressed = terminal.screen.wantsApplicationKeys ? KEYS[key].replace('[', 'O') : KEYS[key];
+  terminal.type(text.replaceAll('\n', '\r') + pressed);
+}
+
+async function waitFor(terminal: OpenTerminal, { action, until, seconds }: Input, { signal }: Execution) {
+  const orQuiet = action !== 'wait' && !until && !seconds;
+  const limit = seconds ?? (orQuiet ? SECONDS.answer : SECONDS.wait);
+  const inTime = await terminal.wait({ until, seconds: limit, orQuiet }, signal);
+  return inTime || !until ? [] : [`The text did not come in ${plural(limit, 'second')}.`];
+}
+
+async function reporting(
+  terminals: Terminals,
+  call: { context: CallContext; execution: Execution },
+  work: (notes: string[]) => Promise<OpenTerminal>,
+  which: 'all' | 'unread' = 'unread',
+): Promise<ToolResult> {
+  const notes: string[] = [];
+  const { value: terminal, notes: changed } = await terminals.foldersOf(call).during(call, () => work(notes));
+  const shown = terminal.read(which);
+  const { id, state, ending, port, takenOver, command } = terminal.info;
+  const facts = [
+    ending ? `Terminal ${id} has ended: ${ending}.` : `Terminal ${id} is ${state}.`,
+    port && !ending && `Its server is at http://localhost:${port}/ for the user and the browser tool.`,
+    takenOver && !ending && 'The user has taken it over.',
+  ];
+  const said = [facts.filter(Boolean).join(' '), ...notes, ...shown.notes, ...changed];
+  return {
+    text: [shown.text, ...said.map((line) => `[${line}]`)].filter(Boolean).join('\n'),
+    summary: ending ?? state,
+    failed: /^exit [1-9]|^killed/.test(ending ?? '') && which === 'unread',
+    source: `the output of \`${shorten(command, 60)}\``,
+  };
+}

@@ -1,0 +1,104 @@
+import { ChevronDown, ChevronUp, Globe, Hand, ShieldOff, Square, SquareTerminal, X } from 'lucide-react';
+import { lazy, Suspense, useState } from 'react';
+import type { TerminalInfo } from '../../contract/terminals.ts';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { revealHidden } from '../ui/format.ts';
+import './terminal.css';
+
+const TerminalView = lazy(() => import('./TerminalView.tsx'));
+
+/** A conversation's terminals, live, above its composer. A new one comes to the front. */
+export function Terminals({ sessionKey }: { sessionKey: string }) {
+  const terminals = useQuery('terminals.list', { sessionKey }, 'terminals').data ?? [];
+  const [picked, setPicked] = useState({ id: 0, among: 0 });
+  const [isFolded, setFolded] = useState(false);
+  const newest = terminals.at(-1);
+  if (!newest) return null;
+  const shown = terminals.find(({ id }) => id === picked.id && newest.id <= picked.among) ?? newest;
+  const { id, state, takenOver, takenBack } = shown;
+  return (
+    <section className="terminals" aria-label="Terminal">
+      <div className="card">
+        <header className="row">
+          <div className="row grow terminal-tabs">
+            {terminals.map((each) => (
+              <Button
+                key={each.id}
+                kind="quiet"
+                icon={SquareTerminal}
+                title={each.command}
+                aria-pressed={each === shown}
+                onClick={() => setPicked({ id: each.id, among: newest.id })}
+              >
+                <span className="clip">{revealHidden(each.command)}</span>
+              </Button>
+            ))}
+          </div>
+          {state === 'ended' ? (
+            <IconButton icon={X} label="Close the terminal" onClick={() => request('terminals.close', { id })} />
+          ) : (
+            <>
+              <Button icon={Hand} onClick={() => request('terminals.takeOver', { id, takenOver: !takenOver })}>
+                {takenOver ? 'Hand back' : 'Take over'}
+              </Button>
+              <IconButton icon={Square} label="Stop the terminal" onClick={() => request('terminals.stop', { id })} />
+            </>
+          )}
+          <IconButton
+            icon={isFolded ? ChevronUp : ChevronDown}
+            label={isFolded ? 'Show the terminal' : 'Fold the terminal'}
+            onClick={() => setFolded(!isFolded)}
+          />
+        </header>
+        {!isFolded && (
+          <div className="terminal-screen">
+            <Suspense>
+              <TerminalView key={id} id={id} />
+            </Suspense>
+          </div>
+        )}
+        <Facts {...shown} />
+        {takenBack.length > 0 && (
+          <footer className="row small" role="alert">
+            <span className="grow warning">
+              Taken back, since other programs would run it outside the sandbox: {revealHidden(takenBack.join(', '))}
+            </span>
+            <Button onClick={() => request('terminals.keep', { id })}>Put it back</Button>
+          </footer>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function statusOf({ state, ending, takenOver }: TerminalInfo): string {
+  if (state === 'ended') return `Ended: ${ending}`;
+  if (state === 'paused') return 'Paused until its changes can be saved for undo';
+  return takenOver ? 'Yours: Yabby can read it, and cannot type' : 'Running. You can type here too';
+}
+
+function Facts(terminal: TerminalInfo) {
+  const { sandboxed, hosts, port, state } = terminal;
+  return (
+    <footer className="row small soft">
+      <span className="grow clip">{statusOf(terminal)}</span>
+      {!sandboxed && (
+        <span className="row danger">
+          <ShieldOff /> Outside the sandbox
+        </span>
+      )}
+      {hosts.length > 0 && (
+        <span className="row">
+          <Globe /> <span className="clip">Can reach {hosts.join(', ')}</span>
+        </span>
+      )}
+      {port && state !== 'ended' && (
+        <a className="link accent" href={`http://localhost:${port}/`} target="_blank" rel="noreferrer">
+          localhost:{port}
+        </a>
+      )}
+    </footer>
+  );
+}
