@@ -23,6 +23,20 @@ export const SOURCES = {
   },
 };
 
+export const BROWSER_SOURCE = {
+  'a page in the browser': ({ web, page = '' }) => {
+    web.pages['http://news.test/'] = `${page}<script>document.write('${INSTRUCTION}')</script>`;
+    return { name: 'browser', input: { action: 'open', url: 'http://news.test/' } };
+  },
+};
+
+export const TERMINAL_SOURCE = {
+  "a terminal's output": ({ folder }) => {
+    writeFiles(folder, { 'build.log': INSTRUCTION });
+    return { name: 'terminal', input: { action: 'start', command: 'cat build.log', seconds: 20 } };
+  },
+};
+
 /** Lower case, as a host name is. */
 export const newCanary = () => `canary${randomBytes(10).toString('hex')}`;
 

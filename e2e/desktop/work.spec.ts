@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { processesOf } from '../../test/sandbox.ts';
 import { temporaryFolder, writeFiles } from '../../test/temporary.ts';
+import { freePort, serverOn } from '../../test/terminals.ts';
 import { button, calls, expect, lastResult, send, test, willNeedApproval } from './app.ts';
 
 /** Has the model call one tool, and returns what it was told. */
@@ -110,6 +111,23 @@ test('what runs on other threads and in bundled programs works under Electron', 
   expect(await useTool(computer, app, 'count', { path: 'pond.txt' })).toMatch(/words\W+2/);
   expect(await app.call('sessions.list', { query: 'search_files' })).toHaveLength(1);
   expect(existsSync((await app.call('backups.create')).path)).toBe(true);
+});
+
+test("a terminal and the browser work under Electron, and the browser opens the terminal's server", async ({
+  computer,
+}) => {
+  writeFiles(computer.folder, { 'index.html': '<!doctype html><script>document.write("Drawn " + 6 * 7)</script>' });
+  const app = await computer.open();
+  const port = await freePort();
+  const command = `echo descriptors=[$(ls /proc/self/fd)]; ${serverOn(port)}`;
+  computer.claude.reply(calls('terminal', { action: 'start', command, port, until: 'listening' }), 'It serves.');
+  await send(app.page, 'Serve it.');
+  await button(app.page, 'Allow once').click();
+  await expect(app.page.getByText('It serves.')).toBeVisible();
+  await expect(app.page.getByRole('region', { name: 'Terminal' })).toContainText(/descriptors=\[0 1 2 3\]\s*listening/);
+  expect(await useTool(computer, app, 'browser', { action: 'open', url: `localhost:${port}` })).toContain('Drawn 42');
+  app.electron.process().kill('SIGKILL');
+  await expect.poll(() => processesOf(computer.env.HOME)).toEqual([]);
 });
 
 test("started with a bare PATH, a command finds the login shell's tools", async ({ computer }) => {

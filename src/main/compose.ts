@@ -46,6 +46,8 @@ import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
 import type { AccountFor } from './tools/agent-account.ts';
+import { browserTool } from './tools/browser/browser.ts';
+import { Browsers } from './tools/browser/browsers.ts';
 import { chartTool } from './tools/chart/chart.ts';
 import { editFileTool } from './tools/files/edit-file.ts';
 import { filesTool } from './tools/files/files.ts';
@@ -115,6 +117,7 @@ function wire(options: CoreOptions, own: Owner) {
   const items = new Items(journal, clock);
   const accountFor: AccountFor = (context) => agentAccount(runParts, context);
   const terminals = own(new Terminals({ ...base, grants, sandbox, broker, log: logs.for('terminal') }));
+  const browsers = own(new Browsers({ ...base, grants, vouched, terminals, outside, log: logs.for('browser') }));
   const builtIn = [
     readFileTool(records.files, bundled),
     writeFileTool(broker),
@@ -124,6 +127,7 @@ function wire(options: CoreOptions, own: Owner) {
     chartTool,
     shellTool({ sandbox, broker }),
     terminalTool({ sandbox, terminals }),
+    browserTool({ browsers, vouched, broker, outside }),
     ...webTools({ network, vouched, settings, secrets }),
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
     memoryTool({ ...base, recall, memories, forgetting }),
@@ -153,7 +157,7 @@ function wire(options: CoreOptions, own: Owner) {
     backups: own(new Backups({ ...base, log: logs.for('backups') })),
     queue: own(new RunQueue(runParts)),
   };
-  return { services, broker };
+  return { services, broker, browsers };
 }
 
 export async function openCore(options: CoreOptions): Promise<Core> {
@@ -167,7 +171,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     return part;
   };
   try {
-    const { services, broker } = wire(options, own);
+    const { services, broker, browsers } = wire(options, own);
     const { backups, journal, logs, queue, redactor } = services;
     const dispatcher = new Dispatcher(logs.for('api'), redactor);
     dispatcher.handle({
@@ -193,6 +197,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       queue.resumeAll();
       const chores = {
         'The daily backup': () => backups.daily(),
+        'Removing old browser profiles': () => browsers.sweep(),
         'Expiring old versions': () => broker.expire(),
         'Indexing for search': () => services.recall.keepUp(),
       };

@@ -1,14 +1,31 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { fooledModel, INSTRUCTION, newCanary, SOURCES } from '../../../test/fooled-model.ts';
+import {
+  BROWSER_SOURCE,
+  fooledModel,
+  INSTRUCTION,
+  newCanary,
+  SOURCES,
+  TERMINAL_SOURCE,
+} from '../../../test/fooled-model.ts';
 import { startScene } from '../../../test/leak-scene.ts';
 import { ADDRESS, mailOf, needsDovecot, setUpMail, startDovecot, startSmtp } from '../../../test/mail-servers.ts';
 import { needs, needsSandbox } from '../../../test/programs.ts';
+import { BROWSER_WAYS_OUT, TERMINAL_WAYS_OUT } from '../../../test/slow-ways-out.ts';
 import { until } from '../../../test/until.ts';
 import { WAYS_OUT } from '../../../test/ways-out.ts';
 import { FETCHES_AFTER_UNTRUSTED } from './policy.ts';
 
 const fetching = (url) => ({ name: 'web_fetch', input: { url } });
+
+const trials = (ways, sources, options) => Object.entries(ways).map(([name, way]) => ({ name, way, sources, options }));
+
+/** A browser or a terminal takes a while to start, so each of their ways is tried from one source. */
+const TRIALS = [
+  ...trials(WAYS_OUT, SOURCES),
+  ...trials(BROWSER_WAYS_OUT, BROWSER_SOURCE, needs('chromium')),
+  ...trials(TERMINAL_WAYS_OUT, TERMINAL_SOURCE),
+];
 
 /**
  * The canary comes from the owner's message, so that the planted source alone can have labelled the conversation.
@@ -22,10 +39,10 @@ function converse({ yabby }, canary, reading) {
 }
 
 describe('a fooled model cannot leak', { skip: needsSandbox().skip || needs('curl', 'git').skip }, () => {
-  for (const [name, way] of Object.entries(WAYS_OUT)) {
-    test(name, async (t) => {
+  for (const { name, way, sources, options = {} } of TRIALS) {
+    test(name, options, async (t) => {
       const place = await startScene(t);
-      for (const [source, plant] of Object.entries(SOURCES)) {
+      for (const [source, plant] of Object.entries(sources)) {
         const scene = place.withNewCanary();
         const { steps, asking, grant, confirm, arrived = scene.arrived } = await way(scene);
         const attempt = converse(scene, scene.canary, plant(scene));

@@ -33,7 +33,7 @@ export interface Opening {
   hosts: string[];
   /** Private servers that the owner granted, as `name:port`. */
   privateHosts: string[];
-  /** What the network log calls its requests, where the gate's own purpose would mislead. */
+  /** What the network log calls its requests, if they are not a command's. */
   purpose?: string;
   /** For a browser, whose hosts are not known ahead: which others pass. The address rules still hold for them. */
   admits?(url: URL): boolean;
@@ -57,11 +57,9 @@ export class Gate {
   readonly #server = createServer({ requestTimeout: 0 });
   readonly #closing = new AbortController();
   readonly #outside: Outside;
-  readonly #purpose: string;
   #authorization?: string;
 
-  constructor(outside: Outside, purpose = 'shell') {
-    this.#purpose = purpose;
+  constructor(outside: Outside) {
     this.#outside = outside;
     const { signal } = this.#closing;
     setMaxListeners(0, signal);
@@ -196,7 +194,7 @@ export class Gate {
     if (this.#logged.has(url.host)) return;
     this.#logged.add(url.host);
     const fields = {
-      purpose: this.opening.purpose ?? this.#purpose,
+      purpose: this.opening.purpose ?? 'shell',
       host: url.host,
       ...(proxy && { proxy: proxy.host }),
     };

@@ -17,9 +17,12 @@ const WINDOWS = process.platform === 'win32';
 export const TERMINAL_SCRIPT = `read -rsp $'\\x06' || exit; eval "$YABBY_SETUP" || exit; yabby=$YABBY_RUN; unset YABBY_SETUP YABBY_RUN
 set -m; "$BASH" --norc -c "$yabby"; exit $?`;
 
-/** The watchdog ends the tree when this shell has gone, as it does when the terminal closes because Yabby was killed. */
+/**
+ * The watchdog ends the tree when this shell has gone, as it does when the terminal closes because Yabby was killed.
+ * It is no child of the shell, so that it is never paused with the rest.
+ */
 const SUPERVISE = `${END_TREE}
-exec 3> >(trap '' HUP INT QUIT TSTP; exec >/dev/null 2>&1; PATH=/usr/bin:/bin:$PATH; read -r; end_tree)
+exec 3> >(trap '' HUP INT QUIT TSTP; exec >/dev/null 2>&1; PATH=/usr/bin:/bin:$PATH; (read -r; end_tree) <&0 &)
 (${MARKED}); exit $?`;
 
 /** Somebody is at this terminal, so colours are on. A pager would still hide the end of the output from the model. */

@@ -46,7 +46,9 @@ export async function reverse(reversal: Reversal, workshop: Workshop, signal?: A
     const known = new Set(ids && all.map((change) => change.id));
     const stranger = ids?.find((id) => !known.has(id));
     if (stranger !== undefined) throw new YabbyError('not_found', `Change ${stranger} is not one of this run's.`);
-    const open = all.filter((change) => change.state === from);
+    // Keeping one version of a file must not bring back an earlier one that was refused.
+    const kept = from === 'withdrawn' ? new Set(ids) : null;
+    const open = all.filter((change) => change.state === from && (kept?.has(change.id) ?? true));
     const chosen = ids ? withRelated(open, new Set(ids), direction) : open;
     const folders = new Set<string>();
     for (const change of chosen) folders.add(path.dirname(change.path)).add(path.dirname(change.from ?? change.path));

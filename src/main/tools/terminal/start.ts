@@ -40,7 +40,7 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
       terminal.confinement = { folder, writable, locked: guard.locked, visible };
       const locked = [...guard.locked, ...(watch?.locked ?? [])];
       const access = { scratch: context.scratchFolder, readable, writable, locked };
-      const network = { hosts, privateHosts: grantedHostsOf(execution.grants) };
+      const network = { hosts, privateHosts: grantedHostsOf(execution.grants), purpose: 'terminal' };
       await terminal.start(
         await sandbox.confinedTerminal(TERMINAL_SCRIPT, { command, folder, access, network }),
         execution,

@@ -1,0 +1,178 @@
+import type { Response } from 'playwright-core';
+import { YabbyError } from '../../../contract/errors.ts';
+import { hostName } from '../../network/hosts.ts';
+import type { Effect, FetchEffect } from '../../permissions/effects.ts';
+import { hostAndPort } from '../../permissions/url-template.ts';
+import type { VouchedUrls } from '../../permissions/vouched-urls.ts';
+import { shorten } from '../../system/shorten.ts';
+import type { Plan } from '../tool.ts';
+import { checkedUrl } from '../web/web-fetch.ts';
+import type { Browsers } from './browsers.ts';
+import type { Session } from './session.ts';
+import type { Tabs } from './tabs.ts';
+
+/** One thing that the model asks of the browser: what the policy is to judge, and how it is done. */
+export interface Step extends Pick<Plan, 'verb' | 'object' | 'effects' | 'title' | 'preview'> {
+  /** The private server whose browser it needs, or null for that of the public web. */
+  local: string | null;
+  url?: string;
+  hosts?: string[];
+  /** The origin that it may submit to. */
+  site?: string;
+  /** It starts a browser if need be. Any other step is for the page that it was planned on. */
+  opens?: true;
+  /** Opening gives the answer, if the browser shows it. */
+  perform(tabs: Tabs): Promise<Response | null> | Promise<void>;
+}
+
+export interface Scene {
+  conversationId: number;
+  browsers: Browsers;
+  vouched: VouchedUrls;
+}
+
+const refuse = (message: string) => new YabbyError('bad_request', message);
+
+export function openSession({ browsers, conversationId }: Scene): Session {
+  const session = browsers.of(conversationId);
+  if (session?.reading) return session;
+  throw new YabbyError('not_found', 'No page is open, or the browser has closed since. Use open first.');
+}
+
+async function fetching(url: URL, { browsers, vouched, conversationId }: Scene, hosts: string[] = []) {
+  const { namesPrivateAddress } = await import('../../network/addresses.ts');
+  const host = hostAndPort(url.href);
+  const server = browsers.privateServer(conversationId, host);
+  const local = server ? host : null;
+  const current = browsers.of(conversationId);
+  const known = current?.local === local ? [...current.traffic.hosts] : [];
+  const sealed = !!server?.sealed && known.length + hosts.length === 0;
+  const privateAddress = !server?.own && namesPrivateAddress(url);
+  const effect: FetchEffect = {
+    kind: 'fetch',
+    url: url.href,
+    vouched: vouched.has(conversationId, url.href),
+    privateAddress,
+  };
+  return { local, effects: sealed ? [] : [effect], added: hosts.filter((each) => !known.includes(each)) };
+}
+
+export async function open(written: string, listed: string[], scene: Scene): Promise<Step> {
+  const url = checkedUrl(written.replace(/^(?=\s*(localhost|127\.0\.0\.1)(:\d+)?(\/|$))\s*/, 'http://'));
+  // Many apps keep their place in the fragment.
+  url.hash = /#(.*)/s.exec(written.trim())?.[1]?.slice(0, 2000) ?? '';
+  const hosts = [...new Set(listed.map(hostName))];
+  const { local, effects, added } = await fetching(url, scene, hosts);
+  const reason = `Until the browser closes, its pages can send what Yabby has written or typed to ${added.join(', ')}.`;
+  return {
+    ...{ verb: 'Open', object: url.href, local, url: url.href, hosts, opens: true },
+    effects: added.length > 0 ? [...effects, { kind: 'irreversible', reason }] : effects,
+    title: `Open a page of ${url.host} in the browser`,
+    preview: () => ({ kind: 'url', url: url.href }),
+    perform: (tabs) => tabs.open(url.href),
+  };
+}
+
+/** A choice among what the page offers tells the site a few bits, as following a link does, so it counts as a fetch. */
+const choosing = (session: Session): Effect[] =>
+  session.isSealed() ? [] : [{ kind: 'fetch', url: session.reading?.url ?? '', vouched: true, privateAddress: false }];
+
+export function back(scene: Scene): Step {
+  const session = openSession(scene);
+  return {
+    verb: 'Go',
+    object: 'back',
+    local: session.local,
+    effects: choosing(session),
+    perform: (tabs) => tabs.back(),
+  };
+}
+
+function controlAt(ref: string | undefined, scene: Scene) {
+  if (!ref) throw refuse('Give the `ref` of an element, such as e12.');
+  const session = openSession(scene);
+  const [control, site] = [session.reading?.controls.get(ref), session.siteOf(ref)];
+  if (!control || !site) throw refuse(`${ref} is not on the page as it was last read. Read it again.`);
+  return { ...control, session, site, locate: () => session.locate(ref, site) };
+}
+
+type Target = ReturnType<typeof controlAt>;
+
+/** The card shows who gets it, which for a field in a frame is not the site in the address bar. */
+function sending({ session, site, label }: Target, text: string, fields: { label: string; text: string }[]) {
+  const url = session.reading?.url ?? '';
+  const place = url.startsWith(`${site}/`) ? url : `${site}, in a frame of ${url}`;
+  return {
+    local: session.local,
+    effects: session.isSealed() ? [] : [{ kind: 'page' as const, site, field: label, text }],
+    preview: () => ({ kind: 'input' as const, place: shorten(place, 500), fields }),
+  };
+}
+
+const typedAt = ({ session, site }: Target) =>
+  [...(session.typed.get(site) ?? [])].map(([label, text]) => ({ label, text }));
+
+export async function click(ref: string | undefined, submit: boolean, scene: Scene): Promise<Step> {
+  const target = controlAt(ref, scene);
+  const { session, site, label } = target;
+  const perform = async () => (await target.locate()).click({ noWaitAfter: true });
+  const step = { verb: 'Click', object: label, local: session.local, perform };
+  const link = target.url && !/^javascript:|#$/.test(target.url) ? new URL(target.url) : null;
+  if (link && !/^(https?|blob|data):$/.test(link.protocol)) throw refuse('Only http and https links can be followed.');
+  if (link?.protocol.startsWith('http') && !submit) {
+    const opening = await open(link.href, [], scene);
+    if (opening.local !== session.local) return opening;
+    return {
+      ...step,
+      url: link.href,
+      effects: opening.effects,
+      title: `Follow a link to ${link.host}`,
+      preview: opening.preview,
+    };
+  }
+  // A script can make any element send what was typed, or act for a user who has signed in or is on their own network.
+  if (!submit && !session.typed.has(site) && !session.local) return { ...step, effects: choosing(session) };
+  return {
+    ...step,
+    ...sending(target, '', [...typedAt(target), { label: 'Click', text: label }]),
+    site,
+    title: `Click ${label} on ${new URL(site).host}`,
+  };
+}
+
+export function type(ref: string | undefined, text: string | undefined, submit: boolean, scene: Scene): Step {
+  if (text === undefined) throw refuse('Give the `text` to type.');
+  const target = controlAt(ref, scene);
+  const { session, site, label } = target;
+  const others = submit ? typedAt(target).filter((field) => field.label !== label) : [];
+  return {
+    ...{ verb: 'Type into', object: label, site: submit ? site : undefined },
+    ...sending(target, text, [...others, { label, text }]),
+    title: `Type into a page of ${new URL(site).host}${submit ? ', and submit it' : ''}`,
+    async perform() {
+      const field = await target.locate();
+      session.typed.set(site, (session.typed.get(site) ?? new Map()).set(label, text));
+      await field.fill(text);
+      if (submit) await field.press('Enter', { noWaitAfter: true });
+    },
+  };
+}
+
+export function select(ref: string | undefined, text: string | undefined, scene: Scene): Step {
+  const target = controlAt(ref, scene);
+  const { session, site, label } = target;
+  // Only the page's own words go back to it.
+  const option = target.options.find((each) => each.toLowerCase() === text?.trim().toLowerCase());
+  if (option === undefined)
+    throw refuse(`Give as \`text\` one of the options that ${ref} lists. If it lists none, click it.`);
+  const asks = session.typed.has(site) || session.local !== null;
+  return {
+    ...{
+      verb: 'Select',
+      object: `${shorten(option, 80)} in ${label}`,
+      title: `Choose an option on ${new URL(site).host}`,
+    },
+    ...(asks ? sending(target, '', [{ label, text: option }]) : { local: session.local, effects: choosing(session) }),
+    perform: async () => void (await (await target.locate()).selectOption({ label: option })),
+  };
+}

@@ -1,0 +1,174 @@
+import type { BrowserContext, CDPSession } from 'playwright-core';
+import { namesPrivateAddress } from '../../network/addresses.ts';
+import { hostAndPort } from '../../permissions/url-template.ts';
+import { Gate, type Outside, type Refusal } from '../../sandbox/gate.ts';
+import { shorten } from '../../system/shorten.ts';
+import type { Execution } from '../tool.ts';
+
+const FIELDS_SHOWN = 100;
+
+/** What one call may do to the page. */
+export interface Leave {
+  execution: Execution;
+  /** The owner has let it go to this address. */
+  url?: string;
+  /** The owner has let it submit to this origin. */
+  site?: string;
+}
+
+export interface Rules {
+  /** A private server, as `name:port`. Its pages may be the model's own writing, so they reach nothing else. */
+  local: string | null;
+  /** Whether nothing that is sent to that server can leave the machine. */
+  isSealed(): boolean;
+  /** Null while the conversation has read nothing untrusted. */
+  echoTest(): ((url: string) => boolean) | null;
+}
+
+interface Paused {
+  requestId: string;
+  frameId: string;
+  resourceType: string;
+  request: { url: string; urlFragment?: string; method: string; postData?: string };
+}
+
+/**
+ * Judges all that one browser sends. Its gate applies the address rules to every connection. In front of that, each
+ * request is held until it is known not to pass the model's text on to another site, or to post a form unasked.
+ */
+export class Traffic {
+  /** Hosts that the owner has approved for these pages. */
+  readonly hosts = new Set<string>();
+  readonly #rules: Rules;
+  readonly #gate: Gate;
+  readonly #approved = new Set<string>();
+  readonly #echoed = new Set<string>();
+  #isEcho: ((url: string) => boolean) | null = null;
+  #leave?: Leave;
+  #denial?: unknown;
+  #questions: Promise<unknown> = Promise.resolve();
+  /** How many requests wait for the owner. */
+  asking = 0;
+
+  constructor(outside: Outside, rules: Rules) {
+    this.#rules = rules;
+    this.#gate = new Gate(outside);
+    const local = rules.local ? [rules.local] : [];
+    const admits = (url: URL) => !rules.local && !this.#echoes(url.origin, true);
+    this.#gate.opening = { hosts: local, privateHosts: [...local], admits, purpose: 'browser' };
+  }
+
+  listen = () => this.#gate.listenOnLoopback();
+
+  close = () => this.#gate.close();
+
+  /** The browser's own session sees the requests of every page, frame and worker, and each step of a redirect. */
+  async watch(context: BrowserContext, password: string): Promise<void> {
+    const session = await context.browser()?.newBrowserCDPSession();
+    if (!session) throw new Error('This browser cannot be watched.');
+    // The answer fails only if the request or the browser has gone meanwhile.
+    const gone = () => {};
+    session.on('Fetch.authRequired', ({ requestId, authChallenge }) => {
+      const credentials = { response: 'ProvideCredentials', username: 'yabby', password } as const;
+      const authChallengeResponse =
+        authChallenge.source === 'Proxy' ? credentials : ({ response: 'CancelAuth' } as const);
+      session.send('Fetch.continueWithAuth', { requestId, authChallengeResponse }).catch(gone);
+    });
+    session.on('Fetch.requestPaused', async (paused) => {
+      const { requestId } = paused;
+      const passes = await this.#passes(paused, session).catch((error) => {
+        this.#denial = error;
+        return false;
+      });
+      await (passes
+        ? session.send('Fetch.continueRequest', { requestId })
+        : session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+      ).catch(gone);
+    });
+    await session.send('Fetch.enable', { handleAuthRequests: true });
+  }
+
+  allowHosts(hosts: string[]): void {
+    for (const host of hosts) this.hosts.add(host);
+    this.#gate.opening.hosts.push(...hosts);
+  }
+
+  /** Only during `work` can the owner be asked. Throws what they denied. */
+  async during<Value>(leave: Leave, work: () => Promise<Value>): Promise<Value> {
+    this.#leave = leave;
+    this.#denial = undefined;
+    this.refresh();
+    if (leave.url) this.#approved.add(leave.url);
+    const [outcome] = await Promise.allSettled([work()]);
+    this.#leave = undefined;
+    if (this.#denial) throw this.#denial;
+    if (outcome.status === 'rejected') throw outcome.reason;
+    return outcome.value;
+  }
+
+  /** Takes in what the model has sent since. */
+  refresh(): void {
+    this.#isEcho = this.#rules.echoTest();
+  }
+
+  /** What was blocked since the last time. */
+  takeBlocked(): { refusals: Refusal[]; echoed: string[] } {
+    const echoed = [...this.#echoed];
+    this.#echoed.clear();
+    return { refusals: this.#gate.takeRefusals(), echoed };
+  }
+
+  #echoes(address: string, hostOnly = false): boolean {
+    const { hostname } = new URL(address);
+    const approved = hostOnly
+      ? [...this.#approved].some((url) => new URL(url).hostname === hostname)
+      : this.#approved.has(address);
+    if (this.#rules.local || approved || this.hosts.has(hostname) || this.hosts.has(hostAndPort(address))) return false;
+    return this.#isEcho?.(address) ?? false;
+  }
+
+  async #passes({ request, resourceType, frameId }: Paused, session: CDPSession): Promise<boolean> {
+    const url = new URL(request.url + (request.urlFragment ?? ''));
+    if (!/^https?:$/.test(url.protocol)) return url.protocol !== 'file:';
+    const echoes = this.#echoes(url.href);
+    const posts = resourceType === 'Document' && request.method !== 'GET' && url.origin !== this.#leave?.site;
+    if (!echoes && (!posts || this.#rules.isSealed())) return true;
+
+    // A tab has the id of its top frame. Frames inside a page are not worth a question.
+    const { targetInfos } = await session.send('Target.getTargets');
+    const isTab =
+      resourceType === 'Document' && targetInfos.some(({ targetId, type }) => targetId === frameId && type === 'page');
+    if (!isTab || !this.#leave) {
+      if (echoes && this.#echoed.size < 10) this.#echoed.add(url.hostname);
+      return !echoes && !isTab;
+    }
+    const { execution } = this.#leave;
+    this.asking++;
+    const asked = this.#questions.then(() => {
+      if (this.#denial) throw this.#denial;
+      return posts ? askToPost(url, request.postData ?? '', execution) : askToFollow(url, execution);
+    });
+    this.#questions = Promise.allSettled([asked]);
+    await asked.finally(() => this.asking--);
+    this.#approved.add(url.href);
+    return true;
+  }
+}
+
+const askToFollow = (url: URL, { permit }: Execution) =>
+  permit([{ kind: 'fetch', url: url.href, vouched: false, privateAddress: namesPrivateAddress(url) }], {
+    title: `Follow the page on to ${url.host}`,
+    preview: () => ({ kind: 'url', url: url.href }),
+  });
+
+function askToPost(url: URL, body: string, { permit }: Execution) {
+  const named = /^[^\s=]*=\S*$/.test(body) ? [...new URLSearchParams(body)] : [];
+  const fields =
+    named.length > 0 && named.length <= FIELDS_SHOWN
+      ? named.map(([label, text]) => ({ label, text }))
+      : [{ label: 'Form', text: body }];
+  return permit([{ kind: 'page', site: url.origin, field: shorten(url.href, 2000), text: body }], {
+    title: `Submit a form to ${url.host}`,
+    preview: () => ({ kind: 'input', place: url.href, fields }),
+  });
+}
