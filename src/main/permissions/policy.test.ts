@@ -86,23 +86,23 @@ const situation = fc
 const strictness = (...given) => ['allow', 'ask', 'deny'].indexOf(decide(...given).verdict);
 const always = (holds) => fc.assert(fc.property(effects, situation, holds), { seed: 3, numRuns: 1000 });
 
-test('untrusted content, a broken sandbox and fewer grants never allow more', () => {
-  always((effects, situation) =>
+test('untrusted content, a broken sandbox and fewer grants never allow more', async () => {
+  await always((effects, situation) =>
     [{ untrusted: true }, { sandboxWorks: false }, { grants: situation.grants.slice(1) }].every(
       (worse) => strictness(effects, { ...situation, ...worse }) >= strictness(effects, situation),
     ),
   );
 });
 
-test('a call is judged by its worst effect', () => {
-  always(
+test('a call is judged by its worst effect', async () => {
+  await always(
     (effects, situation) =>
       strictness(effects, situation) === Math.max(...effects.map((one) => strictness([one], situation))),
   );
 });
 
-test('no grant reaches credentials or lifts the sandbox', () => {
-  always((effects, situation) => {
+test('no grant reaches credentials or lifts the sandbox', async () => {
+  await always((effects, situation) => {
     const decision = decide(effects, situation);
     if (effects.some(({ path }) => /^\/data\/(\.ssh|yabby)(\/|$)/.test(path))) assert.equal(decision.verdict, 'deny');
     if (effects.some(({ kind, outside }) => kind === 'command' && (outside || !situation.sandboxWorks))) {
@@ -112,8 +112,8 @@ test('no grant reaches credentials or lifts the sandbox', () => {
   });
 });
 
-test('a shell, an interpreter or a wrapper is never offered as a grant', () => {
-  always((effects, situation) =>
+test('a shell, an interpreter or a wrapper is never offered as a grant', async () => {
+  await always((effects, situation) =>
     (decide(effects, situation).offers ?? []).every(({ words }) => !words || ['git', 'npm'].includes(words[0])),
   );
 });
