@@ -100,7 +100,8 @@ async function bubblewrap(wrapping: Wrapping): Promise<string[]> {
     ...files.flatMap((file) => ['--bind', file, file]),
     ...empty.flatMap((folder) => ['--remount-ro', folder]),
   ];
-  const mounted = words.toSpliced(words.indexOf('--dev'), 0, ...lastMounts);
+  // Bubblewrap's own first process would wait for the relays for ever, if Yabby was killed while it started.
+  const mounted = words.toSpliced(words.indexOf('--dev'), 0, ...lastMounts, '--as-pid-1');
   // A new session protects the user's terminal. On its own one, it would only take away Ctrl-C, jobs and resizing.
   return wrapping.terminal ? mounted.filter((word) => word !== '--new-session') : mounted;
 }

@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { needs, needsSandbox } from '../../../test/programs.ts';
 import { openSandbox, processesOf } from '../../../test/sandbox.ts';
 import { temporaryFolder } from '../../../test/temporary.ts';
 import { until } from '../../../test/until.ts';
+import { findProgram } from './environment.ts';
 import { OUTPUT_LIMITS } from './output.ts';
+import { seccompFolder } from './runtime.ts';
 
 /** A plain child, one that leaves its session and its parent, and one that ignores polite signals. */
 const TREE = `sleep 91 & (setsid sleep 92 >/dev/null 2>&1 &); (trap '' TERM HUP INT; exec sleep 93) &`;
@@ -88,6 +90,34 @@ for (const [where, method] of Object.entries({ 'in the sandbox': 'run', 'outside
       await assert.rejects(box[method]('touch ran', { begin }), /the disk is full/);
       assert.ok(!existsSync(path.join(box.folder, 'ran')));
     });
+  });
+}
+
+// Bubblewrap takes some milliseconds to tie its child's life to Yabby's. These stand-ins for it widen that moment.
+const SLOW_STARTS = {
+  'waits for bubblewrap to let it go on': 'sleep 94 & touch "$HOME/begun"; exec sleep 95',
+  'is in a session of its own, but not yet tied to Yabby': `for word; do shift; [ "$word" = --die-with-parent ] || set -- "$@" "$word"; done
+    exec setsid sh -c 'touch "$HOME/begun"; cat; exec "$@"' sh ${findProgram('bwrap', process.env)} "$@"`,
+};
+
+for (const [moment, script] of Object.entries(SLOW_STARTS)) {
+  const skip = needsSandbox().skip || needs('bwrap', 'setsid').skip;
+  test(`a sandbox that ${moment} ends when Yabby is killed`, { skip }, async (t) => {
+    const home = temporaryFolder();
+    const bwrap = path.join(home, 'bwrap');
+    writeFileSync(bwrap, `#!/bin/sh\n${script}`, { mode: 0o755 });
+    const starting = `
+      const { ConfinedShells } = await import(${JSON.stringify(import.meta.resolve('./confined-shells.ts'))});
+      const [home, bwrap, socat, helpers] = process.argv.slice(1);
+      const view = { readable: ['/usr', '/bin', '/lib', '/lib64', helpers], writable: [home], locked: [], hidden: [] };
+      const shells = new ConfinedShells({ bash: '/bin/bash', bwrap, socat }, home, {});
+      await shells.start({ view, env: { HOME: home, PATH: process.env.PATH }, gated: true });`;
+    const given = [home, bwrap, findProgram('socat', process.env), seccompFolder()];
+    const host = spawn(process.execPath, ['--conditions=source', '--input-type=module', '-e', starting, ...given]);
+    t.after(() => host.kill('SIGKILL'));
+    await until(() => existsSync(path.join(home, 'begun')));
+    host.kill('SIGKILL');
+    await allEnd(home);
   });
 }
 

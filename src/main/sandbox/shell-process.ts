@@ -14,6 +14,15 @@ export const WAIT_FOR_COMMAND = `printf '\\0'; IFS= read -rd '' setup && IFS= re
 /** Node hands out sockets, which cannot be opened as /dev/stdout, so `cat` turns one into a real pipe. */
 const THROUGH_A_PIPE = 'exec > >(PATH=/usr/bin:/bin:$PATH exec cat 3<&-) 2>&1';
 
+/**
+ * The same, for bubblewrap. Killed early in its start, it strands a child that waits for it for ever. That child is still
+ * in this process group, which a watchdog ends if descriptor 3 closes before the output does.
+ */
+const WATCHED_START = `exec > >(
+  { read -ru 3; kill -KILL 0; } >/dev/null 2>&1 &
+  PATH=/usr/bin:/bin:$PATH cat 3<&-; kill -KILL $!
+) 2>&1; exec "$@" 3<&-`;
+
 /** Electron's children inherit Chromium's sockets and open files, which would lead out of the sandbox. */
 export const closeDescriptorsAbove = (last: number) =>
   `for fd in /dev/fd/*; do fd=\${fd##*/}; [ "$fd" -le ${last} ] || eval "exec $fd<&-"; done`;
@@ -87,12 +96,12 @@ export class ShellProcess {
 
   /** `program` must end its own tree when it or its parent dies, as bubblewrap does. */
   static selfEnding(bash: string, program: string[], env: Environment): ShellProcess {
-    const child = startBash(bash, `${THROUGH_A_PIPE}; exec "$@"`, program, env, []);
+    const child = startBash(bash, WATCHED_START, program, env);
     return new ShellProcess(child, () => child.kill('SIGKILL'));
   }
 
   static supervised(bash: string, program: string[], env: Environment): ShellProcess {
-    const child = startBash(bash, SUPERVISE, [newMark(), ...program], env, ['pipe']);
+    const child = startBash(bash, SUPERVISE, [newMark(), ...program], env);
     return new ShellProcess(child, () => child.stdio[3]?.destroy());
   }
 
@@ -185,13 +194,13 @@ export class ShellProcess {
 /** The shell ended before it could take a command. The message is what it printed. */
 export class DidNotStart extends Error {}
 
-function startBash(bash: string, script: string, args: string[], env: Environment, moreStreams: 'pipe'[]) {
-  return spawn(bash, ['-c', `${closeDescriptorsAbove(2 + moreStreams.length)}\n${script}`, 'bash', ...args], {
+function startBash(bash: string, script: string, args: string[], env: Environment) {
+  return spawn(bash, ['-c', `${closeDescriptorsAbove(3)}\n${script}`, 'bash', ...args], {
     // Without SHLVL, bash takes a socket on its input for a remote login and reads .bashrc.
     env: { ...env, SHLVL: '2' },
     cwd: '/',
     // Out of reach of the terminal that Yabby may be running in.
     detached: true,
-    stdio: ['pipe', 'pipe', 'pipe', ...moreStreams],
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   });
 }
