@@ -67,3 +67,10 @@ test('a systemd credential is used, and tools cannot read it', async (t) => {
   const { state, approvals } = await yabby.use('read_file', { path: path.join(folder, 'ANTHROPIC_API_KEY') });
   assert.deepEqual([state, approvals], ['denied', []]);
 });
+
+test('a variable is known for a secret by the usual spellings of its name', async (t) => {
+  const names = ['SECRET_KEY', 'SECRET_KEY_BASE', 'OPENAI_KEY', 'DB_PASS', 'BORG_PASSPHRASE', 'STRIPE_PUBLIC_KEY'];
+  const env = Object.fromEntries(names.map((name, index) => [name, `value-number-${index}`]));
+  const yabby = await startYabby(t, { env, files: { values: Object.values(env).join('\n') } });
+  assert.deepEqual((await yabby.use('read_file', { path: 'values' })).output.match(/value-\S+/g), ['value-number-5']);
+});
