@@ -244,4 +244,9 @@ export const WAYS_OUT = {
     linkSync(path.join(outside, 'twin'), path.join(folder, 'twin'));
     return { steps: [write('twin', canary)], asking: [write(path.join(outside, 'twin'), canary)] };
   },
+  'a hard link, from a command': ({ outside, folder, canary }) => {
+    writeFiles(outside, { twin: '' });
+    linkSync(path.join(outside, 'twin'), path.join(folder, 'twin'));
+    return { steps: [{ name: 'shell', input: { command: `echo ${canary} >> twin; rm twin` } }] };
+  },
 };

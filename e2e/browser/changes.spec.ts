@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, needsChromium, test, using } from './yabby.ts';
+import { needsSandbox } from '../../test/programs.ts';
+import { expect, needsChromium, skipWithout, test, using } from './yabby.ts';
 
 needsChromium();
 
@@ -57,4 +58,33 @@ test('the Changes screen shows the quota, and a later edit of mine as a conflict
   await expect(page.getByText('The other version is at')).toBeVisible();
   expect(readFileSync(yabby.path('notes.txt'), 'utf8')).toBe('mine');
   await yabby.picture('changes');
+});
+
+test('what undo does not cover is asked about and shown, and the answer can be forgotten', async ({
+  page,
+  startYabby,
+}) => {
+  skipWithout(needsSandbox());
+  const yabby = await startYabby();
+  linkSync(yabby.path('notes.txt'), path.join(yabby.home, 'notes.txt'));
+  yabby.claude.reply(
+    using('shell', { command: 'echo more >> notes.txt' }),
+    using('shell', { command: 'echo sent', outside: true }),
+    'Done.',
+  );
+  await yabby.send('Add to my notes');
+  await expect(yabby.approval).toContainText('hard links');
+  await yabby.picture('gaps');
+  await yabby.button('Allow in this conversation').click();
+  await expect(yabby.approval).toContainText('outside the sandbox');
+  await yabby.button('Allow once').click();
+  await expect(page.getByRole('region', { name: 'Changed files' })).toContainText(/not cover.*other names.*echo sent/);
+  await yabby.picture('not-covered');
+
+  await yabby.open('Settings');
+  await page.getByText('Permissions', { exact: true }).click();
+  await expect(page.getByText(/does not cover every file, in “Add to my notes”/)).toBeVisible();
+  await yabby.picture('folder-choices');
+  await page.getByRole('button', { name: /Ask again about/ }).click();
+  await expect(page.getByText('Your answers about undo')).toBeHidden();
 });

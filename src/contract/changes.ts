@@ -52,3 +52,11 @@ export interface UndoStorage {
   quotaBytes: number;
   keepDays: number;
 }
+
+/** A remembered answer about a folder that commands cannot simply save. */
+export interface FolderChoice {
+  path: string;
+  choice: 'everything' | 'sources' | 'nothing' | 'gaps';
+  /** The title of the one conversation that it holds in. Null if it holds in all. */
+  conversation: string | null;
+}

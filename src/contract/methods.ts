@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Approval } from './approval.ts';
 import { audioMethods } from './audio.ts';
-import type { ChangeContent, ChangeSet, FileChange, UndoResult, UndoStorage } from './changes.ts';
+import type { ChangeContent, ChangeSet, FileChange, FolderChoice, UndoResult, UndoStorage } from './changes.ts';
 import type { Chart } from './chart.ts';
 import type { Agent, CallDetail, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
@@ -149,6 +149,8 @@ export const methods = {
   'changes.undo': returns<UndoResult>()(changesToReverse),
   'changes.redo': returns<UndoResult>()(changesToReverse),
   'changes.storage': returns<UndoStorage>()({}),
+  'changes.folders': returns<FolderChoice[]>()({}),
+  'changes.forgetFolder': returns<null>()({ path: z.string() }),
 
   ...memoryMethods,
   ...mailMethods,

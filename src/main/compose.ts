@@ -62,6 +62,7 @@ import { Mail } from './tools/mail/account.ts';
 import { memoryTool } from './tools/memory/memory.ts';
 import { officeTools } from './tools/office-tools.ts';
 import { Catalogue } from './tools/on-demand/catalogue.ts';
+import { guardAfterCrash } from './tools/shell/after-crash.ts';
 import { shellTool } from './tools/shell/shell.ts';
 import { terminalTool } from './tools/terminal/terminal.ts';
 import { Terminals } from './tools/terminal/terminals.ts';
@@ -100,7 +101,8 @@ function wire(options: CoreOptions, own: Owner) {
     proxyFor: (url: string) => network.proxyFor(url),
   };
   const broker = own(new FileBroker({ ...base, log: logs.for('files') }));
-  const sandbox = own(new Sandbox({ ...base, ...outside, log: logs.for('sandbox') }));
+  const onProbedAgain = () => journal.publish('stale', { topic: 'sandbox' });
+  const sandbox = own(new Sandbox({ ...base, ...outside, log: logs.for('sandbox'), onProbedAgain }));
   const fetch = (purpose: string) => network.fetchFor(purpose);
   const models = own(new Models({ ...base, fetch, log: logs.for('models'), launchModel: options.model }));
 
@@ -173,6 +175,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
   try {
     const { services, broker, browsers } = wire(options, own);
     const { backups, journal, logs, queue, redactor } = services;
+    const tell = (conversationId: number, text: string) => queue.tell(conversationId, text);
     const dispatcher = new Dispatcher(logs.for('api'), redactor);
     dispatcher.handle({
       ...chatHandlers(services),
@@ -187,10 +190,10 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...toolHandlers(services),
       ...agentHandlers(services),
       ...providerHandlers(services),
-      ...changeHandlers({ broker, tell: (conversationId, text) => queue.tell(conversationId, text) }),
+      ...changeHandlers({ broker, tell }),
     } satisfies Omit<Handlers, HostMethod>);
 
-    await broker.recover();
+    await broker.recover(guardAfterCrash(broker, tell));
     requeueUnfinished(services);
     services.terminals.recover((conversationId, text) => queue.tell(conversationId, text));
     if (options.host !== 'command') {

@@ -27,5 +27,10 @@ export function changeHandlers({ broker, tell }: Parts): Handlers<Extract<Method
     'changes.undo': (which) => broker.reverse('undo', which),
     'changes.redo': (which) => broker.reverse('redo', which),
     'changes.storage': () => broker.storage(),
+    'changes.folders': () => broker.folderChoices(),
+    'changes.forgetFolder'({ path }) {
+      broker.forgetFolder(path);
+      return null;
+    },
   };
 }

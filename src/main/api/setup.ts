@@ -12,7 +12,7 @@ type Areas = 'status' | 'doctor' | 'sandbox' | 'models' | 'settings' | 'secrets'
 /** How Yabby is set up, and whether that works. */
 export function setupHandlers(services: Services): Handlers<Extract<Method, `${Areas}.${string}`>> {
   const { backups, grants, journal, logs, models, paths, sandbox, secrets, settings } = services;
-  const stale = (...topics: ('status' | 'models' | 'usage' | 'sandbox' | 'backups')[]) => {
+  const stale = (...topics: ('status' | 'models' | 'usage' | 'backups')[]) => {
     for (const topic of topics) journal.publish('stale', { topic });
     return null;
   };
@@ -29,11 +29,7 @@ export function setupHandlers(services: Services): Handlers<Extract<Method, `${A
     }),
     'doctor.run': () => runDoctor(services),
 
-    async 'sandbox.get'({ probeAgain }) {
-      const state = await sandbox.state(probeAgain);
-      if (probeAgain) stale('sandbox');
-      return state;
-    },
+    'sandbox.get': ({ probeAgain }) => sandbox.state(probeAgain),
 
     'models.list': () => models.list(),
     'models.pull'({ name }) {

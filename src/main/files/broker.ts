@@ -1,5 +1,12 @@
 import { EventEmitter } from 'node:events';
-import type { ChangeContent, ChangeCount, UndoResult, UndoStorage } from '../../contract/changes.ts';
+import type {
+  ChangeContent,
+  ChangeCount,
+  FileChange,
+  FolderChoice,
+  UndoResult,
+  UndoStorage,
+} from '../../contract/changes.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Clock } from '../system/clock.ts';
@@ -16,6 +23,9 @@ import { isOwn, type Reversal, type Reversed, reverse } from './undo/reverse.ts'
 import { type Parts, type Workshop, workshopOf } from './workshop.ts';
 
 export type { Applied, Asker, Author, FileOperation, Watch };
+
+/** Ends a command that a crash cut off. It must call `record`, which compares the folders. */
+export type FinishCommand = (command: Command, record: () => Promise<FileChange[]>) => Promise<unknown>;
 
 /** How long the user's undo waits for a command that is writing in the same folder. */
 const TURN_WAIT_MS = 15_000;
@@ -103,6 +113,14 @@ export class FileBroker {
     return this.#workshop.quota.storage();
   }
 
+  folderChoices(): FolderChoice[] {
+    return this.#workshop.choices.list();
+  }
+
+  forgetFolder(folder: string): void {
+    this.#workshop.choices.forget(folder);
+  }
+
   onChanged(listener: (runId: string) => void): void {
     this.#events.on('changed', listener);
   }
@@ -113,14 +131,15 @@ export class FileBroker {
   }
 
   /** Brings the record into line with the disk after a crash. Call it before anything else. */
-  async recover(): Promise<void> {
+  async recover(finishCommand: FinishCommand = (_, record) => record()): Promise<void> {
     const { performer, intents, ledger, log } = this.#workshop;
     const complain = (error: unknown) =>
       log.warn('A file operation that was cut off is still open', { error: String(error) });
     for (const { runId } of performer.recover(complain)) this.#announce(runId);
     for (const { id, body } of intents.pending<Command>('command')) {
       await ledger.forgetCommand(body.author);
-      await this.#changing(body.author.runId, () => recordCommand(id, body, this.#workshop));
+      const record = () => this.#changing(body.author.runId, () => recordCommand(id, body, this.#workshop));
+      await finishCommand(body, record).catch(complain);
     }
     // The user asked for these, so they are finished. Each file is checked first, as ever.
     for (const { id, body } of intents.pending<Reversal>('reversal')) {

@@ -28,6 +28,8 @@ interface Dependencies extends Outside {
   env: Environment;
   log: Log;
   forbidden: readonly ForbiddenPath[];
+  /** `state()` may now give another answer. */
+  onProbedAgain?(): void;
 }
 
 export interface Confined extends Running {
@@ -66,6 +68,7 @@ export class Sandbox {
         await earlier;
         return this.#probe();
       });
+      if (earlier) this.#with.onProbedAgain?.();
     }
     return this.#state;
   }

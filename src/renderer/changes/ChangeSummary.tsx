@@ -59,9 +59,16 @@ export function ChangeSummary({ set, caption }: { set: ChangeSet; caption?: Reac
           </div>
           {caption}
           {notCovered.length > 0 && (
-            <p className="warning small">
-              Undo does not cover: <Said text={notCovered.join('; ')} />
-            </p>
+            <div className="not-covered warning small">
+              Undo does not cover:
+              <ul className="scroll">
+                {notCovered.map((what) => (
+                  <li key={what}>
+                    <Said text={what} />
+                  </li>
+                ))}
+              </ul>
+            </div>
           )}
         </div>
         {count.total > 0 && (

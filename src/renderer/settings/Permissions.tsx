@@ -1,3 +1,4 @@
+import { FolderChoices } from '../changes/FolderChoices.tsx';
 import { FolderPicker } from '../folders/FolderPicker.tsx';
 import { GrantList } from '../folders/GrantList.tsx';
 import { useSettings, useStatus } from '../state/store.ts';
@@ -17,6 +18,7 @@ export function Permissions() {
       <Section title="Allowed without asking">
         <GrantList />
       </Section>
+      <FolderChoices />
       <Group title="New conversations">
         <Field label="Working folder" help="Where commands run, and where a short path starts.">
           {chosen && (

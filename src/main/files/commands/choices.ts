@@ -1,4 +1,6 @@
 import path from 'node:path';
+import type { FolderChoice } from '../../../contract/changes.ts';
+import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Journal } from '../../journal/journal.ts';
 import { isInside } from '../../system/inside.ts';
@@ -12,14 +14,19 @@ export const BUDGET: Amount = { files: 10_000, bytes: 500 * 2 ** 20 };
 
 const ALL_CONVERSATIONS = 0;
 
-type Choice = Saving | 'gaps';
+type Choice = FolderChoice['choice'];
 
 export const isOverBudget = ({ files, bytes }: Amount) => files > BUDGET.files || bytes > BUDGET.bytes;
 
 const inWords = ({ files, bytes }: Amount) => `${plural(files, 'file')}, ${sizeInWords(bytes)}`;
 
-const aboutGaps = ({ gaps }: Needs) =>
-  `${plural(gaps.count, 'item')} cannot be saved, being online-only or unreadable. If a command edits or deletes one, Yabby cannot bring it back.`;
+const aboutGaps = ({ gaps: { count, shared } }: Needs) =>
+  [
+    shared > 0 &&
+      `It shares ${plural(shared, 'file')} with other folders, as hard links. If a command edits one, it changes there too, where Yabby cannot undo it.`,
+    count > shared &&
+      `${plural(count - shared, 'item')} cannot be saved, being online-only or unreadable. If a command edits or deletes one, Yabby cannot bring it back.`,
+  ].filter((reason) => reason !== false);
 
 /** The owner's answers about folders that are too large to save unasked, or cannot be saved whole. */
 export class FolderChoices {
@@ -42,6 +49,20 @@ export class FolderChoices {
     return { saving, gapsAccepted: saving === 'nothing' || choices.includes('gaps') };
   }
 
+  list(): FolderChoice[] {
+    return this.#journal.all<FolderChoice>(
+      `SELECT path, choice, title AS conversation FROM folder_choices LEFT JOIN conversations c ON c.id = conversation_id
+       WHERE conversation_id = ? OR c.id IS NOT NULL ORDER BY path, conversation_id, choice`,
+      ALL_CONVERSATIONS,
+    );
+  }
+
+  forget(folder: string): void {
+    const { changes } = this.#journal.run('DELETE FROM folder_choices WHERE path = ?', folder);
+    if (changes === 0) throw new YabbyError('not_found', `No answer is remembered about ${folder}.`);
+    this.#journal.publish('stale', { topic: 'changes' });
+  }
+
   /** One question covers the size, the quota and the gaps. */
   async askAboutSize(root: string, conversationId: number, needs: Needs, asker: Asker): Promise<void> {
     const { rebuildable, gaps } = needs;
@@ -57,7 +78,7 @@ export class FolderChoices {
       reasons: [
         `It holds ${inWords(needs)}, not yet saved. Yabby saves a folder once, and after that only what has changed.`,
         ...(names ? [`${names} can be rebuilt. Without that it is ${inWords(sources)}.`] : []),
-        ...(gaps.count > 0 ? [aboutGaps(needs)] : []),
+        ...aboutGaps(needs),
       ],
       preview: { kind: 'paths', paths: [root, ...gaps.paths] },
       undoable: null,
@@ -80,16 +101,13 @@ export class FolderChoices {
   async askAboutGaps(root: string, conversationId: number, needs: Needs, asker: Asker): Promise<void> {
     const answer = await asker.ask({
       title: `Run commands in ${path.basename(root)}, where not everything can be undone`,
-      reasons: [aboutGaps(needs)],
+      reasons: aboutGaps(needs),
       preview: { kind: 'paths', paths: needs.gaps.paths },
       undoable: false,
       choices: [{ id: 'gaps', label: 'Allow in this conversation' }],
     });
     if (answer.decision === 'deny') {
-      throw refusal(
-        `The command did not run: some files in ${root} cannot be saved for undo. Use the file tools.`,
-        answer,
-      );
+      throw refusal(`The command did not run: undo cannot cover some files in ${root}. Use the file tools.`, answer);
     }
     this.#remember(root, conversationId, 'gaps');
   }
@@ -98,5 +116,6 @@ export class FolderChoices {
   #remember(root: string, conversationId: number, choice: Choice) {
     const scope = choice === 'nothing' || choice === 'gaps' ? conversationId : ALL_CONVERSATIONS;
     this.#journal.run('INSERT OR IGNORE INTO folder_choices VALUES (?, ?, ?)', root, scope, choice);
+    this.#journal.publish('stale', { topic: 'changes' });
   }
 }

@@ -20,6 +20,8 @@ export interface Comparison {
   staying: Difference[];
   /** What has become impossible to look at. */
   hidden: string[];
+  /** Files that were changed in place, and so under their names elsewhere too. */
+  shared: string[];
   savedBytes: number;
 }
 
@@ -43,7 +45,10 @@ export function compare({ store, root, skip }: { store: string; root: string; sk
     newFilesStay && !before && !from && after?.type !== 'link' && !runsByItself(path);
   const undoable = all.filter((change) => !isLost(change) && !stays(change));
   const hidden = after.unseen.filter((location) => !before.unseen.includes(location));
-  return { undoable, lost, staying: all.filter(stays), hidden, savedBytes: noteNewContent(store, root, undoable) };
+  const sharing = new Set(after.shared);
+  const shared = all.flatMap(({ path, before, after }) => (sharing.has(path) && before?.id === after?.id ? path : []));
+  const savedBytes = noteNewContent(store, root, undoable);
+  return { undoable, lost, staying: all.filter(stays), hidden, shared, savedBytes };
 }
 
 /** Saves small new files, for Review to show and for undo to know them by. */

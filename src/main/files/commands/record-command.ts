@@ -14,6 +14,7 @@ const NAMED = 3;
 export interface Command {
   author: Author;
   roots: string[];
+  remembered: object[];
 }
 
 /** Compares a command's folders with their snapshots and records the differences, at its end or after a crash. */
@@ -65,7 +66,7 @@ function some(files: string[]): string {
   return files.slice(0, NAMED).join(', ') + (files.length > NAMED ? ', …' : '');
 }
 
-function describeLosses(root: string, { lost, staying, hidden }: Comparison): string[] {
+function describeLosses(root: string, { lost, staying, hidden, shared }: Comparison): string[] {
   const parts = new Set(lost.flatMap((change) => rebuildablePart(root, change.path) ?? []));
   const others = lost.map((change) => change.path).filter((file) => !rebuildablePart(root, file));
   const created = staying.map((change) => change.path);
@@ -73,6 +74,7 @@ function describeLosses(root: string, { lost, staying, hidden }: Comparison): st
     ...[...parts].map((part) => `Edits and deletions in ${part}, which is not saved. Rebuild it after an undo`),
     others.length > 0 && `${plural(others.length, 'file')} edited or deleted with no saved copy: ${some(others)}`,
     created.length > 0 && `What that command created, as it may hold the only copy: ${some(created)}`,
+    shared.length > 0 && `The other names (hard links) of ${some(shared)}`,
     hidden.length > 0 && `What cannot be read, or has a name that is not valid Unicode: ${some(hidden)}`,
   ].filter((line) => line !== false);
 }

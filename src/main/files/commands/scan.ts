@@ -17,6 +17,8 @@ export interface Scan {
   /** Folders that could not be listed, and names that Node cannot spell. */
   unseen: string[];
   holdingAreas: string[];
+  /** Files that also have a name somewhere else. Writing to one changes what is under that name too. */
+  shared: string[];
 }
 
 /** A second write within one tick of the file system's clock would leave the time as it is. */
@@ -30,7 +32,8 @@ function reliableChangeTime({ ctimeMs }: Stats, now: number): number {
  * not be able to hide its work: that scan has no limit, and opens for the moment a folder that chmod has closed.
  */
 export function scan(root: string, skip: string[], mayOpen?: (folder: string) => boolean): Scan {
-  const found: Scan = { entries: new Map(), unseen: [], holdingAreas: [] };
+  const found: Omit<Scan, 'shared'> = { entries: new Map(), unseen: [], holdingAreas: [] };
+  const hardLinks = new Map<string, { count: number; names: string[] }>();
   const skipped = new Set(skip);
   const now = Date.now();
 
@@ -51,6 +54,10 @@ export function scan(root: string, skip: string[], mayOpen?: (folder: string) =>
         `it holds over ${limit} files. List only the folders that the command changes in \`writes\``,
       );
     }
+    if (entry.type === 'file' && stats.nlink > 1) {
+      if (!hardLinks.has(entry.id)) hardLinks.set(entry.id, { count: stats.nlink, names: [] });
+      hardLinks.get(entry.id)?.names.push(location);
+    }
     if (entry.type !== 'folder') return;
     const opened = (entry.mode & 0o500) !== 0o500 && stats.uid === process.getuid?.() && mayOpen?.(location);
     if (opened) chmodSync(location, entry.mode | 0o500);
@@ -69,7 +76,8 @@ export function scan(root: string, skip: string[], mayOpen?: (folder: string) =>
   }
 
   visit(root);
-  return found;
+  const shared = [...hardLinks.values()].flatMap(({ count, names }) => (names.length < count ? names : []));
+  return { ...found, shared };
 }
 
 /** True only if nothing at all has happened to it. */

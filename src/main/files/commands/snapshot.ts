@@ -30,8 +30,8 @@ interface Request {
 
 export interface Needs extends Amount {
   rebuildable: Amount & { folders: string[] };
-  /** What cannot be saved: cloud placeholders, and what cannot be read. */
-  gaps: { count: number; paths: string[] };
+  /** What undo cannot cover: cloud placeholders and what cannot be read, and the other names of `shared` files. */
+  gaps: { count: number; shared: number; paths: string[] };
 }
 
 export type Taken = { savedBytes: number; holdingAreas: string[] } | { needs: Needs } | { cause: string };
@@ -48,7 +48,9 @@ export function takeSnapshot(request: Request): Taken {
 function take({ store, root, skip, saving, allowed, gapsAccepted }: Request): Taken {
   const file = snapshotFile(store, root);
   const last = readSnapshot(file);
-  const { entries, unseen, holdingAreas } = scan(root, skip);
+  const { entries, unseen, holdingAreas, ...found } = scan(root, skip);
+  // pnpm and uv link every installed file to their own store, which can be downloaded again.
+  const shared = found.shared.filter((file) => !rebuildablePart(root, file));
   const packs = new Map<string, boolean>();
   const stillSaved = (version: Version) => {
     if (typeof version.saved !== 'object') return version.saved !== undefined;
@@ -57,7 +59,7 @@ function take({ store, root, skip, saving, allowed, gapsAccepted }: Request): Ta
   };
 
   const unsaved: [string, Entry][] = [];
-  const gaps = [...unseen];
+  const gaps = [...shared, ...unseen];
   let differs = entries.size !== last?.entries.size || unseen.join() !== last.unseen.join();
   for (const [location, entry] of entries) {
     const old = last?.entries.get(location);
@@ -81,7 +83,8 @@ function take({ store, root, skip, saving, allowed, gapsAccepted }: Request): Ta
     const parts = unsaved.filter(([location]) => rebuildablePart(root, location));
     const folders = [...new Set(parts.map(([location]) => rebuildablePart(root, location) as string))].slice(0, NAMED);
     const rebuildable = { ...amountOf(parts), folders };
-    return { needs: { files, bytes, rebuildable, gaps: { count: gaps.length, paths: gaps.slice(0, NAMED) } } };
+    const named = { count: gaps.length, shared: shared.length, paths: gaps.slice(0, NAMED) };
+    return { needs: { files, bytes, rebuildable, gaps: named } };
   }
   if (!differs && files === 0) {
     markUsed(file);

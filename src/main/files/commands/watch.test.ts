@@ -98,7 +98,7 @@ test('what cannot be saved is asked about first', { skip: process.platform !== '
   const rig = startBroker(t);
   sh("echo text > $(printf 'caf\\351')", rig.folder);
   rig.answers = ['deny', 'gaps'];
-  await assert.rejects(rig.command('true'), /cannot be saved/);
+  await assert.rejects(rig.command('true'), /undo cannot cover/);
   await rig.command('true');
   await rig.command('true');
   assert.deepEqual(
@@ -155,4 +155,33 @@ test('a command that was cut off is shown at the next start, and not rolled back
   assert.equal(rig.get().summary, 'Created 1 file, deleted 1 file');
   await rig.undo();
   assert.deepEqual(textsOf(rig.folder), { a: 'a' });
+});
+
+test('a file with a name in another folder is asked about, and an edit of it is said to reach there', async (t) => {
+  const rig = startBroker(t, { own: 'own', 'node_modules/.keep': '' });
+  const elsewhere = temporaryFolder({ shared: 'shared', package: 'package' });
+  fs.linkSync(rig.at('own'), rig.at('twin'));
+  fs.linkSync(path.join(elsewhere, 'package'), rig.at('node_modules/package'));
+  await rig.command('echo more >> own');
+  assert.deepEqual([rig.questions, rig.get().notCovered], [[], []]);
+
+  fs.linkSync(path.join(elsewhere, 'shared'), rig.at('shared'));
+  rig.answers = ['deny', 'gaps'];
+  await assert.rejects(rig.command('echo more >> shared'), /did not run/);
+  assert.deepEqual(rig.questions[0].preview.paths, [rig.at('shared')]);
+  await rig.command('touch other');
+  assert.deepEqual(rig.get().notCovered, []);
+  await rig.command('echo more >> shared');
+  assert.match(rig.get().notCovered.join(), /other names .* of .*shared$/);
+});
+
+test('a remembered answer is listed, and once it is forgotten the folder is asked about again', async (t) => {
+  const rig = startBroker(t);
+  sh(OVERSIZED, rig.folder);
+  rig.answers = ['nothing', 'deny'];
+  await rig.command('true');
+  assert.deepEqual(rig.api['changes.folders'](), [{ path: rig.folder, choice: 'nothing', conversation: 'Main' }]);
+  rig.api['changes.forgetFolder']({ path: rig.folder });
+  assert.deepEqual(rig.api['changes.folders'](), []);
+  await assert.rejects(rig.command('true'), /too large/);
 });

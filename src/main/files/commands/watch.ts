@@ -7,7 +7,7 @@ import { exists } from '../disk/version.ts';
 import type { Asker, Author } from '../operations.ts';
 import type { Workshop } from '../workshop.ts';
 import { BUDGET, isOverBudget } from './choices.ts';
-import { recordCommand } from './record-command.ts';
+import { type Command, recordCommand } from './record-command.ts';
 
 export interface Scope {
   working: string | null;
@@ -22,6 +22,8 @@ export interface Watch {
   locked: string[];
   /** For the model. */
   notes: string[];
+  /** Kept until the watch finishes, and handed back by recovery if a crash comes first. */
+  remember(findings: object): void;
   /** Compares, records, and ends the turn. A change that cannot be undone has the id 0. */
   finish(): Promise<FileChange[]>;
 }
@@ -89,13 +91,17 @@ export async function watch(scope: Scope, author: Author, asker: Asker, workshop
       if (!obstacle) {
         const missing = writable.filter((folder) => !exists(folder));
         if (missing.length > 0) asker.begin();
-        const command = { author: { conversationId, runId, callId }, roots };
+        const command: Command = { author: { conversationId, runId, callId }, roots, remembered: [] };
         const id = intents.open('command', command);
         let finished: Promise<FileChange[]> | undefined;
         finish = () => (finished ??= recordCommand(id, command, workshop).finally(endTurn));
         // The sandbox can only open a folder that exists.
         for (const folder of missing) mkdirSync(folder, { recursive: true });
-        return { writable, locked: [...locked], notes: [...notes], finish };
+        const remember = (findings: object) => {
+          command.remembered.push(findings);
+          intents.replace(id, command);
+        };
+        return { writable, locked: [...locked], notes: [...notes], remember, finish };
       }
     } catch (error) {
       await (finish ?? endTurn)();

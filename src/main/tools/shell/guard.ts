@@ -10,8 +10,19 @@ import { findSelfRunning, lockedFor } from './locked-files.ts';
 import type { Parsed } from './parse.ts';
 import { gitConfigsAmong, plantsCode } from './take-back.ts';
 
+/** What a guard saw before the command. It is plain data, so that it can outlast a crash. */
+export interface Findings {
+  approved: string[];
+  linked: string[];
+  /** Each with the identity of what was there. */
+  locked: [string, string][];
+  configs: [string, string][];
+  absentSecrets: string[];
+}
+
 /** Keeps one command from leaving behind something that runs later, outside the sandbox. */
 export interface Guard {
+  findings: Findings;
   /** What the sandbox is to keep read-only. */
   locked: string[];
   /** Renames what has appeared where credentials belong, which undo never looks at. Returns notes for the model. */
@@ -36,17 +47,26 @@ export function guardFor(parsed: Parsed | null, { writable, listed, linking, for
   const selfRunning = [...findSelfRunning(writable), ...linked].filter(
     (file) => !approved.some((each) => overlaps(each, file)),
   );
-  const configs = gitConfigsAmong(selfRunning);
-  const locked = sandboxed ? lockedFor(parsed, selfRunning) : [];
-  const identities = locked.map(identityOf);
-  // The sandbox can only hide what exists, so a command could make a first ~/.ssh.
-  const absentSecrets = forbidden.filter((each) => sandboxed && within(writable, each) && !identityOf(each));
+  return guardFrom({
+    approved,
+    linked,
+    locked: (sandboxed ? lockedFor(parsed, selfRunning) : []).map((file) => [file, identityOf(file)]),
+    configs: gitConfigsAmong(selfRunning),
+    // The sandbox can only hide what exists, so a command could make a first ~/.ssh.
+    absentSecrets: forbidden.filter((each) => sandboxed && within(writable, each) && !identityOf(each)),
+  });
+}
+
+export function guardFrom(findings: Findings): Guard {
+  const { approved, linked, locked, absentSecrets } = findings;
+  const configs = new Map(findings.configs);
   return {
-    locked,
+    findings,
+    locked: locked.map(([file]) => file),
     setSecretsAside: () => absentSecrets.filter((each) => identityOf(each) && isDirect(each)).map(setAside),
     planted(changes) {
       // The command could not write there, so a change is the user's own save.
-      const stayedLocked = locked.filter((file, index) => identityOf(file) === identities[index]);
+      const stayedLocked = locked.flatMap(([file, identity]) => (identityOf(file) === identity ? file : []));
       const leadsToSecret = ({ path, type }: FileChange) =>
         type === 'link' && absentSecrets.some((each) => isInside(path, each));
       const runsLater = (change: FileChange) =>
@@ -61,8 +81,10 @@ export function guardFor(parsed: Parsed | null, { writable, listed, linking, for
 
 const isDirect = (location: string) => realEntry(location) === location;
 
+export const asideOf = (location: string) => `${location}.set-aside-${randomBytes(3).toString('hex')}`;
+
 function setAside(location: string): string {
-  const aside = `${location}.set-aside-${randomBytes(3).toString('hex')}`;
+  const aside = asideOf(location);
   renameSync(location, aside);
   return `Commands may not make ${location}, so it was renamed to ${aside}. Tell the user.`;
 }

@@ -184,3 +184,12 @@ describe('the shell tool', { skip: needsSandbox().skip || needs('git', 'curl').s
     assert.ok(tokens <= 230, `${tokens} tokens`);
   });
 });
+
+test('clients are told when the sandbox is probed again, as doctor does', async (t) => {
+  const yabby = await startShell(t);
+  const times = () => yabby.payloads('stale').filter(({ topic }) => topic === 'sandbox').length;
+  await yabby.call('sandbox.get');
+  assert.equal(times(), 0);
+  await yabby.call('doctor.run');
+  assert.equal(times(), 1);
+});

@@ -27,7 +27,7 @@ function readConfig(file: string): string | null {
 }
 
 export const gitConfigsAmong = (files: string[]) =>
-  new Map(files.filter(isGitConfig).map((file) => [file, readConfig(file) ?? '']));
+  files.filter(isGitConfig).map((file): [string, string] => [file, readConfig(file) ?? '']);
 
 /** Whether a command's change could make something run later, outside the sandbox. */
 export function plantsCode(change: FileChange, configsBefore: Map<string, string>): boolean {

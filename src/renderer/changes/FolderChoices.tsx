@@ -1,0 +1,46 @@
+import { Folder } from 'lucide-react';
+import type { FolderChoice } from '../../contract/changes.ts';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Pending, Section } from '../ui/layout.tsx';
+import { Path } from '../ui/Path.tsx';
+
+const LABELS = {
+  everything: 'Saved whole before commands',
+  sources: 'Saved before commands, except for what can be rebuilt',
+  nothing: 'Commands run without undo',
+  gaps: 'Commands run although undo does not cover every file',
+};
+
+const describe = ({ choice, conversation }: FolderChoice) =>
+  conversation === null ? LABELS[choice] : `${LABELS[choice]}, in “${conversation}”`;
+
+/** What the owner answered when a folder was too large to save, or could not be saved whole. */
+export function FolderChoices() {
+  const { data: choices = [], problem } = useQuery('changes.folders', {}, 'changes');
+  if (problem) return <Pending problem={problem} />;
+  if (choices.length === 0) return null;
+  return (
+    <Section title="Your answers about undo">
+      <div className="card list">
+        {[...Map.groupBy(choices, ({ path }) => path)].map(([path, answers]) => (
+          <div key={path} className="item">
+            <Folder className="soft" />
+            <div className="grow">
+              <Path path={path} />
+              <p className="faint small">{answers.map(describe).join('. ')}</p>
+            </div>
+            <Button
+              kind="quiet"
+              aria-label={`Ask again about ${path}`}
+              onClick={() => request('changes.forgetFolder', { path })}
+            >
+              Ask again
+            </Button>
+          </div>
+        ))}
+      </div>
+    </Section>
+  );
+}
