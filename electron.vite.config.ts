@@ -19,6 +19,8 @@ const cmaps = {
 export default defineConfig({
   main: {
     plugins: [cmaps],
+    // Its build for Node declares a `require` of its own, which collides with the bundler's.
+    resolve: { alias: [{ find: /^fflate$/, replacement: 'fflate/browser' }] },
     build: {
       target: 'node20',
       rollupOptions: {

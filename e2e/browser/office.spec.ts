@@ -110,8 +110,7 @@ test('a workbook is analysed, and its deck is mailed and undone', async ({ page,
     yabby,
     onDemand('excel_analyzer', { path: 'sales.xlsx', period: 'week' }),
     (analysis) => {
-      console.log(analysis);
-      total = /total\D*([\d,.]*\d)/i.exec(analysis)[1];
+      total = JSON.parse(analysis).total.toLocaleString('en');
       const slides = [{ title: 'Weekly sales', figures: [{ label: 'Revenue', value: total }] }];
       return onDemand('write_pptx', { path: 'weekly.pptx', slides });
     },
@@ -132,7 +131,7 @@ test('a workbook is analysed, and its deck is mailed and undone', async ({ page,
   const [{ recipients, attachments }] = smtp.received;
   const deck = Buffer.from(attachments[0].content);
   expect([recipients, deck]).toEqual([['manager@example.test'], readFileSync(yabby.path('weekly.pptx'))]);
-  expect(strFromU8(unzipSync(deck)['ppt/slides/slide1.xml'])).toMatch(/>7,?470(\.00)?</);
+  expect(strFromU8(unzipSync(deck)['ppt/slides/slide1.xml'])).toContain('>7,470<');
   await yabby.button('Undo').click();
   await expect(page.getByText('Undone', { exact: true })).toBeVisible();
   expect(existsSync(yabby.path('weekly.pptx'))).toBe(false);

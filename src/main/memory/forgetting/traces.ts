@@ -29,8 +29,9 @@ export const TRACES = {
     },
   },
   approvals: {
-    columns: 'question',
+    columns: 'question, answer',
     erase: (row: Row, eraser: Eraser) => ({
+      answer: json(row.answer, (answer) => eraser.value(answer)),
       question: json(row.question, (question: Question) => {
         const { preview } = question;
         if (preview?.kind !== 'memory') return eraser.value(question);
@@ -47,6 +48,13 @@ export const TRACES = {
     erase: ({ title, untrusted_source: source }: Row, eraser: Eraser) => ({
       title: eraser.text(title ?? ''),
       untrusted_source: source ? eraser.text(source) : null,
+    }),
+  },
+  confirmed_items: {
+    columns: 'title, text',
+    erase: ({ title, text }: Row, eraser: Eraser) => ({
+      title: eraser.text(title ?? ''),
+      text: eraser.text(text ?? ''),
     }),
   },
   imported_messages: PLAIN_TEXT,

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setUpComputer } from '../../../../test/command.ts';
+import { filesHolding } from '../../../../test/memory.ts';
 import { startOnTerminal } from '../../../../test/terminal.ts';
 import { startYabby } from '../../../../test/yabby.ts';
 
@@ -57,6 +58,14 @@ test("an agent sees its own lists again, with their label, but no private one an
     (await yabby.use('confirmed_items', {}, { sessionKey })).output.match(/(?<=^- ).*/gm);
   assert.deepEqual([await seenFrom('new'), await seenFrom('hidden')], [['shared'], ['hidden']]);
   assert.match((await yabby.call('sessions.get', { key: 'new' })).session.untrustedSource, /notes.txt/);
+});
+
+test('forgetting a memory erases it from the items too', async (t) => {
+  const yabby = await startYabby(t);
+  const text = 'The launch is in Wrzesnia';
+  await yabby.use('confirm_items', LIST, { answer: () => ({ decision: 'allow', edits: [{ row: 0, text }] }) });
+  await yabby.call('memory.forget', { ids: [(await yabby.call('memory.add', { text })).id] });
+  assert.deepEqual(filesHolding(yabby.env.YABBY_HOME, 'Wrzesnia'), []);
 });
 
 test('on a terminal, items are edited, rejected and listed', async (t) => {
