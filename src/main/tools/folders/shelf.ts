@@ -41,16 +41,18 @@ export class Shelf {
   /** Reads only manifests, so that one large tool does not slow the others. */
   async all(): Promise<(Described | Broken)[]> {
     const entries = existsSync(this.folder) ? await readdir(this.folder, { withFileTypes: true }) : [];
-    const found: (Described | Broken)[] = [];
-    for (const entry of entries.filter(({ name }) => !LITTER.test(name))) {
-      const folder = path.join(this.folder, entry.name);
-      const broken = (problem: string) => ({ name: entry.name, folder, problem });
-      if (found.length >= MOST_TOOLS) found.push(broken(`Yabby takes at most ${MOST_TOOLS} tools.`));
-      else if (entry.isFile()) found.push(broken('A tool is a folder. Unpack this, or put it in one.'));
-      // A link could lead to a folder that the model can write to.
-      else if (realPath(folder) !== folder) found.push(broken('This folder is a link. Put a copy in its place.'));
-      else found.push(await this.#describe(folder).catch((error) => broken(toProblem(error).message)));
-    }
+    const describing = entries
+      .filter(({ name }) => !LITTER.test(name))
+      .map(async (entry, index) => {
+        const folder = path.join(this.folder, entry.name);
+        const broken = (problem: string): Broken => ({ name: entry.name, folder, problem });
+        if (index >= MOST_TOOLS) return broken(`Yabby takes at most ${MOST_TOOLS} tools.`);
+        if (entry.isFile()) return broken('A tool is a folder. Unpack this, or put it in one.');
+        // A link could lead to a folder that the model can write to.
+        if (realPath(folder) !== folder) return broken('This folder is a link. Put a copy in its place.');
+        return this.#describe(folder).catch((error) => broken(toProblem(error).message));
+      });
+    const found = await Promise.all(describing);
     return found.map((tool) => {
       const twin = found.find((other) => other !== tool && other.name === tool.name && 'manifest' in other);
       if (!twin || 'problem' in tool) return tool;
