@@ -4,7 +4,8 @@ description: >-
   with row and reason. Only path is needed. Pass on what the result's notes say. For other questions use sql_query.
 keywords: excel xlsx xls csv tsv spreadsheet sales revenue report analyse analyze analysis summary sum trend outliers 分析 表格 销售
 verb: Analyse
-command: node main.ts
+# Short-lived rows would otherwise fill 100 MiB more before they are collected.
+command: node --max-semi-space-size=8 main.ts
 input_schema:
   type: object
   properties:

@@ -4,7 +4,8 @@ description: >-
   the tables and columns. Dates are ISO text, and rowid is the sheet's row number.
 keywords: sql database sqlite excel xlsx xls csv tsv spreadsheet table filter join count average pivot lookup 查询 表格
 verb: Query
-command: node main.ts
+# Short-lived rows would otherwise fill 100 MiB more before they are collected.
+command: node --max-semi-space-size=8 main.ts
 input_schema:
   type: object
   properties:

@@ -1,13 +1,12 @@
 import { remembering } from '../reading/remembering.ts';
 import type { Amount, Cell } from '../reading/workbook.ts';
-import { readDate, type SpelledDate } from './dates.ts';
-import { readNumber, type SpelledNumber } from './numbers.ts';
+import { opensDate, readDate, type SpelledDate } from './dates.ts';
+import { isMoney, readNumber, type SpelledNumber } from './numbers.ts';
 import { NO_VALUE } from './words.ts';
 
 const LONGEST_VALUE = 48;
 /** Most numbers in a file: those with one reading, and with no zero in front to lose. */
-const WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
-const WITH_POINT = /^-?(?:0|[1-9]\d{0,14})\.(?:\d\d?|\d{4,})$/;
+const PLAIN_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.(?:\d\d?|\d{4,}))?$/;
 
 /**
  * What a cell holds, before its column is known. "missing" is a mark such as "n/a" or an error, and a "code" is digits
@@ -22,12 +21,19 @@ const spelled = remembering((text: string): Content => {
   return readDate(text) ?? readNumber(text) ?? 'text';
 });
 
+const opensValue = remembering(
+  (word: string) => opensDate(word) || NO_VALUE.test(word) || ['', '$', '.'].some((end) => isMoney(word + end)),
+);
+
 export function contentOf(cell: Cell | undefined): Content {
   if (cell === undefined || cell === '') return 'empty';
   if (typeof cell !== 'string') return cell;
-  if (WHOLE.test(cell)) return Number(cell);
-  if (WITH_POINT.test(cell)) return { kind: 'number', readings: { '.': Number(cell) } };
-  return cell.length > LONGEST_VALUE && cell[0] !== '=' ? 'text' : spelled(cell);
+  if (cell.charCodeAt(0) < 65 && PLAIN_NUMBER.test(cell))
+    return cell.includes('.') ? { kind: 'number', readings: { '.': Number(cell) } } : Number(cell);
+  if (cell.length > LONGEST_VALUE && cell[0] !== '=') return 'text';
+  // Names and codes seldom repeat, but their first words do.
+  const word = cell.charCodeAt(0) >= 65 && /^\p{L}{2,}/u.exec(cell)?.[0];
+  return word && !opensValue(word) ? 'text' : spelled(cell);
 }
 
 export function kindOf(content: Content) {

@@ -64,6 +64,9 @@ function numberColumn(name: string, survey: Survey, all: Survey[], options: Read
   const doubt = mark ? undefined : survey.marks.doubt;
   return {
     kind: 'number',
+    note: survey.marks.clash
+      ? `"${name}" has both decimal points and decimal commas. Each cell is read by its own.`
+      : undefined,
     unit: survey.units.size > 1 ? options.currency : [...survey.units.keys()][0],
     problem: doubt
       ? `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'decimal')}. Give decimal.`
@@ -104,7 +107,11 @@ function dateColumn(name: string, survey: Survey, all: Survey[], options: ReadOp
     problem:
       doubt &&
       `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'date_order')}. Give date_order.`,
-    note: serials ? `Numbers in "${name}" are read as spreadsheet dates, counted from 1900.` : undefined,
+    note: survey.orders.clash
+      ? `"${name}" has the day first in some cells and the month first in others.`
+      : serials
+        ? `Numbers in "${name}" are read as spreadsheet dates, counted from 1900.`
+        : undefined,
     read(cell) {
       const content = contentOf(cell);
       if (typeof content === 'number') return dateOfNumber(content);

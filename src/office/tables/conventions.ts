@@ -13,6 +13,11 @@ export class Conventions<Name extends string, Value> {
     if (!this.doubt && onlyReading(readings) === undefined) this.doubt = { row, text, readings };
   }
 
+  /** Some cells allow only one convention, and others only another. */
+  get clash(): boolean {
+    return this.#allowed?.length === 0;
+  }
+
   get proven(): Name | undefined {
     return this.#allowed?.length === 1 ? this.#allowed[0] : undefined;
   }

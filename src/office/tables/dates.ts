@@ -17,7 +17,7 @@ const WEEKDAY =
 
 let monthNames: Map<string, number> | undefined;
 
-function monthOf(name: string): number {
+export function monthOf(name: string): number {
   monthNames ??= new Map(
     LANGUAGES.flatMap((language) =>
       (['long', 'short'] as const).flatMap((month) => {
@@ -31,6 +31,9 @@ function monthOf(name: string): number {
   );
   return monthNames.get(name.toLowerCase()) ?? Number.NaN;
 }
+
+/** Whether a date can start with this word. */
+export const opensDate = (word: string) => monthOf(word) > 0 || WEEKDAY.test(`${word} `);
 
 const two = (number: number | string) => String(number).padStart(2, '0');
 
@@ -66,6 +69,7 @@ const PLAIN_SPELLINGS: [RegExp, (...parts: string[]) => string | undefined][] = 
     (name, day, year) => isoDay(year, monthOf(name), day),
   ],
   [/^(\p{L}{3,})\.?,?[- ](\d{4})$/u, (name, year) => isoDay(year, monthOf(name))],
+  [/^(\p{L}{3})-(\d\d)$/u, (name, year) => isoDay(year, monthOf(name))],
   [/^(\d{4})[- ]?Q([1-4])$/i, (year, quarter) => isoDay(year, Number(quarter) * 3 - 2)],
   [/^Q([1-4])[-/ ](\d{4})$/i, (quarter, year) => isoDay(year, Number(quarter) * 3 - 2)],
   [/^(\d{4})-?W(\d\d)$/, (year, week) => mondayOfWeek(year, Number(week))],

@@ -62,8 +62,12 @@ function findHeader(lines: Line[], isData: (line: Line) => boolean): Line | unde
   // Export details above a table can look like a row or two of data, but an empty row follows them.
   const candidates = lines.slice(0, HEADER_WITHIN).filter((line, at) => {
     if (isData(line)) return false;
-    const details = lines.slice(0, at).filter(isData).length;
-    return details === 0 || (details <= 2 && line.row > (lines[at - 1]?.row ?? 0) + 1 && runAfter(line) > details);
+    const details = lines.slice(0, at).filter(isData);
+    if (details.length === 0) return true;
+    const apart = line.row > (lines[at - 1]?.row ?? 0) + 1;
+    return (
+      apart && details.length <= 2 && details.every((each) => filled(each) <= 2) && runAfter(line) > details.length
+    );
   });
   const worth = (line: Line) => new Set(line.cells.filter((cell) => !/^(empty|missing)$/.test(roleOf(cell)))).size;
   return candidates.sort(
@@ -128,8 +132,13 @@ export async function findLayout(grid: Grid, headerRow?: number): Promise<Layout
   return { header, subheader, names, firstRow: (subheader ?? header).row + 1, valueColumns };
 }
 
+const alike = (one: Cell, other: Cell | undefined) =>
+  typeof one === 'string' && typeof other === 'string'
+    ? one.length === other.length && one.toLowerCase() === other.toLowerCase()
+    : one === other;
+
 export const repeatsHeader = (cells: Cell[], { header }: Layout) =>
-  header?.cells.every((name, column) => !isFilled(name) || cells[column] === name) ?? false;
+  header?.cells.every((name, column) => !isFilled(name) || alike(name, cells[column])) ?? false;
 
 /** Whether a row names columns: it has several labels, no value, and a label where a value belongs. */
 export const namesColumns = (cells: Cell[], { valueColumns }: Layout) =>

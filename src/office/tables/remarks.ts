@@ -1,7 +1,7 @@
 const NAMED = 8;
 
 /** Some rows, of which the first few are remembered. */
-export class Rows {
+class Rows {
   count = 0;
   readonly #first: string[] = [];
 
@@ -21,12 +21,12 @@ export class Remarks {
   readonly #rows = new Map<string, Rows>();
 
   add(remark: string, row: number, detail?: string): void {
-    const rows = this.#rows.get(remark) ?? new Rows();
+    const rows = this.rows(remark);
     this.#rows.set(remark, rows);
     rows.add(row, detail);
   }
 
-  count = (remark: string) => this.#rows.get(remark)?.count ?? 0;
+  rows = (remark: string) => this.#rows.get(remark) ?? new Rows();
 
   list = () => [...this.#rows].map(([remark, rows]) => `${remark}: ${rows}.`);
 }

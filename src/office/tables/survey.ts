@@ -21,6 +21,9 @@ export class Survey {
   least = Number.POSITIVE_INFINITY;
   most = Number.NEGATIVE_INFINITY;
   whole = true;
+  /** Whether any cell is the same as the one in the row of data above. */
+  repeats = false;
+  #above: Cell | undefined;
   /** The labels of totals, which stand in any column and say nothing of its kind. */
   labels = 0;
 
@@ -33,6 +36,8 @@ export class Survey {
     const content = contentOf(cell);
     const unit = unitOf(content);
     this.counts[kindOf(content)]++;
+    this.repeats ||= content !== 'empty' && cell === this.#above;
+    this.#above = cell;
     if (unit) this.#seeUnit(unit, row);
     if (content === 'text') this.#seeText(textOf(cell));
     else if (typeof content === 'number') this.#seeBare(content);

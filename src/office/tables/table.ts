@@ -1,14 +1,15 @@
 import { YabbyError } from '../../contract/errors.ts';
 import type { Cell } from '../reading/workbook.ts';
 import { OVERFULL, scanBody } from './body.ts';
-import { contentOf, isFilled, kindOf, quoted, unitOf } from './cells.ts';
+import { contentOf, isFilled, kindOf, quoted } from './cells.ts';
 import { type Column, columnOf, type ReadOptions, type Value } from './columns.ts';
+import { currenciesIn } from './currencies.ts';
 import { type Grid, titleOf } from './grid.ts';
-import { findLayout } from './layout.ts';
-import { isMoney, sameUnit } from './numbers.ts';
+import { findLayout, type Layout } from './layout.ts';
+import { sameUnit } from './numbers.ts';
 import { Remarks } from './remarks.ts';
 import { Survey } from './survey.ts';
-import { Totals } from './totals.ts';
+import { isLabel, Totals } from './totals.ts';
 import { NAMES, nameKey } from './words.ts';
 
 /** A grid read as a table: named columns of one kind each, and only the rows that are data. */
@@ -38,79 +39,76 @@ function namedColumns(names: string[], surveys: Survey[], options: ReadOptions):
   });
 }
 
-/** The currency of a row, where the table has several: from a column of their names, or from the signs of amounts. */
-function currencies(columns: Column[]) {
-  const named = columns.find(({ name, kind }) => kind === 'text' && NAMES.currency(name));
-  const names = [...(named?.survey.spellings?.keys() ?? [])].filter(
-    (name, at, all) => all.findIndex((other) => sameUnit(name, other)) === at,
-  );
-  const signed = columns.filter(({ survey }) => survey.units.size > 1 && [...survey.units.keys()].every(isMoney));
-  return {
-    mixed:
-      names.length > 1
-        ? `"${named?.name}" names the currencies ${names.join(', ')}, whose amounts do not add up. Give currency to take one at a time.`
-        : undefined,
-    any: names.length > 1 || signed.length > 0,
-    of: (cells: Cell[]) =>
-      signed.map(({ index }) => unitOf(contentOf(cells[index]))).find(Boolean) ??
-      String(cells[named?.index ?? -1] ?? ''),
-  };
-}
-
 /** A row with gaps and at most one name or date may be a subtotal. Only a table with such rows needs a pass to find out. */
 const isBare = (cells: Cell[], width: number) =>
   (cells.length < width || !Array.from(cells).every(isFilled)) &&
   cells.filter((cell) => /text|date/.test(kindOf(contentOf(cell)))).length <= 1;
 
+/** The first pass, which learns how each column is written. */
+async function surveyBody(grid: Grid, layout: Layout, lastRow: number | undefined) {
+  const surveys = layout.names.map(() => new Survey());
+  const shapes = new Remarks();
+  let [rowCount, suspects] = [0, 0];
+  await scanBody(grid, layout, lastRow, shapes, (cells, row) => {
+    if (rowCount++ === 0 && cells.some(isLabel)) suspects += 2;
+    if (suspects < 2 && isBare(cells, surveys.length)) suspects++;
+    while (surveys.length < cells.length) surveys.push(new Survey());
+    for (let index = 0; index < surveys.length; index++) surveys[index]?.see(cells[index], row);
+  });
+  const overfull = shapes.rows(OVERFULL);
+  if (overfull.count * 10 > rowCount) {
+    const advice =
+      'A separator may stand unquoted in a number or a name. If the header is another row, give header_row.';
+    throw new YabbyError(
+      'failed',
+      `In ${titleOf(grid)}, many rows have more cells than the header in row ${layout.header?.row}: ${overfull}. ${advice}`,
+    );
+  }
+  return { surveys, rowCount, mayLeadWithTotals: suspects > 1 };
+}
+
+/** A first column that names each group once, and is empty for the rest of it. */
+const isOutline = ({ kind, name, survey }: Column, rowCount: number) =>
+  kind !== 'number' && !NAMES.code(name) && !survey.repeats && survey.filled > 1 && survey.counts.empty * 3 > rowCount;
+
 /** Undefined for a grid with nothing in it. */
 export async function readTable(grid: Grid, options: ReadOptions = {}): Promise<Table | undefined> {
   const layout = await findLayout(grid, options.header_row);
   if (!layout) return undefined;
-  const surveys = layout.names.map(() => new Survey());
-  const shapes = new Remarks();
-  let [rowCount, bareRows] = [0, 0];
-  await scanBody(grid, layout, options.last_row, shapes, (cells, row) => {
-    rowCount++;
-    if (isBare(cells, surveys.length)) bareRows++;
-    while (surveys.length < cells.length) surveys.push(new Survey());
-    for (let index = 0; index < cells.length; index++) surveys[index]?.see(cells[index], row);
-  });
-  if (shapes.count(OVERFULL) * 10 > rowCount) {
-    const rows = shapes
-      .list()
-      .find((remark) => remark.startsWith(OVERFULL))
-      ?.slice(OVERFULL.length);
-    throw new YabbyError(
-      'failed',
-      `In ${titleOf(grid)}, many rows have more cells than the header in row ${layout.header?.row}${rows} A separator may stand unquoted in a number or a name. If the header is another row, give header_row.`,
-    );
-  }
-
+  const { surveys, rowCount, mayLeadWithTotals } = await surveyBody(grid, layout, options.last_row);
   const columns = namedColumns(layout.names, surveys, options);
+  const outline = columns[0] && isOutline(columns[0], rowCount) ? columns[0] : undefined;
   const valuesOf = (cells: Cell[]) => columns.map((column) => column.read(cells[column.index]));
   const rehearsal = new Totals(columns, rowCount, new Remarks());
   const { leading } = rehearsal;
-  if (bareRows > 1)
+  if (mayLeadWithTotals)
     await scanBody(grid, layout, options.last_row, new Remarks(), (cells, row) =>
       rehearsal.isData(cells, valuesOf(cells), row),
     );
-  const currency = currencies(columns);
-  const chosen = currency.any ? options.currency : undefined;
+  const currency = currenciesIn(columns);
+  const chosen = currency.several ? options.currency : undefined;
   return {
     grid,
     headerRow: layout.header?.row ?? null,
     columns,
     mostRows: rowCount,
-    mixedCurrencies: chosen ? undefined : currency.mixed,
+    mixedCurrencies: chosen ? undefined : currency.problem,
     async scan(visit, used = columns) {
       const remarks = new Remarks();
       const totals = new Totals(columns, rowCount, remarks, leading);
       const checked = used
         .filter(({ kind, problem }) => kind !== 'text' && !problem)
         .map((column) => [columns.indexOf(column), column] as const);
+      let above: Value = null;
       await scanBody(grid, layout, options.last_row, remarks, (cells, row) => {
         const values = valuesOf(cells);
+        const continues = outline && !isFilled(cells[outline.index]);
+        if (!continues) above = values[0] ?? null;
         if (!totals.isData(cells, values, row)) return;
+        if (continues && above !== null) {
+          values[0] = above;
+          remarks.add(`Empty in "${outline.name}", so read as the cell above`, row);
+        }
         if (chosen && !sameUnit(chosen, currency.of(cells)))
           return remarks.add(`Left out for not being in ${chosen}`, row);
         for (const [at, { name, kind, index }] of checked) {

@@ -1,14 +1,17 @@
-import { remembering } from '../reading/remembering.ts';
 import type { Cell } from '../reading/workbook.ts';
-import { contentOf, isFilled, quoted } from './cells.ts';
+import { isFilled, quoted } from './cells.ts';
 import type { Column, Value } from './columns.ts';
 import { difference, ExactSum } from './exact-sum.ts';
 import type { Remarks } from './remarks.ts';
-import { NAMES, STATISTIC_LABEL, TOTAL_LABEL, TOTAL_WITHIN } from './words.ts';
+import { NAMES, STATISTIC_LABEL, TOTAL_FIRST, TOTAL_LABEL, TOTAL_WITHIN } from './words.ts';
 
 /** How many earlier totals a later one is looked for across. */
 const MOST_MARKS = 400;
 const ROUNDING = 0.0051;
+const FOOT_ROWS = 30;
+const AFTER_TOTAL_ROWS = 6;
+const LIKE_A_SUM = 'Counted as data, though it equals the sum of rows above (last_row leaves it out)';
+const DESPITE_LABEL = 'Counted as data despite its label, since it is a full row and no sum of others';
 
 /** The running sums at some point in the table. */
 interface Mark {
@@ -16,14 +19,18 @@ interface Mark {
   sums: number[];
 }
 
-const labelOf = remembering((text: string) => {
-  const label = text.replace(/(?<=\p{sc=Han})\s+/gu, '');
-  if (TOTAL_LABEL.test(label)) return 'total';
-  return STATISTIC_LABEL.test(label) ? 'statistic' : TOTAL_WITHIN.test(label) ? 'partly' : null;
-});
+interface Suspect {
+  values: Value[];
+  row: number;
+  label: string | undefined;
+  /** How many of the identifying columns are empty. */
+  lacking: number;
+  /** Some are, and at most one is not. */
+  bare: boolean;
+}
 
-const isLabel = (cell: Cell): cell is string =>
-  typeof cell === 'string' && cell.length < 60 && contentOf(cell) === 'text' && labelOf(cell) !== null;
+export const isLabel = (cell: Cell): cell is string =>
+  typeof cell === 'string' && cell.length < 60 && (TOTAL_WITHIN.test(cell) || STATISTIC_LABEL.test(cell));
 
 /**
  * Tells the rows that sum up others from the data. A label alone does not decide, since a customer can be called Total:
@@ -42,7 +49,8 @@ export class Totals {
   #heading: { row: number; values: Value[]; mark: Mark } | undefined;
   #rows = 0;
   #seen = 0;
-  #afterTotal = false;
+  #previousRow = 0;
+  #inFoot = false;
 
   constructor(columns: Column[], rowCount: number, remarks: Remarks, leading = new Set<number>()) {
     for (const [at, { kind, name, survey }] of columns.entries()) {
@@ -59,61 +67,74 @@ export class Totals {
 
   /** Call it on every row in order. */
   isData(cells: Cell[], values: Value[], row: number): boolean {
-    const isLast = ++this.#seen === this.#rowCount;
+    const left = this.#rowCount - ++this.#seen;
     let lacking = 0;
     for (const at of this.#identifying) if (values[at] === null) lacking++;
     const bare = lacking > 0 && this.#identifying.length - lacking <= 1;
-    const labelled = cells.find(isLabel);
+    const label = cells.find(isLabel);
     if (bare) this.#endGroup();
+    // Tax, an average or a summary by region hangs beneath the last total, or stands apart after an empty row.
+    this.#inFoot =
+      bare &&
+      this.#measures.length > 0 &&
+      left < FOOT_ROWS &&
+      this.#rows > 0 &&
+      (this.#inFoot || row > this.#previousRow + 1);
+    this.#previousRow = row;
 
     const total =
-      this.leading.has(row) || ((labelled || lacking > 0) && this.#isTotal(values, row, labelled, lacking, bare));
-    this.#afterTotal = Boolean(total) && this.#rows > 0;
+      this.leading.has(row) ||
+      ((label || bare) && this.#isTotal({ values, row, label, lacking, bare })) ||
+      this.#inFoot;
     if (total) {
-      this.#remarks.add('Left out as a total or a subtotal', row, quoted(labelled ?? cells.find(isFilled)));
+      this.#remarks.add('Left out as a total or a summary', row, quoted(label ?? cells.find(isFilled)));
+      this.#inFoot ||= this.#rows > 0 && this.#marks.length === 1 && left < AFTER_TOTAL_ROWS;
       if (this.#marks.push(this.#mark()) > MOST_MARKS) this.#marks.splice(1, 1);
     } else {
-      if (isLast && this.#rows > 2 && this.#marks.some((mark) => this.#addsUp(values, mark)))
-        this.#remarks.add('Counted as data, though it equals the sum of rows above (last_row leaves it out)', row);
+      if (left === 0 && this.#rows > 2 && this.#spanOf(values)) this.#remarks.add(LIKE_A_SUM, row);
       for (let nth = 0; nth < this.#measures.length; nth++)
         this.#sums[nth]?.add(Number(values[this.#measures[nth] ?? 0]));
       this.#rows++;
-      if (bare) this.#heading = { row, values, mark: this.#mark() };
+      if (bare || (label && this.#seen === 1)) this.#heading = { row, values, mark: this.#mark() };
     }
-    if (isLast) this.#endGroup();
+    if (left === 0) this.#endGroup();
     return !total;
   }
 
-  #isTotal(values: Value[], row: number, labelled: string | undefined, lacking: number, bare: boolean): boolean {
-    const label = labelled && labelOf(labelled);
-    if (this.#measures.length === 0) return label === 'total' && bare;
-    // What hangs beneath the last total, such as tax or an average, is no data either.
-    if (this.#afterTotal && this.#rowCount - this.#seen < 6 && this.#marks.length === 2 && (bare || label)) return true;
-    const span = label || bare ? this.#marks.find((mark) => this.#addsUp(values, mark)) : undefined;
-    if (label === 'statistic') return lacking > 0;
-    if (label === 'partly') return Boolean(span) || bare;
-    if (!label) return span !== undefined && this.#rows - span.rows > 1;
-    if (span) return true;
+  #isTotal({ values, row, label, lacking, bare }: Suspect): boolean {
+    if (this.#measures.length === 0) return bare && TOTAL_LABEL.test(label ?? '');
+    const span = this.#spanOf(values);
+    if (!label) return span > 1;
+    // With one column of names, a total has nothing that it could lack.
+    const narrow = this.#identifying.length <= 1;
+    const outright = TOTAL_LABEL.test(label) || (TOTAL_FIRST.test(label) && this.#seen === this.#rowCount);
+    if (span > 1 || (span === 1 && (narrow || lacking > 0))) return true;
+    if (STATISTIC_LABEL.test(label) && (lacking > 0 || this.#isMean(values))) return true;
+    if (outright && (narrow || lacking > 0)) {
+      this.#noteDifference(values, row);
+      return true;
+    }
+    if (!bare && (outright || narrow)) this.#remarks.add(DESPITE_LABEL, row, quoted(label));
+    return bare;
+  }
 
-    if (lacking === 0 && this.#identifying.length > 1) {
-      this.#remarks.add(
-        'Counted as data despite its label, since it is a full row and no sum of others',
-        row,
-        quoted(labelled),
-      );
-      return false;
-    }
+  #noteDifference(values: Value[], row: number): void {
     const nth = this.#measures.findLastIndex((at) => values[at] !== null);
+    if (nth < 0 || this.#rows === 0) return;
     const since = this.#marks.at(-1)?.rows === this.#rows ? this.#marks[0] : this.#marks.at(-1);
-    if (nth >= 0 && this.#rows > 0) {
-      const sum = difference(this.#sums[nth]?.value ?? 0, since?.sums[nth] ?? 0);
-      this.#remarks.add(
-        "The file's own total differs from the rows above it",
-        row,
-        `it says ${values[this.#measures[nth] ?? 0]}, they add up to ${sum}`,
-      );
-    }
-    return true;
+    const sum = difference(this.#sums[nth]?.value ?? 0, since?.sums[nth] ?? 0);
+    const detail = `it says ${values[this.#measures[nth] ?? 0]}, they add up to ${sum}`;
+    this.#remarks.add("The file's own total differs from the rows above it", row, detail);
+  }
+
+  #isMean(values: Value[]): boolean {
+    const near = (mean: number, stated: Value | undefined) => Math.abs(mean - Number(stated)) <= Math.abs(mean) / 100;
+    return this.#measures.some((at, nth) => values[at] && near((this.#sums[nth]?.value ?? 0) / this.#rows, values[at]));
+  }
+
+  /** How many rows above this one it is the sum of. */
+  #spanOf(values: Value[]): number {
+    return this.#rows - (this.#marks.find((mark) => this.#addsUp(values, mark))?.rows ?? this.#rows);
   }
 
   #endGroup(): void {

@@ -131,6 +131,7 @@ test('rows that sum up others are left out and named, and data that looks like t
     'Yhteensä,,75',
     'TOTAL:,,75\nVAT,,15\nAverage,,25',
     '\nRegion,Manager,Target\nN,Kim,500',
+    '\n,North,35\n,South,40',
   ]) {
     const result = await of(head + foot);
     assert.equal(result.total, 75, foot);
@@ -140,6 +141,26 @@ test('rows that sum up others are left out and named, and data that looks like t
   assert.equal((await of(`${head},Acme,5`)).total, 80);
   const pivot = 'Region,Product,Sales\nNorth,,30\nNorth,Tea,10\nNorth,Mug,20\nSouth,,12\nSouth,Tea,5\nSouth,Mug,7';
   assert.deepEqual([(await of(pivot)).total, (await of(pivot)).rows], [42, 4]);
+});
+
+test('with one column of names, the arithmetic tells a total', async () => {
+  for (const [rows, total] of [
+    ['All regions,90\nN,10\nS,20\nE,60', 90],
+    ['N,10\nS,20\nE,60\nAverage,30', 90],
+    ['Good,10\nPoor,20\nAverage,60', 90],
+    ['N,10\nS,20\nE,60\nTotal revenue,95', 90],
+    ['Revenue,100\nCosts,(40)\nGross profit,60\nRent,(10)\nNet income,50', 50],
+  ]) {
+    assert.equal((await of(`Name,Amount\n${rows}`)).total, total, rows);
+  }
+});
+
+test('a date written once for its group, or split into year and month, dates every row', async () => {
+  const outline = await of('Date,Region,Sales\n2026-01-05,N,10\n,S,10\n,E,20\n2026-01-06,N,5\n,S,5\n,E,40');
+  assert.equal(outline.growth.percent, 25);
+  assert.match(notesOf(outline), /read as the cell above: rows 3, 4, 6, 7/);
+  const { growth } = await of('Year,Month,Sales\n2025,Nov,1\n2025,Dec,4\n2026,Jan,5');
+  assert.deepEqual([growth.period, growth.percent], ['2026-01', 25]);
 });
 
 test('the header is found under details, over units, in two rows, or not at all', async () => {

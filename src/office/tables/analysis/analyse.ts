@@ -47,7 +47,7 @@ export async function analyse(request: Request) {
   const { top = 10 } = request;
   const { table, notes } = await chooseTable(request);
   const chosen = chooseColumns(table, request);
-  const { value, date, group } = chosen;
+  const { value, date, month, group } = chosen;
   const others = table.columns
     .filter((column) => column !== value && column !== date && addsUp(column))
     .slice(0, MOST_TOTALS);
@@ -58,8 +58,8 @@ export async function analyse(request: Request) {
 
   const total = totals.get(value) ?? 0;
   const byDay = date ? byDates(entries) : byColumnNames(totals);
-  const growth =
-    byDay.size > 0 ? growthOf(byDay, request.period, date?.kind === 'number' ? 'year' : undefined) : undefined;
+  const grain = month ? 'month' : date?.kind === 'number' ? 'year' : undefined;
+  const growth = byDay.size > 0 ? growthOf(byDay, request.period, grain) : undefined;
   const undated = date ? [...byDay.values()].reduce((left, tally) => left - tally.rows, rows) : 0;
   const unnumbered = entries.values.reduce((count, each) => count + Number(Number.isNaN(each)), 0);
   const price = table.columns.find(({ kind, name }) => kind === 'number' && NAMES.price(name));

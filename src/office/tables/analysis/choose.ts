@@ -95,6 +95,7 @@ function best(columns: Column[], rank: (column: Column) => number): Column | und
 
 function valueRank(column: Column): number {
   const { name, unit, survey } = column;
+  const numbering = survey.whole && survey.filled > 1 && survey.most - survey.least + 1 === survey.filled;
   if (!addsUp(column)) return NAMES.price(name) || NAMES.rate(name) ? -1 : -2;
   const money = isMoney(unit) || !survey.whole;
   if (/(?<![a-z])(tax|vat|discount|target|budget|mwst)(?![a-z])|税额|目标/i.test(name)) return 0.5;
@@ -102,13 +103,17 @@ function valueRank(column: Column): number {
   const day = dayNamedBy(column);
   // The latest of such columns wins.
   if (day !== undefined) return 3 + day / 1e6;
-  return (NAMES.takings(name) ? 8 : NAMES.amount(name) ? 6 : NAMES.money(name) ? 4 : money ? 2 : 0) + (money ? 1 : 0);
+  return (
+    (NAMES.takings(name) ? 8 : NAMES.amount(name) ? 6 : NAMES.money(name) ? 4 : money ? 2 : -Number(numbering) / 2) +
+    (money ? 1 : 0)
+  );
 }
 
 function groupRank({ name, survey }: Column): number {
   const names = survey.spellings?.size ?? survey.filled;
-  if (names < 2 || NAMES.currency(name)) return -2;
-  if (NAMES.code(name)) return -1;
+  if (NAMES.currency(name)) return -3;
+  if (NAMES.code(name)) return -2;
+  if (names < 2) return -1;
   const known = GROUP_NAMES.findIndex((test) => test(name));
   return known >= 0 ? 10 - known : Number(names <= survey.filled / 2);
 }
@@ -144,9 +149,9 @@ export function chooseColumns(table: Table, wanted: Wanted) {
     );
   }
 
-  const years = columns.some(({ name }) => NAMES.calendar(name))
-    ? undefined
-    : columns.find((column) => NAMES.year(column.name) && holdsYears(column));
+  const month = columns.find(({ name }) => NAMES.month(name));
+  const finer = !month && columns.some(({ name }) => NAMES.calendar(name));
+  const years = finer ? undefined : columns.find((column) => NAMES.year(column.name) && holdsYears(column));
   const date = wanted.date
     ? named(table, 'date', wanted.date, 'date')
     : (best(ofKind('date'), ({ survey }) => survey.counts.date + survey.counts.number) ?? years);
@@ -163,7 +168,8 @@ export function chooseColumns(table: Table, wanted: Wanted) {
     NAMES.quantity(value.name) ? undefined : table.mixedCurrencies,
   ].filter(Boolean);
   if (problems.length > 0) throw new YabbyError('bad_request', [...new Set(problems)].join(' '));
-  return { value, date, group };
+  // A column of years is joined with the months beside it.
+  return { value, date, month: date?.kind === 'number' ? month : undefined, group };
 }
 
 /** "about 12" or "#REF!", but not the names under "Sales rep". */

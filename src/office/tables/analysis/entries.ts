@@ -1,5 +1,6 @@
 import { remembering } from '../../reading/remembering.ts';
-import type { Column } from '../columns.ts';
+import type { Column, Value } from '../columns.ts';
+import { monthOf } from '../dates.ts';
 import { ExactSum } from '../exact-sum.ts';
 import type { Table } from '../table.ts';
 import { NAMES, nameKey } from '../words.ts';
@@ -55,29 +56,42 @@ function fingerprintOf(values: unknown[]): number {
 
 /** Numbers each group by its name, however that is spelled. */
 function groupNumbers({ name: column }: Column, names: string[]) {
-  const numbers = new Map<string, number>();
+  const [bySpelling, byKey] = [new Map<string, number>(), new Map<string, number>()];
   const exact = NAMES.code(column);
-  return remembering((cut: string) => {
-    if (names.length > MOST_GROUPS) return 0;
-    const known = numbers.get(exact ? cut : nameKey(cut));
+  return (cut: string) => {
+    const known = names.length > MOST_GROUPS ? 0 : bySpelling.get(cut);
     if (known !== undefined) return known;
     // A copy, because a piece of a string keeps the whole of it in memory.
     const name = Buffer.from(cut).toString();
-    numbers.set(exact ? name : nameKey(name), names.length);
-    return names.push(name) - 1;
-  });
+    const key = exact ? name : nameKey(name);
+    const number = byKey.get(key) ?? names.push(name) - 1;
+    byKey.set(key, number);
+    bySpelling.set(name, number);
+    return number;
+  };
+}
+
+/** A date as it is, or the first day of a year and a month that stand in two columns. */
+function whenOf(date: Value | undefined, month: Value | undefined): string {
+  if (typeof date !== 'number') return date ?? '';
+  const number = Number.parseInt(String(month), 10) || monthOf(String(month));
+  return number >= 1 && number <= 12 ? `${date}-${String(number).padStart(2, '0')}-01` : '';
 }
 
 /** One pass over the table, for its entries and the totals of the columns `summed`. */
-export async function gather(table: Table, chosen: { value: Column; date?: Column; group?: Column }, summed: Column[]) {
+export async function gather(
+  table: Table,
+  chosen: { value: Column; date?: Column; month?: Column; group?: Column },
+  summed: Column[],
+) {
   const { columns, mostRows } = table;
-  const { value, date, group } = chosen;
+  const { value, date, month, group } = chosen;
   const placeOf = (column: Column | undefined) => (column ? columns.indexOf(column) : -1);
-  const [valueAt, dateAt, groupAt] = [placeOf(value), placeOf(date), placeOf(group)];
+  const [valueAt, dateAt, monthAt, groupAt] = [placeOf(value), placeOf(date), placeOf(month), placeOf(group)];
   const sums = summed.map((column) => ({ column, at: placeOf(column), sum: new ExactSum() }));
   const groupNames: string[] = [];
   const numberOf = group && groupNumbers(group, groupNames);
-  const day = remembering((when: string | number) => dayOf(typeof when === 'number' ? `${when}-01-01` : when));
+  const day = remembering(dayOf);
   const distinctive = columns.length > 2 && (date !== undefined || columns.some(({ name }) => NAMES.code(name)));
 
   const [rows, groups] = [new Uint32Array(mostRows), new Uint32Array(mostRows)];
@@ -90,7 +104,7 @@ export async function gather(table: Table, chosen: { value: Column; date?: Colum
       rows[count] = row;
       amounts[count] = Number(values[valueAt] ?? Number.NaN);
       if (numberOf) groups[count] = numberOf(String(values[groupAt] ?? '(blank)'));
-      if (date) days[count] = day(values[dateAt] ?? '');
+      if (date) days[count] = day(whenOf(values[dateAt], month ? values[monthAt] : 1));
       if (distinctive)
         fingerprints[count] = fingerprintOf(columns.map(({ index }, at) => values[at] ?? cells[index] ?? ''));
       count++;

@@ -51,7 +51,7 @@ test('a workbook, a CSV file and a database can be joined, and what was left out
     [3, '007', 'Tea', '2026-03-04', 0.7, 3.5, '9007199254740993'],
     [4, '008', 'Mug', '2026-03-05', 0.4, 1, 1],
   ]);
-  assert.match(notes.join('\n'), /sales_2026_orders: Left out as a total or a subtotal: row 5/);
+  assert.match(notes.join('\n'), /sales_2026_orders: Left out as a total or a summary: row 5/);
 });
 
 test('an ambiguous column stops only the queries that read it', async () => {

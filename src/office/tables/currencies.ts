@@ -1,0 +1,21 @@
+import type { Cell } from '../reading/workbook.ts';
+import { contentOf, textOf, unitOf } from './cells.ts';
+import type { Column } from './columns.ts';
+import { isMoney, sameUnit } from './numbers.ts';
+import { NAMES } from './words.ts';
+
+/** A table states its currencies in a column of their names, or by the signs beside its amounts. */
+export function currenciesIn(columns: Column[]) {
+  const named = columns.find(({ name, kind }) => kind === 'text' && NAMES.currency(name));
+  const spellings = [...(named?.survey.spellings?.keys() ?? [])];
+  const names = spellings.filter((name, at) => spellings.findIndex((other) => sameUnit(name, other)) === at);
+  const signed = columns.filter(({ survey }) => survey.units.size > 1 && [...survey.units.keys()].every(isMoney));
+  const advice = 'whose amounts do not add up. Give currency to take one at a time.';
+  return {
+    several: names.length > 1 || signed.length > 0,
+    /** A column of mixed signs says so itself. */
+    problem: names.length > 1 ? `"${named?.name}" names the currencies ${names.join(', ')}, ${advice}` : undefined,
+    of: (cells: Cell[]) =>
+      signed.map(({ index }) => unitOf(contentOf(cells[index]))).find(Boolean) ?? textOf(cells[named?.index ?? -1]),
+  };
+}
