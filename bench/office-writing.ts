@@ -5,19 +5,17 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { temporaryFolder } from '../test/temporary.ts';
 import { sheetsOf } from '../test/written-files.ts';
-import { timed } from './measures.ts';
 
 const count = Number(process.argv[2] ?? 100_000);
 const folder = temporaryFolder();
 const USAGE = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
-async function measure(what, tool, input) {
+function measure(what, tool, input) {
   const program = path.join(import.meta.dirname, `../out/main/tools/${tool}.js`);
   const options = { cwd: folder, input: JSON.stringify({ path: 'sales.xlsx', ...input }), encoding: 'utf8' };
-  let ran;
-  const ms = await timed(() => {
-    ran = spawnSync(process.execPath, ['--import', USAGE, program], options);
-  });
+  const start = performance.now();
+  const ran = spawnSync(process.execPath, ['--import', USAGE, program], options);
+  const ms = performance.now() - start;
   assert.equal(ran.status, 0, ran.stdout + ran.stderr);
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(ran.stderr);
   const seconds = (time) => `${(time / 1000).toFixed(1)} s`;
@@ -36,9 +34,9 @@ const columns = ['Order', 'Day', 'Region', 'Item', 'Units', { header: 'Price', f
 const revenue = { header: 'Revenue', formula: '=[Units]*[Price]' };
 
 console.log('| Job | Time | Processor time | Peak memory |');
-await measure(`Write ${count} rows`, 'write_xlsx', { sheets: [{ name: 'Sales', columns, rows }] });
-await measure('Set a cell', 'edit_xlsx', { cells: { E2: 3 } });
-await measure('Add a column of formulas', 'edit_xlsx', { add_columns: [revenue] });
-await measure('Then append a row', 'edit_xlsx', { append_rows: [['B-1', '2026-03-31', 'North', 'Pen', 2, 4]] });
+measure(`Write ${count} rows`, 'write_xlsx', { sheets: [{ name: 'Sales', columns, rows }] });
+measure('Set a cell', 'edit_xlsx', { cells: { E2: 3 } });
+measure('Add a column of formulas', 'edit_xlsx', { add_columns: [revenue] });
+measure('Then append a row', 'edit_xlsx', { append_rows: [['B-1', '2026-03-31', 'North', 'Pen', 2, 4]] });
 const { Sales } = sheetsOf(readFileSync(path.join(folder, 'sales.xlsx')));
 assert.deepEqual([Sales.G3.v, Sales[`G${count + 2}`].v], [0.5, 8]);
