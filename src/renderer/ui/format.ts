@@ -39,6 +39,7 @@ export function formatAge(at: number, now: number): string {
 /** Spells out characters that would hide or reorder what the user is asked to judge. */
 export const revealHidden = (text: string) =>
   text.replace(
-    /(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
+    // One selector after an emoji only colours it.
+    /(?![\t\n]|(?<=\p{Emoji})\uFE0F)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
     (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`,
   );

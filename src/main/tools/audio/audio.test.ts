@@ -65,6 +65,19 @@ test('the program sees the recording, and nothing else of the folder', needing()
   assert.match((await transcribe(yabby)).output, /sees a.wav\.$/);
 });
 
+test('with no sandbox, the program runs only once the user allows it', async (t) => {
+  const folder = temporaryFolder({ model: '', marker: '#!/bin/sh\necho > "$0.ran"' });
+  const yabby = await startYabby(t, { files: { 'a.wav': recording(1) }, env: { PATH: folder } });
+  if ((await yabby.call('sandbox.get')).state === 'working') return t.skip('the sandbox needs nothing on the PATH');
+  const [program, model] = [path.join(folder, 'marker'), path.join(folder, 'model')];
+  chmodSync(program, 0o755);
+  await yabby.call('audio.save', { transcriber: { kind: 'whisper', program, model } });
+  assert.match((await transcribe(yabby)).approvals[0].reasons[0], /sandbox is not working/);
+  assert.ok(!existsSync(`${program}.ran`));
+  await transcribe(yabby, {}, { answer: () => 'allow' });
+  assert.ok(existsSync(`${program}.ran`));
+});
+
 async function withService(t, seconds, options) {
   const yabby = await startYabby(t, {
     files: { 'a.wav': recording(seconds) },

@@ -84,5 +84,6 @@ function explain(fault: Fault, { host, port, security }: MailServer, { account, 
   if (security !== 'tls' && /greeting/i.test(fault.message)) {
     return failure(`did not greet Yabby. If it starts with TLS, write it as tls://${host}:${port}.`);
   }
-  return failure(`failed: ${said}`);
+  if (fault.responseText || fault.responseCode) return failure(`refused: ${said}`);
+  return failure(`broke off (${said}). Try again, and check the server's name and port.`);
 }

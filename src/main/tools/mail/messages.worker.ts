@@ -67,7 +67,10 @@ export async function readMail(source: Uint8Array) {
     type: oneLine(mimeType),
     bytes: (content as ArrayBuffer).byteLength,
   }));
-  return { headers: headersOf(mail), body: await bodyOf(mail), attachments };
+  const body = await bodyOf(mail).catch((error) => {
+    return `[Its HTML cannot be read: ${error.message}.]\n\n${mail.text ?? ''}`;
+  });
+  return { headers: headersOf(mail), body, attachments };
 }
 
 export async function readAttachment({ source, place }: { source: Uint8Array; place: number }) {

@@ -30,13 +30,13 @@ test('what the card shows is what arrives, and a denial sends nothing', async (t
   const people = {
     to: ['"Doe, Jo" <Boss@Example.test>；b@example.test'],
     cc: [BOSS, 'c@bücher.test'],
-    bcc: 'd@example.test',
+    bcc: 'hidden@example.test',
   };
   const sent = await send({ ...people, subject: '销售周报', body, attachments: ['周报 1.pptx', 'a.txt'] });
   const [{ preview, undoable, grants }] = sent.approvals;
   assert.deepEqual(preview, {
     ...{ kind: 'mail', from: ADDRESS, subject: '销售周报', body },
-    ...{ to: [BOSS, 'b@example.test'], cc: ['c@xn--bcher-kva.test'], bcc: ['d@example.test'] },
+    ...{ to: [BOSS, 'b@example.test'], cc: ['c@xn--bcher-kva.test'], bcc: ['hidden@example.test'] },
     attachments: [
       { path: yabby.path('周报 1.pptx'), bytes: 300_000 },
       { path: yabby.path('a.txt'), bytes: 7 },
@@ -44,7 +44,7 @@ test('what the card shows is what arrives, and a denial sends nothing', async (t
   });
   assert.deepEqual([undoable, grants, sent.summary], [false, [], 'Sent, with 2 attachments']);
   const [mail] = smtp.received;
-  assert.deepEqual(mail.recipients, [BOSS, 'b@example.test', 'c@bücher.test', 'd@example.test']);
+  assert.deepEqual(mail.recipients, [BOSS, 'b@example.test', 'c@bücher.test', 'hidden@example.test']);
   assert.deepEqual([mail.from, mail.subject, mail.text.trim()], [{ name: 'Me', address: ADDRESS }, '销售周报', body]);
   assert.deepEqual(
     mail.attachments.map(({ filename, content }) => [filename, Buffer.from(content)]),
@@ -53,7 +53,7 @@ test('what the card shows is what arrives, and a denial sends nothing', async (t
       ['a.txt', Buffer.from('one\ntwo')],
     ],
   );
-  assert.doesNotMatch(mail.raw, /d@example/);
+  assert.doesNotMatch(mail.raw, /hidden@/);
 });
 
 test('no header can be added or disguised, no secret goes, and a mail that cannot go asks nothing', async (t) => {
