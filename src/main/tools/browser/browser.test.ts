@@ -17,7 +17,7 @@ import { BROWSER_LIMITS } from './browsers.ts';
 
 const HOME = 'http://shop.test/';
 const SHOP = {
-  [HOME]: `<title>Shop</title><a href="/long">Stock</a> <a href="/help" target="_blank">Help</a>
+  [HOME]: `<title>Shop</title><base href="/deep/"><a href="/long">Stock</a> <a href="/help" target="_blank">Help</a>
     <a href="/bill">Bill</a> <a href="mailto:a@shop.test">Mail</a>
     <form method="post" action="/order"><label>Note <input name="note"></label>
     <select name="size" aria-label="Size"><option>Small<option>Large</select><button>Order</button></form>

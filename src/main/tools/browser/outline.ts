@@ -50,7 +50,8 @@ const optionsOf = (node: Node | string): string[] =>
   typeof node === 'string' ? [] : node.role === 'option' ? [textOf(node)] : childrenOf(node).flatMap(optionsOf);
 
 /** A page as indented lines, in which only what can be used has a reference. */
-export function outlineOf(tree: (Node | string)[], pageUrl: string): Outline {
+export function outlineOf(tree: (Node | string)[], pageUrl: string, pageBase: string): Outline {
+  const site = new URL(pageUrl).origin;
   const lines: string[] = [];
   const controls = new Map<string, Control>();
   let characters = 0;
@@ -68,6 +69,7 @@ export function outlineOf(tree: (Node | string)[], pageUrl: string): Outline {
     if (role === 'row' && !isControl(node) && children.length > 0 && children.every(isPlainCell)) {
       return write(depth, `| ${children.map(textOf).join(' | ')} |`);
     }
+    const href = url !== undefined && URL.canParse(url, base) ? new URL(url, base).href : null;
     const isWrapper = role === 'text' || (WRAPPERS.has(role) && !name && !isControl(node));
     if (isWrapper && text) write(depth, text);
     if (!isWrapper) {
@@ -78,19 +80,18 @@ export function outlineOf(tree: (Node | string)[], pageUrl: string): Outline {
         isControl(node) && `[${ref}]`,
         ...STATES.map((state) => node[state] && `(${node[state] === true ? state : `${state}: ${node[state]}`})`),
         placeholder && `(placeholder ${JSON.stringify(placeholder)})`,
-        url && shorten(url, 200),
+        href && shorten(href.startsWith(`${site}/`) ? href.slice(site.length) : href, 200),
       ];
       write(depth, parts.filter(Boolean).join(' ') + (text ? `: ${text}` : ''));
     }
     if (ref && isControl(node)) {
-      const href = url && URL.canParse(url, base) ? new URL(url, base).href : null;
       const label = `${role === 'generic' ? 'element' : role} "${shorten(name ?? placeholder ?? textOf(node), 120)}"`;
       controls.set(ref, { role, label, url: href, options: children.flatMap(optionsOf) });
     }
     for (const child of children) visit(child, isWrapper ? depth : depth + 1, node.baseURI ?? base);
   }
 
-  for (const node of tree) visit(node, 0, pageUrl);
+  for (const node of tree) visit(node, 0, pageBase);
   const text = lines.join('\n');
   const cut = characters > OUTLINE_CHARACTERS ? '\n[The rest of the page is too long to read.]' : '';
   return { text: text.slice(0, OUTLINE_CHARACTERS) + cut, controls };

@@ -81,9 +81,7 @@ export class Session {
     try {
       leave.execution.signal.throwIfAborted();
       tabs.confirming = leave.site !== undefined || this.isSealed();
-      return await this.traffic.during(leave, () =>
-        work(tabs, () => tabs.settle(() => this.traffic.asking > 0, signal)),
-      );
+      return await this.traffic.during(leave, () => work(tabs, () => tabs.settle(this.traffic, signal)));
     } catch (error) {
       await (signal.aborted && this.#closed);
       signal.throwIfAborted();

@@ -31,6 +31,9 @@ export interface Scene {
   vouched: VouchedUrls;
 }
 
+/** The page that follows may wait for the owner's answer. The session keeps the time limit. */
+const UNTIL_ANSWERED = { timeout: 0 };
+
 const refuse = (message: string) => new YabbyError('bad_request', message);
 
 export function openSession({ browsers, conversationId }: Scene): Session {
@@ -115,7 +118,11 @@ const typedAt = ({ session, site }: Target) =>
 export async function click(ref: string | undefined, submit: boolean, scene: Scene): Promise<Step> {
   const target = controlAt(ref, scene);
   const { session, site, label } = target;
-  const perform = async () => (await target.locate()).click({ noWaitAfter: true });
+  const perform = async () => {
+    const element = await target.locate();
+    await element.click({ trial: true });
+    await element.click(UNTIL_ANSWERED);
+  };
   const step = { verb: 'Click', object: label, local: session.local, perform };
   const link = target.url && !/^javascript:|#$/.test(target.url) ? new URL(target.url) : null;
   if (link && !/^(https?|blob|data):$/.test(link.protocol)) throw refuse('Only http and https links can be followed.');
@@ -153,7 +160,7 @@ export function type(ref: string | undefined, text: string | undefined, submit: 
       const field = await target.locate();
       session.typed.set(site, (session.typed.get(site) ?? new Map()).set(label, text));
       await field.fill(text);
-      if (submit) await field.press('Enter', { noWaitAfter: true });
+      if (submit) await field.press('Enter', UNTIL_ANSWERED);
     },
   };
 }

@@ -3,6 +3,7 @@ import type { BrowserContext, Download, Frame, Page, Request } from 'playwright-
 import { YabbyError } from '../../../contract/errors.ts';
 import { shorten } from '../../system/shorten.ts';
 import { type Node, type Outline, outlineOf } from './outline.ts';
+import type { Traffic } from './traffic.ts';
 
 const MOST_TABS = 5;
 const STEP_MS = 10_000;
@@ -113,22 +114,27 @@ export class Tabs {
   }
 
   /** Waits for what an action set off: a new page for as long as it takes, and other requests for a while. */
-  async settle(isAsking: () => boolean, signal: AbortSignal): Promise<void> {
-    let since = Date.now();
-    this.#lastStir = since;
+  async settle(traffic: Pick<Traffic, 'asking' | 'tabIds'>, signal: AbortSignal): Promise<void> {
+    const began = Date.now();
+    let since = began;
     for (;;) {
       await setTimeout(25, null, { signal });
       const loading = [...this.#loading];
-      if (isAsking() || loading.some(this.#isAwaitedPage)) since = Date.now();
+      if (traffic.asking > 0 || loading.some(this.#isAwaitedPage)) since = Date.now();
       const quiet = loading.length === 0 && Date.now() - Math.max(this.#lastStir, since) >= QUIET_MS;
-      if (quiet || Date.now() - since > SETTLE_MS) break;
+      if (!quiet && Date.now() - since < SETTLE_MS) continue;
+      // Playwright tells of a pop-up only once its page has come.
+      const opening = (await traffic.tabIds()).length > this.#context.pages().length;
+      if (!opening || Date.now() - began > STEP_MS) break;
+      since = Date.now();
     }
     this.#loading.clear();
+    await this.page.waitForLoadState('domcontentloaded').catch(() => this.#note('The page is still loading.'));
   }
 
   async read(): Promise<Reading> {
     const { page } = this;
-    const outline = outlineOf(await treeOf(page), page.url());
+    const outline = outlineOf(await treeOf(page), page.url(), await baseOf(page));
     const samples = new Map([...outline.controls.keys()].map((ref) => [prefixOf(ref), ref]));
     const frameOf = async (ref: string) => {
       const [handle] = await page.locator(`aria-ref=${ref}`).elementHandles();
@@ -152,6 +158,13 @@ async function treeOf(page: Page): Promise<Node[]> {
   const within = (timeout: number) => page.ariaSnapshotJSON({ mode: 'ai', timeout }) as Promise<Node[]>;
   if (page.frames().every((frame) => frame.url())) return within(READ_MS);
   return within(EMPTY_FRAME_MS).catch(() => within(READ_MS));
+}
+
+/** What the tree's links are relative to. */
+async function baseOf(page: Page): Promise<string> {
+  const [base] = await page.locator('base[href]').all();
+  const href = (await base?.getAttribute('href')) ?? '';
+  return URL.canParse(href, page.url()) ? new URL(href, page.url()).href : page.url();
 }
 
 function isInInnerFrame(request: Request): boolean {

@@ -44,6 +44,7 @@ export class Traffic {
   readonly #approved = new Set<string>();
   readonly #echoed = new Set<string>();
   #isEcho: ((url: string) => boolean) | null = null;
+  #session?: CDPSession;
   #leave?: Leave;
   #denial?: unknown;
   #questions: Promise<unknown> = Promise.resolve();
@@ -66,6 +67,7 @@ export class Traffic {
   async watch(context: BrowserContext, password: string): Promise<void> {
     const session = await context.browser()?.newBrowserCDPSession();
     if (!session) throw new Error('This browser cannot be watched.');
+    this.#session = session;
     // The answer fails only if the request or the browser has gone meanwhile.
     const gone = () => {};
     session.on('Fetch.authRequired', ({ requestId, authChallenge }) => {
@@ -76,7 +78,7 @@ export class Traffic {
     });
     session.on('Fetch.requestPaused', async (paused) => {
       const { requestId } = paused;
-      const passes = await this.#passes(paused, session).catch((error) => {
+      const passes = await this.#passes(paused).catch((error) => {
         this.#denial = error;
         return false;
       });
@@ -88,6 +90,11 @@ export class Traffic {
     await session.send('Fetch.enable', { handleAuthRequests: true });
   }
 
+  async tabIds(): Promise<string[]> {
+    const targets = (await this.#session?.send('Target.getTargets'))?.targetInfos ?? [];
+    return targets.flatMap(({ targetId, type }) => (type === 'page' ? targetId : []));
+  }
+
   allowHosts(hosts: string[]): void {
     for (const host of hosts) this.hosts.add(host);
     this.#gate.opening.hosts.push(...hosts);
@@ -97,18 +104,13 @@ export class Traffic {
   async during<Value>(leave: Leave, work: () => Promise<Value>): Promise<Value> {
     this.#leave = leave;
     this.#denial = undefined;
-    this.refresh();
+    this.#isEcho = this.#rules.echoTest();
     if (leave.url) this.#approved.add(leave.url);
     const [outcome] = await Promise.allSettled([work()]);
     this.#leave = undefined;
     if (this.#denial) throw this.#denial;
     if (outcome.status === 'rejected') throw outcome.reason;
     return outcome.value;
-  }
-
-  /** Takes in what the model has sent since. */
-  refresh(): void {
-    this.#isEcho = this.#rules.echoTest();
   }
 
   /** What was blocked since the last time. */
@@ -127,7 +129,7 @@ export class Traffic {
     return this.#isEcho?.(address) ?? false;
   }
 
-  async #passes({ request, resourceType, frameId }: Paused, session: CDPSession): Promise<boolean> {
+  async #passes({ request, resourceType, frameId }: Paused): Promise<boolean> {
     const url = new URL(request.url + (request.urlFragment ?? ''));
     if (!/^https?:$/.test(url.protocol)) return url.protocol !== 'file:';
     const echoes = this.#echoes(url.href);
@@ -135,9 +137,7 @@ export class Traffic {
     if (!echoes && (!posts || this.#rules.isSealed())) return true;
 
     // A tab has the id of its top frame. Frames inside a page are not worth a question.
-    const { targetInfos } = await session.send('Target.getTargets');
-    const isTab =
-      resourceType === 'Document' && targetInfos.some(({ targetId, type }) => targetId === frameId && type === 'page');
+    const isTab = resourceType === 'Document' && (await this.tabIds()).includes(frameId);
     if (!isTab || !this.#leave) {
       if (echoes && this.#echoed.size < 10) this.#echoed.add(url.hostname);
       return !echoes && !isTab;
