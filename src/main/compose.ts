@@ -78,6 +78,7 @@ function wire(options: CoreOptions, own: Owner) {
   mkdirSync(dataFolderOf(env), { recursive: true, mode: 0o700 });
   const paths = pathsIn(realPath(dataFolderOf(env)), realPath(homeFolderOf(env)));
   const journal = own(new Journal(openDatabase(paths)));
+  for (const folder of [paths.outputs, paths.scratch]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const records = recordsIn(journal, paths, clock);
   const redactor = new Redactor();
   const logs = own(new Logs({ folder: paths.logs, journal, redactor, clock }));

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { temporaryFolder } from '../../../test/temporary.ts';
+import { startYabby } from '../../../test/yabby.ts';
 import { pathsIn } from '../system/paths.ts';
 import { readOnly } from './inspect.ts';
 import { openDatabase } from './open.ts';
@@ -36,6 +37,22 @@ test('a migration is backed up first, and one that fails changes nothing', () =>
     [SUM],
   );
   assert.throws(() => openDatabase(paths, [FIRST]), /newer version/);
+});
+
+test('a database that has been emptied is not taken for a new one while it has backups', () => {
+  const paths = atFirstVersion();
+  openDatabase(paths, [FIRST, SECOND]).close();
+  truncateSync(paths.database);
+  assert.throws(() => openDatabase(paths, [FIRST, SECOND]), /damaged.*yabby restore/);
+  assert.equal(statSync(paths.database).size, 0);
+});
+
+test('conversations are private in a data folder that others can enter', async (t) => {
+  const YABBY_HOME = temporaryFolder();
+  chmodSync(YABBY_HOME, 0o755);
+  const { database, outputs, scratch } = (await startYabby(t, { env: { YABBY_HOME } })).core.paths;
+  for (const each of [database, `${database}-wal`, outputs, scratch])
+    assert.equal(statSync(each).mode & 0o077, 0, each);
 });
 
 test('after kill -9 in a migration, it is applied exactly once', async () => {
