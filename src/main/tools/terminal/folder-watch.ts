@@ -158,6 +158,7 @@ export class FolderWatch {
     const onWanted = () => void this.#look();
     const watch = await this.#with.broker.watch({ working, writes: [...writes, ...others], onWanted }, author, asker);
     this.#open = { watch, author };
+    for (const { guard } of this.#writers) watch.remember(guard.findings);
     this.#timer = setTimeout(onWanted, LOOK_EVERY_MS);
     return watch;
   }

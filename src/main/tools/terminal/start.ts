@@ -34,6 +34,7 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
     const linking = [sandbox.home, ...grantedFolders(execution)];
     // What it is told later cannot be known now, so every self-running file stays locked.
     const guard = guardFor(null, { writable, listed, linking, forbidden: sandbox.forbidden, sandboxed });
+    watch?.remember(guard.findings);
     if (sandboxed) {
       const readable = [...grantedFolders(execution), folder];
       const visible = [...readable, ...writable, context.scratchFolder, ...SYSTEM_FOLDERS];
