@@ -33,14 +33,15 @@ export async function reverse(open: OpenCore, verb: Verb, paths: string[], optio
   });
   print(result, options, describe(result));
   const left = result.conflicts.length + result.failures.length;
-  if (left > 0)
-    throw new YabbyError('conflict', `Could not ${verb} ${plural(left, 'change')}. Each is listed with why.`);
+  if (left === 0) return;
+  const next = `The next ${verb} tries again. For another run, give --run with an id from \`yabby changes\`.`;
+  throw new YabbyError('conflict', `Could not ${verb} ${plural(left, 'change')}. Each is listed with why. ${next}`);
 }
 
 const describe = ({ summary, conflicts, failures }: UndoResult) =>
   [
     summary,
-    ...conflicts.map(({ path, reason, keptAt }) => `  ${path}: ${reason}${keptAt ? ` Other version: ${keptAt}` : ''}`),
+    ...conflicts.map(({ path, reason, keptAt }) => `  ${path}: ${reason}${keptAt ? `. Other version: ${keptAt}` : ''}`),
     ...failures.map(({ path, reason }) => `  ${path}: ${reason}`),
   ]
     .map(spelledOut)

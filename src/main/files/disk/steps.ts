@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { chmodSync, linkSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
 import path from 'node:path';
 import { realPath } from '../../system/real-path.ts';
 import { differOnlyInCase, isSpelledSo, isTaken } from './names.ts';
@@ -82,7 +82,8 @@ export function act(step: Step): void {
   roundOff(step);
 }
 
-function swap({ path: target, outgoing, source, hold }: Step) {
+function swap({ path: target, outgoing, source, hold, changeId }: Step) {
+  const rename = changeId ? renameEvenIfReadOnly : renameSync;
   const now = inspect(target);
   if (now && !outgoing) throw new Error(IN_THE_WAY);
   if (outgoing && (now?.id !== outgoing.id || (now.type === 'file' && !looksUnedited(now, outgoing)))) {
@@ -90,13 +91,27 @@ function swap({ path: target, outgoing, source, hold }: Step) {
   }
   // With a second name for the old file, the path is never empty.
   const linked = hold && source && now?.type === 'file' && tryLink(target, hold);
-  if (hold && !linked) renameSync(target, hold);
+  if (hold && !linked) rename(target, hold);
   try {
-    if (source) renameSync(source, target);
+    if (source) rename(source, target);
   } catch (error) {
     if (linked) unlinkSync(hold);
-    else if (hold) renameSync(hold, target);
+    else if (hold) rename(hold, target);
     throw error;
+  }
+}
+
+/** A folder must be writable to change its parent. That rightly stops a delete, but must not stop an undo. */
+function renameEvenIfReadOnly(from: string, to: string) {
+  const found = inspect(from);
+  if (found?.type !== 'folder' || found.mode & 0o200) return renameSync(from, to);
+  let at = from;
+  chmodSync(at, found.mode | 0o200);
+  try {
+    renameSync(from, to);
+    at = to;
+  } finally {
+    chmodSync(at, found.mode);
   }
 }
 

@@ -44,6 +44,8 @@ export function count(tally: Tally, change: Difference, by = 1): void {
   tally[key] = (tally[key] ?? 0) + by;
 }
 
+const listed = (things: string[]) => [things.slice(0, -1).join(', '), things.at(-1)].filter(Boolean).join(' and ');
+
 /** "Moved 214 files, created 9 folders". */
 export function summarise(tally: Tally): string {
   const parts = ['moved', 'modified', 'created', 'deleted'].flatMap((action) => {
@@ -51,7 +53,7 @@ export function summarise(tally: Tally): string {
       const number = tally[`${action} ${type}`];
       return number ? plural(number, type) : [];
     });
-    return things.length > 0 ? `${action === 'modified' ? 'changed' : action} ${things.join(' and ')}` : [];
+    return things.length > 0 ? `${action === 'modified' ? 'changed' : action} ${listed(things)}` : [];
   });
   const summary = parts.join(', ') || 'no changes that can be undone';
   return summary.charAt(0).toUpperCase() + summary.slice(1);

@@ -6,7 +6,7 @@ import { plural } from '../../../contract/plural.ts';
 import { temporaryBeside } from '../disk/names.ts';
 import { causeOf } from '../disk/problems.ts';
 import { type Step, waves } from '../disk/steps.ts';
-import { inspect, setAttributes, type Version } from '../disk/version.ts';
+import { codeOf, inspect, setAttributes, type Version } from '../disk/version.ts';
 import { type Change, type ChangeState, count, summarise, type Tally } from '../record/change.ts';
 import type { Run } from '../record/ledger.ts';
 import type { Work } from '../record/performer.ts';
@@ -107,16 +107,22 @@ async function reverseInTurn(changes: Change[], reversal: Reversal, direction: D
     }
   }
 
-  // Filling a folder has moved its time on.
-  for (const { path: folder, incoming } of madeFolders) {
-    const now = inspect(folder);
-    if (now?.type === 'folder') setAttributes(folder, { ...now, modified: (incoming as Version).modified });
-  }
+  madeFolders.forEach(restoreTime);
   const reason = 'git has been used there since, so its history is left as it is';
   const repositories = [...movedOn].flatMap(([path, left]) => (left && path ? { path, reason, keptAt: null } : []));
   const kept = [...repositories, ...(await keepBoth(conflicts, run, direction, workshop))];
   const result = { runId: run.runId, done: reversed, conflicts: kept, failures };
   return { direction, result: { ...result, summary: summaryOf(result, direction) }, what: summarise(tally) };
+}
+
+/** Filling a folder has moved its time on. One that now lies in a closed folder keeps that time. */
+function restoreTime({ path: folder, incoming }: Step) {
+  try {
+    const now = inspect(folder);
+    if (now?.type === 'folder') setAttributes(folder, { ...now, modified: (incoming as Version).modified });
+  } catch (error) {
+    if (codeOf(error) !== 'EACCES') throw error;
+  }
 }
 
 /** Gives a step its places, and makes its folder again if that has gone. */
