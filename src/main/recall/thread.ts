@@ -2,6 +2,9 @@ import { YabbyError } from '../../contract/errors.ts';
 import { type Background, background } from '../system/background.ts';
 import type { Answer } from './connection.ts';
 
+/** The thread holds the index in memory, and searches come in spells with pauses between them. */
+const IDLE_MS = 10 * 60_000;
+
 type Jobs = Record<string, (given: never) => Promise<Answer<unknown>>>;
 type Input<Job> = Job extends (given: { file: string; input: infer Given }) => unknown ? Given : never;
 type Output<Job extends Jobs[string]> = Extract<Awaited<ReturnType<Job>>, { value: unknown }>['value'];
@@ -14,7 +17,7 @@ export class Thread<Module extends Jobs> {
   #closed = false;
 
   constructor(worker: string, file: string) {
-    this.#pool = background(worker);
+    this.#pool = background(worker, 1, IDLE_MS);
     this.#file = file;
   }
 

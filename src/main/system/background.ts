@@ -17,14 +17,18 @@ export interface Background<Module extends Jobs> {
 }
 
 /** Runs the exports of `src/main/<file>.worker.ts` on threads that start at first use and end when idle. */
-export function background<Module extends Jobs>(file: string, maxThreads = 1): Background<Module> {
+export function background<Module extends Jobs>(
+  file: string,
+  maxThreads = 1,
+  idleTimeout = IDLE_MS,
+): Background<Module> {
   let pool: Promise<Tinypool> | undefined;
   const start = async () => {
     const { Tinypool } = await import('tinypool');
     const filename = pathToFileURL(createRequire(import.meta.url).resolve(`#workers/${file}`)).href;
     // Electron's threads would otherwise take a user's .asar file for a folder.
     const env = { ...process.env, ELECTRON_NO_ASAR: '1' };
-    return new Tinypool({ filename, env, minThreads: 0, maxThreads, idleTimeout: IDLE_MS });
+    return new Tinypool({ filename, env, minThreads: 0, maxThreads, idleTimeout });
   };
   return {
     async run(name, input, signal) {
