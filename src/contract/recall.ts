@@ -12,7 +12,7 @@ export interface Hit {
   id: string | number;
   kind: RecallKind;
   text: string;
-  /** In milliseconds since 1970. */
+  /** In milliseconds since 1970. Of memories, only journal entries have one. */
   time: number | null;
   /** `user` or `assistant` in Yabby's own conversations. */
   speaker: string | null;

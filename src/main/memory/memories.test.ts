@@ -105,6 +105,16 @@ describe('what a model is told unasked', () => {
     for (const [at, body] of bodies.slice(1).entries()) assert.ok(body.startsWith(bodies[at].slice(0, -2)));
   });
 
+  test('a passing "today" brings the journal of the day, behind what bears on the message, and no other notes', async (t) => {
+    const yabby = await startRemembering(t);
+    await yabby.add('Is allergic to peanuts', { layer: 'note' });
+    await yabby.add('The key is under the flowerpot', { layer: 'note' });
+    for (let lap = 0; lap < 8; lap++) await yabby.add(`Swam lap ${lap}`, { layer: 'journal' });
+    const prompt = await yabby.promptFor('May I cook with peanuts today?');
+    assert.match(prompt, /allergic.*Swam lap/);
+    assert.doesNotMatch(prompt + (await yabby.promptFor('What is it?')), /flowerpot/);
+  });
+
   test('a thousand memories and long instructions leave most of an 8K window free', async (t) => {
     const yabby = await startRemembering(t, { claude: { window: 8192 } });
     await yabby.call('models.list');

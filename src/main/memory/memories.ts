@@ -122,7 +122,7 @@ export class Memories {
 
   discard(id: number): void {
     if (this.rows.get(id).kept) throw new YabbyError('conflict', `Memory ${id} is kept. Forget it instead.`);
-    this.#with.journal.commit(() => this.rows.delete(id));
+    this.#with.journal.commit(() => this.rows.delete([id]));
   }
 
   instructions(agent: string | null): string {
@@ -166,7 +166,7 @@ export class Memories {
     const waiting = twins.find((twin) => !twin.kept && twin.agent === place.agent);
     if (waiting && !kept && (!old || waiting.replaces === old.id)) return { memory: waiting, outcome: 'known' };
     // Never changed in place: the owner may be about to keep it as it is shown.
-    if (waiting) this.rows.delete(waiting.id);
+    if (waiting) this.rows.delete([waiting.id]);
     if (!kept && this.#tooManyWait()) {
       throw new YabbyError(
         'too_large',

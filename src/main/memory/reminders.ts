@@ -72,7 +72,13 @@ export class Reminders {
     const half = QUERY_CHARS / 2;
     const query = message.length > QUERY_CHARS ? `${message.slice(0, half)} ${message.slice(1 - half)}` : message;
     const reader = { agent: to.agent, conversationId: to.id ?? 0 };
-    const hits = await recall.search({ query: query.toWellFormed(), limit: CANDIDATES, kinds: ['memory'], reader });
+    const hits = await recall.search({
+      query: query.toWellFormed(),
+      limit: CANDIDATES,
+      kinds: ['memory'],
+      reader,
+      unasked: true,
+    });
     return hits.map(({ id }) => Number(id));
   }
 

@@ -166,21 +166,21 @@ export class MemoryRows {
       untrusted_source AS untrustedSource, id FROM memory_versions WHERE memory_id = ? ORDER BY id DESC`;
     const newest = this.#journal.get(sql, id) as Wording & { id: number };
     this.#journal.run('UPDATE memory_versions SET memory_id = ? WHERE memory_id = ? AND id < ?', intoId, id, newest.id);
-    this.delete(id);
+    this.delete([id]);
     return this.reword(intoId, newest);
   }
 
-  delete(id: number): void {
-    this.#journal.run('DELETE FROM memories WHERE id = ?', id);
-    this.#recall.remove('memory', String(id));
+  delete(ids: number[]): void {
+    this.#journal.run('DELETE FROM memories WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
+    this.#recall.remove(ids);
     this.#announce();
   }
 
   #changed(id: number): Memory {
     const memory = this.get(id);
     if (memory.kept) {
-      const time = memory.day ? Date.parse(`${memory.day}T12:00`) : memory.at;
-      this.#recall.put({ kind: 'memory', ref: String(id), agent: memory.agent, time, text: withSection(memory) });
+      const time = memory.day ? Date.parse(`${memory.day}T12:00`) : null;
+      this.#recall.put({ ref: id, agent: memory.agent, time, text: withSection(memory) });
     }
     this.#announce();
     return memory;

@@ -25,13 +25,17 @@ export function eachPlace(found: Occurrences[], visit: (place: number) => void):
 }
 
 /** Looks up the words of a query, and the speakers that it names. Nothing in a query is syntax. */
-export function readQuery(query: string, shelves: ShelfIndex[]): { terms: QueryTerm[]; speakers: Occurrences[][][] } {
+export function readQuery(
+  query: string,
+  shelves: ShelfIndex[],
+  unasked: boolean,
+): { terms: QueryTerm[]; speakers: Occurrences[][][] } {
   const segments = shelves.reduce((sum, shelf) => sum + shelf.segmentCount, 0);
   const most = Math.min(MOST_TERMS, Math.ceil(MOST_LOOKUPS / (segments + 1)));
   const find = (term: string) => shelves.map((shelf) => shelf.find(term));
   const all = tokensOf(query);
   const telling = all.filter((token) => !isStop(token));
-  const tokens = telling.length ? telling : all;
+  const tokens = telling.length || unasked ? telling : all;
 
   const named = [...new Set(namesIn(tokens))].slice(0, most).map((name) => [name, find(name)] as const);
   const speakers = new Map(named.filter(([, found]) => countOf(found)));

@@ -20,6 +20,7 @@ export interface Ranking {
   now: number;
   shelves: ShelfIndex[];
   isHidden: IsHidden;
+  unasked?: boolean;
 }
 
 const LONGEST_REWARDED = 40;
@@ -101,10 +102,21 @@ function scoreWords(shelves: ShelfIndex[], which: number, terms: QueryTerm[]) {
   return { scores, sittingScores };
 }
 
+/** A date counts like a word: the fewer entries are from then, the more it tells. */
+function rarityOfDays(shelves: ShelfIndex[], dayFit: Float32Array): number {
+  let [count, among] = [0, 0];
+  for (const { minutes, size } of shelves) {
+    among += size;
+    for (let at = 0; at < size; at++) count += dayFit[((minutes[at] as number) / DAY_MINUTES) | 0] as number;
+  }
+  return rarity(count, among);
+}
+
 /** The best entries for a query, best first. Of two that score alike, the newer leads. */
-export function rank({ query, limit, now, shelves, isHidden }: Ranking): Ranked[] {
-  const { terms, speakers } = readQuery(query, shelves);
+export function rank({ query, limit, now, shelves, isHidden, unasked = false }: Ranking): Ranked[] {
+  const { terms, speakers } = readQuery(query, shelves, unasked);
   const dayFit = namedDays(query, now);
+  const dateWeight = dayFit && !unasked ? WEIGHTS.namedDate * rarityOfDays(shelves, dayFit) : WEIGHTS.passingDate;
   const substance = Float32Array.from({ length: LONGEST_REWARDED + 1 }, (_, words) => (words + 1) ** WEIGHTS.substance);
   const byTraits = traitFactors(query);
   const best: Ranked[] = [];
@@ -126,8 +138,8 @@ export function rank({ query, limit, now, shelves, isHidden }: Ranking): Ranked[
     }
     for (let place = shelf.size - 1; place >= 0; place--) {
       const fit = dayFit ? (dayFit[((minutes[place] as number) / DAY_MINUTES) | 0] as number) : 0;
-      // A date or a speaker alone finds an entry too, far behind those that also have a word.
-      const own = (scores[place] as number) + fit + 0.01 * (spoke[place] as number);
+      // A speaker alone finds an entry too, far behind those that also have a word.
+      const own = (scores[place] as number) + fit * dateWeight + 0.01 * (spoke[place] as number);
       if (own === 0) continue;
       const score =
         (own + (sittingScores[sittings[place] as number] as number)) *

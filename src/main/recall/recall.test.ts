@@ -113,6 +113,15 @@ describe('searching', () => {
     }
   });
 
+  test('a question about a day finds the notes of that day before those that share its wording', async (t) => {
+    const notes = ['爬香山', '做了番茄炖牛腩', '我做了一个梦', '买了10号电池', '换了手机', '下雨', '加班', '看电影'];
+    const { ids } = await withImported(
+      t,
+      notes.map((text, id) => ({ id, speaker: '我', time: `2025-0${id + 1}-10`, text })),
+    );
+    assert.equal((await ids('1月10号我做了什么？'))[0], 0);
+  });
+
   test('the list finds a conversation by the starts of words, and its snippet does not repeat the title', async (t) => {
     const yabby = await startYabby(t);
     yabby.claude.reply('The invoices are in the blue binder.', 'Done.');

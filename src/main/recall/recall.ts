@@ -33,6 +33,8 @@ export interface Search {
   kinds?: RecallKind[];
   /** Set when a model is asking. */
   reader?: Omit<Reader, 'windowStart'>;
+  /** The query is a message that was not meant as a search, so its "today" and its "what is it" say little. */
+  unasked?: boolean;
 }
 
 /** Finds things in conversations, imported messages and memories. */
@@ -49,7 +51,7 @@ export class Recall {
   }
 
   /** Adds a memory or replaces it. With no `agent`, every agent can recall it. */
-  put(memory: { kind: 'memory'; ref: string | number; agent: string | null; time: number; text: string }): void {
+  put(memory: { ref: number; agent: string | null; time: number | null; text: string }): void {
     this.#with.journal.run(
       `INSERT INTO recall_memories (ref, agent, time, text) VALUES (:ref, :agent, :time, :text)
        ON CONFLICT (ref) DO UPDATE SET agent = :agent, time = :time, text = :text`,
@@ -57,8 +59,9 @@ export class Recall {
     );
   }
 
-  remove(_kind: 'memory', ref: string | number): void {
-    this.#with.journal.run('DELETE FROM recall_memories WHERE ref = ?', ref);
+  remove(refs: number[]): void {
+    const sql = 'DELETE FROM recall_memories WHERE ref IN (SELECT value FROM json_each(?))';
+    this.#with.journal.run(sql, JSON.stringify(refs));
   }
 
   async import(messages: ImportedMessage[]): Promise<ImportCounts> {
@@ -77,7 +80,7 @@ export class Recall {
   }
 
   /** Best first. Memories alone are searched with every message, so that is done on this thread and with no model. */
-  async search({ query, limit, kinds = KINDS, reader }: Search): Promise<Hit[]> {
+  async search({ query, limit, kinds = KINDS, reader, unasked }: Search): Promise<Hit[]> {
     const { journal, messages, clock } = this.#with;
     const onlyMemories = kinds.every((kind) => kind === 'memory');
     const search: WordSearch = {
@@ -86,6 +89,7 @@ export class Recall {
       limit: limit * 2 + 20,
       kinds: [...new Set(kinds)],
       reader: reader && { ...reader, windowStart: onlyMemories ? 0 : messages.windowStart(reader.conversationId) },
+      unasked,
       now: clock.now(),
     };
     if (onlyMemories) return readHits(journal, await this.#rankMemories(search), limit);

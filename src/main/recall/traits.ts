@@ -14,7 +14,7 @@ const TIME_WORD = new RegExp(
   ].join('|'),
   'i',
 );
-const FIRST_PERSON = /\b(?:i|my|we|our)\b|我/i;
+const FIRST_PERSON = /\b(?:i|im|ive|my|we|our)\b|我/i;
 const ASKS_WHEN = /^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b|什么时候|哪一?[天年]|多久/i;
 
 export const traitsOf = (text: string) =>

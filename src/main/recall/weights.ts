@@ -7,6 +7,10 @@ export const WEIGHTS = {
   word: 1,
   pair: 1,
   character: 0.6,
+  /** For being from a day that the query names. It stands for several words. */
+  namedDate: 3,
+  /** The score for that where the query is a message that was not meant as a search: less than any word's. */
+  passingDate: 0.05,
   /** A speaker's name inside a message is mostly a greeting. */
   nameInText: 0.2,
   /** A word that a query repeats weighs its count to this power. */
@@ -21,8 +25,8 @@ export const WEIGHTS = {
   sitting: 0.7,
 
   /** Factors for a message by a speaker whom the query names, or from a day that it names. */
-  speaker: 1.6,
-  date: 2.5,
+  speaker: 2,
+  date: 2,
   /** Factors for a question, for what people say of themselves, and for a time where the query asks for one. */
   asks: 0.85,
   ofSelf: 1.15,

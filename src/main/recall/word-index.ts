@@ -11,6 +11,7 @@ export interface WordSearch {
   limit: number;
   kinds: RecallKind[];
   reader?: Reader;
+  unasked?: boolean;
   now: number;
 }
 

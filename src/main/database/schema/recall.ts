@@ -36,9 +36,10 @@ CREATE TABLE imported_messages (
 -- The memories that can be recalled.
 CREATE TABLE recall_memories (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  ref ANY NOT NULL UNIQUE,
+  ref INTEGER NOT NULL UNIQUE,
   agent TEXT,
-  time INTEGER NOT NULL,
+  -- Only a journal entry is about a day.
+  time INTEGER,
   text TEXT NOT NULL
 ) STRICT;
 

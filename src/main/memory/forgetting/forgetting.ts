@@ -53,7 +53,7 @@ export class Forgetting {
     const remove = (typed: number[]) => {
       const sources = journal.all<Source>(SOURCES, JSON.stringify(ids), JSON.stringify(typed));
       for (const { id } of sources) journal.run('INSERT OR IGNORE INTO forgotten_in VALUES (?)', id);
-      for (const id of ids) memories.rows.delete(id);
+      memories.rows.delete(ids);
       return { conversations: sources.map(({ key, title }) => ({ key, title })) };
     };
     return this.#inTurn(() => this.#erase(() => memories.rows.wordings(ids), remove));
