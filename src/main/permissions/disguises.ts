@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { isInside } from '../system/inside.ts';
 import type { Effect } from './effects.ts';
+import { gitTargets } from './git-targets.ts';
 import { SELF_RUNNING_NAMES } from './protected-paths.ts';
 
 /** Where the self-running files of these folders lead, if they are links: `~/.bashrc` to `~/dotfiles/bashrc`. */
@@ -21,10 +22,12 @@ function servesGit(file: string): boolean {
   return repository !== undefined && existsSync(path.join(repository, 'HEAD'));
 }
 
-/** The paths of those changes that touch such a file. `folders` are the home folder and the granted ones. */
-export function disguisedAmong(effects: readonly Effect[], folders: string[]): Set<string> {
+/** The paths of those changes that touch such a file. */
+export function disguisedAmong(effects: readonly Effect[], home: string, granted: string[]): Set<string> {
   const changes = effects.filter((effect) => effect.kind === 'change');
-  const targets = changes.length > 0 ? linkedSelfRunning(folders) : [];
+  if (changes.length === 0) return new Set();
+  const folders = changes.map((change) => path.dirname(change.path));
+  const targets = [...linkedSelfRunning([home, ...granted]), ...gitTargets(folders, home)];
   const disguised = changes.filter(
     ({ path: file, wholesale }) =>
       servesGit(file) || targets.some((target) => isInside(target, file) || (wholesale && isInside(file, target))),

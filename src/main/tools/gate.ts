@@ -103,7 +103,7 @@ export class Gate {
       return decide(effects, {
         grants: rules,
         forbidden,
-        disguised: disguisedAmong(effects, [home, ...folders]),
+        disguised: disguisedAmong(effects, home, folders),
         scratchFolder: this.#scratchFolder,
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,

@@ -185,3 +185,10 @@ test('a remembered answer is listed, and once it is forgotten the folder is aske
   assert.deepEqual(rig.api['changes.folders'](), []);
   await assert.rejects(rig.command('true'), /too large/);
 });
+
+test('a working folder that has gone is not made again', async (t) => {
+  const rig = startBroker(t);
+  fs.rmdirSync(rig.folder);
+  await assert.rejects(rig.command('true'), /working folder .* is not there/);
+  assert.ok(!fs.existsSync(rig.folder));
+});

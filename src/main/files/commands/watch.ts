@@ -40,6 +40,10 @@ export async function watch(scope: Scope, author: Author, asker: Asker, workshop
   const { conversationId, runId, callId } = author;
   const writes = scope.writes.filter((each) => !isInside(scratch, each));
   let working = scope.working && !isInside(scratch, scope.working) ? scope.working : null;
+  // Made afresh, it would take the place of a disk that is unplugged or a folder that was renamed.
+  if (working && !exists(working)) {
+    throw new YabbyError('not_found', `The command did not run: the working folder ${working} is not there.`);
+  }
   const overQuota = new Set<string>();
   const notes = new Set<string>();
   const locked = new Set<string>();

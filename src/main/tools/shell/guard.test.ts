@@ -70,6 +70,23 @@ describe('files that later run by themselves', { skip: needsSandbox().skip || ne
     assert.deepEqual([approvals.length, yabby.read('bashrc')], [1, '# mine\nx\n']);
   });
 
+  test('what git runs or obeys under an ordinary name is guarded too, from commands and file tools', async (t) => {
+    const guarded = ['app/tools/hooks/pre-commit', 'app/shared.conf', 'app/check.sh'];
+    const yabby = await startShell(t, { files: Object.fromEntries(guarded.map((name) => [name, '# mine\n'])) });
+    yabby.git('init', 'app');
+    yabby.git('-C', 'app', 'config', 'core.hooksPath', 'tools/hooks');
+    yabby.git('-C', 'app', 'config', 'include.path', '../shared.conf');
+    symlinkSync('../../check.sh', yabby.path('app/.git/hooks/pre-push'));
+    symlinkSync('loop', yabby.path('app/.git/hooks/loop'));
+    for (const name of guarded) {
+      assert.equal((await yabby.shell(`echo x >> ${name}`)).state, 'failed', name);
+      assert.equal((await yabby.use('write_file', { path: name, content: 'x' })).state, 'denied', name);
+      assert.equal(yabby.read(name), '# mine\n');
+    }
+    const { state, approvals } = await yabby.shell('echo x > app/tools/other');
+    assert.deepEqual([state, approvals], ['done', []]);
+  });
+
   test('one that the owner keeps is put back, and is undone with the run', async (t) => {
     const yabby = await startShell(t);
     assert.equal((await yabby.shell('echo x > .envrc', { answer: allow })).state, 'done');

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { renameSync } from 'node:fs';
 import type { FileChange } from '../../../contract/changes.ts';
 import { linkedSelfRunning } from '../../permissions/disguises.ts';
+import { gitTargets } from '../../permissions/git-targets.ts';
 import { runsByItself } from '../../permissions/protected-paths.ts';
 import { identityOf, within } from '../../sandbox/view.ts';
 import { isInside, overlaps } from '../../system/inside.ts';
@@ -35,18 +36,20 @@ interface Scope {
   writable: string[];
   /** What the call asked to change. The policy has asked the owner about those that run by themselves. */
   listed: string[];
-  /** The home folder and the granted ones, whose start-up files may be links into `writable`. */
-  linking: string[];
+  home: string;
+  /** Their start-up files, like the home folder's, may be links into `writable`. */
+  granted: string[];
   forbidden: string[];
   sandboxed: boolean;
 }
 
-export function guardFor(parsed: Parsed | null, { writable, listed, linking, forbidden, sandboxed }: Scope): Guard {
-  const linked = writable.length > 0 ? linkedSelfRunning(linking).filter((file) => within(writable, file)) : [];
+export function guardFor(parsed: Parsed | null, scope: Scope): Guard {
+  const { writable, listed, home, granted, forbidden, sandboxed } = scope;
+  const named = findSelfRunning(writable);
+  const disguised = () => [...linkedSelfRunning([home, ...granted]), ...gitTargets([...writable, ...named], home)];
+  const linked = writable.length > 0 ? disguised().filter((file) => within(writable, file)) : [];
   const approved = listed.filter((each) => runsByItself(each) || within(linked, each));
-  const selfRunning = [...findSelfRunning(writable), ...linked].filter(
-    (file) => !approved.some((each) => overlaps(each, file)),
-  );
+  const selfRunning = [...named, ...linked].filter((file) => !approved.some((each) => overlaps(each, file)));
   return guardFrom({
     approved,
     linked,

@@ -10,7 +10,7 @@ const NAMED = 5;
 export function listOf(files: string[], folder: string): string {
   const names = files
     .slice(0, NAMED)
-    .map((file) => shorten(isInside(folder, file) ? path.relative(folder, file) : file, 120));
+    .map((file) => shorten(isInside(folder, file) ? path.relative(folder, file) || '.' : file, 120));
   return names.join(', ') + (files.length > NAMED ? ` and ${(files.length - NAMED).toLocaleString('en')} more` : '');
 }
 

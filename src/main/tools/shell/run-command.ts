@@ -56,8 +56,8 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
     const writable = watch?.writable ?? [];
     const { home, forbidden } = parts.sandbox;
     const listed = working ? [working, ...writes] : writes;
-    const linking = [home, ...grantedFolders(execution)];
-    guard = guardFor(request.parsed, { writable, listed, linking, forbidden, sandboxed: request.sandboxed });
+    const granted = grantedFolders(execution);
+    guard = guardFor(request.parsed, { writable, listed, home, granted, forbidden, sandboxed: request.sandboxed });
     watch?.remember(guard.findings);
     outcome = await start(request, { writable, locked: guard.locked, held: watch?.locked ?? [] }, parts);
     notes.push(...guard.setSecretsAside());

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../../contract/changes.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Author, FileBroker } from '../../files/broker.ts';
+import { readConfig } from '../../permissions/git-targets.ts';
 import { runsByItself, SELF_RUNNING_NAMES } from '../../permissions/protected-paths.ts';
 import type { CallContext, Execution } from '../tool.ts';
 import { isHarmlessEdit } from './git-config.ts';
@@ -15,16 +16,8 @@ interface Parts {
   execution: Pick<Execution, 'signal' | 'ask'>;
 }
 
-const MAX_CONFIG_BYTES = 1024 * 1024;
-
 /** `tasks.json` for `.vscode/tasks.json`: with one of these after it, a link or a moved folder runs by itself. */
 const ENDINGS = SELF_RUNNING_NAMES.flatMap((name) => [...name.matchAll(/\//g)].map(({ index }) => name.slice(index)));
-
-/** Null unless it is a plain file of a config's size. */
-function readConfig(file: string): string | null {
-  const found = lstatSync(file, { throwIfNoEntry: false });
-  return found?.isFile() && found.size <= MAX_CONFIG_BYTES ? readFileSync(file, 'utf8') : null;
-}
 
 export const gitConfigsAmong = (files: string[]) =>
   files.filter(isGitConfig).map((file): [string, string] => [file, readConfig(file) ?? '']);
@@ -42,7 +35,8 @@ export function plantsCode(change: FileChange, configsBefore: Map<string, string
   const [config, head] = [path.join(path.dirname(file), 'config'), path.join(path.dirname(file), 'HEAD')];
   const inGit = path.basename(path.dirname(file)) === '.git';
   if (isGitConfig(file) || ((file === config || (file === head && !inGit)) && [config, head].every(existsSync))) {
-    const text = readConfig(config);
+    // What a link leads to could be changed later, unseen.
+    const text = lstatSync(config, { throwIfNoEntry: false })?.isFile() ? readConfig(config) : null;
     return text === null || !isHarmlessEdit(configsBefore.get(config) ?? '', text);
   }
   return runsByItself(file) && !(type === 'file' && /[\\/]hooks[\\/][\w-]+\.sample$/.test(file));

@@ -31,12 +31,13 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
   async function start(watch?: Watch): Promise<Writer> {
     notes.push(...(watch?.notes ?? []));
     const writable = outermost(listed.filter((each) => within(watch?.writable ?? [], each)));
-    const linking = [sandbox.home, ...grantedFolders(execution)];
+    const { home, forbidden } = sandbox;
+    const granted = grantedFolders(execution);
     // What it is told later cannot be known now, so every self-running file stays locked.
-    const guard = guardFor(null, { writable, listed, linking, forbidden: sandbox.forbidden, sandboxed });
+    const guard = guardFor(null, { writable, listed, home, granted, forbidden, sandboxed });
     watch?.remember(guard.findings);
     if (sandboxed) {
-      const readable = [...grantedFolders(execution), folder];
+      const readable = [...granted, folder];
       const visible = [...readable, ...writable, context.scratchFolder, ...SYSTEM_FOLDERS];
       terminal.confinement = { folder, writable, locked: guard.locked, visible };
       const locked = [...guard.locked, ...(watch?.locked ?? [])];
