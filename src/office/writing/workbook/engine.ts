@@ -4,6 +4,8 @@ import { initSync, Model } from '@ironcalc/wasm';
 import type { Value } from './cell.ts';
 import type { Area } from './references.ts';
 
+/** Only what is used of it takes real memory. */
+const RESERVED_BYTES = 600 * 2 ** 20;
 const KINDS = { number: 1, truth: 4, error: 16 };
 /** The engine gives results only as they are shown, so they are shown with all fifteen digits. */
 const EVERY_DIGIT = '0.00000000000000E+00';
@@ -20,7 +22,9 @@ export class Engine {
   readonly #known = new Map<string, boolean>();
 
   constructor(sheetNames: string[]) {
-    initSync({ module: readFileSync(createRequire(import.meta.url).resolve('@ironcalc/wasm/wasm_bg.wasm')) });
+const wasm = initSync({ module: readFileSync(createRequire(import.meta.url).resolve('@ironcalc/wasm/wasm_bg.wasm')) });
+// Each time that its memory grows, Node collects all garbage, which takes minutes over a large sheet. So it grows once.
+wasm.__wbindgen_free(wasm.__wbindgen_malloc(RESERVED_BYTES, 1), RESERVED_BYTES, 1);
     this.#model = new Model('', 'en', Intl.DateTimeFormat().resolvedOptions().timeZone, 'en');
     this.#model.pauseEvaluation();
     for (const [place, name] of sheetNames.entries()) {
