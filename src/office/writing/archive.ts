@@ -2,7 +2,7 @@ import path from 'node:path/posix';
 // The entry for Node declares a `require` of its own, which clashes with the one that the build adds.
 import { type Zippable, zipSync } from 'fflate/browser';
 import { YabbyError } from '../../contract/errors.ts';
-import { DECLARATION, escaped, named, RELATIONS, SCHEMAS, withChild, withElement } from './xml.ts';
+import { DECLARATION, escaped, named, RELATIONS, SCHEMAS, withChild } from './xml.ts';
 
 const TYPES = '[Content_Types].xml';
 const PACKED_ALREADY = /\.(png|jpe?g|gif|mp[34]|xlsx)$/i;
@@ -105,14 +105,15 @@ export class Archive {
     if (!this.#parts.has(part)) {
       this.set(part, `${DECLARATION}<Relationships xmlns="${SCHEMAS}/package/2006/relationships"></Relationships>`);
     }
-    const numbers = [...this.text(part).matchAll(/Id=["']rId(\d+)/g)].map(([, number]) => Number(number));
-    const id = `rId${Math.max(0, ...numbers) + 1}`;
+    let number = this.text(part).split('<Relationship ').length;
+    while (this.text(part).includes(`rId${number}`)) number++;
+    const id = `rId${number}`;
     const address =
       kind === 'hyperlink'
         ? `Target="${escaped(target)}" TargetMode="External"`
         : `Target="${escaped(path.relative(`/${path.dirname(from)}`, `/${target}`))}"`;
     const relation = `<Relationship Id="${id}" Type="${RELATIONS}/${kind}" ${address}/>`;
-    this.change(part, (xml) => withElement(xml, 'Relationships', (list) => withChild(list, relation)));
+    this.change(part, (xml) => withChild(xml, relation));
     return id;
   }
 

@@ -1,13 +1,24 @@
 import { named } from '../xml.ts';
 import { attributeOf, FORMULA, formulaOf } from './cell.ts';
 import type { Place } from './engine.ts';
-import { functionName, worksOnArrays } from './formula.ts';
+import { callsAround, functionName, worksOnArrays } from './formula.ts';
 import { structuredArea, tablesOf } from './named-tables.ts';
-import { type Area, areaName, areaOf, quoted, rewritten, sheetNameIn, type Token, tokensOf } from './references.ts';
+import {
+  type Area,
+  areaName,
+  areaOf,
+  LAST_ROW,
+  quoted,
+  rewritten,
+  sheetNameIn,
+  type Token,
+  tokensOf,
+} from './references.ts';
 import type { Region } from './region.ts';
 import type { Workbook } from './workbook.ts';
 
 const READING_ANYWHERE = ['INDIRECT', 'OFFSET'];
+const COUNTING_BLANKS = /^(COUNTBLANK|COUNTIFS?|ROWS)$/;
 const MOST_NESTED_NAMES = 5;
 const EXACT_ROUNDS = 8;
 
@@ -52,6 +63,20 @@ export function formulasOf(workbook: Workbook): FormulaCell[] {
     return spelledOut(tokensOf(text), place, depth + 1);
   }
 
+  /** The engine would walk all million rows of A:B, so such ranges end just past the data. */
+  function bounded(tokens: Token[], reads: FormulaCell['reads']): string {
+    const lengths = reads.flatMap(({ sheet, area }) =>
+      area.bottom === LAST_ROW ? (sheets[sheet]?.rows.length ?? 0) : [],
+    );
+    const calls = lengths.length > 0 ? callsAround(tokens) : undefined;
+    return rewritten(tokens, (token) => {
+      const open = calls?.get(token);
+      if (!open || /\d/.test(token.text) || COUNTING_BLANKS.test(open.at(-1) ?? '')) return undefined;
+      const [from, to] = token.text.split(':');
+      return `${from}$1:${to}$${Math.min(LAST_ROW, Math.max(1, ...lengths))}`;
+    });
+  }
+
   function describe(cell: string, formula: string, place: Place): FormulaCell {
     const tokens = spelledOut(tokensOf(formula), place);
     const functions = tokens.filter(({ kind }) => kind === 'function').map(functionName);
@@ -74,7 +99,7 @@ export function formulasOf(workbook: Workbook): FormulaCell[] {
     }
     const filled = attributeOf(FORMULA.exec(cell)?.[0] ?? '', 'ref');
     const isIrregular = !formula || (filled ? filled.includes(':') : worksOnArrays(tokens));
-    return { ...place, text: rewritten(tokens, () => undefined), reads, functions, unknown, isIrregular };
+    return { ...place, text: bounded(tokens, reads), reads, functions, unknown, isIrregular };
   }
 
   const formulas: FormulaCell[] = [];

@@ -22,9 +22,11 @@ export class Engine {
   readonly #known = new Map<string, boolean>();
 
   constructor(sheetNames: string[]) {
-const wasm = initSync({ module: readFileSync(createRequire(import.meta.url).resolve('@ironcalc/wasm/wasm_bg.wasm')) });
-// Each time that its memory grows, Node collects all garbage, which takes minutes over a large sheet. So it grows once.
-wasm.__wbindgen_free(wasm.__wbindgen_malloc(RESERVED_BYTES, 1), RESERVED_BYTES, 1);
+    const wasm = initSync({
+      module: readFileSync(createRequire(import.meta.url).resolve('@ironcalc/wasm/wasm_bg.wasm')),
+    });
+    // Each time that its memory grows, Node collects all garbage, which takes minutes over a large sheet. So it grows once.
+    wasm.__wbindgen_free(wasm.__wbindgen_malloc(RESERVED_BYTES, 1), RESERVED_BYTES, 1);
     this.#model = new Model('', 'en', Intl.DateTimeFormat().resolvedOptions().timeZone, 'en');
     this.#model.pauseEvaluation();
     for (const [place, name] of sheetNames.entries()) {
@@ -52,8 +54,15 @@ wasm.__wbindgen_free(wasm.__wbindgen_malloc(RESERVED_BYTES, 1), RESERVED_BYTES, 
     this.#model.setUserInput(sheet, row, column, `=${formula}`);
   }
 
-  evaluate(): void {
-    this.#model.evaluate();
+  /** False if it ran out of stack, as on thousands of cells that each wait for the one beneath. It is then unusable. */
+  evaluate(): boolean {
+    try {
+      this.#model.evaluate();
+      return true;
+    } catch (error) {
+      if (error instanceof Error && /^(Runtime|Range)Error$/.test(error.name)) return false;
+      throw error;
+    }
   }
 
   showFully(sheet: number, { top, left, bottom, right }: Area): void {

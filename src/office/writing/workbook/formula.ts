@@ -22,14 +22,25 @@ function marked(name: string): string {
   return NEWER.has(name) || (name.includes('.') && !OLDER_WITH_A_DOT.has(name)) ? `_xlfn.${name}` : name;
 }
 
+/** The functions that each range stands in, from the outermost. */
+export function callsAround(tokens: Token[]): Map<Token, string[]> {
+  const calls = new Map<Token, string[]>();
+  const open: string[] = [];
+  for (const [place, token] of tokens.entries()) {
+    const before = tokens[place - 1];
+    if (token.text === '(') open.push(before?.kind === 'function' ? functionName(before) : '');
+    if (token.text === ')') open.pop();
+    if (token.kind === 'area') calls.set(token, [...open]);
+  }
+  return calls;
+}
+
 /** Whether it works on each cell of a range, as SUM(A2:A9*B2:B9) does. Unless told so, Excel takes just one of them. */
 export function worksOnArrays(all: Token[]): boolean {
   const tokens = all.filter(({ text }) => text.trim());
-  const open: string[] = [];
+  const calls = callsAround(tokens);
   return tokens.some((token, place) => {
-    const [before, after] = [tokens[place - 1], tokens[place + 1]];
-    if (token.text === '(') open.push(before?.kind === 'function' ? functionName(before) : '');
-    if (token.text === ')') open.pop();
+    const [before, after, open = []] = [tokens[place - 1], tokens[place + 1], calls.get(token)];
     if (token.kind === 'function') return MAKING_LISTS.has(functionName(token));
     if (token.kind !== 'area' || !token.text.includes(':') || open.includes('SUMPRODUCT')) return false;
     return TAKING_ONE_VALUE.has(open.at(-1) ?? '') || /[-+*/^&=<>]/.test(`${before?.text}${after?.text}`);

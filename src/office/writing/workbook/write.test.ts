@@ -63,6 +63,13 @@ test('formulas carry their results, across sheets and in totals', () => {
   assert.match(partsOf(bytes)['xl/charts/chart1.xml'], /<c:f>'Q1 ''26 sales'!\$D\$2:\$D\$3</);
 });
 
+test('whole columns are looked up quickly, and still count their empty cells', () => {
+  const columns = ['Key', { header: 'Found', formula: '=VLOOKUP(A2,A:A,1,0)' }, 'Others'];
+  const rows = Array.from({ length: 300 }, (_, key) => [key, null, key ? null : { formula: '=ROWS(A:A)' }]);
+  const { Data } = sheetsOf(write({ name: 'Data', columns, rows }).bytes);
+  assert.deepEqual([Data.B301.v, Data.C2.v], [299, 1_048_576]);
+});
+
 test('a formula that Excel would choke on, or that reaches outside, is refused', () => {
   for (const [formula, why] of [
     ['=SUM(B1', /not closed/],

@@ -1,0 +1,101 @@
+import type { Value } from './cell.ts';
+import { dependants, type FormulaCell } from './dependencies.ts';
+import { Engine } from './engine.ts';
+import { Region } from './region.ts';
+import type { Sheet } from './sheet.ts';
+import type { Workbook } from './workbook.ts';
+
+const MOST = { formulas: 250_000, rowsRead: 30_000_000, rowsReadWhenCheap: 50 };
+const CALENDAR = /DATE|DAY|MONTH|YEAR|WEEK|NOW|^TEXT$/;
+/** The engine is not told which rows are hidden, nor the file's name or looks. */
+const LOOKING_AROUND = /^(AGGREGATE|CELL|FORMULATEXT|INFO|ISFORMULA|SHEETS?)$/;
+const FAULTS: Record<string, string> = {
+  '#ERROR!': 'cannot be read, or gives a function the wrong number of arguments',
+  '#CIRC!': 'depends on itself',
+  '#SPILL!': 'gives several values. Write one formula for each cell',
+};
+
+/** A formula that this edit was given must be sound. One that was there already is only left without a result. */
+interface Blame {
+  isGiven(formula: FormulaCell): boolean;
+  refusal(formula: FormulaCell, fault: string): Error;
+}
+
+export const errorIn = (value: Value | undefined) => (typeof value === 'object' && value?.error) || '';
+
+function regionsOf(sheets: Sheet[], formulas: FormulaCell[]) {
+  const regions = sheets.map(() => new Region());
+  for (const { sheet, row, column } of formulas) regions[sheet]?.add(row, column);
+  return regions;
+}
+
+/** The formulas that the engine would get right, and in good time. */
+function manageable(workbook: Workbook, engine: Engine, stale: FormulaCell[], { isGiven, refusal }: Blame) {
+  const { sheets, countsFrom1904 } = workbook;
+  const hidesRows = sheets.some(({ rows }) => rows.some(({ tag }) => / hidden="(1|true)"/.test(tag)));
+  const isBeyond = (name: string) =>
+    LOOKING_AROUND.test(name) || (countsFrom1904 && CALENDAR.test(name)) || (hidesRows && name === 'SUBTOTAL');
+  const rowsRead = ({ reads }: FormulaCell) =>
+    reads.reduce(
+      (sum, { sheet, area }) => sum + Math.max(0, Math.min(area.bottom, sheets[sheet]?.rows.length ?? 0) - area.top),
+      0,
+    );
+  const isSlow = stale.reduce((sum, formula) => sum + rowsRead(formula), 0) > MOST.rowsRead;
+  const hard = stale.filter((formula, place) => {
+    const unknown = formula.unknown ?? formula.functions.find((name) => !engine.knows(name) && !isBeyond(name));
+    if (unknown && isGiven(formula))
+      throw refusal(formula, `uses ${unknown}, which is no known function, sheet or name`);
+    const isTooMuch = place >= MOST.formulas || (isSlow && rowsRead(formula) > MOST.rowsReadWhenCheap);
+    return unknown || isTooMuch || formula.isIrregular || formula.functions.some(isBeyond);
+  });
+  const left = new Set([...hard, ...dependants(stale, regionsOf(sheets, hard))]);
+  return stale.filter((formula) => !left.has(formula));
+}
+
+function load(engine: Engine, sheets: Sheet[], formulas: FormulaCell[]) {
+  const inputs = sheets.map((sheet) => ({ sheet, region: new Region(), lastColumn: sheet.lastColumn }));
+  for (const { sheet, area } of formulas.flatMap(({ reads }) => reads)) {
+    const { region, lastColumn = 0 } = inputs[sheet] ?? {};
+    for (let at = area.left; at <= Math.min(area.right, lastColumn); at++) region?.add(area.top, at, area.bottom);
+  }
+  for (const [number, { sheet, region }] of inputs.entries()) {
+    for (const [column, { top, bottom }] of region.spans) {
+      for (let row = top; row <= Math.min(bottom, sheet.rows.length); row++) {
+        const value = sheet.value(row, column);
+        if (value !== null) engine.setValue({ sheet: number, row, column }, value);
+      }
+    }
+  }
+  for (const formula of formulas) engine.setFormula(formula, formula.text);
+}
+
+/** The results that can be trusted. A formula that is not among them could not be worked out. */
+export function resultsOf(workbook: Workbook, stale: FormulaCell[], blame: Blame): Map<FormulaCell, Value> {
+  const { sheets } = workbook;
+  const engine = new Engine(sheets.map(({ name }) => name));
+  const formulas = manageable(workbook, engine, stale, blame);
+  load(engine, sheets, formulas);
+  if (!engine.evaluate()) return new Map();
+  for (const [sheet, { spans }] of regionsOf(sheets, formulas).entries()) {
+    for (const [column, span] of spans) engine.showFully(sheet, { ...span, left: column, right: column });
+  }
+  const results = new Map(formulas.map((formula) => [formula, engine.result(formula)]));
+
+  const errorOf = (formula: FormulaCell) => (engine.spills(formula) ? '#SPILL!' : errorIn(results.get(formula)));
+  const faulty = formulas.filter((formula) => /^#(ERROR|CIRC|SPILL|N\/IMPL)!/.test(errorOf(formula)));
+  const excused = new Set(
+    dependants(
+      faulty,
+      regionsOf(
+        sheets,
+        faulty.filter((formula) => !blame.isGiven(formula)),
+      ),
+    ),
+  );
+  for (const formula of faulty.filter(blame.isGiven)) {
+    const fault = FAULTS[errorOf(formula)];
+    if (fault && (!excused.has(formula) || errorOf(formula) === '#CIRC!')) throw blame.refusal(formula, fault);
+  }
+  for (const formula of [...faulty, ...dependants(formulas, regionsOf(sheets, faulty))]) results.delete(formula);
+  return results;
+}
