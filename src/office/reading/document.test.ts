@@ -54,10 +54,21 @@ test('dates are right in the 1904 system, in old workbooks, and in formats that 
   }
 });
 
-test('a formula that was never calculated is not shown as 0, and a web page saved as xls keeps its text', async () => {
-  const book = workbookOf({ S: [[2, { t: 'n', v: 4, f: 'A1*2' }]] });
-  const uncalculated = changed(book, 'xl/worksheets/sheet1.xml', (xml) => xml.replace('<v>4</v>', '<v></v>'));
-  assert.match(await read('new.xlsx', uncalculated), /\| 2 \| =A1\*2 \[no saved value\] \|/);
+test('a formula that was saved with no value, or a 0 in its place, is calculated or said to have none', async () => {
+  const savedAs = (formula, value) => {
+    const book = workbookOf({ S: [[2.5, { t: 'n', v: 4, f: formula }, { t: 'n', v: 4, f: 'B1+A1' }]] });
+    const unsaved = changed(book, 'xl/worksheets/sheet1.xml', (xml) => xml.replaceAll('<v>4</v>', `<v>${value}</v>`));
+    return changed(unsaved, 'xl/workbook.xml', (xml) =>
+      xml.replace('</sheets>', '</sheets><calcPr fullCalcOnLoad="1"/>'),
+    );
+  };
+  for (const value of ['', 0]) {
+    assert.match(await read('a.xlsx', savedAs('A1*2', value)), /Yabby calculated.*\| 5 \[=A1\*2\] \| 7.5 /s);
+    assert.match(await read('a.xlsx', savedAs('IFERROR(OWN(A1),0)', value)), /\| =B1\+A1 \[no saved value\] \|/);
+  }
+});
+
+test('a web page that is named as a workbook keeps its text', async () => {
   assert.match(await read('export.xls', '<table><tr><td>007</td><td>1,5</td></tr></table>'), /\| 007 \| 1,5 \|/);
 });
 
@@ -151,5 +162,8 @@ test('a file that unpacks to too much is refused, whether or not it admits its s
   await assert.rejects(read('a.xlsx', stating(book(), 'xl/worksheets/sheet1.xml', 2 ** 30)), /unpacks to over 300 MiB/);
   await assert.rejects(read('a.xlsx', stating(book(), 'xl/worksheets/sheet1.xml', 10)), /corrupt.*too many bytes/);
   await assert.rejects(read('a.docx', stating(wordOf(''), 'word/document.xml', 2 ** 27)), /unpacks to over 64 MiB/);
+  const link = '</sheetData><hyperlinks><hyperlink ref="A1:XFD1048576" location="A1"/></hyperlinks>';
+  const linked = changed(book(), 'xl/worksheets/sheet1.xml', (xml) => xml.replace('</sheetData>', link));
+  await assert.rejects(read('a.xlsx', linked), /link over all of A1:XFD1048576/);
   await assert.rejects(read('a.docx', wordOf('<w:p>'.repeat(1000))), /nested over 200 deep/);
 });

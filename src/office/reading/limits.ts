@@ -11,6 +11,7 @@ export const LIMITS = {
   /** The XML inside an Office file. Pictures do not count. */
   workbookXmlBytes: 300 * MIB,
   documentXmlBytes: 64 * MIB,
+  linkedCells: 2 ** 21,
   xmlDepth: 200,
   pdfPages: 5000,
   /** What fits, as JSON, in a tool's result. */

@@ -5,6 +5,7 @@ import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { damaged, LIMITS, MIB, tooLarge } from './limits.ts';
 import { children, parseXml, type XmlNode } from './xml.ts';
 
+const OVERLAP = 256;
 const PICTURES_AND_OBJECTS = /(^|\/)(media|embeddings|Pictures)\//;
 
 export interface Link {
@@ -55,9 +56,15 @@ export class Package {
       throw tooLarge(this.file, `unpacks to over ${xmlBytes / MIB} MiB`);
   }
 
-  /** Checks every part's size and checksum, before the file goes to a library that checks neither. */
-  async verify(): Promise<void> {
-    for (const entry of this.#entries.values()) await this.#unpack(entry, () => {});
+  /** Checks every part's size and checksum, for a library that checks neither. `look` sees it in pieces that overlap. */
+  async verify(look: (xml: string) => void): Promise<void> {
+    for (const entry of this.#entries.values()) {
+      let piece = '';
+      await this.#unpack(entry, (chunk) => {
+        piece = piece.slice(-OVERLAP) + chunk.toString('latin1');
+        look(piece);
+      });
+    }
   }
 
   async xml(part: string): Promise<XmlNode> {

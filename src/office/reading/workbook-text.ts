@@ -1,6 +1,6 @@
 import { LIMITS } from './limits.ts';
 import { rowText } from './table-text.ts';
-import { type Cell, columnLetter, rangeName, type Sheet } from './workbook.ts';
+import { CALCULATED, type Cell, columnLetter, rangeName, type Sheet } from './workbook.ts';
 
 const MERGES_NAMED = 200;
 const ALWAYS_SHOWN = 20;
@@ -26,6 +26,7 @@ function sheetLines(sheet: Sheet, room: { bytes: number }): string[] {
   });
   const columns = [...used].sort((one, other) => one - other);
   const lines = [`[Sheet "${sheet.name}"${sheet.hidden ? ', hidden' : ''}${used.size ? '' : ', empty'}]`];
+  if (sheet.calculated && used.size > 0) lines.push(`[${CALCULATED}]`);
   if (sheet.merges.length > 0) {
     const more = sheet.merges.length > MERGES_NAMED ? ` and ${sheet.merges.length - MERGES_NAMED} more` : '';
     lines.push(

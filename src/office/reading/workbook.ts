@@ -3,7 +3,8 @@ import * as XLSX from '@e965/xlsx';
 import * as codepages from '@e965/xlsx/dist/cpexcel';
 import { YabbyError } from '../../contract/errors.ts';
 import { decodeText } from '../../main/system/text-file.ts';
-import { damaged, LIMITS, locked } from './limits.ts';
+import { calculateUnsaved } from './calculate.ts';
+import { damaged, LIMITS, locked, tooLarge } from './limits.ts';
 import { Package } from './package.ts';
 import { remembering } from './remembering.ts';
 import { serialToIso, showsDate } from './serial-dates.ts';
@@ -26,11 +27,15 @@ export type Cell = string | number | Amount;
 export interface Sheet {
   name: string;
   hidden: boolean;
+  /** The workbook was saved without the values of its formulas, and these were worked out. */
+  calculated: boolean;
   /** Has holes for empty rows and cells. */
   rows: (XLSX.CellObject | undefined)[][];
   merges: XLSX.Range[];
   cellOf(stored: XLSX.CellObject | undefined): Cell;
 }
+
+export const CALCULATED = 'The file was saved without the values of its formulas, so Yabby calculated them.';
 
 export const { encode_col: columnLetter, encode_range: rangeName } = XLSX.utils;
 
@@ -69,7 +74,14 @@ async function checkedContent(file: string, format: string, opened?: Package) {
   if (format !== 'zip') return { content: await readFile(file), cellText: true };
   const archive = opened ?? (await Package.open(file));
   archive.limitTo(LIMITS.workbookXmlBytes);
-  await archive.verify();
+  await archive.verify((xml) => {
+    // The library makes a cell for each one that a link covers.
+    for (const [, range = ''] of xml.matchAll(/hyperlink [^>]*?ref="(\w+:\w+)"/g)) {
+      const { s: start, e: end } = XLSX.utils.decode_range(range);
+      if ((end.r - start.r + 1) * (end.c - start.c + 1) > LIMITS.linkedCells)
+        throw tooLarge(file, `has a link over all of ${range}`);
+    }
+  });
   const styles = archive.has(STYLES) ? children(child(await archive.xml(STYLES), 'cellXfs'), 'xf') : [];
   // Having every cell formatted takes time.
   return {
@@ -107,11 +119,12 @@ export const loadBook = async (file: string, format: string, opened?: Package) =
 
 export async function loadWorkbook(file: string, format: string, opened?: Package): Promise<Sheet[]> {
   const book = await loadBook(file, format, opened);
+  const calculated = await calculateUnsaved(book);
   const cellOf = cellReader(Boolean(book.Workbook?.WBProps?.date1904));
   return book.SheetNames.map((name, at) => {
     const sheet = book.Sheets[name];
     if (!sheet) throw damaged(file, `the sheet "${name}" cannot be read`);
     const hidden = Boolean(book.Workbook?.Sheets?.[at]?.Hidden);
-    return { name, hidden, rows: sheet['!data'] ?? [], merges: sheet['!merges'] ?? [], cellOf };
+    return { name, hidden, calculated, rows: sheet['!data'] ?? [], merges: sheet['!merges'] ?? [], cellOf };
   });
 }

@@ -13,7 +13,8 @@ export interface Grid {
   file: string;
   /** Undefined for a CSV file. */
   sheet?: string;
-  encoding?: string;
+  /** What a reader should know of how the cells were come by. */
+  note?: string;
   hidden: boolean;
   /** How many rows there are, where that is known beforehand. */
   height?: number;
@@ -35,12 +36,13 @@ function mergedDown(sheet: Sheet): Map<number, [column: number, name: string][]>
   return names;
 }
 
-function sheetGrid(file: string, sheet: Sheet): Grid {
+function sheetGrid(file: string, sheet: Sheet, note: string | undefined): Grid {
   const merged = mergedDown(sheet);
   return {
     file,
     sheet: sheet.name,
     hidden: sheet.hidden,
+    note,
     height: sheet.rows.length,
     async scan(visit) {
       sheet.rows.some((stored, at) => {
@@ -65,6 +67,8 @@ export async function openGrids(file: string, encoding?: string): Promise<Grid[]
     const instead = format === 'pdf' ? 'a PDF. Use read_file' : 'a SQLite database. Use sql_query';
     throw new YabbyError('unsupported', `${file} is not a workbook or a CSV file, but ${instead}.`);
   }
-  const { loadWorkbook } = await import('../reading/workbook.ts');
-  return (await loadWorkbook(file, format)).map((sheet) => sheetGrid(file, sheet));
+  const { CALCULATED, loadWorkbook } = await import('../reading/workbook.ts');
+  return (await loadWorkbook(file, format)).map((sheet) =>
+    sheetGrid(file, sheet, sheet.calculated ? CALCULATED : undefined),
+  );
 }

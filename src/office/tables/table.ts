@@ -1,5 +1,6 @@
 import { YabbyError } from '../../contract/errors.ts';
 import type { Cell } from '../reading/workbook.ts';
+import { columnName } from '../writing/workbook/references.ts';
 import { OVERFULL, scanBody } from './body.ts';
 import { contentOf, isFilled, kindOf, quoted } from './cells.ts';
 import { type Column, columnOf, type ReadOptions, type Value } from './columns.ts';
@@ -25,8 +26,7 @@ export interface Table {
   scan(visit: (values: Value[], row: number, cells: Cell[]) => void, used?: Column[]): Promise<string[]>;
 }
 
-export const letterOf = (index: number): string =>
-  (index < 26 ? '' : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+export const letterOf = (index: number) => columnName(index + 1);
 
 function namedColumns(names: string[], surveys: Survey[], options: ReadOptions): Column[] {
   const taken = new Set<string>();
@@ -117,9 +117,8 @@ export async function readTable(grid: Grid, options: ReadOptions = {}): Promise<
         }
         visit(values, row, cells);
       });
-      const guessed = !options.encoding && grid.encoding && !/^utf/i.test(grid.encoding);
       return [
-        ...(guessed ? [`Read as ${grid.encoding}. If names look wrong, give encoding.`] : []),
+        ...(grid.note ? [grid.note] : []),
         ...(layout.header || options.header_row === 0
           ? []
           : ['No header was found, so columns go by their letters. If there is one, give header_row.']),

@@ -1,0 +1,68 @@
+import type { CellObject, WorkBook } from '@e965/xlsx';
+import type { Engine, Place } from '../writing/workbook/engine.ts';
+
+const MOST_CELLS = 300_000;
+
+type Visit = (cell: CellObject, place: Place) => void;
+
+function eachCell(book: WorkBook, visit: Visit): void {
+  for (const [sheet, name] of book.SheetNames.entries()) {
+    const rows: CellObject[][] = book.Sheets[name]?.['!data'] ?? [];
+    rows.forEach((cells, row) => {
+      cells.forEach((cell, column) => {
+        visit(cell, { sheet, row: row + 1, column: column + 1 });
+      });
+    });
+  }
+}
+
+/** An IFERROR could hide what the engine does not know, so one such formula stops them all. */
+function isWithinReach({ f = '', F }: CellObject, engine: Engine, names: string[]): boolean {
+  const bare = f.replace(/"[^"]*"/g, '').toUpperCase();
+  const functions = bare.match(/[A-Z][\w.]*(?=\()/g) ?? [];
+  return (
+    !F &&
+    !bare.includes('[') &&
+    !names.some((name) => bare.includes(name)) &&
+    functions.every((name) => engine.knows(name))
+  );
+}
+
+/** Scripts that write workbooks save their formulas with no value, or with 0 for every one. Says if it worked those out. */
+export async function calculateUnsaved(book: WorkBook): Promise<boolean> {
+  const formulas: [CellObject, Place][] = [];
+  let cells = 0;
+  eachCell(book, (cell, place) => {
+    cells++;
+    if (cell.f) formulas.push([cell, place]);
+  });
+  const {
+    CalcPr,
+    WBProps,
+    Names = [],
+  } = (book.Workbook ?? {}) as WorkBook['Workbook'] & { CalcPr?: { fullCalcOnLoad?: string } };
+  const placeholders = /^(1|true)$/.test(CalcPr?.fullCalcOnLoad ?? '') && formulas.every(([cell]) => !cell.v);
+  const unsaved = formulas.filter(
+    ([cell]) => placeholders || cell.t === 'z' || (cell.v === undefined && cell.t !== 'e'),
+  );
+  for (const [cell] of unsaved) cell.t = 'z';
+  if (unsaved.length === 0 || cells > MOST_CELLS || WBProps?.date1904) return false;
+
+  const engine = new (await import('../writing/workbook/engine.ts')).Engine(book.SheetNames);
+  const names = Names.map(({ Name }) => Name.toUpperCase());
+  if (!unsaved.every(([cell]) => isWithinReach(cell, engine, names))) return false;
+  eachCell(book, ({ t, v, f }, place) => {
+    if (t === 'e' || v instanceof Date) engine.setValue(place, { error: '#N/A' });
+    else if (t !== 'z' && v !== undefined) engine.setValue(place, v);
+    else if (f) engine.setFormula(place, f);
+  });
+  for (const [, { sheet, row, column }] of unsaved)
+    engine.showFully(sheet, { top: row, bottom: row, left: column, right: column });
+  engine.evaluate();
+  for (const [cell, place] of unsaved) {
+    const value = engine.result(place);
+    const v = typeof value === 'object' ? value?.error : value;
+    Object.assign(cell, { t: typeof v === 'number' ? 'n' : typeof v === 'boolean' ? 'b' : 's', v });
+  }
+  return true;
+}
