@@ -196,7 +196,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 
     await broker.recover(guardAfterCrash(broker, tell));
     requeueUnfinished(services);
-    services.terminals.recover((conversationId, text) => queue.tell(conversationId, text));
+    services.terminals.recover(tell);
     if (options.host !== 'command') {
       queue.resumeAll();
       const chores = {

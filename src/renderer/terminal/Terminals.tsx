@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp, Globe, Hand, ShieldOff, Square, SquareTerminal, X } from 'lucide-react';
+import { ChevronDown, ChevronUp, CircleStop, Globe, Hand, ShieldOff, SquareTerminal, X } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import type { TerminalInfo } from '../../contract/terminals.ts';
 import { request } from '../bridge/bridge.ts';
@@ -43,7 +43,11 @@ export function Terminals({ sessionKey }: { sessionKey: string }) {
               <Button icon={Hand} onClick={() => request('terminals.takeOver', { id, takenOver: !takenOver })}>
                 {takenOver ? 'Hand back' : 'Take over'}
               </Button>
-              <IconButton icon={Square} label="Stop the terminal" onClick={() => request('terminals.stop', { id })} />
+              <IconButton
+                icon={CircleStop}
+                label="Stop the terminal"
+                onClick={() => request('terminals.stop', { id })}
+              />
             </>
           )}
           <IconButton

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
@@ -27,10 +27,9 @@ const SHOP = {
   [`${HOME}bill`]: { headers: { 'content-disposition': 'attachment; filename="../bill.csv"' }, body: 'net,12' },
   [`${HOME}order`]: async (_url, _response, request) => `Got ${await text(request)}`,
 };
-/** Chromium's helpers overwrite their environment, but name the profile. */
 const browsersOf = ({ env }) => processesOf(env.HOME).filter((line) => line.includes('--user-data-dir'));
 
-describe('the browser', needs('chromium'), () => {
+describe('the browser', { ...needs('chromium'), concurrency: 3 }, () => {
   test('reads, pages, follows links and pop-ups, and takes a screenshot, with no question', async (t) => {
     const yabby = await startBrowsing(t, SHOP);
     const { output } = await yabby.browser('open', { url: HOME });
@@ -87,7 +86,7 @@ describe('the browser', needs('chromium'), () => {
 
   test('never types into the page that has taken the place of the approved one', async (t) => {
     const field = '<input aria-label="Secret" oninput="fetch(`/got/` + value)">';
-    const opener = `${field}<button onclick="tab = open('http://bank.test/'); fetch('/when').then(() => { tab.close(); fetch('/closed') })">Bank</button>`;
+    const opener = `${field}<button onclick="tab = window.open('http://bank.test/'); fetch('/when').then(() => { tab.close(); fetch('/closed') })">Bank</button>`;
     const asked = Promise.withResolvers();
     const yabby = await startBrowsing(t, {
       [HOME]: opener,
@@ -146,11 +145,20 @@ describe('the browser', needs('chromium'), () => {
     assert.match((await yabby.browser('open', { url: `localhost:${port}` })).output, /hosts: \["shop.test"\]/);
     assert.match((await yabby.browser('type', { ref: yabby.ref('Name'), text: 'Typed' })).output, /^Page: Typed/);
     assert.deepEqual([yabby.payloads('approval').length, yabby.web.requests], [1, []]);
+    const api = await startServer(t, (_request, response) => response.end('From the API'));
+    await yabby.call('grants.add', { rule: { kind: 'host', host: api.host } });
+    writeFileSync(yabby.path('index.html'), `<!doctype html><iframe src="${api.url}"></iframe>`);
+    assert.doesNotMatch((await yabby.browser('open', { url: `localhost:${port}` })).output, /From the API/);
+    const joined = await yabby.browser('open', { url: `localhost:${port}`, hosts: [api.host], answer: allow });
+    assert.deepEqual([joined.approvals.length, joined.output.includes('From the API')], [1, true]);
     assert.equal((await yabby.browser('open', { url: `localhost:${port}`, sessionKey: 'other' })).state, 'denied');
     await yabby.use('terminal', { action: 'stop' });
     await until(() => browsersOf(yabby).length === 0);
   });
+});
 
+// Alone, since it shortens a time limit for the whole process.
+describe("the browser's process", needs('chromium'), () => {
   test('ends when idle, on Stop, deletion and quit, and leaves no profile', async (t) => {
     const yabby = await startBrowsing(t, { ...SHOP, [`${HOME}slow`]: () => undefined });
     const profiles = path.join(yabby.env.YABBY_HOME, 'browser');

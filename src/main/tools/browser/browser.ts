@@ -79,7 +79,11 @@ async function begin(step: Step, execution: Execution, parts: Parts): Promise<Se
   }
   const session = step.opens ? await browsers.for(conversationId, step.local) : openSession(parts);
   execution.begin();
-  session.traffic.allowHosts(step.hosts ?? []);
+  const { hosts = [] } = step;
+  session.traffic.allowHosts(
+    hosts,
+    hosts.filter((host) => browsers.privateServer(conversationId, host)),
+  );
   if (url && !isLoopback(url)) {
     outside.networkLog.info(`Request to ${url.host}`, { purpose: 'browser', host: url.host, url: url.href });
   }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { EventFrame } from '../../../contract/events.ts';
 import type { Records } from '../../journal/records.ts';
+import { isLoopback } from '../../network/hosts.ts';
 import type { Grants } from '../../permissions/grants.ts';
 import type { VouchedUrls } from '../../permissions/vouched-urls.ts';
 import type { Outside } from '../../sandbox/gate.ts';
@@ -114,10 +115,8 @@ export class Browsers {
   }
 
   #heed({ event, payload }: EventFrame) {
-    if (this.#open.size === 0) return;
-    const { conversations, runs } = this.#with;
+    const { conversations, grants, runs, terminals } = this.#with;
     for (const [id, open] of [...this.#open]) {
-      const { local } = open.session;
       if (event === 'chat' && payload.state !== 'delta' && conversations.find(payload.sessionKey)?.id === id) {
         clearTimeout(open.idle);
         open.idle = setTimeout(() => runs.activeIn(id) || this.#close(id), BROWSER_LIMITS.idleMs);
@@ -126,26 +125,20 @@ export class Browsers {
         if (payload.state === 'aborted') this.#close(id);
       } else if (event === 'session.removed' && !conversations.findById(id)) {
         this.#close(id);
-      } else if (event === 'settings' && payload.offline) {
+      } else if (event === 'settings' && payload.offline && !staysOnLoopback(open.session)) {
         // The gate refuses only new connections.
-        if (!local || open.session.traffic.hosts.size > 0 || !/^(localhost|127\.)/.test(local))
-          this.#close(id, 'Yabby went offline');
-      } else if (
-        event === 'stale' &&
-        ['grants', 'terminals'].includes(payload.topic) &&
-        local &&
-        !this.#mayKeep(id, local)
-      ) {
-        this.#close(id, `${local} is no longer granted`);
+        this.#close(id, 'Yabby went offline');
+      } else if (event === 'stale' && (payload.topic === 'grants' || payload.topic === 'terminals')) {
+        // `rulesFor` would throw at an unreadable grant, which must not break whoever published this.
+        const granted = grants.list().map(({ rule }) => rule.kind === 'host' && rule.host);
+        const lost = open.session.traffic.privateHosts.find(
+          (host) => !granted.includes(host) && !terminals.serving(id, host),
+        );
+        if (lost) this.#close(id, `${lost} is no longer granted`);
       }
     }
   }
-
-  #mayKeep(conversationId: number, local: string): boolean {
-    const { terminals, grants } = this.#with;
-    return (
-      !!terminals.serving(conversationId, local) ||
-      grants.list().some(({ rule }) => rule.kind === 'host' && rule.host === local)
-    );
-  }
 }
+
+const staysOnLoopback = ({ local, traffic }: Session) =>
+  local !== null && [local, ...traffic.hosts].every((host) => isLoopback(new URL(`http://${host}`)));

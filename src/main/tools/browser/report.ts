@@ -22,7 +22,9 @@ export async function readPage(session: Session, tabs: Tabs, { vouched, conversa
 
 export function blockedNotes({ traffic, local }: Session): string[] {
   const { refusals, echoed } = traffic.takeBlocked();
-  const unlisted = refusals.filter(({ why }) => why === 'unlisted').map(({ host }) => host);
+  const unlisted = refusals
+    .filter(({ why }) => why === 'unlisted' || (local && why === 'private'))
+    .map(({ host }) => host);
   const hosts = [...new Set([...unlisted, ...echoed])].map((host) => shorten(host, 260));
   const why = local
     ? 'A page of a private server reaches no other'

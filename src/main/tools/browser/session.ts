@@ -113,6 +113,6 @@ function explain(error: unknown): string {
   if (name !== 'TimeoutError') return `The browser could not do that: ${firstLine(error)}`;
   const why = /intercepts pointer events/.test(message)
     ? 'something covers it, such as a banner or a dialog'
-    : (/element is (not \w+)/.exec(message)?.[0] ?? 'it did not become ready');
+    : (/element is (not \w+)/.exec(message)?.[0] ?? 'the page did not become ready');
   return `The browser could not do that: ${why}. Read the page again.`;
 }

@@ -99,7 +99,8 @@ export class Tabs {
     if (this.#context.pages().length === 0) await this.#context.newPage();
     return this.page.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: Error) => {
       if (error.message.includes('Download is starting')) return null;
-      throw error;
+      if (!error.message.includes('ERR_HTTP_RESPONSE_CODE_FAILURE')) throw error;
+      throw new YabbyError('failed', `The answer was ${this.status}, with no page.`);
     });
   }
 

@@ -33,7 +33,7 @@ const reaching = (host, udpPort) => `<body><script type="module">
   fetch('/tried');
 </script>`;
 
-describe('what a page loads', needs('chromium'), () => {
+describe('what a page loads', { ...needs('chromium', 'openssl'), concurrency: 2 }, () => {
   test('reaches the public web through the proxy and the log, and no private address, granted or not', async (t) => {
     const heard = [];
     const server = await startServer(t, (_request, response) => response.end('Private'));
@@ -84,6 +84,7 @@ describe('what a page loads', needs('chromium'), () => {
     const buttons = targets.map((url, at) => `<button onclick="location = '${url}'">Go ${at}</button>`).join('');
     const pages = { [HOME]: `${buttons}<iframe src="${targets[0]}"></iframe>`, [`${HOME}hop`]: redirectTo(targets[0]) };
     const yabby = await startBrowsing(t, pages, { env: { PATH: `${programs}:/usr/bin:/bin` } });
+    assert.match((await yabby.browser('open', { url: 'https://site.test/' })).output, /ERR_CERT_AUTHORITY_INVALID/);
     const said = [];
     for (const [at, url] of targets.entries()) {
       assert.match((await yabby.browser('open', { url })).output, /Give an http or https URL/);

@@ -39,6 +39,8 @@ interface Paused {
 export class Traffic {
   /** Hosts that the owner has approved for these pages. */
   readonly hosts = new Set<string>();
+  /** The private servers that it can reach. */
+  readonly privateHosts: string[];
   readonly #rules: Rules;
   readonly #gate: Gate;
   readonly #approved = new Set<string>();
@@ -54,9 +56,9 @@ export class Traffic {
   constructor(outside: Outside, rules: Rules) {
     this.#rules = rules;
     this.#gate = new Gate(outside);
-    const local = rules.local ? [rules.local] : [];
+    this.privateHosts = rules.local ? [rules.local] : [];
     const admits = (url: URL) => !rules.local && !this.#echoes(url.origin, true);
-    this.#gate.opening = { hosts: local, privateHosts: [...local], admits, purpose: 'browser' };
+    this.#gate.opening = { hosts: [...this.privateHosts], privateHosts: this.privateHosts, admits, purpose: 'browser' };
   }
 
   listen = () => this.#gate.listenOnLoopback();
@@ -95,9 +97,11 @@ export class Traffic {
     return targets.flatMap(({ targetId, type }) => (type === 'page' ? targetId : []));
   }
 
-  allowHosts(hosts: string[]): void {
+  /** The `granted` private servers among them open only to a page that is itself private. */
+  allowHosts(hosts: string[], granted: string[]): void {
     for (const host of hosts) this.hosts.add(host);
     this.#gate.opening.hosts.push(...hosts);
+    if (this.#rules.local) this.privateHosts.push(...granted);
   }
 
   /** Only during `work` can the owner be asked. Throws what they denied. */

@@ -78,12 +78,22 @@ describe("a terminal's changes", { ...needsSandbox(), concurrency: 3 }, () => {
     const { call } = await openSocket(server);
     const terminal = (input) => ({ name: 'terminal', input });
     computer.claude.reply(
-      { calls: [terminal({ action: 'start', command: 'rm a.txt; echo go; read; rm b.txt; sleep 900', until: 'go' })] },
+      {
+        calls: [
+          terminal({
+            action: 'start',
+            command: 'rm a.txt; echo go; read; echo > .envrc; rm b.txt; sleep 900',
+            until: 'go',
+          }),
+        ],
+      },
       { calls: [terminal({ action: 'send', until: 'never' })] },
     );
     await call('chat.send', { sessionKey: 'main', message: 'Start it.' });
     await until(() => !existsSync(computer.path('b.txt')));
     await server.stop('SIGKILL');
+    await computer.json(['tools', 'list']);
+    assert.ok(!existsSync(computer.path('.envrc')));
     await computer.json(['undo']);
     assert.ok(['a.txt', 'b.txt'].every((name) => existsSync(computer.path(name))));
   });
