@@ -8,7 +8,7 @@ import type { Log } from '../system/log.ts';
 import type { Paths } from '../system/paths.ts';
 import type * as jobs from './backups.worker.ts';
 
-export const DAILY_BACKUPS_KEPT = 7;
+const DAILY_BACKUPS_KEPT = 7;
 /** However seldom Yabby runs, what was deleted or forgotten leaves the daily backups. */
 const DAILY_BACKUP_MS = 30 * 24 * 3_600_000;
 

@@ -10,7 +10,7 @@ const CARRY_IPV4 = ['::ffff:0:0/96', '64:ff9b::/96'].map((range) => ipaddr.IPv6.
 type AddressKind = 'public' | 'fake' | 'private';
 
 /** Whatever is not known to be on the public internet is private. Mapped and NAT64 addresses count as their IPv4. */
-export function kindOfAddress(text: string): AddressKind {
+function kindOfAddress(text: string): AddressKind {
   if (!isIP(text) || text.includes('%')) return 'private';
   // ipaddr.js would read the obsolete `::1.2.3.4` as a mapped address. `URL` spells it out in hexadecimal.
   const address = ipaddr.parse(text.includes(':') ? bareHost(new URL(`http://[${text}]`)) : text);

@@ -34,7 +34,7 @@ export function missingPackages(packages: string[]): Unavailable {
   );
 }
 
-export const kernelSetting = (name: string) => {
+const kernelSetting = (name: string) => {
   const file = `/proc/sys/${name.replaceAll('.', '/')}`;
   return existsSync(file) ? readFileSync(file, 'utf8').trim() : null;
 };

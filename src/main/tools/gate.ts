@@ -6,6 +6,7 @@ import type { Conversations } from '../journal/conversations.ts';
 import type { Approvals } from '../permissions/approvals.ts';
 import { disguisedAmong } from '../permissions/disguises.ts';
 import type { Effect } from '../permissions/effects.ts';
+import { grantedFolders } from '../permissions/granted.ts';
 import type { Grants } from '../permissions/grants.ts';
 import { type Offer, offersFor } from '../permissions/offers.ts';
 import { type Decision, decide } from '../permissions/policy.ts';
@@ -99,11 +100,10 @@ export class Gate {
     const sandboxWorks = has('command') && (await this.#with.sandboxWorks());
     try {
       const rules = grants.rulesFor(this.#call.conversationId);
-      const folders = rules.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
       return decide(effects, {
         grants: rules,
         forbidden,
-        disguised: disguisedAmong(effects, home, folders),
+        disguised: disguisedAmong(effects, home, grantedFolders(rules)),
         scratchFolder: this.#scratchFolder,
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,

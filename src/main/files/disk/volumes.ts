@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { renameSync, statfsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { sizeInWords } from './problems.ts';
-import { codeOf, exists } from './version.ts';
+import { codeOf } from './version.ts';
 
 const NOTHING = randomUUID();
 
@@ -23,9 +23,6 @@ export function foldersUpToVolume(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent !== folder && sameVolume(folder, parent) ? [...foldersUpToVolume(parent), folder] : [folder];
 }
-
-export const nearestExisting = (location: string): string =>
-  exists(location) || path.dirname(location) === location ? location : nearestExisting(path.dirname(location));
 
 /** Null if there is room, or if the file system does not say. */
 export function lackOfRoom(folder: string, bytes: number): string | null {

@@ -15,7 +15,7 @@ export type Direction = 'undo' | 'redo';
 /** A step still lacks its `hold`, and its `source` if that must be unpacked. */
 export type Verdict = { step: Step } | { conflict: string } | { failure: string };
 
-export const CHANGED = 'it has changed since';
+const CHANGED = 'it has changed since';
 export const NOT_EMPTY = 'it has other files in it';
 
 export const sidesOf = ({ before, after }: Change, direction: Direction) =>

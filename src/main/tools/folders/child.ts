@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
+import { grantedHosts } from '../../permissions/granted.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -66,7 +67,7 @@ export async function runChild(program: Program, job: Job, sandbox: Sandbox, exe
     begin: job.begin,
     progress: (text: string) => execution.progress(text),
   };
-  const privateHosts = execution.grants.flatMap((rule) => (rule.kind === 'host' ? rule.host : []));
+  const privateHosts = grantedHosts(execution.grants);
   const watching = setInterval(measure, WATCH_MS);
   const starting: Promise<Finished & { refusals?: { host: string }[] }> = job.sandboxed
     ? sandbox.runConfined({

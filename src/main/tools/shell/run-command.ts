@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import type { FileChange } from '../../../contract/changes.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { FileBroker } from '../../files/broker.ts';
+import { grantedFolders, grantedHosts } from '../../permissions/granted.ts';
 import { OUTPUT_LIMITS } from '../../sandbox/output.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
@@ -35,9 +36,6 @@ interface Parts {
 
 type Outcome = Finished & { notes: string[] };
 
-export const grantedFolders = ({ grants }: Execution) =>
-  grants.flatMap((rule) => (rule.kind === 'folder' ? rule.path : []));
-
 /** Saves what the command may change, runs it, compares, and takes back what it planted. */
 export async function runCommand(request: Request, parts: Parts): Promise<ToolResult> {
   const { broker, context, execution } = parts;
@@ -56,7 +54,7 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
     const writable = watch?.writable ?? [];
     const { home, forbidden } = parts.sandbox;
     const listed = working ? [working, ...writes] : writes;
-    const granted = grantedFolders(execution);
+    const granted = grantedFolders(execution.grants);
     guard = guardFor(request.parsed, { writable, listed, home, granted, forbidden, sandboxed: request.sandboxed });
     watch?.remember(guard.findings);
     outcome = await start(request, { writable, locked: guard.locked, held: watch?.locked ?? [] }, parts);
@@ -108,8 +106,8 @@ async function start(
     return { ...finished, notes: ['It ran outside the sandbox. Undo covers only the working folder and `writes`.'] };
   }
 
-  const privateHosts = execution.grants.flatMap((rule) => (rule.kind === 'host' ? rule.host : []));
-  const readable = [...grantedFolders(execution), context.workingFolder];
+  const privateHosts = grantedHosts(execution.grants);
+  const readable = [...grantedFolders(execution.grants), context.workingFolder];
   const { refusals, ...finished } = await sandbox.runConfined({
     ...running,
     access: { scratch: context.scratchFolder, readable, ...files, locked: [...files.locked, ...held] },

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import type { FileBroker, Watch } from '../../files/broker.ts';
+import { grantedFolders, grantedHosts } from '../../permissions/granted.ts';
 import { TERMINAL_SCRIPT } from '../../sandbox/pty.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
@@ -7,8 +8,6 @@ import { within } from '../../sandbox/view.ts';
 import { outermost } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
 import { guardFor } from '../shell/guard.ts';
-import { grantedFolders } from '../shell/run-command.ts';
-import { grantedHostsOf } from '../web/download.ts';
 import type { Call, FolderWatch, Writer } from './folder-watch.ts';
 import type { OpenTerminal } from './open-terminal.ts';
 
@@ -32,7 +31,7 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
     notes.push(...(watch?.notes ?? []));
     const writable = outermost(listed.filter((each) => within(watch?.writable ?? [], each)));
     const { home, forbidden } = sandbox;
-    const granted = grantedFolders(execution);
+    const granted = grantedFolders(execution.grants);
     // What it is told later cannot be known now, so every self-running file stays locked.
     const guard = guardFor(null, { writable, listed, home, granted, forbidden, sandboxed });
     watch?.remember(guard.findings);
@@ -42,7 +41,7 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
       terminal.confinement = { folder, writable, locked: guard.locked, visible };
       const locked = [...guard.locked, ...(watch?.locked ?? [])];
       const access = { scratch: context.scratchFolder, readable, writable, locked };
-      const network = { hosts, privateHosts: grantedHostsOf(execution.grants), purpose: 'terminal' };
+      const network = { hosts, privateHosts: grantedHosts(execution.grants), purpose: 'terminal' };
       await terminal.start(
         await sandbox.confinedTerminal(TERMINAL_SCRIPT, { command, folder, access, network }),
         execution,

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Network } from '../../network/network.ts';
+import { grantedHosts } from '../../permissions/granted.ts';
 import type { Execution } from '../tool.ts';
 import { dropBody, readBody, redirectOf, USER_AGENT, within } from './responses.ts';
 
@@ -20,18 +21,14 @@ export interface Download {
   bytes: Uint8Array;
 }
 
-export const grantedHostsOf = (grants: Execution['grants']) =>
-  grants.flatMap((rule) => (rule.kind === 'host' ? [rule.host] : []));
-
 /** One request. It gives either the body or, unfollowed, where the server redirects to. */
 export function download(
   network: Network,
   url: URL,
   { signal: stop, grants }: Execution,
 ): Promise<Download | { location: string }> {
-  const grantedHosts = grantedHostsOf(grants);
   return within(DOWNLOAD_SECONDS, stop, async (signal) => {
-    const response = await network.visit(url, { signal, headers: HEADERS, grantedHosts });
+    const response = await network.visit(url, { signal, headers: HEADERS, grantedHosts: grantedHosts(grants) });
     try {
       const location = redirectOf(response);
       // Headers arrive as Latin-1, but servers write this one in UTF-8.

@@ -1,7 +1,7 @@
 import { YabbyError } from '../../../contract/errors.ts';
 
 const MIB = 1024 * 1024;
-export const BODY_BYTES = 10 * MIB;
+const BODY_BYTES = 10 * MIB;
 
 /** Sites turn away clients that do not start with "Mozilla". */
 export const USER_AGENT = 'Mozilla/5.0 (compatible; Yabby)';

@@ -4,11 +4,12 @@ import { plural } from '../../../contract/plural.ts';
 import { webUrl } from '../../network/hosts.ts';
 import type { Network } from '../../network/network.ts';
 import type { FetchEffect } from '../../permissions/effects.ts';
+import { grantedHosts } from '../../permissions/granted.ts';
 import { hostAndPort } from '../../permissions/url-template.ts';
 import type { VouchedUrls } from '../../permissions/vouched-urls.ts';
 import { characterBoundary, shorten } from '../../system/shorten.ts';
 import { defineTool, type Execution, type ToolResult } from '../tool.ts';
-import { type Download, download, grantedHostsOf } from './download.ts';
+import { type Download, download } from './download.ts';
 import { pages } from './pages.ts';
 import { type Page, RecentPages } from './recent-pages.ts';
 import { causeOf, within } from './responses.ts';
@@ -78,7 +79,7 @@ export function webFetch({ network, vouched }: Dependencies) {
 
 /** A private server, such as a site in development, may serve files that the model wrote, links and all. */
 function vouchableBy(page: string, links: string[], { grants }: Execution): string[] {
-  const isGranted = (url: string) => grantedHostsOf(grants).includes(hostAndPort(url));
+  const isGranted = (url: string) => grantedHosts(grants).includes(hostAndPort(url));
   return isGranted(page) ? links.filter(isGranted) : links;
 }
 
