@@ -159,11 +159,13 @@ export function columnOf(name: string, index: number, survey: Survey, all: Surve
     count > 0 && others <= (measure ? count : Math.min(count - 1, Math.max(1, count / 4)));
   const numberedDates =
     NAMES.date(name) && !measure && survey.units.size === 0 && dateOfNumber(survey.least) && dateOfNumber(survey.most);
-  const codes = !measure && (code > 0 || (NAMES.code(name) && text > 0));
+  const codes = !measure && (code > 0 || (NAMES.code(name) && (text > 0 || !survey.whole)));
 
   let reading = textColumn(name, survey);
   if (numberedDates ? mostly(date + number, text) : date > number && (date >= text || NAMES.date(name)))
     reading = dateColumn(name, survey, all, options);
   else if (!codes && mostly(number + code, text + date)) reading = numberColumn(name, survey, all, options);
+  else if (!codes && (number + date) * 4 > text)
+    reading.note = `"${name}" mixes text with numbers or dates, so all of it is text, which SQL neither adds nor sorts rightly.`;
   return { name, index, survey, ...reading };
 }

@@ -54,6 +54,14 @@ test('a workbook, a CSV file and a database can be joined, and what was left out
   assert.match(notes.join('\n'), /sales_2026_orders: Left out as a total or a summary: row 5/);
 });
 
+test("a sheet answers to its own name, and a file is not hidden by a database's table of the same name", async () => {
+  const { paths, ask } = setUp();
+  assert.deepEqual((await ask('SELECT sum(Units) FROM Orders')).rows, [[9]]);
+  const items = path.join(temporaryFolder({ 'items.csv': 'name\nPot' }), 'items.csv');
+  const both = 'SELECT name FROM items UNION ALL SELECT min(name) FROM stock.items';
+  assert.deepEqual((await ask(both, { paths: [...paths, items] })).rows, [['Pot'], ['Mug']]);
+});
+
 test('an ambiguous column stops only the queries that read it', async () => {
   const { ask } = setUp();
   await assert.rejects(
@@ -61,6 +69,16 @@ test('an ambiguous column stops only the queries that read it', async () => {
     /prices: "03\/04\/2026" in row 2.*Give date_order/,
   );
   assert.deepEqual((await ask('SELECT min(Since) FROM prices', { date_order: 'dmy' })).rows, [['2026-04-03']]);
+});
+
+test('a column that is half text is not passed off as numbers, and a code keeps its digits', async () => {
+  const file = path.join(
+    temporaryFolder({ 't.csv': 'Item code,Score\n1.10,5\n1.20,absent\n1.30,ill\n1.40,7' }),
+    't.csv',
+  );
+  const { rows, notes } = await query({ paths: [file], query: 'SELECT * FROM t LIMIT 1' });
+  assert.deepEqual(rows, [['1.10', '5']]);
+  assert.match(notes.join(), /"Score" mixes text with numbers/);
 });
 
 test('nothing can be written, attached or loaded', async () => {

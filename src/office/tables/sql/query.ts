@@ -5,6 +5,7 @@ import { MIB } from '../../reading/limits.ts';
 import type { ReadOptions, Value } from '../columns.ts';
 import { type Grid, titleOf } from '../grid.ts';
 import { readTable } from '../table.ts';
+import { prepare } from './prepare.ts';
 import { type Source, sourcesIn, written } from './sources.ts';
 import { identifier, typeOf, Workspace } from './workspace.ts';
 
@@ -71,47 +72,6 @@ async function describe(workspace: Workspace, sources: Source[], options: ReadOp
         : describeStored(workspace, source),
     );
   return { summary: plural(tables.length, 'table'), tables };
-}
-
-/** Loads each sheet as SQLite reports it missing, so that those that the query does not name cost nothing. */
-async function prepare(workspace: Workspace, sources: Source[], request: Request, text: string) {
-  const notes: string[] = [];
-  const columns: string[] = [];
-  const loaded = new Set<Source>();
-  const mentions = (name: string) =>
-    /(?:select|distinct|[,.])\s*\*/i.test(text) || text.toLowerCase().includes(name.toLowerCase());
-  for (;;) {
-    try {
-      return { statement: workspace.sql.prepare(text), notes };
-    } catch (error) {
-      const { message } = error as Error;
-      const missing = /^no such table: (.*)/s.exec(message)?.[1]?.toLowerCase();
-      const grids = sources.filter((source) => 'grid' in source);
-      const source = grids.find((each) => each.name === missing && !loaded.has(each));
-      if (!source) {
-        const hint = missing
-          ? ` The tables are: ${sources.map(({ name }) => name).join(', ')}.`
-          : /^no such column/.test(message)
-            ? columns.join('')
-            : '';
-        throw new YabbyError('bad_request', `The query failed: ${message}.${hint}`);
-      }
-      loaded.add(source);
-      const table = await readTable(source.grid, request);
-      if (!table) throw new YabbyError('failed', `${titleOf(source.grid)} has nothing in it.`);
-      const said = await workspace.load(
-        table,
-        source.name,
-        table.columns.filter(({ name }) => mentions(name)),
-      );
-      notes.push(
-        ...[...said, ...(table.mixedCurrencies ? [table.mixedCurrencies] : [])].map(
-          (note) => `${source.name}: ${note}`,
-        ),
-      );
-      columns.push(` ${source.name} has ${table.columns.map(({ name }) => written(workspace, name)).join(', ')}.`);
-    }
-  }
 }
 
 async function run(workspace: Workspace, sources: Source[], request: Request, text: string) {

@@ -7,7 +7,7 @@ import { identifier, type Workspace } from './workspace.ts';
 /** A sheet or a CSV file, which is read only if it is needed, or a table in a SQLite file. */
 export type Source = { name: string; grid: Grid } | { name: string; file: string; database: string; table: string };
 
-const plainName = (name: string) =>
+export const plainName = (name: string) =>
   name
     .normalize()
     .toLowerCase()
