@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+export const MOST_POINTS = 1000;
+
 export const chartKind = z.enum(['column', 'bar', 'line', 'pie']);
 
 /** A chart with its data. The chat, workbooks, documents and decks all draw from this one description. */
@@ -10,7 +12,7 @@ export const chartSchema = z
     categories: z
       .array(z.union([z.string().max(200), z.number().transform(String)]))
       .min(1)
-      .max(1000),
+      .max(MOST_POINTS),
     series: z
       .array(z.strictObject({ name: z.string().max(200), values: z.array(z.number().nullable()) }))
       .min(1)

@@ -1,13 +1,14 @@
 import { isDateFormat } from 'numfmt';
 import { z } from 'zod';
-import { type Chart, chartKind, chartSchema } from '../../../contract/chart.ts';
+import { type Chart, chartKind, chartSchema, MOST_POINTS } from '../../../contract/chart.ts';
+import { YabbyError } from '../../../contract/errors.ts';
 import { CHART_TYPE, type ChartSource, chartDescription, chartGraphic, chartXml } from '../charts/chart-xml.ts';
 import { checked } from '../checked.ts';
 import { formatted, numberFormat } from '../number-format.ts';
 import { emu } from '../theme.ts';
 import { DRAWING, RELATIONS, withChild } from '../xml.ts';
 import { columnUnder, type List } from './list.ts';
-import { columnName, quoted } from './references.ts';
+import { cellName, columnName, quoted } from './references.ts';
 import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
@@ -59,6 +60,12 @@ export function addChart(workbook: Workbook, list: List, wanted: z.infer<typeof 
   const { archive, styles } = workbook;
   const { sheet, header, last } = list;
   const rows = Array.from({ length: last - header }, (_, place) => header + 1 + place);
+  if (rows.length === 0 || rows.length > MOST_POINTS) {
+    throw new YabbyError(
+      'bad_request',
+      `A chart has a point for each row, from 1 to ${MOST_POINTS}, and "${sheet.name}" has ${rows.length}. Chart a sheet of totals.`,
+    );
+  }
   const labelColumn = columnUnder(list, wanted.categories);
   const columns = wanted.series.map((heading) => columnUnder(list, heading));
   const formatAt = (row: number, column: number) => styles.formatOf(sheet.style(row, column));
@@ -69,6 +76,13 @@ export function addChart(workbook: Workbook, list: List, wanted: z.infer<typeof 
   };
   const number = (row: number, column: number) => {
     const value = sheet.value(row, column);
+    if (typeof value === 'string' && /\p{Nd}/u.test(value)) {
+      const fix = 'Set it to a number, or chart a new column that converts it with NUMBERVALUE';
+      throw new YabbyError(
+        'bad_request',
+        `${cellName(row, column)} holds "${value}" as text, which Excel charts as zero. ${fix}.`,
+      );
+    }
     return typeof value === 'number' ? value : null;
   };
   const format = wanted.format ?? formatAt(header + 1, columns[0] ?? labelColumn);

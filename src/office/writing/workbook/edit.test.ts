@@ -180,6 +180,22 @@ test('a template is filled, and a cell that is one placeholder takes a real numb
   assert.deepEqual([S.A1.v, S.B1.v, S.C1.v, S.D1.v, S.D1.f], ['Dear customer,', 4, 8, '=1+1', undefined]);
 });
 
+test('numbers stored as text are not guessed at, and can be converted', async () => {
+  const before = book({
+    S: [
+      ['Item', 'Price'],
+      ['Pen', '1.201,5'],
+    ],
+  });
+  const column = (formula) => ({ add_columns: [{ header: 'Twice', formula }] });
+  await assert.rejects(edit(before, column('=[Price]*2')), /B2 holds "1\.201,5" as text.*NUMBERVALUE/);
+  await assert.rejects(
+    edit(before, { add_charts: [{ type: 'bar', categories: 'Item', series: ['Price'] }] }),
+    /B2 holds/,
+  );
+  assert.equal(sheetsOf((await edit(before, column('=NUMBERVALUE([Price],",",".")*2'))).bytes).S.C2.v, 2403);
+});
+
 test('an xls, a signed or a protected workbook is left alone, and the copy says why', async () => {
   const rows = { S: [['Units'], [3]] };
   for (const [name, before, why] of [

@@ -62,6 +62,8 @@ function widen(workbook: Workbook, { sheet, table, right }: List, heading: strin
   if (!table) sheet.frame = withElement(sheet.frame, 'autoFilter', widened);
   if (!table) return;
   workbook.change(table.part, (xml) => {
+    // A table that a query fills must match the query's fields, so the column only stands beside it.
+    if (/ tableType="(queryTable|xml)"/.test(xml)) return xml;
     const ids = named(xml, 'tableColumn').map(({ attributes }) => Number(attributes.id));
     const column = `<tableColumn id="${Math.max(...ids) + 1}" name="${spelled(heading)}"/>`;
     const longer = withElement(xml, 'tableColumns', (all) =>
@@ -89,6 +91,7 @@ export function addColumn(
   const taken = [list.header, ...rows, totals ?? list.header].find(
     (row) => sheet.isFilled(row, column) || merged.some((area) => contains(area, row, column)),
   );
+  if (list.table && list.header < list.table.area.top) throw refuse('the table has no row of headings');
   if (taken) throw refuse(`${cellName(taken, column)}, to the right of the headings in row ${list.header}, is in use`);
   if (headingsOf(list).some((heading) => heading.toLowerCase() === header.toLowerCase()))
     throw refuse('it is there already');

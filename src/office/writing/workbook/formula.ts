@@ -1,6 +1,6 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { escaped } from '../xml.ts';
-import { copied, rewritten, type Token, tokensOf } from './references.ts';
+import { cellAt, copied, rewritten, type Token, tokensOf } from './references.ts';
 
 const words = (list: string) => new Set(list.split(' '));
 
@@ -68,6 +68,7 @@ function problemOf(tokens: Token[]): string | undefined {
 export class Formula {
   readonly #tokens: Token[];
   readonly #isArray: boolean;
+  readonly #operands: { row: number; column: number; moves: boolean }[];
 
   /** `cellUnder` gives the cell that [Heading] stands for. */
   constructor(given: string, cellUnder: (heading: string) => string) {
@@ -78,8 +79,23 @@ export class Formula {
     });
     this.#tokens = tokensOf(stored);
     this.#isArray = worksOnArrays(this.#tokens);
+    this.#operands = this.#tokens
+      .filter(({ text }) => text.trim())
+      .flatMap(({ kind, text, prefix }, place, all) => {
+        const isOperand =
+          kind === 'area' &&
+          !prefix &&
+          !text.includes(':') &&
+          [all[place - 1], all[place + 1]].some((sign) => /^[-+*/^]$/.test(sign?.text ?? ''));
+        return isOperand ? { ...cellAt(text), moves: !/\$\d/.test(text) } : [];
+      });
     const problem = problemOf(this.#tokens);
     if (problem) throw new YabbyError('bad_request', `The formula ${given} ${problem}.`);
+  }
+
+  /** The cells of its own sheet that it does arithmetic on. */
+  operands(rowsDown: number): { row: number; column: number }[] {
+    return this.#operands.map(({ row, column, moves }) => ({ row: moves ? row + rowsDown : row, column }));
   }
 
   xml(cell: string, rowsDown = 0): string {

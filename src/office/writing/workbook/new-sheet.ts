@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
-import { BOLD_WIDENING, widthOf } from '../measure.ts';
+import { BOLD_WIDENING, lineHeightOf, widthOf, wrap } from '../measure.ts';
 import { formatted, numberFormat } from '../number-format.ts';
 import { withChild } from '../xml.ts';
 import { sheetChart } from './charts.ts';
 import type { List } from './list.ts';
 import { areaName, cellName } from './references.ts';
-import { cellInput, enter, enterFormula, formulaFor } from './values.ts';
+import { cellInput, enter, enterFormula, formulaFor, ISO_DATE } from './values.ts';
 import type { Workbook } from './workbook.ts';
 
 const WIDTHS = { least: 9, most: 60, digit: 0.55, rowsMeasured: 500 };
+const TALLEST_ROW = 409;
 const FROZEN_HEADER =
   '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>';
 
@@ -29,6 +30,9 @@ export const sheetInput = z.strictObject({
   rows: z.array(z.array(cellInput)),
   charts: z.array(sheetChart).max(20).default([]),
 });
+
+const isProse = (cell: unknown): cell is string =>
+  typeof cell === 'string' && (cell.includes('\n') || (cell.length > 30 && widthOf(cell) > WIDTHS.most * WIDTHS.digit));
 
 export const sumOf = ({ header, last }: List, column: number) => ({
   formula: `SUM(${cellName(header + 1, column)}:${cellName(last, column)})`,
@@ -51,17 +55,15 @@ export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typ
   for (const [place, { header, formula }] of columns.entries()) {
     const first = rows.find((row) => row[place] != null)?.[place];
     const holdsNumbers =
-      formula !== undefined || typeof first === 'number' || (typeof first === 'object' && first?.formula);
+      formula !== undefined ||
+      typeof first === 'number' ||
+      ISO_DATE.test(String(first)) ||
+      (typeof first === 'object' && first?.formula);
     sheet.write(1, place + 1, header, styles.look('header', holdsNumbers ? 'horizontal="right" indent="2"' : ''));
   }
   for (const [place, { format, formula, total }] of columns.entries()) {
     const column = place + 1;
-    const isProse = rows.some(
-      (row) =>
-        typeof row[place] === 'string' &&
-        (widthOf(row[place]) > WIDTHS.most * WIDTHS.digit || row[place].includes('\n')),
-    );
-    const style = styles.withFormat(isProse ? styles.wrapped : 0, format ?? 'General');
+    const style = styles.withFormat(rows.some((row) => isProse(row[place])) ? styles.wrapped : 0, format ?? 'General');
     const filling = formula === undefined ? undefined : formulaFor(formula, 2, () => list);
     for (const [down, values] of rows.entries()) {
       const [target, value] = [{ sheet, row: down + 2, column, style, list }, values[place] ?? null];
@@ -72,6 +74,16 @@ export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typ
     const label = /\p{sc=Han}/u.test(columns[0]?.header ?? '') ? '合计' : 'Total';
     const target = { sheet, row: totals, column, style: styles.withFormat(styles.look('total'), format ?? 'General') };
     enter(workbook, target, total ? sumOf(list, column) : place === 0 ? label : null);
+  }
+  // LibreOffice does not make a row taller for its wrapped text.
+  for (const [down, values] of rows.entries()) {
+    const texts = values.filter(isProse);
+    const row = sheet.rows[down + 2];
+    if (!row || texts.length === 0) continue;
+    const lines = Math.max(
+      ...texts.map((text) => wrap(text, (WIDTHS.most - 2) * WIDTHS.digit).length * lineHeightOf(text)),
+    );
+    row.tag = `<row ht="${Math.min(TALLEST_ROW, Math.ceil(lines * 10 + 4))}" customHeight="1">`;
   }
   const filtered = areaName({ top: 1, left: 1, bottom: last, right: columns.length });
   sheet.frame = withChild(sheet.frame, `<autoFilter ref="${filtered}"/>`, ['pageSetup']);

@@ -22,9 +22,10 @@ export const cellInput = z.union([plain, described], {
 });
 export type CellInput = z.infer<typeof cellInput>;
 
-const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?$/;
+export const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?$/;
 /** No leading zero and at most fifteen digits, so that a code or a long id is never taken for one. */
 const PLAIN_NUMBER = /^-?(?=[\d.]{1,15}$)(0|[1-9]\d*)(\.\d+)?$/;
+const SEPARATED_DIGITS = /^\W*\d+([.,\s']\d+)+\W*$/;
 const DAY = 86_400_000;
 
 function serialOf(text: string, countsFrom1904: boolean) {
@@ -51,6 +52,16 @@ export interface Target {
 
 export function enterFormula({ sheet, row, column, style }: Target, formula: Formula, rowsDown = 0): void {
   const name = cellName(row, column);
+  for (const operand of formula.operands(rowsDown)) {
+    const text = sheet.value(operand.row, operand.column);
+    if (typeof text !== 'string' || !SEPARATED_DIGITS.test(text)) continue;
+    const cell = cellName(operand.row, operand.column);
+    const fix = `Set it to a number, or name its decimal and thousands signs, as in NUMBERVALUE(${cell},",",".")`;
+    throw new YabbyError(
+      'bad_request',
+      `${cell} holds "${text}" as text, which each country's Excel reads differently. ${fix}.`,
+    );
+  }
   sheet.write(row, column, null, style, formula.xml(name, rowsDown));
   sheet.givenFormulas.add(name);
 }
