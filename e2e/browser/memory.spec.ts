@@ -122,4 +122,11 @@ test('instructions, files, the switch and a private conversation', async ({ page
   await yabby.picture('memory-clear');
   await page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
   await expect(page.getByText('Nothing here yet')).toBeVisible();
+
+  await yabby.call('memory.import', { messages: [{ id: 1, text: 'The ferry leaves at nine' }] });
+  await expect(page.getByText('1 imported message in 1 conversation')).toBeVisible();
+  await yabby.picture('memory-imported');
+  await yabby.button('Remove them…').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
+  await expect(page.getByText('imported message')).toHaveCount(0);
 });

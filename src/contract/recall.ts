@@ -43,7 +43,8 @@ const importedMessage = z.object({
   conversation: name.nullish(),
   time: z.union([z.string().max(100), z.number()]).nullish(),
   speaker: name.nullish(),
-  text: z.string().max(LIMITS.messageChars),
+  /** Null in a message that is only a picture or a sticker. */
+  text: z.string().max(LIMITS.messageChars).nullable(),
 });
 export type ImportedMessage = z.infer<typeof importedMessage>;
 
@@ -56,6 +57,7 @@ export interface ImportCounts {
 export const recallMethods = {
   /** A message is known by its conversation and id, so a second import changes it or leaves it as it is. */
   'memory.import': returns<ImportCounts>()({ messages: z.array(importedMessage).max(RECALL_LIMITS.importMessages) }),
+  'memory.imported': returns<{ messages: number; conversations: number }>()({}),
   /** Removes one imported conversation, or with `all`, every one. */
   'memory.removeImported': returns<{ removed: number }>()({
     conversation: name.optional(),

@@ -7,6 +7,7 @@ import type { Services } from './services.ts';
 export function recallHandlers({ forgetting, journal, recall }: Services): Handlers<keyof typeof recallMethods> {
   return {
     'memory.import': ({ messages }) => recall.import(messages),
+    'memory.imported': () => recall.imported(),
     async 'memory.removeImported'({ conversation, all }) {
       if (all === (conversation !== undefined)) {
         throw new YabbyError('bad_request', 'Give either a conversation to remove, or "all": true.');

@@ -60,6 +60,9 @@ export function addMemory(yabby: Command, open: OpenCore) {
     .command('delete-conversation <key>')
     .description('delete a conversation, for good')
     .action(async (key) => (await code()).deleteConversation(open, key));
+  command('remove-imported', 'erase every message that came through memory.import, for good')
+    .requiredOption('--yes', 'confirm it')
+    .action(async (options) => (await code()).removeImported(open, options));
   command('instructions [file]', 'print the instructions, or replace them with a file; "-" is standard input')
     .option('--agent <agent>', "this agent's own, in place of the shared ones")
     .action(async (file, options) => (await files()).instructions(open, file, options));

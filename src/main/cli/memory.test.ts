@@ -42,7 +42,8 @@ test('yabby memory lists, edits, exports, imports and forgets what a conversatio
   );
   assert.deepEqual(filesHolding(computer.env.YABBY_HOME, 'patent'), []);
   await memory('off');
-  assert.partialDeepStrictEqual(await memory('status'), { on: false, kept: 1, unconfirmed: 0 });
+  assert.partialDeepStrictEqual(await memory('status'), { on: false, kept: 1, unconfirmed: 0, imported: 0 });
+  assert.deepEqual(await memory('remove-imported', '--yes'), { removed: 0 });
 
   await memory('add', 'The boat is at Kiel', '--layer', 'note');
   assert.match((await computer.run(['memory', 'clear'])).stderr, /--yes/);

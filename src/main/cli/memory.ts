@@ -1,4 +1,5 @@
 import { call } from '../../contract/call.ts';
+import { fromMatch } from '../../contract/from-match.ts';
 import { BACKUPS_NOTE, type Layer, type Memory, sourceOf } from '../../contract/memory.ts';
 import { plural } from '../../contract/plural.ts';
 import type { OpenCore } from '../api/core.ts';
@@ -49,7 +50,7 @@ export async function search(open: OpenCore, query: string, options: Options & {
   const said = found.messages.map(({ time, sessionKey, conversation, speaker, text }) => [
     time === null ? '' : localTime(time),
     String(sessionKey ?? conversation ?? ''),
-    `${speaker ?? 'someone'}: ${shorten(text, 200)}`,
+    `${speaker ?? 'someone'}: ${shorten(fromMatch(text, query, 200), 200)}`,
   ]);
   print(found, options, [listed(found.memories), table(said)].filter(Boolean).join('\n\n') || 'Nothing matches.');
 }
@@ -127,6 +128,11 @@ export async function deleteConversation(open: OpenCore, key: string) {
   await request(open, 'sessions.delete', { key });
 }
 
+export async function removeImported(open: OpenCore, options: Printing) {
+  const result = await request(open, 'memory.removeImported', { all: true });
+  print(result, options, `Removed ${plural(result.removed, 'imported message')}.\n${BACKUPS_NOTE}`);
+}
+
 export async function turn(open: OpenCore, memory: boolean, options: Printing) {
   await request(open, 'settings.update', { memory });
   print(
@@ -141,6 +147,8 @@ export async function status(open: OpenCore, options: Printing) {
     on: (await call(bridge, 'settings.get', {})).memory,
     kept: (await call(bridge, 'memory.list', { kept: true, limit: 1 })).total,
     unconfirmed: (await call(bridge, 'memory.list', { kept: false, limit: 1 })).total,
+    imported: (await call(bridge, 'memory.imported', {})).messages,
   }));
-  print(state, options, `Memory is ${state.on ? 'on' : 'off'}: ${state.kept} kept, ${state.unconfirmed} unconfirmed.`);
+  const counts = `${state.kept} kept, ${state.unconfirmed} unconfirmed, ${plural(state.imported, 'imported message')}`;
+  print(state, options, `Memory is ${state.on ? 'on' : 'off'}: ${counts}.`);
 }

@@ -23,7 +23,7 @@ const refusal = (at: number, reason: string) =>
 /** Checks every message before any is stored. One date that can be read only one way settles the order of them all. */
 async function withTimes(messages: ImportedMessage[]): Promise<Timed[]> {
   const readings: (ReturnType<typeof readTime> | null)[] = [];
-  const texts = new Map<string, string>();
+  const texts = new Map<string, string | null>();
   await inSlices(messages, (slice, from) => {
     for (const [index, { id, conversation, time, text }] of slice.entries()) {
       const identity = JSON.stringify([conversation ?? '', id]);
@@ -66,7 +66,7 @@ export async function storeImported(journal: Journal, redactor: Redactor, given:
     const conversation =
       journal.get<{ id: number }>('SELECT id FROM imported_conversations WHERE name = ?', name ?? '')?.id ??
       journal.run('INSERT INTO imported_conversations (name) VALUES (?)', name ?? '').lastInsertRowid;
-    const row = { conversation, ref, time, speaker: speaker?.toString() ?? null, text: redactor.redact(text) };
+    const row = { conversation, ref, time, speaker: speaker?.toString() ?? null, text: redactor.redact(text ?? '') };
     const insert = `INSERT INTO imported_messages (conversation, ref, time, speaker, text)
       VALUES (:conversation, :ref, :time, :speaker, :text) ON CONFLICT DO NOTHING`;
     if (journal.run(insert, row).changes) return 'added';

@@ -30,6 +30,8 @@ describe('importing', () => {
 
     const again = [first, { ...second, text: 'A train ticket' }, { ...first, conversation: 'other', text: 'Lunch' }];
     assert.deepEqual(await add(again), { added: 1, changed: 1, unchanged: 1 });
+    await add([{ id: 'picture', conversation: 3, text: null }]);
+    assert.deepEqual(await yabby.call('memory.imported'), { messages: 4, conversations: 3 });
     await yabby.restart();
     assert.deepEqual([await ids('ferry'), await ids('train'), await ids('lunch')], [[7], ['007'], [7]]);
   });
@@ -120,6 +122,19 @@ describe('searching', () => {
       notes.map((text, id) => ({ id, speaker: '我', time: `2025-0${id + 1}-10`, text })),
     );
     assert.equal((await ids('1月10号我做了什么？'))[0], 0);
+  });
+
+  test('a model is shown the part of a long message that answers its question', async (t) => {
+    const { yabby } = await withImported(
+      t,
+      apart([
+        `${'我今天在家休息。'.repeat(500)}护照放在书房的抽屉里。`,
+        `${'Where the road goes is something. '.repeat(200)}The key is under the mat.`,
+      ]),
+    );
+    const found = async (text) => (await yabby.use('memory', { action: 'search', text })).output;
+    assert.match(await found('我的护照放在哪里？'), /书房的抽屉/);
+    assert.match(await found('Where is the key?'), /under the mat/);
   });
 
   test('the list finds a conversation by the starts of words, and its snippet does not repeat the title', async (t) => {

@@ -68,6 +68,7 @@ export class Recall {
     const { storeImported } = await import('./imports.ts');
     const counts = await storeImported(this.#with.journal, this.#with.redactor, messages);
     await this.#index(['import']);
+    this.#announce();
     void this.meanings.catchUp();
     return counts;
   }
@@ -75,8 +76,15 @@ export class Recall {
   async removeImported(conversation?: string | number): Promise<number> {
     const { deleteImported } = await import('./imports.ts');
     const removed = await deleteImported(this.#with.journal, conversation);
+    this.#announce();
     await this.purge();
     return removed;
+  }
+
+  imported(): { messages: number; conversations: number } {
+    const count = (table: string) =>
+      this.#with.journal.get<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)?.n ?? 0;
+    return { messages: count('imported_messages'), conversations: count('imported_conversations') };
   }
 
   /** Best first. Memories alone are searched with every message, so that is done on this thread and with no model. */
@@ -131,6 +139,10 @@ export class Recall {
       this.#with.log.error('The database could not be rewritten', { reason: toProblem(error).message });
     }
     await this.#thread.close();
+  }
+
+  #announce() {
+    for (const topic of ['memory', 'history'] as const) this.#with.journal.publish('stale', { topic });
   }
 
   /** One segment at a time, so that quitting need not wait for the rest. */

@@ -11,6 +11,7 @@ import { useSettled } from '../ui/time.tsx';
 import { EditDialog } from './EditDialog.tsx';
 import { FileActions } from './FileActions.tsx';
 import { askToForget, ForgetDialog } from './ForgetDialog.tsx';
+import { Imported } from './Imported.tsx';
 import { Indexing } from './Indexing.tsx';
 import { Instructions } from './Instructions.tsx';
 import { LAYERS } from './layers.ts';
@@ -81,6 +82,7 @@ export function MemoryScreen() {
             <Shelf key={tab} layer={tab} />
           )}
         </div>
+        <Imported />
       </Page>
       <ForgetDialog />
     </Screen>

@@ -1,7 +1,11 @@
+import { fromMatch } from '../../contract/from-match.ts';
 import { linkTo } from '../state/route.ts';
 import { useQuery } from '../state/use-query.ts';
 import { formatMoment } from '../ui/format.ts';
 import { Pending, Section } from '../ui/layout.tsx';
+
+/** What three lines are sure to hold. */
+const SHOWN_CHARS = 150;
 
 /** What past conversations and imported messages have to say. */
 export function SaidBefore({ query }: { query: string }) {
@@ -14,7 +18,7 @@ export function SaidBefore({ query }: { query: string }) {
         {data.map(({ id, kind, text, time, speaker, sessionKey, conversation }) => (
           <li key={`${kind} ${conversation} ${id}`} className="item">
             <a className="grow" href={sessionKey ? linkTo('chat', sessionKey) : undefined}>
-              <p className="memory-quote">{text.slice(0, 600)}</p>
+              <p className="memory-quote">{fromMatch(text, query, SHOWN_CHARS).slice(0, 4 * SHOWN_CHARS)}</p>
               <p className="clip faint small">
                 {[
                   sessionKey ? (speaker === 'user' ? 'You' : 'Yabby') : speaker,

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import Database from 'better-sqlite3';
 import { filesHolding, remembering, startRemembering } from '../../../../test/memory.ts';
 import { needsSandbox } from '../../../../test/programs.ts';
 import { Eraser } from './eraser.ts';
+import { TRACES } from './traces.ts';
 
 const OLD = 'Sees Dr "Quenneville" about 偏头痛';
 const NEW = `Takes zolmitriptan for it, ${'and rests in the dark, '.repeat(20)}says Wrzesniewski`;
@@ -107,6 +109,26 @@ test('deleting a conversation or an import also erases what searches quoted of i
   await yabby.call('memory.removeImported', { conversation: 7 });
   assert.deepEqual(holding(yabby), []);
   assert.equal((await yabby.ask('Go on')).state, 'completed');
+});
+
+test('every table that holds text of a conversation is searched for copies, and goes with it', async (t) => {
+  const database = new Database((await startRemembering(t)).core.paths.database, { readonly: true });
+  t.after(() => database.close());
+  const tables = database
+    .prepare(`SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%conversation_id%'`)
+    .all()
+    .filter(({ sql }) => sql.includes('TEXT'));
+  const undoRecords = ['change_sets', 'folder_choices'];
+  const handledApart = [...undoRecords, 'memory_versions', 'quotations', 'vouched_urls', 'grants'];
+  const names = (rows) => rows.map(({ name }) => name).sort();
+  assert.deepEqual(names(tables.filter(({ name }) => !(name in TRACES))), handledApart.sort());
+  const outliving = tables.filter(({ sql }) => !sql.includes('REFERENCES conversations ON DELETE CASCADE'));
+  assert.deepEqual(names(outliving), [...undoRecords, 'memory_versions']);
+});
+
+test('each of thousands of texts is erased, however short its words', () => {
+  const texts = [...Array.from({ length: 3000 }, (_, at) => `The user owns item ${at} now`), 'I am 42 or so, ok'];
+  assert.equal(new Eraser(texts).text(texts.slice(-50).join(';')), Array(50).fill('[forgotten]').join(';'));
 });
 
 test('a text is erased in any case and spacing, whole or shortened, and nothing else is', () => {

@@ -1,3 +1,4 @@
+import { fromMatch } from '../../../contract/from-match.ts';
 import type { Layer } from '../../../contract/memory.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Hit } from '../../../contract/recall.ts';
@@ -38,18 +39,6 @@ export function list({ conversations, memories }: MemoryToolParts, context: Call
   };
 }
 
-/** The part of a long message in which the query's words first turn up. */
-function excerpt(text: string, query: string, chars: number): string {
-  const folded = text.toLowerCase();
-  const words = query
-    .toLowerCase()
-    .split(/\s+/)
-    .sort((one, other) => other.length - one.length);
-  const at = words.map((word) => folded.indexOf(word)).find((index) => index >= 0) ?? 0;
-  const start = at < chars * 0.7 ? 0 : at - Math.floor(chars / 3);
-  return (start ? '…' : '') + shorten(text.slice(start).toWellFormed(), chars);
-}
-
 const sourceOf = ({ kind, untrustedSource }: Hit) =>
   untrustedSource
     ? `a search of memory, which found ${untrustedSource}`
@@ -76,7 +65,7 @@ export function search(parts: MemoryToolParts, { conversationId, outputBudget }:
         String,
       );
       const quote = (hit: Hit) =>
-        `${hit.time === null ? 'undated' : dayOf(hit.time)} ${shorten(hit.speaker ?? 'someone', 60)}: ${excerpt(hit.text, query, chars)}`;
+        `${hit.time === null ? 'undated' : dayOf(hit.time)} ${shorten(hit.speaker ?? 'someone', 60)}: ${shorten(fromMatch(hit.text, query, chars), chars)}`;
       const said = fitting(hits, half, quote);
       journal.commitLightly(() => {
         for (const hit of said) noteQuotation(journal, hit, quote(hit));

@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import { BACKUPS_NOTE } from '../../contract/memory.ts';
+import { plural } from '../../contract/plural.ts';
+import { request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+
+/** Messages that a script brought in are in no list of conversations, so this is where they show. */
+export function Imported() {
+  const { data } = useQuery('memory.imported', {}, 'memory');
+  const [isAsking, setAsking] = useState(false);
+  if (!data?.messages) return null;
+  const messages = plural(data.messages, 'imported message');
+  const close = () => setAsking(false);
+  async function remove() {
+    await request('memory.removeImported', { all: true });
+    close();
+  }
+  return (
+    <div className="row">
+      <p className="grow faint small">
+        Search also covers {messages} in {plural(data.conversations, 'conversation')}.
+      </p>
+      <Button kind="quiet" onClick={() => setAsking(true)}>
+        Remove them…
+      </Button>
+      {isAsking && (
+        <Dialog title={`Remove ${messages}?`} onClose={close}>
+          <p className="soft">They are erased for good, with what searches have quoted of them.</p>
+          <p className="faint small">{BACKUPS_NOTE}</p>
+          <div className="row end">
+            <Button onClick={close}>Cancel</Button>
+            <Button kind="destructive" onClick={remove}>
+              Remove
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}
