@@ -118,12 +118,12 @@ test('every table that holds text of a conversation is searched for copies, and 
     .prepare(`SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%conversation_id%'`)
     .all()
     .filter(({ sql }) => sql.includes('TEXT'));
-  const undoRecords = ['change_sets', 'folder_choices'];
-  const handledApart = [...undoRecords, 'memory_versions', 'quotations', 'vouched_urls', 'grants'];
+  const undoAndSpending = ['change_sets', 'folder_choices', 'model_calls'];
+  const handledApart = [...undoAndSpending, 'memory_versions', 'quotations', 'vouched_urls', 'grants'];
   const names = (rows) => rows.map(({ name }) => name).sort();
   assert.deepEqual(names(tables.filter(({ name }) => !(name in TRACES))), handledApart.sort());
   const outliving = tables.filter(({ sql }) => !sql.includes('REFERENCES conversations ON DELETE CASCADE'));
-  assert.deepEqual(names(outliving), [...undoRecords, 'memory_versions']);
+  assert.deepEqual(names(outliving), [...undoAndSpending, 'memory_versions'].sort());
 });
 
 test('each of thousands of texts is erased, however short its words', () => {
