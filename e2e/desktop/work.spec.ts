@@ -107,6 +107,10 @@ test('what runs on other threads and in bundled programs works under Electron', 
   writeFiles(computer.folder, { 'catch.csv': 'pond,crayfish\nnorth,1200\nsouth,34' });
   const query = { paths: ['catch.csv'], query: 'SELECT sum(crayfish) FROM catch' };
   expect(await useTool(computer, app, 'sql_query', query)).toContain('1234');
+  const sheets = [{ name: 'Catch', columns: [{ header: 'Crayfish', formula: '=6*7' }], rows: [[]] }];
+  await useTool(computer, app, 'write_xlsx', { path: 'catch.xlsx', sheets });
+  await useTool(computer, app, 'edit_xlsx', { path: 'catch.xlsx', cells: { B2: { formula: '=A2*100' } } });
+  expect(await useTool(computer, app, 'read_file', { path: 'catch.xlsx' })).toContain('4200');
   await app.call('tools.create', { name: 'count' });
   expect(await useTool(computer, app, 'count', { path: 'pond.txt' })).toMatch(/words\W+2/);
   expect(await app.call('sessions.list', { query: 'search_files' })).toHaveLength(1);

@@ -54,7 +54,7 @@ export function enterFormula({ sheet, row, column, style }: Target, formula: For
   const name = cellName(row, column);
   for (const operand of formula.operands(rowsDown)) {
     const text = sheet.value(operand.row, operand.column);
-    if (typeof text !== 'string' || !SEPARATED_DIGITS.test(text)) continue;
+    if (typeof text !== 'string' || !SEPARATED_DIGITS.test(text.normalize('NFKC'))) continue;
     const cell = cellName(operand.row, operand.column);
     const fix = `Set it to a number, or name its decimal and thousands signs, as in NUMBERVALUE(${cell},",",".")`;
     throw new YabbyError(
