@@ -22,34 +22,36 @@ function fromProc<Value>(read: () => Value[]): Value[] {
   }
 }
 
-async function allProcesses(): Promise<Process[]> {
+/** Those with these ids, or all. */
+async function processes(pids?: number[]): Promise<Process[]> {
   if (process.platform === 'win32') return [];
+  const statOf = (pid: number) => fromProc(() => [readFileSync(`/proc/${pid}/stat`, 'latin1').replace(/\(.*\)/s, '')]);
   const lines =
     process.platform === 'linux'
-      ? readdirSync('/proc')
-          .filter((name) => /^\d+$/.test(name))
-          .flatMap((pid) => fromProc(() => [readFileSync(`/proc/${pid}/stat`, 'latin1').replace(/\(.*\)/s, '')]))
+      ? (pids ?? readdirSync('/proc').map(Number).filter(Boolean)).flatMap(statOf)
       : (await promisify(execFile)('/bin/ps', ['-axo', 'pid=,state=,ppid='])).stdout.trim().split('\n');
-  return lines.map((line) => {
+  const found = lines.map((line) => {
     const [pid, state = '', parent] = line.trim().split(/\s+/, 3);
     return { pid: Number(pid), parent: Number(parent), state: state.charAt(0).toUpperCase() };
   });
+  return pids ? found.filter(({ pid }) => pids.includes(pid)) : found;
 }
 
-/** A process and all beneath it, parents first. */
+/** A process and all beneath it, parents first. Outside the sandbox, `sudo` can put some beyond reach. */
 async function treeOf(root: number): Promise<Process[]> {
-  const all = await allProcesses();
+  const all = await processes();
   const tree = all.filter(({ pid }) => pid === root);
   for (const { pid } of tree) tree.push(...all.filter(({ parent }) => parent === pid));
-  return tree;
+  return tree.filter(({ pid }) => signal(pid, 0));
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
+/** False if the process has ended, or is another user's. */
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
-    process.kill(pid, name);
+    return process.kill(pid, name);
   } catch (error) {
-    // It has ended, or outside the sandbox has become another user's.
-    if (!['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    throw error;
   }
 }
 
@@ -72,21 +74,29 @@ const isAwake = (thread: string) => /State:\s+[RSD]/.test(thread);
  */
 export async function pauseTree(root: number): Promise<() => Promise<{ stayedStill: boolean }>> {
   const stopped = new Set<number>();
+  const isRunning = ({ state }: Process) => !'TZX'.includes(state);
+  let pids = [root];
   let before: string[] = [];
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(1)) {
-    const tree = await treeOf(root);
-    const running = tree.filter(({ state }) => !'TZX'.includes(state));
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
+    const known = await processes(pids);
+    const running = known.filter(isRunning);
     for (const { pid } of running.filter(({ parent }) => !running.some((each) => each.pid === parent))) {
-      signal(pid, 'SIGSTOP');
-      stopped.add(pid);
+      if (signal(pid, 'SIGSTOP')) stopped.add(pid);
+      else pids = pids.filter((each) => each !== pid);
     }
-    const earlier = before;
-    before = running.length > 0 ? [] : activityOf(tree);
-    if (running.length === 0 && !before.some(isAwake) && `${earlier}` === `${before}`) break;
+    // Searching all processes is slow, so it waits until those that are known have stopped.
+    if (running.length > 0) {
+      await setTimeout(1);
+      continue;
+    }
+    before = activityOf(known);
+    const tree = await treeOf(root);
+    pids = tree.map(({ pid }) => pid);
+    if (!before.some(isAwake) && !tree.some(isRunning) && `${activityOf(tree)}` === `${before}`) break;
   }
   return async () => {
     const tree = await treeOf(root);
-    const stayedStill = activityOf(tree).every((thread) => before.includes(thread) && !isAwake(thread));
+    const stayedStill = activityOf(tree).every((thread) => before.includes(thread) && !/State:\s+[RS]/.test(thread));
     for (const { pid } of tree.toReversed()) if (stopped.has(pid)) signal(pid, 'SIGCONT');
     return { stayedStill };
   };
@@ -94,9 +104,9 @@ export async function pauseTree(root: number): Promise<() => Promise<{ stayedSti
 
 /** Calls `kill`, which must bring the rest down, and waits until it has. */
 export async function endTree(root: number, kill: () => void): Promise<void> {
-  const tree = new Set((await treeOf(root)).map(({ pid }) => pid));
+  const pids = (await treeOf(root)).map(({ pid }) => pid);
   kill();
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(5)) {
-    if (!(await allProcesses()).some(({ pid, state }) => tree.has(pid) && state !== 'Z')) return;
+    if ((await processes(pids)).every(({ state }) => state === 'Z')) return;
   }
 }

@@ -14,6 +14,7 @@ import { until } from '../../../../test/until.ts';
 import { hurry, startServer } from '../../../../test/web-servers.ts';
 import { FETCHES_AFTER_UNTRUSTED } from '../../permissions/policy.ts';
 import { BROWSER_LIMITS } from './browsers.ts';
+import { DOWNLOAD_LIMITS } from './save-download.ts';
 
 const HOME = 'http://shop.test/';
 const SHOP = {
@@ -131,6 +132,12 @@ describe('the browser', { ...needs('chromium'), concurrency: 3 }, () => {
     assert.deepEqual(contents(), ['net,12', SHOP[`${HOME}help`]]);
     await yabby.call('changes.undo', { sessionKey: 'main' });
     assert.equal(contents()[0], 'old');
+
+    t.mock.property(DOWNLOAD_LIMITS, 'bytes', 2 ** 20);
+    yabby.web.pages[`${HOME}bill`] = (_url, response) =>
+      void response.writeHead(200, { 'content-disposition': 'attachment' }).write(Buffer.alloc(2 ** 22));
+    const endless = await yabby.browser('download', { ref: yabby.ref('Bill'), path: 'bill.csv' });
+    assert.deepEqual([endless.output, contents()[0]], ['A download can have at most 1 MiB.', 'old']);
   });
 
   test("uses a terminal's server freely, and only that conversation does", needsSandbox(), async (t) => {

@@ -50,6 +50,7 @@ async function finished(download: Download | null, folder: string): Promise<Buff
     return await readFile(await download.path());
   } finally {
     await download.cancel();
-    await download.delete();
+    // The browser itself removes what did not finish.
+    if (!(await ending)) await download.delete();
   }
 }

@@ -10,6 +10,7 @@ import { Screen } from './screen.ts';
 
 /** Output that has paused for this long is taken for a program's whole answer. */
 const QUIET_MS = 400;
+const UNNOTICED_PAUSE_MS = 500;
 
 export interface Request extends Pick<TerminalInfo, 'command' | 'sandboxed' | 'hosts' | 'port'> {
   conversationId: number;
@@ -41,6 +42,7 @@ export class OpenTerminal {
   ended: Promise<unknown> = Promise.resolve();
   #pty?: Pty;
   #gate?: Gate | null;
+  #announcing?: NodeJS.Timeout;
   #endedBy?: string;
   #outcome: string | null = null;
   #goOn?: Awaited<ReturnType<Pty['pause']>>;
@@ -93,6 +95,7 @@ export class OpenTerminal {
     this.#gate = launch.gate;
     this.#pty = await startPty(launch, starting);
     this.ended = this.#pty.ended.then(async (exitCode) => {
+      clearTimeout(this.#announcing);
       await this.screen.drawn();
       this.#outcome = this.#endedBy ?? (exitCode === null ? 'killed' : `exit ${exitCode}`);
       this.screen.emit('drawn');
@@ -114,12 +117,14 @@ export class OpenTerminal {
 
   async pause(): Promise<void> {
     this.#goOn ??= await this.#pty?.pause();
-    this.#listeners.onChange();
+    if (this.alive) this.#announcing ??= setTimeout(this.#listeners.onChange, UNNOTICED_PAUSE_MS);
   }
 
   async resume(): Promise<boolean> {
     const { stayedStill = true } = (await this.#goOn?.()) ?? {};
     this.#goOn = undefined;
+    clearTimeout(this.#announcing);
+    this.#announcing = undefined;
     if (!stayedStill && !this.#endedBy) {
       await this.end('ended, as it ran while it was paused. Tell the user: undo may have missed its changes');
       return false;
