@@ -109,7 +109,7 @@ test('a bad request names its cause, and leaves nothing behind', async (t) => {
     [['desktop.pickFolder', {}], /desktop app/],
     [send({ message: ' ' }), /empty/],
     [send({ message: undefined, text: 'hi' }), /"message" is missing.*Unknown argument "text"/],
-    [send({ message: 'x'.repeat(1_000_001) }), /1000000/],
+    [send({ message: 'x'.repeat(1_000_001) }), /1,000,000/],
     [send({ agent: 'nobody' }), /no agent "nobody".*default/],
     [send({ folders: [yabby.path('missing')] }), /does not exist/],
     [send({ attachments: [{ name: 'a.txt', base64: 'data:text/plain;base64,!!' }] }), /base64/],
