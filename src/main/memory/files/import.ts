@@ -23,7 +23,8 @@ function instructionsIn({ memories }: Parts, files: Files) {
   });
 }
 
-function planImport(parts: Parts, files: Files) {
+/** The rest of Yabby runs between the steps. */
+async function planImport(parts: Parts, files: Files) {
   const { agents, journal, memories } = parts;
   const skipped: ImportReport['skipped'] = [];
   const lists = files.flatMap(({ file, name, shelf, text }) => {
@@ -48,7 +49,9 @@ function planImport(parts: Parts, files: Files) {
   const lines = lists.flatMap((list) => list.lines);
   refuseAbove(lines.length, MEMORY_LIMITS.importRows, 'line');
   const listed = new Map(lists.flatMap(({ before }) => [...before]));
+  await setImmediate();
   const { matchOf, unclaimed } = matchLines(lines, memories.rows.inOrder(), listed);
+  await setImmediate();
 
   const steps = lines.flatMap((line) => {
     const match = matchOf(line);
@@ -73,7 +76,7 @@ function planImport(parts: Parts, files: Files) {
   return { lists, steps, removed: [...new Set(removed)], skipped, instructions: instructionsIn(parts, files) };
 }
 
-type Plan = ReturnType<typeof planImport>;
+type Plan = Awaited<ReturnType<typeof planImport>>;
 
 /** Returns the id of the line's memory, and the wording by which the file knows it. */
 function applyStep(
@@ -114,7 +117,7 @@ export async function importFiles(
   { path, dryRun, removed }: { path: string; dryRun: boolean; removed?: 'forget' | 'keep' },
 ): Promise<ImportReport> {
   const files = await readFiles(path, parts.redactor);
-  const plan = planImport(parts, files);
+  const plan = await planImport(parts, files);
   const report: ImportReport = {
     files: files.length,
     added: plan.steps.flatMap(({ line, memory }) => (memory ? [] : line.text)),
