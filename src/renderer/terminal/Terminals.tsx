@@ -79,7 +79,7 @@ export function Terminals({ sessionKey }: { sessionKey: string }) {
 
 function statusOf({ state, ending, takenOver }: TerminalInfo): string {
   if (state === 'ended') return `Ended: ${ending}`;
-  if (state === 'paused') return 'Paused until its changes can be saved for undo';
+  if (state === 'paused') return 'Paused for other work in its folder. If that lasts, ask Yabby to look at it';
   return takenOver ? 'Yours: Yabby can read it, and cannot type' : 'Running. You can type here too';
 }
 

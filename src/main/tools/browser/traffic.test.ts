@@ -82,15 +82,19 @@ describe('what a page loads', { ...needs('chromium', 'openssl'), concurrency: 2 
       'mailto:a@site.test',
     ];
     const buttons = targets.map((url, at) => `<button onclick="location = '${url}'">Go ${at}</button>`).join('');
-    const pages = { [HOME]: `${buttons}<iframe src="${targets[0]}"></iframe>`, [`${HOME}hop`]: redirectTo(targets[0]) };
+    const pages = {
+      [HOME]: buttons,
+      [`${HOME}framed`]: `<iframe src="${targets[0]}"></iframe>`,
+      [`${HOME}hop`]: redirectTo(targets[0]),
+    };
     const yabby = await startBrowsing(t, pages, { env: { PATH: `${programs}:/usr/bin:/bin` } });
     assert.match((await yabby.browser('open', { url: 'https://site.test/' })).output, /ERR_CERT_AUTHORITY_INVALID/);
-    const said = [];
+    const said = [(await yabby.browser('open', { url: HOME, answer: allow })).output];
     for (const [at, url] of targets.entries()) {
       assert.match((await yabby.browser('open', { url })).output, /Give an http or https URL/);
-      said.push((await yabby.browser('open', { url: HOME, answer: allow })).output);
       said.push((await yabby.browser('click', { ref: yabby.ref(`Go ${at}`) })).output);
     }
+    said.push((await yabby.browser('open', { url: `${HOME}framed`, answer: allow })).output);
     said.push((await yabby.browser('open', { url: `${HOME}hop`, answer: allow })).output);
     assert.doesNotMatch(said.join(), /hush|Command Line|onclick/);
     assert.ok(!existsSync(path.join(yabby.env.HOME, 'opened')));

@@ -1,61 +1,17 @@
-import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
-import { plural } from '../../../contract/plural.ts';
 import { hostName } from '../../network/hosts.ts';
 import type { Effect } from '../../permissions/effects.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { isInside } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
-import { list, privateServersAmong, SHELL_LIMITS } from '../shell/shell.ts';
-import { type CallContext, defineTool, type Execution, type Plan, type ToolResult } from '../tool.ts';
+import { privateServersAmong } from '../shell/shell.ts';
+import { type CallContext, defineTool, type Execution, type Plan } from '../tool.ts';
+import { type Input, input, KEYS } from './input.ts';
 import type { OpenTerminal } from './open-terminal.ts';
+import { reporting, waitFor } from './report.ts';
 import type { Terminals } from './terminals.ts';
 
-const TEXT_CHARS = 10_000;
-const SECONDS = { answer: 5, wait: 30, most: 600 };
-/** The sandbox's own way to its gate. */
-const TAKEN_PORTS = [1080, 3128];
-const KEYS = {
-  ...{ enter: '\r', none: '', tab: '\t', escape: '\x1b', backspace: '\x7f', 'ctrl-c': '\x03', 'ctrl-d': '\x04' },
-  ...{ up: '\x1b[A', down: '\x1b[B', right: '\x1b[C', left: '\x1b[D' },
-};
 const USES: Effect = { kind: 'uses', what: 'terminal' };
-
-const text = z
-  .string()
-  .refine((given) => given.length <= TEXT_CHARS, `At most ${TEXT_CHARS} characters: put more in a file`)
-  // On a card, a control character could hide or erase the text around it.
-  .refine((given) => !/(?![\n\t])\p{Cc}/u.test(given), 'No control characters: use `key`');
-
-const input = z.strictObject({
-  action: z.enum(['start', 'read', 'send', 'wait', 'stop']),
-  command: text.optional().describe('start: a bash command'),
-  port: z
-    .int()
-    .refine(
-      (port) => port >= 1024 && port <= 65_535 && !TAKEN_PORTS.includes(port),
-      'Give 1024 to 65535, but not 1080 or 3128',
-    )
-    .optional()
-    .describe('start: the port of its server, for the user and the browser tool to open at localhost'),
-  read_only: z
-    .boolean()
-    .optional()
-    .describe('start: it changes nothing in the working folder but `writes`. Best for servers'),
-  writes: list(SHELL_LIMITS.writes).optional().describe('start: other folders it changes'),
-  hosts: list(SHELL_LIMITS.hosts).optional().describe('start: host names it must reach'),
-  outside: z.boolean().optional().describe("start: run unsandboxed with the user's keys"),
-  id: z.int().optional().describe('Which terminal; default the newest'),
-  text: text.optional().describe('send: what to type'),
-  key: z
-    .enum(Object.keys(KEYS) as (keyof typeof KEYS)[])
-    .optional()
-    .describe('send: pressed after the text; default enter'),
-  until: text.optional().describe('Wait for this text in new output'),
-  seconds: z.number().positive().max(SECONDS.most).optional().describe(`How long to wait; default ${SECONDS.wait}`),
-});
-
-type Input = z.infer<typeof input>;
 
 interface Dependencies {
   terminals: Terminals;
@@ -188,35 +144,4 @@ function type(terminal: OpenTerminal, { text = '', key = 'enter' }: Input, execu
   execution.begin();
   const pressed = terminal.screen.wantsApplicationKeys ? KEYS[key].replace('[', 'O') : KEYS[key];
   terminal.type(text.replaceAll('\n', '\r') + pressed);
-}
-
-async function waitFor(terminal: OpenTerminal, { action, until, seconds }: Input, { signal }: Execution) {
-  const orQuiet = action !== 'wait' && !until && !seconds;
-  const limit = seconds ?? (orQuiet ? SECONDS.answer : SECONDS.wait);
-  const inTime = await terminal.wait({ until, seconds: limit, orQuiet }, signal);
-  return inTime || !until ? [] : [`The text did not come in ${plural(limit, 'second')}.`];
-}
-
-async function reporting(
-  terminals: Terminals,
-  call: { context: CallContext; execution: Execution },
-  work: (notes: string[]) => Promise<OpenTerminal>,
-  which: 'all' | 'unread' = 'unread',
-): Promise<ToolResult> {
-  const notes: string[] = [];
-  const { value: terminal, notes: changed } = await terminals.foldersOf(call).during(call, () => work(notes));
-  const shown = terminal.read(which);
-  const { id, state, ending, port, takenOver, command } = terminal.info;
-  const facts = [
-    ending ? `Terminal ${id} has ended: ${ending}.` : `Terminal ${id} is ${state}.`,
-    port && !ending && `Its server is at http://localhost:${port}/ for the user and the browser tool.`,
-    takenOver && !ending && 'The user has taken it over.',
-  ];
-  const said = [facts.filter(Boolean).join(' '), ...notes, ...shown.notes, ...changed];
-  return {
-    text: [shown.text, ...said.map((line) => `[${line}]`)].filter(Boolean).join('\n'),
-    summary: ending ?? state,
-    failed: /^exit [1-9]|^killed/.test(ending ?? '') && which === 'unread',
-    source: `the output of \`${shorten(command, 60)}\``,
-  };
 }

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { list, SHELL_LIMITS } from '../shell/shell.ts';
+
+const TEXT_CHARS = 10_000;
+export const SECONDS = { answer: 5, wait: 30, most: 600 };
+/** The sandbox's own way to its gate. */
+const TAKEN_PORTS = [1080, 3128];
+export const KEYS = {
+  ...{ enter: '\r', none: '', tab: '\t', escape: '\x1b', backspace: '\x7f', 'ctrl-c': '\x03', 'ctrl-d': '\x04' },
+  ...{ up: '\x1b[A', down: '\x1b[B', right: '\x1b[C', left: '\x1b[D' },
+};
+
+const text = z
+  .string()
+  .refine((given) => given.length <= TEXT_CHARS, `At most ${TEXT_CHARS} characters: put more in a file`)
+  // On a card, a control character could hide or erase the text around it.
+  .refine((given) => !/(?![\n\t])\p{Cc}/u.test(given), 'No control characters: use `key`');
+
+export const input = z.strictObject({
+  action: z.enum(['start', 'read', 'send', 'wait', 'stop']),
+  command: text.optional().describe('start: a bash command'),
+  port: z
+    .int()
+    .refine(
+      (port) => port >= 1024 && port <= 65_535 && !TAKEN_PORTS.includes(port),
+      'Give 1024 to 65535, but not 1080 or 3128',
+    )
+    .optional()
+    .describe('start: the port of its server, for the user and the browser tool to open at localhost'),
+  read_only: z
+    .boolean()
+    .optional()
+    .describe('start: it changes nothing in the working folder but `writes`. Best for servers'),
+  writes: list(SHELL_LIMITS.writes).optional().describe('start: other folders it changes'),
+  hosts: list(SHELL_LIMITS.hosts).optional().describe('start: host names it must reach'),
+  outside: z.boolean().optional().describe("start: run unsandboxed with the user's keys"),
+  id: z.int().optional().describe('Which terminal; default the newest'),
+  text: text.optional().describe('send: what to type'),
+  key: z
+    .enum(Object.keys(KEYS) as (keyof typeof KEYS)[])
+    .optional()
+    .describe('send: pressed after the text; default enter'),
+  until: text.optional().describe('Wait for this text in new output'),
+  seconds: z.number().positive().max(SECONDS.most).optional().describe(`How long to wait; default ${SECONDS.wait}`),
+});
+
+export type Input = z.infer<typeof input>;
