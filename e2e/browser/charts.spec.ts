@@ -52,6 +52,8 @@ test('charts show in the chat, as numbers too, and are still there after a reloa
   await yabby.picture('charts-end');
   await columns.evaluate((figure) => figure.scrollIntoView());
   await yabby.picture('charts');
+  await page.getByRole('figure', { name: 'Growth, bar chart' }).evaluate((figure) => figure.scrollIntoView());
+  await yabby.picture('charts-bars');
 
   await columns.getByRole('button', { name: 'Show the numbers' }).click();
   await expect(columns.getByRole('row').last()).toHaveText('Online$61,750$52,200');

@@ -1,6 +1,5 @@
 import path from 'node:path/posix';
-// The entry for Node declares a `require` of its own, which clashes with the one that the build adds.
-import { type Zippable, zipSync } from 'fflate/browser';
+import { type Zippable, zipSync } from 'fflate';
 import { YabbyError } from '../../contract/errors.ts';
 import { DECLARATION, escaped, named, RELATIONS, SCHEMAS, withChild } from './xml.ts';
 

@@ -1,5 +1,5 @@
 import { write } from '@e965/xlsx';
-import { unzipSync } from 'fflate/browser';
+import { unzipSync } from 'fflate';
 import { loadBook } from '../../reading/workbook.ts';
 
 /** The parts of an xlsx file with what the reader understands of an xls, xlsb or ods file. */

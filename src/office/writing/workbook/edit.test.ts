@@ -98,10 +98,24 @@ test('rows join the right list, whatever stands around it', async () => {
     ['Role', 'Hours'],
     ['Clerk', 8],
   ];
-  const { S } = sheetsOf((await edit(book({ S: rows }), { append_rows: [['Pad', 5, 1]] })).bytes);
+  const { bytes, text } = await edit(book({ S: rows }), { append_rows: [['Pad', 5, 1]] });
+  const { S } = sheetsOf(bytes);
+  assert.match(text, /Another list seems to start in row 8/);
   assert.deepEqual([S.A4.v, S.B5.f, S.B5.v, S.A9.v], ['Pad', 'AVERAGE(B2:B4)', 3, 'Clerk']);
   const lower = sheetsOf((await edit(book({ S: rows }), { header_row: 7, append_rows: [['Cook', 6]] })).bytes).S;
   assert.equal(lower.A9.v, 'Cook');
+});
+
+test('a cell that is set and then moved by new rows still counts, and is still checked', async () => {
+  const before = book({
+    S: [['Item', 'Units', null, null], ['Pen', 3], [], ['Rate'], [1]],
+    T: [[formula('S!A5*2', 2)]],
+  });
+  const rows = { sheet: 'S', append_rows: [{ Units: 1 }, { Units: 2 }, { Units: 3 }, { Units: 4 }] };
+  assert.equal(sheetsOf((await edit(before, { ...rows, cells: { A5: 4 } })).bytes).T.A1.v, 8);
+  assert.match((await edit(before, { ...rows, cells: { A5: { formula: '=CELL("row")+T!B1' } } })).text, /worked out/);
+  await assert.rejects(edit(before, { ...rows, cells: { A5: { formula: '=1+*2' } } }), /S!A9.*cannot be read/);
+  await assert.rejects(edit(before, { ...rows, cells: { A5: { formula: '=CELL("row")+*2' } } }), /cannot be read/);
 });
 
 test('a new column skips the title, empty rows and notes', async () => {

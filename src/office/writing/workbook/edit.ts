@@ -8,7 +8,7 @@ import { calculate } from './calculate.ts';
 import { formulaOf } from './cell.ts';
 import { addChart, sheetChart } from './charts.ts';
 import { addColumn, appendRows, newColumn, newRow } from './extend-list.ts';
-import { listOf } from './list.ts';
+import { endOf, listOf } from './list.ts';
 import { addList, fitColumn, sheetInput } from './new-sheet.ts';
 import { cellName, sheetNameIn } from './references.ts';
 import { setCells } from './set-cell.ts';
@@ -68,6 +68,9 @@ export function editWorkbook(archive: Archive, part: string, edits: Edits): Made
   const list = extendsList ? listOf(workbook, workbook.sheet(edits.sheet), edits.header_row) : undefined;
   if (list && edits.append_rows.length > 0) notes.push(appendRows(workbook, list, edits.append_rows));
   if (list) notes.push(...edits.add_columns.map((column) => addColumn(workbook, list, column)));
+  if (list && !list.table && endOf(list.sheet, list.header) < list.sheet.rows.length) {
+    notes.push(`Another list seems to start in row ${endOf(list.sheet, list.header) + 1}, and was left alone.`);
+  }
   const added = edits.add_sheets.map((sheet) => ({ list: addList(workbook, sheet), charts: sheet.charts }));
   notes.push(...added.map((each) => describeList(each.list)));
   if (notes.length === 0 && !list) throw new YabbyError('bad_request', 'No change was asked for.');

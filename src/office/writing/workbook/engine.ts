@@ -16,6 +16,14 @@ export interface Place {
   column: number;
 }
 
+function tried(formula: string): string {
+  const trial = new Model('', 'en', 'UTC', 'en');
+  trial.setUserInput(0, 1, 1, `=${formula}`);
+  const shown = trial.getFormattedCellValue(0, 1, 1);
+  trial.free();
+  return shown;
+}
+
 /** IronCalc, which is given only the cells that a calculation needs. */
 export class Engine {
   readonly #model: Model;
@@ -36,13 +44,13 @@ export class Engine {
   }
 
   knows(functionName: string): boolean {
-    if (!this.#known.has(functionName)) {
-      const trial = new Model('', 'en', 'UTC', 'en');
-      trial.setUserInput(0, 1, 1, `=${functionName}()`);
-      this.#known.set(functionName, trial.getFormattedCellValue(0, 1, 1) !== '#NAME?');
-      trial.free();
-    }
+    if (!this.#known.has(functionName)) this.#known.set(functionName, tried(`${functionName}()`) !== '#NAME?');
     return this.#known.get(functionName) === true;
+  }
+
+  /** Only its form is tried: the branch that holds it is never taken. */
+  canRead(formula: string): boolean {
+    return tried(`IF(TRUE,1,${formula})`) === '1';
   }
 
   setValue({ sheet, row, column }: Place, value: Exclude<Value, null>): void {

@@ -41,7 +41,7 @@ function headerOf(sheet: Sheet): number | undefined {
 }
 
 /** The row above another list that starts further down, or else the sheet's last. */
-function endOf(sheet: Sheet, header: number): number {
+export function endOf(sheet: Sheet, header: number): number {
   const isHeader = (row: number) =>
     isAllText(sheet, row) && filledIn(sheet, row + 1).length > 1 && !isAllText(sheet, row + 1);
   const next = sheet.rows.findIndex(

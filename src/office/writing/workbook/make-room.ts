@@ -1,8 +1,8 @@
 import { decodeXML } from 'entities';
-import { escaped, withAttribute } from '../xml.ts';
+import { escaped } from '../xml.ts';
 import { attributeOf } from './cell.ts';
 import type { List } from './list.ts';
-import { areaOf, cellName, LAST_ROW, rewritten, sheetNameIn, tokensOf } from './references.ts';
+import { areaOf, LAST_ROW, rewritten, sheetNameIn, tokensOf } from './references.ts';
 import type { Workbook } from './workbook.ts';
 
 const FORMULAS =
@@ -79,12 +79,5 @@ export function makeRoom(workbook: Workbook, list: List, count: number): void {
       ),
     );
   }
-  if (!moves) return;
-
-  const beneath = sheet.rows.splice(last + 1);
-  beneath.forEach(({ tag, cells }, place) => {
-    const row = last + 1 + place + count;
-    sheet.rows[row] = { tag, cells: [] };
-    cells.forEach((cell, column) => void sheet.put(row, column, withAttribute(cell, 'r', cellName(row, column))));
-  });
+  if (moves) sheet.moveDown(last + 1, count);
 }

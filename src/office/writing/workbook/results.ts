@@ -49,6 +49,10 @@ function manageable(workbook: Workbook, engine: Engine, stale: FormulaCell[], { 
     return unknown || isTooMuch || formula.isIrregular || formula.functions.some(isBeyond);
   });
   const left = new Set([...hard, ...dependants(stale, regionsOf(sheets, hard))]);
+  // A formula that Excel cannot read makes it call the whole file damaged. One of each shape is enough to try.
+  const shapes = new Map([...left].filter(isGiven).map((formula) => [formula.text.replace(/\d+/g, ''), formula]));
+  const unreadable = [...shapes.values()].find(({ text }) => !engine.canRead(text));
+  if (unreadable) throw refusal(unreadable, 'cannot be read');
   return stale.filter((formula) => !left.has(formula));
 }
 

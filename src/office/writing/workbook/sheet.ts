@@ -137,6 +137,20 @@ export class Sheet {
     this.written.add(row, column);
   }
 
+  /** Moves the rows from `first` on. The references to them are for the caller to change. */
+  moveDown(first: number, count: number): void {
+    const moved = [...this.rows.splice(first).entries()].reverse();
+    for (const [place, { tag, cells }] of moved.filter(([, row]) => row)) {
+      const row = first + place + count;
+      this.rows[row] = { tag, cells: [] };
+      cells.forEach((cell, column) => {
+        this.put(row, column, withAttribute(cell, 'r', cellName(row, column)));
+        this.written.add(row, column);
+        if (this.givenFormulas.delete(cellName(row - count, column))) this.givenFormulas.add(cellName(row, column));
+      });
+    }
+  }
+
   #column(column: number) {
     return named(this.#frame, 'col').find(
       ({ attributes: { min, max } }) => column >= Number(min) && column <= Number(max),
