@@ -24,6 +24,7 @@ export interface Ranking {
 }
 
 const LONGEST_REWARDED = 40;
+const DATES_SAMPLED = 20_000;
 
 const rarity = (count: number, among: number) => Math.log(1 + (among - count + 0.5) / (count + 0.5));
 
@@ -107,7 +108,10 @@ function rarityOfDays(shelves: ShelfIndex[], dayFit: Float32Array): number {
   let [count, among] = [0, 0];
   for (const { minutes, size } of shelves) {
     among += size;
-    for (let at = 0; at < size; at++) count += dayFit[((minutes[at] as number) / DAY_MINUTES) | 0] as number;
+    const step = Math.ceil(size / DATES_SAMPLED);
+    for (let at = 0; at < size; at += step) {
+      count += Math.min(step, size - at) * (dayFit[((minutes[at] as number) / DAY_MINUTES) | 0] as number);
+    }
   }
   return rarity(count, among);
 }
