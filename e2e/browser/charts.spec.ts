@@ -52,7 +52,14 @@ test('charts show in the chat, as numbers too, and are still there after a reloa
   await yabby.picture('charts-end');
   await columns.evaluate((figure) => figure.scrollIntoView());
   await yabby.picture('charts');
-  await page.getByRole('figure', { name: 'Growth, bar chart' }).evaluate((figure) => figure.scrollIntoView());
+  const bars = page.getByRole('figure', { name: 'Growth, bar chart' });
+  const top = async (part) => (await part.boundingBox()).y;
+  await expect
+    .poll(
+      async () => (await top(bars.getByRole('img', { name: 'Online: 18%' }))) - (await top(bars.getByText('Online'))),
+    )
+    .toBeCloseTo(0, 0);
+  await bars.evaluate((figure) => figure.scrollIntoView());
   await yabby.picture('charts-bars');
 
   await columns.getByRole('button', { name: 'Show the numbers' }).click();
