@@ -28,9 +28,7 @@ export function Plot({ chart, show, colour = colourAt }: Props) {
   );
   const [low = 0, high = 1] = [marks[0], marks.at(-1)];
   const percent = (value: number) => (100 * (value - low)) / (high - low);
-  const every = Math.ceil(
-    categories.length / (type === 'bar' ? 40 : categories.length > MOST_LABELS ? 7 : MOST_LABELS),
-  );
+  const every = type === 'bar' || categories.length <= MOST_LABELS ? 1 : Math.ceil(categories.length / 7);
   const describe = (place: number) =>
     `${categories[place]}: ${series.map(({ name, values }) => `${series.length > 1 ? `${name} ` : ''}${show(values[place] ?? null)}`).join(', ')}`;
   const path = (values: (number | null)[]) =>
