@@ -1,6 +1,6 @@
+import { takeDates } from '../system/written-dates.ts';
 import { DAY_MINUTES, DAYS, dayNumber, minuteOf } from './days.ts';
 import { fold } from './terms.ts';
-import { takeDates } from './written-dates.ts';
 
 /** The first and the last day. */
 type Span = [number, number];

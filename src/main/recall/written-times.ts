@@ -1,4 +1,4 @@
-import { takeDates } from './written-dates.ts';
+import { takeDates } from '../system/written-dates.ts';
 
 /** A larger count since 1970 would be past the year 5000, so it is in a finer unit. */
 const LARGEST_SECONDS = 1e11;

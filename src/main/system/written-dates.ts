@@ -1,4 +1,4 @@
-import { words } from '../system/words.ts';
+import { words } from './words.ts';
 
 export interface WrittenDate {
   year?: number;
