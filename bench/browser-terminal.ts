@@ -1,4 +1,4 @@
-// `node --conditions=source bench/browser-terminal.ts`: the `browser` and `terminal` tools, with pages on loopback.
+// `npm run bench -- browser-terminal`: the `browser` and `terminal` tools, with pages on loopback.
 import { loadavg } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { startBrowsing } from '../test/browsing.ts';

@@ -1,4 +1,4 @@
-// Parses real commands, and never runs them. Usage: node --conditions=source bench/command-parsing.ts --data FOLDER
+// Parses real commands, and never runs them. Usage: npm run bench -- command-parsing --data FOLDER
 // Each .jsonl file there has lines of { command, programs, features, bashSyntaxOk }, as another parser saw them.
 import { globSync, readFileSync } from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-// `.ci/with-electron node bench/desktop.ts`, after a build: the app as seen from outside, with no debugger attached.
+// `.ci/with-electron npm run bench -- desktop`: the app as seen from outside, with no debugger attached.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

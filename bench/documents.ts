@@ -90,7 +90,7 @@ function writeSamples() {
   return { folder, workbookTotal: String(small.total), csvTotal: String(large.total) };
 }
 
-export async function benchDocuments() {
+async function benchDocuments() {
   const { folder, workbookTotal, csvTotal } = writeSamples();
   const claude = await startClaude({ strict: false });
   const server = await startServer({
@@ -147,3 +147,5 @@ export async function benchDocuments() {
     await claude.close();
   }
 }
+
+await benchDocuments();

@@ -33,7 +33,7 @@ async function stream(page, claude, text) {
   return [seconds, gaps.length / seconds, busyMs / gaps.length, Math.max(...gaps)];
 }
 
-export async function benchInterface() {
+async function benchInterface() {
   const executablePath = findProgram('chromium');
   if (!executablePath) return console.log('The interface was not measured: it needs chromium on the PATH.');
   const claude = await startClaude({ strict: false });
@@ -53,3 +53,5 @@ export async function benchInterface() {
     await Promise.all([browser.close(), server.stop(), claude.close()]);
   }
 }
+
+await benchInterface();

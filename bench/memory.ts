@@ -60,10 +60,12 @@ async function measure(size) {
   return figures;
 }
 
-export async function benchMemory() {
+async function benchMemory() {
   const columns = [];
   for (const size of SIZES) columns.push(await measure(size));
   console.log(`| In ms (longest stall of the main thread) | ${SIZES.join(' | ')} |\n|---|---|---|---|`);
   for (const name of Object.keys(columns[0]))
     console.log(`| ${name} | ${columns.map((each) => each[name]).join(' | ')} |`);
 }
+
+await benchMemory();

@@ -1,4 +1,4 @@
-// `node bench/office-pages.ts FOLDER`: writes sample files with the bundled tools, and has LibreOffice draw each page as
+// `npm run bench -- office-pages FOLDER`: writes sample files with the bundled tools, and has LibreOffice draw each page as
 // a picture, for a person to look at. Needs soffice and pdftoppm.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// `node bench/office-writing.ts [ROWS]`: the built tools write and edit a large workbook, each in a process of its own.
+// `npm run bench -- office-writing [ROWS]`: the built tools write and edit a large workbook, each in a process of its own.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';

@@ -1,9 +1,11 @@
 // `npm run bench -- recall [--data FOLDER] [--messages N]`, through `memory.import` and `memory.search`.
 // FOLDER holds SET.corpus.jsonl ({group, id, session, time, speaker, text}) and SET.questions.jsonl
 // ({group, question, evidence, category}). `--messages 0` leaves out the timings.
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { parseArgs } from 'node:util';
 import { call } from '../src/contract/call.ts';
 import { openCore } from '../src/main/compose.ts';
 import { cleanEnvironment } from '../test/environment.ts';
@@ -105,7 +107,9 @@ async function benchSpeed(count) {
   console.log(`| Database | ${(statSync(core.paths.database).size / 2 ** 20).toFixed(0)} MiB | | |`);
 }
 
-export async function benchRecall({ data, messages = '100000' }) {
+async function benchRecall({ data, messages = '100000' }) {
   if (data) await benchQuality(data);
   if (Number(messages) > 0) await benchSpeed(Number(messages));
 }
+
+await benchRecall(parseArgs({ options: { data: { type: 'string' }, messages: { type: 'string' } } }).values);

@@ -1,5 +1,5 @@
 // Times commands through the whole core, and how fast their processes end. Linux only.
-// Usage: node --conditions=source bench/sandbox.ts
+// Usage: npm run bench -- sandbox
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';

@@ -1,5 +1,5 @@
 // Times child tools through the whole core, from the model's reply with the call to its next request.
-// Usage: npm run build && node bench/tools.ts
+// Usage: npm run bench -- tools
 import assert from 'node:assert/strict';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';

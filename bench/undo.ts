@@ -109,7 +109,7 @@ async function repository() {
   await finish(rig);
 }
 
-export async function benchUndo() {
+async function benchUndo() {
   console.log('| Measure | Yabby | Goal | |\n|---|---|---|---|');
   await smallFolder();
   await moves(5000);
@@ -117,3 +117,5 @@ export async function benchUndo() {
   await tenFiles();
   await repository();
 }
+
+await benchUndo();

@@ -1,9 +1,7 @@
-// `npm run bench [-- speed | undo | interface | recall]`: the built `yabby serve`, with a stand-in for Claude that answers at once.
+// The built `yabby serve`, with a stand-in for Claude that answers at once.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { availableParallelism, cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { startClaude } from '../test/claude-server.ts';
 import { startCommand, whenServing } from '../test/command.ts';
@@ -86,25 +84,4 @@ async function benchSpeed() {
   }
 }
 
-const PARTS = {
-  speed: benchSpeed,
-  undo: async () => (await import('./undo.ts')).benchUndo(),
-  memory: async () => (await import('./memory.ts')).benchMemory(),
-  recall: async () => (await import('./recall.ts')).benchRecall(options),
-  documents: async () => (await import('./documents.ts')).benchDocuments(),
-  interface: async () => (await import('./interface.ts')).benchInterface(),
-};
-const { values: options, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { data: { type: 'string' }, messages: { type: 'string' } },
-});
-const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
-for (const name of chosen) assert.ok(Object.hasOwn(PARTS, name), `Choose from: ${Object.keys(PARTS).join(', ')}`);
-
-console.log(
-  `Node ${process.versions.node}, ${availableParallelism()} cores (${cpus()[0].model}), load ${loadavg()[0]}`,
-);
-for (const name of chosen) {
-  console.log();
-  await PARTS[name]();
-}
+await benchSpeed();
