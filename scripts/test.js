@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { inRoot, prepare, runNode } from './prepare.js';
 
 prepare();
@@ -8,7 +9,9 @@ const forPlaywright = given.filter((file) => /(^|[\\/])e2e\b/.test(file));
 const forNode =
   given.length > 0 ? given.filter((file) => !forPlaywright.includes(file)) : ['{src,test,tools}/**/*.test.ts'];
 
-if (forNode.length > 0) runNode(['--conditions=source', '--test', '--test-timeout=300000', ...forNode]);
+// Node leaves one core out by default, and most of these tests wait on other processes.
+const options = ['--test-timeout=300000', `--test-concurrency=${availableParallelism() + 1}`];
+if (forNode.length > 0) runNode(['--conditions=source', '--test', ...options, ...forNode]);
 if (given.length === 0 || forPlaywright.length > 0) {
   runNode([inRoot('node_modules', 'playwright', 'cli.js'), 'test', ...forPlaywright]);
 }
