@@ -40,7 +40,7 @@ function sheetLines(sheet: Sheet, room: { bytes: number }): string[] {
   sheet.rows.some((row, at) => {
     const cells = columns.map((column) => cellText(sheet, row[column]));
     if (!cells.some(Boolean)) return false;
-    const line = rowText([String(at + 1), ...cells]);
+    const line = rowText([`${at + 1}${sheet.hides(at + 1) ? ' [hidden]' : ''}`, ...cells]);
     room.bytes -= Buffer.byteLength(line) + 2;
     const full = room.bytes < 0 && lines.length > ALWAYS_SHOWN;
     lines.push(

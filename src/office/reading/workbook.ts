@@ -3,6 +3,7 @@ import * as XLSX from '@e965/xlsx';
 import * as codepages from '@e965/xlsx/dist/cpexcel';
 import { YabbyError } from '../../contract/errors.ts';
 import { decodeText } from '../../main/system/text-file.ts';
+import { withoutNoise } from '../tables/exact-sum.ts';
 import { calculateUnsaved } from './calculate.ts';
 import { damaged, LIMITS, locked, tooLarge } from './limits.ts';
 import { Package } from './package.ts';
@@ -32,16 +33,14 @@ export interface Sheet {
   /** Has holes for empty rows and cells. */
   rows: (XLSX.CellObject | undefined)[][];
   merges: XLSX.Range[];
+  /** Whether a row, counted from 1, is hidden or filtered out. */
+  hides(row: number): boolean;
   cellOf(stored: XLSX.CellObject | undefined): Cell;
 }
 
 export const CALCULATED = 'The file was saved without the values of its formulas, so Yabby calculated them.';
 
 export const { encode_col: columnLetter, encode_range: rangeName } = XLSX.utils;
-
-/** Spreadsheets keep 15 digits. The rest is the noise of binary fractions. */
-const withoutNoise = (number: number) =>
-  Math.round(number * 100) / 100 === number || Number.isInteger(number) ? number : Number(number.toPrecision(15));
 
 function numberReader(format: string, from1904: boolean): (number: number) => Cell {
   if (showsDate(format)) return remembering((serial: number) => serialToIso(serial, format, from1904) ?? serial);
@@ -71,10 +70,13 @@ function cellReader(from1904: boolean): Sheet['cellOf'] {
 
 async function checkedContent(file: string, format: string, opened?: Package) {
   if (format === 'markup') return { content: decodeText(await readFile(file))?.text ?? '', cellText: false };
-  if (format !== 'zip') return { content: await readFile(file), cellText: true };
+  if (format !== 'zip') return { content: await readFile(file), cellText: true, cellStyles: true };
   const archive = opened ?? (await Package.open(file));
   archive.limitTo(LIMITS.workbookXmlBytes);
+  // The library tells hidden rows only with all the styles, which take time.
+  let cellStyles = false;
   await archive.verify((xml) => {
+    cellStyles ||= xml.includes(' hidden="') && /row [^>]*? hidden="[1t]/.test(xml);
     // The library makes a cell for each one that a link covers.
     for (const [, range = ''] of xml.matchAll(/hyperlink [^>]*?ref="(\w+:\w+)"/g)) {
       const { s: start, e: end } = XLSX.utils.decode_range(range);
@@ -86,18 +88,19 @@ async function checkedContent(file: string, format: string, opened?: Package) {
   // Having every cell formatted takes time.
   return {
     content: archive.bytes,
+    cellStyles,
     cellText: styles.some((xf) => LOCAL_DATE_FORMAT.test(xf.attributes.numFmtId ?? '')),
   };
 }
 
-function parse(file: string, { content, cellText }: Awaited<ReturnType<typeof checkedContent>>): XLSX.WorkBook {
+function parse(file: string, { content, ...options }: Awaited<ReturnType<typeof checkedContent>>): XLSX.WorkBook {
   XLSX.set_cptable(codepages);
   try {
     const type = typeof content === 'string' ? 'string' : 'buffer';
     // `raw` leaves the cells of a web page as text.
     return XLSX.read(content, {
+      ...options,
       type,
-      cellText,
       dense: true,
       raw: true,
       cellNF: true,
@@ -125,6 +128,7 @@ export async function loadWorkbook(file: string, format: string, opened?: Packag
     const sheet = book.Sheets[name];
     if (!sheet) throw damaged(file, `the sheet "${name}" cannot be read`);
     const hidden = Boolean(book.Workbook?.Sheets?.[at]?.Hidden);
-    return { name, hidden, calculated, rows: sheet['!data'] ?? [], merges: sheet['!merges'] ?? [], cellOf };
+    const hides = (row: number) => Boolean(sheet['!rows']?.[row - 1]?.hidden);
+    return { name, hidden, hides, calculated, rows: sheet['!data'] ?? [], merges: sheet['!merges'] ?? [], cellOf };
   });
 }

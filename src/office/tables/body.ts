@@ -1,10 +1,20 @@
 import type { Cell } from '../reading/workbook.ts';
-import { contentOf, isFilled, quoted } from './cells.ts';
+import { contentOf, isFilled, kindOf, quoted } from './cells.ts';
 import type { Grid } from './grid.ts';
 import { type Layout, namesColumns, repeatsHeader } from './layout.ts';
 import type { Remarks } from './remarks.ts';
 
 export const OVERFULL = 'Left out for having more cells than the header, as when a separator stands unquoted in a cell';
+const REPEATED =
+  'Left out for repeating the header. The rows beneath are counted as more of the same table (last_row stops before them)';
+
+/** Whether only the last cell can have been split: each value is in its place, and no piece of one is anywhere else. */
+const spillsAtEnd = (cells: Cell[], { valueColumns }: Layout, width: number) =>
+  valueColumns.length > 0 &&
+  !valueColumns.includes(width - 1) &&
+  cells.every((cell, column) =>
+    (valueColumns.includes(column) ? /number|date|code/ : /text|empty/).test(kindOf(contentOf(cell))),
+  );
 
 /** Visits the rows under the header, but for those whose shape shows that they are no part of the table. */
 export async function scanBody(
@@ -32,7 +42,7 @@ export async function scanBody(
     previous = row;
     const first = cells.findIndex(isFilled);
     const lone = manyColumns && first === cells.findLastIndex(isFilled) && contentOf(cells[first]) === 'text';
-    if (repeatsHeader(cells, layout)) remarks.add('Left out for repeating the header', row);
+    if (repeatsHeader(cells, layout)) remarks.add(REPEATED, row);
     else if (lone && (afterGap || valueColumns.includes(first) || (grid.sheet === undefined && cells.length === 1))) {
       remarks.add('Left out as a heading or a note', row, quoted(cells[first]));
       // Another table may start right under its title.
@@ -43,8 +53,20 @@ export async function scanBody(
         row,
       );
       return 'stop';
-    } else if (cells.findLastIndex(isFilled) >= width) remarks.add(OVERFULL, row);
-    else visit(cells, row);
+    } else if (cells.findLastIndex(isFilled) < width) visit(cells, row);
+    else if (spillsAtEnd(cells, layout, width)) {
+      remarks.add('Has more cells than the header, which are read as part of its last', row);
+      visit(
+        [
+          ...cells.slice(0, width - 1),
+          cells
+            .slice(width - 1)
+            .filter(isFilled)
+            .join(', '),
+        ],
+        row,
+      );
+    } else remarks.add(OVERFULL, row);
     return;
   });
 }

@@ -3,6 +3,7 @@ import type { Cell } from '../reading/workbook.ts';
 import { contentOf, textOf } from './cells.ts';
 import { onlyReading } from './conventions.ts';
 import { type DateOrder, readDate } from './dates.ts';
+import type { Grid } from './grid.ts';
 import { type DecimalMark, isMoney } from './numbers.ts';
 import type { Survey } from './survey.ts';
 import { NAMES, nameKey, namesMeasure } from './words.ts';
@@ -36,7 +37,16 @@ export interface Column {
   read(cell: Cell | undefined): Value;
 }
 
+type Options = ReadOptions & Pick<Grid, 'usualMark'>;
 type Reading = Omit<Column, 'name' | 'index' | 'survey'>;
+
+/** Numbers that say what or when a row is, and not how much. */
+export const numbersRows = ({ name, survey }: Column) =>
+  [NAMES.code, NAMES.year, NAMES.quarter, NAMES.month, NAMES.week, NAMES.day].some((names) => names(name)) ||
+  (NAMES.thing(name) && survey.whole && survey.units.size === 0);
+
+export const holdsYears = ({ kind, survey }: Column) =>
+  kind === 'number' && survey.whole && survey.least >= 1900 && survey.most <= 2200;
 
 const choices = (readings: object, argument: string) =>
   Object.entries(readings)
@@ -56,17 +66,27 @@ function unitProblem(name: string, { units, least, most }: Survey, currency?: st
     : undefined;
 }
 
-function numberColumn(name: string, survey: Survey, all: Survey[], options: ReadOptions): Reading {
-  const mark = survey.marks.settle(
+/** "12,500" is no sum of money with three decimals, if the file's separator speaks for thousands too. */
+function markOfThousands(name: string, { marks, units }: Survey, { usualMark }: Options): DecimalMark | undefined {
+  const money = NAMES.takings(name) || NAMES.amount(name) || NAMES.money(name) || [...units.keys()].some(isMoney);
+  const grouped = usualMark && !marks.clash && marks.doubt?.text.includes(usualMark) === false;
+  return money && grouped && !NAMES.price(name) && !NAMES.rate(name) && !NAMES.quantity(name) ? usualMark : undefined;
+}
+
+function numberColumn(name: string, survey: Survey, all: Survey[], options: Options): Reading {
+  const settled = survey.marks.settle(
     options.decimal,
     all.map(({ marks }) => marks),
   );
+  const mark = settled ?? markOfThousands(name, survey, options);
   const doubt = mark ? undefined : survey.marks.doubt;
   return {
     kind: 'number',
     note: survey.marks.clash
       ? `"${name}" has both decimal points and decimal commas. Each cell is read by its own.`
-      : undefined,
+      : mark && !settled
+        ? `"${survey.marks.doubt?.text}" in "${name}" is read as ${survey.marks.doubt?.readings[mark]}. If that is wrong, give decimal.`
+        : undefined,
     unit: survey.units.size > 1 ? options.currency : [...survey.units.keys()][0],
     problem: doubt
       ? `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'decimal')}. Give decimal.`
@@ -83,12 +103,13 @@ function numberColumn(name: string, survey: Survey, all: Survey[], options: Read
   };
 }
 
-/** 20260304, or the serial number that a spreadsheet shows when a date has lost its format. */
+/** 20260304, 03.2026, or the serial number that a spreadsheet shows when a date has lost its format. */
 function dateOfNumber(number: number): string | null {
   if (number > 25_000 && number < 75_000) return serialToIso(number, 'd', false) ?? null;
   return (
     readDate(
-      String(number)
+      (number < 13 ? number.toFixed(4) : String(number))
+        .replace(/^(\d\d?)\.(20\d\d)$/, '$2-$1')
         .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3')
         .replace(/^(\d{4})(\d\d)$/, '$1-$2'),
     )?.readings.ymd ?? null
@@ -151,7 +172,7 @@ function textColumn(name: string, survey: Survey): Reading {
   };
 }
 
-export function columnOf(name: string, index: number, survey: Survey, all: Survey[], options: ReadOptions): Column {
+export function columnOf(name: string, index: number, survey: Survey, all: Survey[], options: Options): Column {
   const { number, date, code } = survey.counts;
   const text = survey.counts.text - survey.labels;
   const measure = namesMeasure(name);
@@ -162,6 +183,8 @@ export function columnOf(name: string, index: number, survey: Survey, all: Surve
   const codes = !measure && (code > 0 || (NAMES.code(name) && (text > 0 || !survey.whole)));
 
   let reading = textColumn(name, survey);
+  // 2011-12 is no month if 2012-13 follows it.
+  if (NAMES.year(name) && date > 0 && text > 0) return { name, index, survey, ...reading };
   if (numberedDates ? mostly(date + number, text) : date > number && (date >= text || NAMES.date(name)))
     reading = dateColumn(name, survey, all, options);
   else if (!codes && mostly(number + code, text + date)) reading = numberColumn(name, survey, all, options);

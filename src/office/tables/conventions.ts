@@ -13,6 +13,11 @@ export class Conventions<Name extends string, Value> {
     if (!this.doubt && onlyReading(readings) === undefined) this.doubt = { row, text, readings };
   }
 
+  /** Drops one that the cells allow, but that is not to be believed. */
+  ruleOut(name: Name): void {
+    if (this.#allowed && this.#allowed.length > 1) this.#allowed = this.#allowed.filter((other) => other !== name);
+  }
+
   /** Some cells allow only one convention, and others only another. */
   get clash(): boolean {
     return this.#allowed?.length === 0;

@@ -100,5 +100,6 @@ export async function csvGrid(file: string, named?: string): Promise<Grid> {
     throw new YabbyError('unsupported', `${file} is not a workbook or text. If it is text, give its encoding.`);
   const separator = separatorIn(sample.replace(/\r\n?/g, '\n'));
   const note = named || /^utf/i.test(encoding) ? undefined : `Read as ${encoding}. If names look wrong, give encoding.`;
-  return { file, note, hidden: false, scan: (visit) => scanRows(file, encoding, separator, visit) };
+  const usualMark = ({ ',': '.', ';': ',' } as const)[separator];
+  return { file, note, usualMark, hidden: false, scan: (visit) => scanRows(file, encoding, separator, visit) };
 }

@@ -1,6 +1,6 @@
 import type { Cell } from '../reading/workbook.ts';
 import { contentOf, textOf, unitOf } from './cells.ts';
-import type { Column } from './columns.ts';
+import { type Column, numbersRows } from './columns.ts';
 import { isMoney, sameUnit } from './numbers.ts';
 import { NAMES } from './words.ts';
 
@@ -10,11 +10,25 @@ export function currenciesIn(columns: Column[]) {
   const spellings = [...(named?.survey.spellings?.keys() ?? [])];
   const names = spellings.filter((name, at) => spellings.findIndex((other) => sameUnit(name, other)) === at);
   const signed = columns.filter(({ survey }) => survey.units.size > 1 && [...survey.units.keys()].every(isMoney));
+  /** "Amount (USD)" is in one currency, whatever the row says. */
+  const mixes = (column: Column) =>
+    column.kind === 'number' &&
+    column.unit !== '%' &&
+    !numbersRows(column) &&
+    !NAMES.quantity(column.name) &&
+    !column.name.split(/[\s()[\]_]/).some(isMoney);
   const advice = 'whose amounts do not add up. Give currency to take one at a time.';
   return {
     several: names.length > 1 || signed.length > 0,
     /** A column of mixed signs says so itself. */
-    problem: names.length > 1 ? `"${named?.name}" names the currencies ${names.join(', ')}, ${advice}` : undefined,
+    mixed:
+      named && names.length > 1
+        ? {
+            problem: `"${named.name}" names the currencies ${names.join(', ')}, ${advice}`,
+            named,
+            amounts: columns.filter(mixes),
+          }
+        : undefined,
     of: (cells: Cell[]) =>
       signed.map(({ index }) => unitOf(contentOf(cells[index]))).find(Boolean) ?? textOf(cells[named?.index ?? -1]),
   };

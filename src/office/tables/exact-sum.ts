@@ -29,4 +29,8 @@ export class ExactSum {
   }
 }
 
+/** Spreadsheets keep 15 digits. The rest is the noise of binary fractions. */
+export const withoutNoise = (number: number) =>
+  Math.round(number * 100) / 100 === number || Number.isInteger(number) ? number : Number(number.toPrecision(15));
+
 export const difference = (from: number, less: number) => new ExactSum().add(from).add(-less).value;

@@ -4,6 +4,7 @@ import { inspect } from '../reading/inspect.ts';
 import { LIMITS, tooLarge } from '../reading/limits.ts';
 import type { Cell, Sheet } from '../reading/workbook.ts';
 import { isFilled } from './cells.ts';
+import type { DecimalMark } from './numbers.ts';
 
 /** Return "stop" to see no more rows. */
 export type Visit = (cells: Cell[], row: number) => 'stop' | undefined;
@@ -16,6 +17,10 @@ export interface Grid {
   /** What a reader should know of how the cells were come by. */
   note?: string;
   hidden: boolean;
+  /** The decimal mark that goes with a CSV file's separator. */
+  usualMark?: DecimalMark;
+  /** Whether a row is hidden or filtered out. */
+  hides?(row: number): boolean;
   /** How many rows there are, where that is known beforehand. */
   height?: number;
   /** Visits each row that is not empty, with the number that a spreadsheet shows beside it. Text is trimmed. */
@@ -44,6 +49,7 @@ function sheetGrid(file: string, sheet: Sheet, note: string | undefined): Grid {
     hidden: sheet.hidden,
     note,
     height: sheet.rows.length,
+    hides: sheet.hides,
     async scan(visit) {
       sheet.rows.some((stored, at) => {
         const cells: Cell[] = [];
@@ -59,6 +65,14 @@ function sheetGrid(file: string, sheet: Sheet, note: string | undefined): Grid {
     },
   };
 }
+
+/** Only the columns before `width`. */
+export const narrowed = (grid: Grid, width: number, note: string): Grid => ({
+  ...grid,
+  note: `${grid.note ?? ''} ${note}`.trim(),
+  scan: (visit) =>
+    grid.scan((cells, row) => (cells.slice(0, width).some(isFilled) ? visit(cells.slice(0, width), row) : undefined)),
+});
 
 export async function openGrids(file: string, encoding?: string): Promise<Grid[]> {
   const { format } = await inspect(file);

@@ -35,6 +35,16 @@ function roleOf(cell: Cell | undefined) {
 
 const filled = ({ cells }: Line) => cells.filter(isFilled).length;
 const labels = ({ cells }: Line) => new Set(cells.filter((cell) => roleOf(cell) === 'text')).size;
+/** "Region, 2025, 2026". */
+function namesYears(cells: Cell[]): boolean {
+  const years = cells.filter((cell) => roleOf(cell) === 'year').map(Number);
+  return (
+    years.length > 1 &&
+    years.slice(1).every((year, at) => Math.abs(year - (years[at] ?? 0)) === 1) &&
+    cells.every((cell) => /^(text|empty|year)$/.test(roleOf(cell)))
+  );
+}
+
 const isUnitsLabel = (cell: Cell) =>
   isUnit(textOf(cell)) || /^(?:[([].*[)\]]|in .+|[ymd]{2,4}[-/.][-/.ymd]+|units?|[万千]元)$/i.test(textOf(cell));
 
@@ -45,6 +55,8 @@ function valueRoles(lines: Line[]): Map<number, string> {
     const all = lines.map(({ cells }) => roleOf(cells[column]));
     const count = (role: string) => all.filter((each) => each === role).length;
     const [commonest = ''] = ['number', 'date', 'code', 'year'].sort((one, other) => count(other) - count(one));
+    // A month to come has a date for its name, and nothing beneath.
+    if (commonest !== 'number' && lines.length > 2 && count('empty') === lines.length - 1) continue;
     // Titles and headers are text too.
     if (count(commonest) > 0 && count(commonest) >= count('text') - Math.min(4, count(commonest) + 1))
       roles.set(column, commonest);
@@ -103,7 +115,9 @@ export async function findLayout(grid: Grid, headerRow?: number): Promise<Layout
   const lines = sample.filter((line) => filled(line) >= (usual <= 2 ? usual : Math.max(2, usual * 0.6)));
   const roles = valueRoles(lines);
   const valueColumns = [...roles.keys()];
-  const isData = ({ cells }: Line) => valueColumns.some((column) => roleOf(cells[column]) === roles.get(column));
+  const isData = ({ cells, row }: Line) =>
+    valueColumns.some((column) => roleOf(cells[column]) === roles.get(column)) &&
+    !(row === lines[0]?.row && namesYears(cells));
   const header = headerRow === 0 ? undefined : headerRow ? sample[0] : findHeader(lines, isData);
   if (!header) return { names: [], firstRow: headerRow === 0 ? 1 : (lines[0]?.row ?? 1), valueColumns };
 
@@ -140,8 +154,9 @@ const alike = (one: Cell, other: Cell | undefined) =>
 export const repeatsHeader = (cells: Cell[], { header }: Layout) =>
   header?.cells.every((name, column) => !isFilled(name) || alike(name, cells[column])) ?? false;
 
-/** Whether a row names columns: it has several labels, no value, and a label where a value belongs. */
-export const namesColumns = (cells: Cell[], { valueColumns }: Layout) =>
-  labels({ cells, row: 0 }) > 1 &&
-  cells.every((cell) => /^(text|empty)$/.test(roleOf(cell))) &&
-  valueColumns.some((column) => isFilled(cells[column]));
+/** Whether a row names columns: it has several labels, no value, and a label where a value belongs. Or years again. */
+export const namesColumns = (cells: Cell[], { header, valueColumns }: Layout) =>
+  (labels({ cells, row: 0 }) > 1 &&
+    cells.every((cell) => /^(text|empty)$/.test(roleOf(cell))) &&
+    valueColumns.some((column) => isFilled(cells[column]))) ||
+  (namesYears(cells) && namesYears(header?.cells ?? []));

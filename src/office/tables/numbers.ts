@@ -10,10 +10,23 @@ export interface SpelledNumber {
 const CODES = Intl.supportedValuesOf('currency').join('|');
 const MONEY = String.raw`(?:US|AU|CA|HK|NZ|NT|MX|[ACRS])?\$|\p{Sc}|${CODES}|RMB|[Ee]ur(?:os?)?|usd|kr\.?|zł|Kč|Ft|Rs\.?|Fr\.|руб\.?|[美欧日港]?元|円|원`;
 const MEASURES = '%|[mk]?g|t|lbs?|oz|[mck]?m[23]?|m?[lL]|kWh|h|hrs?|min|s|°[CF]|pcs|units?|ea|件|个|台|箱|人|次';
-const MAGNITUDES: Record<string, number> = { 万: 4, 亿: 8 };
+const MAGNITUDES: Record<string, number> = {
+  k: 3,
+  K: 3,
+  万: 4,
+  lakh: 5,
+  M: 6,
+  Mio: 6,
+  million: 6,
+  crore: 7,
+  亿: 8,
+  bn: 9,
+  Mrd: 9,
+};
+const MAGNITUDE = `(?: ?(?<magnitude>${Object.keys(MAGNITUDES).join('|')})(?:[.s]|(?![a-zA-Zč])))?`;
 const DIGITS = String.raw`(?<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)(?:[eE](?<exponent>[+-]?\d{1,2}))?`;
 const NUMBER = new RegExp(
-  `^(?<lead>[-+( ]*)(?<before>${MONEY})?(?<sign>[-+( ]*)${DIGITS}(?<magnitude>[万亿])?(?<close>[-) ]*)(?<after>${MONEY}|${MEASURES})?(?<tail>[-) ]*)$`,
+  `^(?<lead>[-+( ]*)(?<before>${MONEY})?(?<sign>[-+( ]*)${DIGITS}${MAGNITUDE}(?<close>[-) ]*)(?<after>${MONEY}|${MEASURES})?(?<tail>[-) ]*)$`,
   'u',
 );
 const SHAPES = {
@@ -40,19 +53,24 @@ export function sameUnit(one: string, other: string): boolean {
   return left === right || Boolean(SAME_AS[left]?.includes(right) || SAME_AS[right]?.includes(left));
 }
 
-/** A number as people write it: "(1,200.50)", "1.200,50 €", "12%", "1.2万". */
+/** A number as people write it: "(1,200.50)", "1.200,50 €", "12%", "1.2万", "$850K", "20.00 Dr". */
 export function readNumber(text: string): SpelledNumber | undefined {
   const plain = text
     .normalize('NFKC')
     .replace(/[−–]/g, '-')
     .replaceAll('’', "'")
-    .replace(/^'|[.,]--?(?= ?\D*$)/, '');
+    .replace(/^'|[.,/]--?(?= ?\D*$)/, '')
+    .replace(/(?<=\d) ?(?:Dr|DR)\.?$/, '-')
+    // After a currency sign it may stand for crore.
+    .replace(/^([\d,]+\.\d\d) ?(?:Cr|CR)\.?$/, '$1');
   const parts = NUMBER.exec(plain)?.groups;
   if (!parts?.digits || (parts.before && parts.after && !isMoney(parts.after))) return undefined;
   const signs = `${parts.lead}${parts.sign}#${parts.close}${parts.tail}`.replaceAll(' ', '');
   if (!/^(\+?#|-#|#-|\(-?#\))$/.test(signs)) return undefined;
 
   const unit = parts.after ?? parts.before;
+  // "3M" and "4K" are names, and "5 K" may be a temperature.
+  if (/^[kKM]$/.test(parts.magnitude ?? '') && !isMoney(unit)) return undefined;
   const exponent = Number(parts.exponent ?? 0) + (MAGNITUDES[parts.magnitude ?? ''] ?? 0) - (unit === '%' ? 2 : 0);
   const readings: SpelledNumber['readings'] = {};
   for (const mark of ['.', ','] as const) {
@@ -61,6 +79,7 @@ export function readNumber(text: string): SpelledNumber | undefined {
     if (digits) readings[mark] = Number(`${/[-(]/.test(signs) ? '-' : ''}${digits}e${exponent}`) + 0;
   }
   // Nobody writes three decimals after a comma behind one of these signs.
-  if (/^[$£¥]$/.test(parts.before ?? '') && parts.digits.includes(',') && '.' in readings) delete readings[','];
+  if (/^(?:[$£¥₹]|Rs\.?)$/.test(parts.before ?? '') && parts.digits.includes(',') && '.' in readings)
+    delete readings[','];
   return Object.keys(readings).length > 0 ? { kind: 'number', readings, unit } : undefined;
 }

@@ -21,10 +21,18 @@ test('numbers are read as people write them', () => {
     '8.2%': 0.082,
     '1.1万元': 11_000,
     '1.5E+3': 1500,
+    '$1.2M': 1_200_000,
+    '2,5 Mio. €': 2_500_000,
+    '₹1.5 lakh': 150_000,
+    'Rs. 50,000/-': 50_000,
+    '100 IDR': 100,
+    '5 Kč': 5,
+    '5 kg': 5,
+    '7 MXN': 7,
   })) {
     assert.equal(onlyReading(readNumber(text).readings), number, text);
   }
-  for (const text of ['1,2,3', '12 34', '1-2', '(5', '5 Main', 'about 5', '1.2.3', '--5'])
+  for (const text of ['1,2,3', '12 34', '1-2', '(5', '5 Main', 'about 5', '1.2.3', '--5', '3M'])
     assert.equal(readNumber(text), undefined, text);
 });
 

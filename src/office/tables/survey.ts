@@ -1,12 +1,13 @@
 import type { Cell } from '../reading/workbook.ts';
 import { contentOf, kindOf, textOf, unitOf } from './cells.ts';
 import { Conventions } from './conventions.ts';
-import type { DateOrder } from './dates.ts';
+import type { DateOrder, SpelledDate } from './dates.ts';
 import { type DecimalMark, sameUnit } from './numbers.ts';
 import { TOTAL_WITHIN } from './words.ts';
 
 const MOST_NAMES = 2000;
 const MOST_UNITS = 20;
+const UNLIKELY_YEARS = 12;
 
 /** What a first pass over one column finds. */
 export class Survey {
@@ -21,6 +22,12 @@ export class Survey {
   least = Number.POSITIVE_INFINITY;
   most = Number.NEGATIVE_INFINITY;
   whole = true;
+  readonly signs = { positive: 0, negative: 0 };
+  /** Those that could number a week, in the order in which they appear. */
+  readonly smallNumbers = new Set<number>();
+  /** Where its cells start and end. */
+  firstRow = 0;
+  lastRow = 0;
   /** Whether any cell is the same as the one in the row of data above. */
   repeats = false;
   #above: Cell | undefined;
@@ -38,14 +45,29 @@ export class Survey {
     this.counts[kindOf(content)]++;
     this.repeats ||= content !== 'empty' && cell === this.#above;
     this.#above = cell;
+    if (content !== 'empty') {
+      this.firstRow ||= row;
+      this.lastRow = row;
+    }
     if (unit) this.#seeUnit(unit, row);
     if (content === 'text') this.#seeText(textOf(cell));
-    else if (typeof content === 'number') this.#seeBare(content);
-    else if (typeof content === 'string' || !('kind' in content)) return;
+    else if (typeof content === 'number') this.#seeNumber(content);
+    else if (typeof content === 'string') return;
+    else if (!('kind' in content)) this.#seeNumber(content.number, unit);
     else if (content.kind === 'number') {
       this.marks.see(content.readings, textOf(cell), row);
-      if (!unit) this.#seeBare(content.readings['.'] ?? content.readings[','] ?? 0);
-    } else if (!content.plain) this.orders.see(content.readings, textOf(cell), row);
+      this.#seeNumber(content.readings['.'] ?? content.readings[','] ?? 0, unit);
+    } else if (!content.plain) this.#seeDate(content, textOf(cell), row);
+  }
+
+  /** "05/01/26" and "25/01/26" are twenty days apart, and not twenty years. */
+  #seeDate({ readings }: SpelledDate, text: string, row: number): void {
+    this.orders.see(readings, text, row);
+    const first = this.orders.doubt?.readings;
+    if (!first?.ymd || !readings.ymd) return;
+    const apart = (order: DateOrder) =>
+      Math.abs(Number.parseInt(readings[order] ?? '', 10) - Number.parseInt(first[order] ?? '', 10));
+    if (apart('ymd') > UNLIKELY_YEARS && (apart('dmy') === 0 || apart('mdy') === 0)) this.orders.ruleOut('ymd');
   }
 
   #seeText(text: string): void {
@@ -54,7 +76,11 @@ export class Survey {
     if ((this.spellings?.size ?? 0) > MOST_NAMES) this.spellings = undefined;
   }
 
-  #seeBare(number: number): void {
+  #seeNumber(number: number, unit?: string): void {
+    if (number > 0) this.signs.positive++;
+    else if (number < 0) this.signs.negative++;
+    if (unit) return;
+    if (this.whole && number > 0 && number < 54) this.smallNumbers.add(number);
     this.least = Math.min(this.least, number);
     this.most = Math.max(this.most, number);
     this.whole &&= Number.isInteger(number);

@@ -5,7 +5,7 @@ import { OVERFULL, scanBody } from './body.ts';
 import { contentOf, isFilled, kindOf, quoted } from './cells.ts';
 import { type Column, columnOf, type ReadOptions, type Value } from './columns.ts';
 import { currenciesIn } from './currencies.ts';
-import { type Grid, titleOf } from './grid.ts';
+import { type Grid, narrowed, titleOf } from './grid.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { sameUnit } from './numbers.ts';
 import { Remarks } from './remarks.ts';
@@ -20,22 +20,25 @@ export interface Table {
   columns: Column[];
   /** Before totals and other currencies are left out. */
   mostRows: number;
-  /** Says so if a column of currencies names several and none was chosen. */
-  mixedCurrencies?: string;
+  /** There if a column of currencies names several and none was chosen. */
+  mixedCurrencies?: { problem: string; named: Column; amounts: Column[] };
   /** Visits every row of data, and returns what was left out or assumed, for the table and for the columns `used`. */
   scan(visit: (values: Value[], row: number, cells: Cell[]) => void, used?: Column[]): Promise<string[]>;
 }
 
+/** Below this many rows, one more pass costs nothing. */
+const ALWAYS_REHEARSED = 2000;
+
 export const letterOf = (index: number) => columnName(index + 1);
 
-function namedColumns(names: string[], surveys: Survey[], options: ReadOptions): Column[] {
+function namedColumns(names: string[], surveys: Survey[], options: ReadOptions, { usualMark }: Grid): Column[] {
   const taken = new Set<string>();
   return surveys.flatMap((survey, index) => {
     if (!names[index] && survey.filled === 0) return [];
     const wanted = names[index]?.normalize() || `Column ${letterOf(index)}`;
     const name = taken.has(nameKey(wanted)) ? `${wanted} ${letterOf(index)}` : wanted;
     taken.add(nameKey(name));
-    return columnOf(name, index, survey, surveys, options);
+    return columnOf(name, index, survey, surveys, { ...options, usualMark });
   });
 }
 
@@ -64,27 +67,47 @@ async function surveyBody(grid: Grid, layout: Layout, lastRow: number | undefine
       `In ${titleOf(grid)}, many rows have more cells than the header in row ${layout.header?.row}: ${overfull}. ${advice}`,
     );
   }
-  return { surveys, rowCount, mayLeadWithTotals: suspects > 1 };
+  return { surveys, rowCount, mayLeadWithTotals: suspects > 1 || rowCount < ALWAYS_REHEARSED };
 }
 
 /** A first column that names each group once, and is empty for the rest of it. */
 const isOutline = ({ kind, name, survey }: Column, rowCount: number) =>
   kind !== 'number' && !NAMES.code(name) && !survey.repeats && survey.filled > 1 && survey.counts.empty * 3 > rowCount;
 
+/** The first column of a second table: past an empty column, with names and numbers of its own, and of another length. */
+function tableBeside(columns: Column[]): Column | undefined {
+  const end = (some: Column[]) => Math.max(...some.map(({ survey }) => survey.lastRow));
+  const hasNumbers = (some: Column[]) => some.some(({ kind }) => kind === 'number');
+  return columns.find(({ index, kind, survey }, at) => {
+    if (kind === 'number' || index <= (columns[at - 1]?.index ?? index) + 1) return false;
+    const [left, right] = [columns.slice(0, at), columns.slice(at)];
+    const unbroken = survey.filled > (survey.lastRow - survey.firstRow) * 0.7;
+    return unbroken && hasNumbers(left) && hasNumbers(right) && end(left) !== end(right);
+  });
+}
+
 /** Undefined for a grid with nothing in it. */
 export async function readTable(grid: Grid, options: ReadOptions = {}): Promise<Table | undefined> {
   const layout = await findLayout(grid, options.header_row);
   if (!layout) return undefined;
   const { surveys, rowCount, mayLeadWithTotals } = await surveyBody(grid, layout, options.last_row);
-  const columns = namedColumns(layout.names, surveys, options);
+  const columns = namedColumns(layout.names, surveys, options, grid);
+  const beside = tableBeside(columns);
+  if (beside) {
+    const note = `The columns from ${letterOf(beside.index)} on are left out as another table. read_file shows them.`;
+    return readTable(narrowed(grid, beside.index - 1, note), options);
+  }
   const outline = columns[0] && isOutline(columns[0], rowCount) ? columns[0] : undefined;
   const valuesOf = (cells: Cell[]) => columns.map((column) => column.read(cells[column.index]));
-  const rehearsal = new Totals(columns, rowCount, new Remarks());
-  const { leading } = rehearsal;
-  if (mayLeadWithTotals)
+  const rehearse = async (anyRowMayLead: boolean) => {
+    const totals = new Totals(columns, rowCount, new Remarks(), new Set(), anyRowMayLead);
     await scanBody(grid, layout, options.last_row, new Remarks(), (cells, row) =>
-      rehearsal.isData(cells, valuesOf(cells), row),
+      totals.isData(cells, valuesOf(cells), row),
     );
+    return totals;
+  };
+  const rehearsal = mayLeadWithTotals ? await rehearse(false) : undefined;
+  const leading = (rehearsal?.doubled ? await rehearse(true) : rehearsal)?.leading;
   const currency = currenciesIn(columns);
   const chosen = currency.several ? options.currency : undefined;
   return {
@@ -92,7 +115,7 @@ export async function readTable(grid: Grid, options: ReadOptions = {}): Promise<
     headerRow: layout.header?.row ?? null,
     columns,
     mostRows: rowCount,
-    mixedCurrencies: chosen ? undefined : currency.problem,
+    mixedCurrencies: chosen ? undefined : currency.mixed,
     async scan(visit, used = columns) {
       const remarks = new Remarks();
       const totals = new Totals(columns, rowCount, remarks, leading);
@@ -111,6 +134,7 @@ export async function readTable(grid: Grid, options: ReadOptions = {}): Promise<
         }
         if (chosen && !sameUnit(chosen, currency.of(cells)))
           return remarks.add(`Left out for not being in ${chosen}`, row);
+        if (grid.hides?.(row)) remarks.add('Hidden or filtered out in the sheet, but counted', row);
         for (const [at, { name, kind, index }] of checked) {
           if (values[at] === null && isFilled(cells[index]))
             remarks.add(`Not a ${kind} in "${name}", so read as empty`, row, quoted(cells[index]));

@@ -1,9 +1,10 @@
 import type { Cell } from '../reading/workbook.ts';
 import { isFilled, quoted } from './cells.ts';
-import type { Column, Value } from './columns.ts';
+import { type Column, numbersRows, type Value } from './columns.ts';
 import { difference, ExactSum } from './exact-sum.ts';
+import { namesQuarter } from './named-periods.ts';
 import type { Remarks } from './remarks.ts';
-import { NAMES, STATISTIC_LABEL, TOTAL_FIRST, TOTAL_LABEL, TOTAL_WITHIN } from './words.ts';
+import { BALANCE_LABEL, STATISTIC_LABEL, TOTAL_FIRST, TOTAL_LABEL, TOTAL_WITHIN } from './words.ts';
 
 /** How many earlier totals a later one is looked for across. */
 const MOST_MARKS = 400;
@@ -30,7 +31,11 @@ interface Suspect {
 }
 
 export const isLabel = (cell: Cell): cell is string =>
-  typeof cell === 'string' && cell.length < 60 && (TOTAL_WITHIN.test(cell) || STATISTIC_LABEL.test(cell));
+  typeof cell === 'string' &&
+  cell.length < 60 &&
+  (TOTAL_WITHIN.test(cell) || STATISTIC_LABEL.test(cell) || BALANCE_LABEL.test(cell));
+
+const isQuarter = (cell: Cell | undefined) => typeof cell === 'string' && /[q季]/i.test(cell) && namesQuarter(cell);
 
 /**
  * Tells the rows that sum up others from the data. A label alone does not decide, since a customer can be called Total:
@@ -39,6 +44,9 @@ export const isLabel = (cell: Cell): cell is string =>
 export class Totals {
   /** The subtotals that head their groups, as in a pivot table. They are known only once a pass has ended. */
   readonly leading: Set<number>;
+  /** The rows come to twice the file's own total, so their subtotals look like any other row. */
+  doubled = false;
+  readonly #anyRowMayLead: boolean;
   readonly #measures: number[] = [];
   /** The columns that say what a row is about, and that most rows fill. */
   readonly #identifying: number[] = [];
@@ -46,23 +54,30 @@ export class Totals {
   readonly #marks: Mark[];
   readonly #rowCount: number;
   readonly #remarks: Remarks;
-  #heading: { row: number; values: Value[]; mark: Mark } | undefined;
+  #heading: { row: number; values: Value[]; mark: Mark; fewestRows: number } | undefined;
+  #firstAbove: Cell | undefined;
   #rows = 0;
   #seen = 0;
   #previousRow = 0;
   #inFoot = false;
 
-  constructor(columns: Column[], rowCount: number, remarks: Remarks, leading = new Set<number>()) {
-    for (const [at, { kind, name, survey }] of columns.entries()) {
-      if (kind === 'number' && ![NAMES.code, NAMES.year, NAMES.calendar].some((names) => names(name)))
-        this.#measures.push(at);
-      else if (survey.filled - survey.labels >= rowCount / 2) this.#identifying.push(at);
+  constructor(
+    columns: Column[],
+    rowCount: number,
+    remarks: Remarks,
+    leading = new Set<number>(),
+    anyRowMayLead = false,
+  ) {
+    for (const [at, column] of columns.entries()) {
+      if (column.kind === 'number' && !numbersRows(column)) this.#measures.push(at);
+      else if (column.survey.filled - column.survey.labels >= rowCount / 2) this.#identifying.push(at);
     }
     this.#sums = this.#measures.map(() => new ExactSum());
     this.#marks = [this.#mark()];
     this.#rowCount = rowCount;
     this.#remarks = remarks;
     this.leading = leading;
+    this.#anyRowMayLead = anyRowMayLead;
   }
 
   /** Call it on every row in order. */
@@ -72,7 +87,13 @@ export class Totals {
     for (const at of this.#identifying) if (values[at] === null) lacking++;
     const bare = lacking > 0 && this.#identifying.length - lacking <= 1;
     const label = cells.find(isLabel);
-    if (bare) this.#endGroup();
+    if (bare || (label && TOTAL_LABEL.test(label))) this.#endGroup();
+    if (label && BALANCE_LABEL.test(label)) {
+      this.#remarks.add('Left out as a balance', row, quoted(label));
+      if (left === 0) this.#endGroup();
+      this.#previousRow = row;
+      return false;
+    }
     // Tax, an average or a summary by region hangs beneath the last total, or stands apart after an empty row.
     this.#inFoot =
       bare &&
@@ -85,7 +106,9 @@ export class Totals {
     const total =
       this.leading.has(row) ||
       ((label || bare) && this.#isTotal({ values, row, label, lacking, bare })) ||
+      this.#sumsMonths(cells[0], values) ||
       this.#inFoot;
+    this.#firstAbove = cells[0];
     if (total) {
       this.#remarks.add('Left out as a total or a summary', row, quoted(label ?? cells.find(isFilled)));
       this.#inFoot ||= this.#rows > 0 && this.#marks.length === 1 && left < AFTER_TOTAL_ROWS;
@@ -95,7 +118,10 @@ export class Totals {
       for (let nth = 0; nth < this.#measures.length; nth++)
         this.#sums[nth]?.add(Number(values[this.#measures[nth] ?? 0]));
       this.#rows++;
-      if (bare || (label && this.#seen === 1)) this.#heading = { row, values, mark: this.#mark() };
+      if (this.#anyRowMayLead && this.#heading) {
+        if (this.#addsUp(this.#heading.values, this.#heading.mark)) this.#endGroup();
+      } else if (bare || this.#anyRowMayLead || (label && (this.#seen === 1 || TOTAL_LABEL.test(label))))
+        this.#heading = { row, values, mark: this.#mark(), fewestRows: bare || this.#anyRowMayLead ? 1 : 2 };
     }
     if (left === 0) this.#endGroup();
     return !total;
@@ -118,11 +144,17 @@ export class Totals {
     return bare;
   }
 
+  /** A quarter that follows its months. */
+  #sumsMonths(first: Cell | undefined, values: Value[]): boolean {
+    return isQuarter(first) && !isQuarter(this.#firstAbove) && this.#spanOf(values) > 1;
+  }
+
   #noteDifference(values: Value[], row: number): void {
     const nth = this.#measures.findLastIndex((at) => values[at] !== null);
     if (nth < 0 || this.#rows === 0) return;
     const since = this.#marks.at(-1)?.rows === this.#rows ? this.#marks[0] : this.#marks.at(-1);
     const sum = difference(this.#sums[nth]?.value ?? 0, since?.sums[nth] ?? 0);
+    this.doubled ||= Math.abs(sum / 2 - Number(values[this.#measures[nth] ?? 0])) < ROUNDING;
     const detail = `it says ${values[this.#measures[nth] ?? 0]}, they add up to ${sum}`;
     this.#remarks.add("The file's own total differs from the rows above it", row, detail);
   }
@@ -138,7 +170,9 @@ export class Totals {
   }
 
   #endGroup(): void {
-    if (this.#heading && this.#addsUp(this.#heading.values, this.#heading.mark)) this.leading.add(this.#heading.row);
+    const heading = this.#heading;
+    if (heading && this.#rows - heading.mark.rows >= heading.fewestRows && this.#addsUp(heading.values, heading.mark))
+      this.leading.add(heading.row);
     this.#heading = undefined;
   }
 

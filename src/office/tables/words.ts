@@ -12,6 +12,18 @@ export const TOTAL_WITHIN = new RegExp(`(?<![a-z])(?:${TOTALS})(?![a-z])|ergebni
 export const TOTAL_FIRST = new RegExp(`^(?:grand )?(?:${TOTALS}) `, 'i');
 export const STATISTIC_LABEL =
   /^(?:average|avg|mean|median|minimum|maximum|durchschnitt|mittelwert|moyenne|平均值?) ?[:：.]?$/i;
+/** What a statement starts and ends with, which is no payment. */
+export const BALANCE_LABEL =
+  /^(?:(?:opening|closing|beginning|ending|starting) balance|balance (?:(?:brought|carried) forward|[bc]\/[fd])|(?:anfangs|end|schluss)saldo|(?:alter|neuer) kontostand|(?:ancien|nouveau) solde|solde (?:initial|final)|期[初末]余额)(?: (?:as |on |at |am |au )\D*[\d./-]+)?:?$/i;
+export const UNLIKE_ROWS =
+  /^(?:cancell?ed|void(?:ed)?|refunded|returned|failed|declined|draft|budget|forecast|target|storniert|annulée?|已取消|已退款|交易关闭|预算)$/i;
+/** What a column says of amounts that have no sign. */
+export const DIRECTIONS = {
+  in: /^(?:[ch]|cr|crdt|cr[eé]dit|haben|bij|in|income|deposit|einnahme|收入?|贷)$/i,
+  out: /^(?:[ds]|dr|dbit|d[eé]bit|soll|af|out|expense|withdrawal|ausgabe|支出?|借)$/i,
+  neither: /^(?:\/|transfer|不计收支)$/i,
+  refund: /^(?:refund|return|credit (?:note|memo)|chargeback|gutschrift|retoure|avoir|remboursement|退[款货])$/i,
+};
 export const NO_VALUE =
   /^(?:[-–—?]+|n\.?\/?a\.?|nan|null|none|nil|tb[acd]|unknown|pending|无|\p{Sc} ?-+|-+ ?\p{Sc})$/iu;
 
@@ -23,21 +35,62 @@ function naming(words: string, chinese: string) {
 
 export const NAMES = {
   code: naming(
-    'id|code|sku|zip|postcode|plz|phone|tel|ean|isbn|ref|^(?:invoice|order|index)$|(?:no|nr|number|nummer|#)(?=\\W*$)',
+    'id|code|sku|zip|postcode|pincode|hsn|blz|plz|^n[°º]|phone|tel|ean|isbn|ref|^(?:invoice|order|index)$|(?:no|nr|number|nummer|#)(?=\\W*$)',
     '[编单账工序]号|代码|编码|电话|邮编|番号',
   ),
-  date: naming('date|datum|fecha|data|day|time|timestamp|month|week|period|created|дата', '日期|时间|月份|日付'),
-  year: naming('^(?:fiscal )?(?:year|jahr|année|año|fy)$', '^年[份度]?$'),
+  /** Things that go by a name or by a number. */
+  thing: naming(
+    '^(?:customer|client|account|store|shop|branch|product|item|employee|vendor|supplier|dep(?:artmen)?t|region|kunde|konto|filiale|artikel|compte|magasin)$',
+    '^(?:门店|客户)$',
+  ),
+  date: naming(
+    'date|datum|fecha|data|day|time|timestamp|month|monat|mois|week|period|created|дата',
+    '日期|时间|月份|日付',
+  ),
+  /** Dates that say less of when a sale was made. */
+  otherDate: naming(
+    'due|ship(?:ped|ping)?|delivery|birth|updated|expiry|value|fällig\\w*|liefer\\w*|échéance',
+    '到期|发货|出生',
+  ),
+  year: naming(
+    '^(?:(?:fiscal|financial|calendar|order|invoice).)?(?:year|yr|jahr|année|año|fy)$',
+    '^年[份度]?$|^财年$',
+  ),
   month: naming('^(?:month|monat|mois|mes)$', '^月份?$'),
-  calendar: naming('^(?:month|monat|mois|mes|quarter|week|kw|day|hour)$', '^(?:月份?|季度|周|日)$'),
-  takings: naming('revenues?|sales|turnover|umsatz|erlös|ventas|ventes|выручка', '销售[金总]?额|营业额|收入|売上'),
-  amount: naming('amount|total|net|gross|value|betrag|summe|montant|importe|сумма', '金额|金額|总额|总价|合计'),
+  week: naming('^(?:week|wk|kw|woche|kalenderwoche|semaine|semana)(?: n[or]\\.?| number)?$', '^周次?$'),
+  quarter: naming('^(?:quarter|qtr|quartal|trimestre)$', '^季度$'),
+  day: naming('^(?:day|hour)$', '^日$'),
+  takings: naming(
+    'revenues?|sales|turnover|\\w*umsatz|erlöse?|^ca(?= |$)|chiffre d.affaires|ventas|ventes|выручка',
+    '销售[金总]?额|营业额|收入|売上',
+  ),
+  amount: naming(
+    'amount|amt|total|net|gross|value|actuals?|\\w*betrag|gesamt\\w*|netto|brutto|summe|montant|importe|сумма',
+    '金额|金額|总额|总价|合计',
+  ),
+  net: naming('net|netto\\w*|ht', '净'),
+  /** Amounts that stand beside the main one. */
+  aside: naming(
+    '(?<!(?:in[ck]l?|ex[ck]?l?|luding|before|after|with|ohne|mit)\\W{1,2})(?:tax(?:es)?|vat|gst|tva|mwst)|discounts?|target|budget|forecast|plan|variance|ly|py|(?:last|prior) year|vorjahr',
+    '税额|目标|预算',
+  ),
+  debit: naming('d[eé]bits?|withdrawals?|(?:paid|money) out|outflow|soll|belastung', '借方|支出'),
+  credit: naming('cr[eé]dits?|deposits?|(?:paid|money) in|inflow|haben|gutschrift', '贷方|收入|存入'),
+  direction: naming('type?|kind|art|direction|sens|soll|debit|dr|[sdc]/[hcd]|af bij', '收.?支|类型|借.?贷'),
+  /** "Debit" is a kind of card too. */
+  means: naming('payment|card|tender|account', '支付'),
   money: naming('profit|income|costs?|spend|spent|expenses?|paid|payment|salary|kosten|gewinn', '利润|成本|费用|支出'),
-  quantity: naming('units|quantity|qty|count|sold|hours|menge|anzahl|quantité|cantidad', '数量|销量'),
+  quantity: naming('units|quantity|qty|count|sold|hours|stock|menge|anzahl|quantité|qté|cantidad', '数量|销量'),
   /** Numbers whose sum means nothing. */
-  price: naming('price|unit.?cost|\\w*preis|prix|precio', '单价|単価|价格'),
-  rate: naming('rate|ratio|percent|pct|average|avg|per|each|age|rating|balance|saldo', '%|率|余额|年龄|年齢'),
-  currency: naming('^(?:currency(?:.code)?|ccy|curr?|währung|devise|moneda)$', '^(?:币种|货币|通貨)$'),
+  price: naming(
+    '(?<!(?:total|extended|line).)(?:price|prix|precio)(?!.total)|unit.?cost|(?!gesamt)\\w*preis|pu',
+    '单价|単価|价格',
+  ),
+  rate: naming(
+    'rate|ratio|percent|pct|average|avg|per|each|age|rating|temperature|balance|bal|saldo|solde|kontostand|running.(?:total|sum)|cumulative|kumuliert|cumul|[ymq]td',
+    '%|率|余额|累计|年龄|年齢',
+  ),
+  currency: naming('(?:currency(?:.code)?|ccy|^curr?|währung|devise|moneda)$', '(?:币种|货币|通貨)$'),
 };
 
 /** What people group by, the likeliest first. */

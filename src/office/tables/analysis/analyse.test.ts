@@ -62,11 +62,9 @@ test('a working week, and a month that has one date, are complete', async () => 
   assert.equal((await of('Year,Sales\n2024,100\n2025,150')).growth.percent, 50);
 });
 
-test('weekly figures and periods across the top give growth too', async () => {
+test('weekly figures give growth too', async () => {
   const weeks = await of(`Week,Sales\n${[0, 7, 14].map((after) => `${day(after)},${after + 3}`).join('\n')}`);
   assert.deepEqual([weeks.growth.percent, weeks.notes], [70, []]);
-  const across = await of('Region,Jan 2026,Feb 2026\nNorth,10,30\nSouth,30,20\nTotal,40,50');
-  assert.deepEqual([across.columns.value, across.growth.period, across.growth.percent], ['Feb 2026', '2026-02', 25]);
 });
 
 test("anomalies carry the sheet's own row number and a reason, and ordinary spread is none", async () => {

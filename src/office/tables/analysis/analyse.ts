@@ -1,102 +1,109 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
-import type { Column } from '../columns.ts';
-import { difference, ExactSum } from '../exact-sum.ts';
+import { difference } from '../exact-sum.ts';
 import { titleOf } from '../grid.ts';
-import { NAMES } from '../words.ts';
 import { gravestAnomalies, usualDays } from './anomalies.ts';
-import { addsUp, chooseColumns, chooseTable, dayNamedBy, type Wanted } from './choose.ts';
-import { type Entries, gather, MOST_GROUPS, type Tally, tallies } from './entries.ts';
-import { growthOf, percentOf } from './growth.ts';
+import { cautionsOn } from './cautions.ts';
+import { chooseColumns, chooseTable, type Wanted } from './choose.ts';
+import { type Entries, gather, MOST_GROUPS, tallies } from './entries.ts';
+import { growthOf, growthOfNamed, percentOf } from './growth.ts';
+import { addsUp } from './measure.ts';
 import type { Period } from './periods.ts';
+import type { Timeline } from './timeline.ts';
 
 const MOST_TOTALS = 120;
+const ANY_DAY: [number, number] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
 
 export interface Request extends Wanted {
   period?: Period;
   top?: number;
 }
 
+/** The largest first, whatever their sign: a bank statement's rent matters as much as its salary. */
 function topGroups({ groups, values, groupNames }: Entries, total: number, top: number) {
   const ranked = [...tallies(groups, values)]
     .map(([number, { sum, rows }]) => ({ group: groupNames[number] ?? '', total: sum.value, rows }))
-    .sort((one, other) => (other.total - one.total) * (total < 0 ? -1 : 1) || (one.group < other.group ? -1 : 1));
+    .sort((one, other) => Math.abs(other.total) - Math.abs(one.total) || (one.group < other.group ? -1 : 1));
   const shown = ranked.slice(0, top);
   const rest = shown.reduce((left, group) => difference(left, group.total), total);
+  const losses = ranked.reduce((all, group) => all + Math.min(0, group.total), 0);
+  const gains = ranked.reduce((all, group) => all + Math.max(0, group.total), 0);
   return {
-    top_groups: shown.map((group) => ({ ...group, percent: percentOf(group.total * Math.sign(total), total) })),
-    ...(ranked.length > top && { other_groups: { groups: ranked.length - top, total: rest } }),
+    figures: {
+      top_groups: shown.map((group) => ({
+        ...group,
+        percent: percentOf(Math.abs(group.total), group.total < 0 ? losses : gains),
+      })),
+      ...(ranked.length > top && { other_groups: { groups: ranked.length - top, total: rest } }),
+    },
+    note: losses < 0 && gains > 0 && "Some groups are negative, so each one's percent is of those with the same sign.",
   };
 }
 
-function byDates(entries: Entries): Map<number, Tally> {
-  const [earliest, latest] = usualDays(entries);
-  return tallies(entries.days, entries.values, (day) => day >= earliest && day <= latest);
-}
-
-/** For a table whose periods run across the top: "Jan 2026", "Feb 2026". */
-function byColumnNames(totals: Map<Column, number>): Map<number, Tally> {
-  const dated = [...totals].flatMap(([column, total]) => {
-    const day = dayNamedBy(column);
-    return day === undefined ? [] : [[day, { sum: new ExactSum().add(total), rows: column.survey.filled }] as const];
-  });
-  return new Map(dated.length > 1 ? dated : []);
+function overTime(
+  { days, values }: Entries,
+  timeline: Timeline,
+  [earliest, latest]: [number, number],
+  period?: Period,
+) {
+  const usual = (day: number) => day >= earliest && day <= latest;
+  // A sheet may list the months to come, with nothing in them yet.
+  const reached = days.reduce(
+    (last, day, at) => (day > last && usual(day) && !Number.isNaN(values[at]) ? day : last),
+    ANY_DAY[0],
+  );
+  const byDay = tallies(days, values, (day) => usual(day) && day <= reached);
+  if (byDay.size === 0) return undefined;
+  const { figures, notes } = timeline.labelOf
+    ? growthOfNamed(byDay, timeline, period)
+    : growthOf(byDay, period, timeline.grain);
+  const undated = days.reduce((count, day) => count + Number(!usual(day)), 0);
+  const left = `The periods leave out ${plural(undated, 'row')} whose date is missing or far from all others.`;
+  return { figures, notes: [undated > 0 && left, ...notes] };
 }
 
 export async function analyse(request: Request) {
   const { top = 10 } = request;
   const { table, notes } = await chooseTable(request);
   const chosen = chooseColumns(table, request);
-  const { value, date, month, group } = chosen;
+  const { measure, timeline, group } = chosen;
+  const shownElsewhere = [...(measure.across || !measure.note ? measure.columns : []), ...(timeline?.columns ?? [])];
   const others = table.columns
-    .filter((column) => column !== value && column !== date && addsUp(column))
+    .filter((column) => addsUp(column) && !shownElsewhere.includes(column))
     .slice(0, MOST_TOTALS);
-  const sound = others.filter(({ problem, name }) => !problem && (!table.mixedCurrencies || NAMES.quantity(name)));
-  const { entries, totals, notes: remarks } = await gather(table, chosen, [value, ...sound]);
-  const rows = entries.rows.length;
+  const sound = others.filter((column) => !column.problem && !table.mixedCurrencies?.amounts.includes(column));
+  const { entries, rows, total, totals, notes: remarks } = await gather(table, chosen, sound);
   if (rows === 0) throw new YabbyError('failed', [`${titleOf(table.grid)} has no rows of data.`, ...remarks].join(' '));
 
-  const total = totals.get(value) ?? 0;
-  const byDay = date ? byDates(entries) : byColumnNames(totals);
-  const grain = month ? 'month' : date?.kind === 'number' ? 'year' : undefined;
-  const growth = byDay.size > 0 ? growthOf(byDay, request.period, grain) : undefined;
-  const undated = date ? [...byDay.values()].reduce((left, tally) => left - tally.rows, rows) : 0;
+  const usual = measure.across || timeline?.labelOf ? ANY_DAY : usualDays(entries);
+  const growth = timeline && overTime(entries, timeline, usual, request.period);
+  const groups = entries.groupNames.length > 0 ? topGroups(entries, total, top) : undefined;
   const unnumbered = entries.values.reduce((count, each) => count + Number(Number.isNaN(each)), 0);
-  const price = table.columns.find(({ kind, name }) => kind === 'number' && NAMES.price(name));
   const cautions = [
-    !addsUp(value) && `"${value.name}" looks like a price, a rate or a code, whose sum may mean nothing.`,
-    price &&
-      !request.value &&
-      NAMES.quantity(value.name) &&
-      `"${value.name}" is a count. sql_query can multiply it by "${price.name}".`,
+    ...cautionsOn(measure, table.columns, Boolean(request.value)),
     ...others.map(({ name, problem }) => problem && `There is no total of "${name}": ${problem}`),
-    unnumbered > 0 && `The total leaves out ${plural(unnumbered, 'row')} with no number in "${value.name}".`,
-    undated > 0 && `The periods leave out ${plural(undated, 'row')} whose date is missing or far from all others.`,
-    !date &&
-      (growth
-        ? `The periods are the columns named after them. The total, groups and anomalies are those of "${value.name}".`
-        : 'No column of dates with their years was found, so there is no growth figure.'),
-    group &&
-      entries.groupNames.length === 0 &&
-      `"${group.name}" has over ${plural(MOST_GROUPS, 'value')}, too many to rank.`,
+    unnumbered > 0 && `The total leaves out ${plural(unnumbered, 'row')} with no number in "${measure.name}".`,
+    !timeline && 'No column of dates or periods was found, so there is no growth figure.',
+    groups?.note,
+    group && !groups && `"${group.name}" has over ${plural(MOST_GROUPS, 'value')}, too many to rank.`,
   ];
   return {
-    summary: `${plural(rows, 'row')}, ${value.name} ${total.toLocaleString('en', { maximumFractionDigits: 10 })}`,
+    summary: `${plural(rows, 'row')}, ${measure.name} ${total.toLocaleString('en', { maximumFractionDigits: 10 })}`,
     ...(table.grid.sheet && { sheet: table.grid.sheet }),
     header_row: table.headerRow,
     columns: {
-      value: value.name,
-      date: date?.name ?? null,
+      value: measure.name,
+      date: timeline?.name ?? null,
       group: group?.name ?? null,
       all: table.columns.map(({ name }) => name),
     },
     rows,
     total,
-    ...(value.unit && { unit: value.unit }),
-    other_totals: Object.fromEntries(sound.map((column) => [column.name, totals.get(column)])),
+    ...(measure.unit && { unit: measure.unit }),
+    other_totals: totals,
     ...growth?.figures,
-    ...(entries.groupNames.length > 0 && topGroups(entries, total, top)),
-    ...gravestAnomalies(entries, top),
+    ...groups?.figures,
+    ...gravestAnomalies(entries, usual, top),
     notes: [...notes, ...remarks, ...cautions, ...(growth?.notes ?? [])].filter((note) => typeof note === 'string'),
   };
 }

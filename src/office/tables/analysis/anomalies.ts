@@ -10,6 +10,7 @@ const STRAY_DAYS = 180;
 
 interface Anomaly {
   row: number;
+  column?: string;
   value: number | string | null;
   group?: string;
   reason: string;
@@ -89,8 +90,8 @@ function* repeats({ fingerprints }: Entries): Generator<[at: number, first: numb
   }
 }
 
-function* anomaliesIn(entries: Entries): Generator<Anomaly> {
-  const { rows, values, days, groups, groupNames } = entries;
+function* anomaliesIn(entries: Entries, [earliest, latest]: [number, number]): Generator<Anomaly> {
+  const { rows, values, days, groups, groupNames, columnNames } = entries;
   const count = (sign: number) => values.reduce((all, value) => all + Number(Math.sign(value) === sign), 0);
   const [positive, negative] = [count(1), count(-1)];
   const usualSign = negative > positive ? -1 : 1;
@@ -98,9 +99,9 @@ function* anomaliesIn(entries: Entries): Generator<Anomaly> {
     Math.min(positive, negative) <= Math.max(1, (positive + negative) * RARE) && positive + negative > 3;
 
   const { ofGroups, overall } = fencesIn(entries, usualSign);
-  const [earliest, latest] = usualDays(entries);
   const anomaly = (at: number, reason: string, weight: number): Anomaly => ({
     row: rows[at] ?? 0,
+    ...(columnNames.size > 0 && { column: columnNames.get(days[at] ?? 0) }),
     value: Number.isNaN(values[at]) ? null : (values[at] ?? null),
     ...(groupNames[groups[at] ?? 0] && { group: groupNames[groups[at] ?? 0] }),
     reason,
@@ -133,10 +134,10 @@ function* anomaliesIn(entries: Entries): Generator<Anomaly> {
     yield anomaly(at, `The same as row ${rows[first]} in every column. Both are counted`, 5);
 }
 
-export function gravestAnomalies(entries: Entries, top: number) {
+export function gravestAnomalies(entries: Entries, usual: [number, number], top: number) {
   let [kept, count]: [Anomaly[], number] = [[], 0];
   const cut = () => kept.sort((one, other) => other.weight - one.weight || one.row - other.row).slice(0, top);
-  for (const anomaly of anomaliesIn(entries)) {
+  for (const anomaly of anomaliesIn(entries, usual)) {
     count++;
     if (kept.push(anomaly) > 1000) kept = cut();
   }

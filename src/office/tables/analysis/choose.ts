@@ -1,12 +1,17 @@
 import { YabbyError } from '../../../contract/errors.ts';
-import type { Column, ReadOptions } from '../columns.ts';
-import { onlyReading } from '../conventions.ts';
-import { readDate } from '../dates.ts';
+import { type Column, holdsYears, numbersRows, type ReadOptions } from '../columns.ts';
 import { openGrids, titleOf } from '../grid.ts';
-import { isMoney } from '../numbers.ts';
 import { letterOf, readTable, type Table } from '../table.ts';
 import { GROUP_NAMES, NAMES, nameKey, namesMeasure } from '../words.ts';
-import { dayOf } from './periods.ts';
+import { periodsAcross } from './across.ts';
+import { best, likelyMeasure, type Measure, plainMeasure, ROW_COUNT, valueRank } from './measure.ts';
+import { periodsIn, type Timeline, timelineOf } from './timeline.ts';
+
+export interface Chosen {
+  measure: Measure;
+  timeline?: Timeline;
+  group?: Column;
+}
 
 export interface Wanted extends ReadOptions {
   path: string;
@@ -63,7 +68,7 @@ function named(table: Table, argument: string, name: string, kind?: Column['kind
       'not_found',
       `${argument}: ${titleOf(table.grid)} has no column "${name}". It has ${listed(columns.map((each) => each.name))}.`,
     );
-  if (kind && column.kind !== kind && !(kind === 'date' && holdsYears(column)))
+  if (kind && column.kind !== kind && !(kind === 'date' && (holdsYears(column) || periodsIn(column))))
     throw new YabbyError('bad_request', `${argument}: "${column.name}" does not hold ${kind}s${example(column)}.`);
   return column;
 }
@@ -73,55 +78,22 @@ function example({ survey }: Column): string {
   return text === undefined ? '' : `, but text such as "${text.slice(0, 40)}"`;
 }
 
-const holdsYears = ({ kind, survey }: Column) =>
-  kind === 'number' && survey.whole && survey.least >= 1900 && survey.most <= 2200;
-
-/** Whether the sum of a column means anything. */
-export const addsUp = (column: Column) =>
-  column.kind === 'number' &&
-  column.unit !== '%' &&
-  ![NAMES.code, NAMES.year, NAMES.calendar, NAMES.price, NAMES.rate].some((names) => names(column.name));
-
-/** The first day of the period that a column is named after, if it is. */
-export function dayNamedBy({ name }: Column): number | undefined {
-  const iso = onlyReading(readDate(name.replace(/^(?:FY ?)?(\d{4})年?$/, '$1-01'))?.readings ?? {});
-  return iso === undefined ? undefined : dayOf(iso);
-}
-
-/** Of columns that rank alike, the first. */
-function best(columns: Column[], rank: (column: Column) => number): Column | undefined {
-  return columns.toSorted((one, other) => rank(other) - rank(one))[0];
-}
-
-function valueRank(column: Column): number {
-  const { name, unit, survey } = column;
-  const numbering = survey.whole && survey.filled > 1 && survey.most - survey.least + 1 === survey.filled;
-  if (!addsUp(column)) return NAMES.price(name) || NAMES.rate(name) ? -1 : -2;
-  const money = isMoney(unit) || !survey.whole;
-  if (/(?<![a-z])(tax|vat|discount|target|budget|mwst)(?![a-z])|税额|目标/i.test(name)) return 0.5;
-  if (NAMES.quantity(name)) return 2;
-  const day = dayNamedBy(column);
-  // The latest of such columns wins.
-  if (day !== undefined) return 3 + day / 1e6;
-  return (
-    (NAMES.takings(name) ? 8 : NAMES.amount(name) ? 6 : NAMES.money(name) ? 4 : money ? 2 : -Number(numbering) / 2) +
-    (money ? 1 : 0)
-  );
-}
-
-function groupRank({ name, survey }: Column): number {
-  const names = survey.spellings?.size ?? survey.filled;
+function groupRank({ name, kind, survey }: Column): number {
+  const names = kind === 'number' ? survey.most - survey.least + 1 : (survey.spellings?.size ?? survey.filled);
   if (NAMES.currency(name)) return -3;
   if (NAMES.code(name)) return -2;
   if (names < 2) return -1;
   const known = GROUP_NAMES.findIndex((test) => test(name));
-  return known >= 0 ? 10 - known : Number(names <= survey.filled / 2);
+  return known >= 0 ? 10 - known : Number(names <= survey.filled / 2) - Number(NAMES.direction(name)) / 2;
 }
 
-export function chooseColumns(table: Table, wanted: Wanted) {
+function chooseMeasure(table: Table, wanted: Wanted, dated: boolean): Measure {
   const { columns } = table;
-  const ofKind = (kind: Column['kind']) => columns.filter((column) => column.kind === kind && column.survey.filled > 0);
-  const value = wanted.value ? named(table, 'value', wanted.value, 'number') : best(ofKind('number'), valueRank);
+  if (wanted.value) return plainMeasure(columns, named(table, 'value', wanted.value, 'number'));
+  const value = best(
+    columns.filter((column) => column.kind === 'number' && !numbersRows(column)),
+    (column) => valueRank(column) - Number(table.mixedCurrencies?.amounts.includes(column) ?? 0) * 1.5,
+  );
   // Falling back on another column would answer another question.
   const unread = columns.find(
     (column) =>
@@ -131,7 +103,7 @@ export function chooseColumns(table: Table, wanted: Wanted) {
       looksNumeric(column) &&
       !NAMES.quantity(column.name),
   );
-  if (!wanted.value && unread && (!value || valueRank(value) < valueRank({ ...unread, kind: 'number' }))) {
+  if (unread && (!value || valueRank(value) < valueRank({ ...unread, kind: 'number' }))) {
     const why =
       unread.survey.filled > 0
         ? `does not hold numbers${example(unread)}`
@@ -141,35 +113,41 @@ export function chooseColumns(table: Table, wanted: Wanted) {
       `"${unread.name}" ${why}. Correct the file, or give value to add up another column.`,
     );
   }
-  if (!value) {
-    const lack = columns.some(({ survey }) => survey.filled > 0) ? 'no column of numbers' : 'a header but no rows';
-    throw new YabbyError(
-      'failed',
-      `${titleOf(table.grid)} has ${lack}. Its columns are ${listed(columns.map(({ name }) => name))}. If those are wrong, give header_row.`,
-    );
-  }
+  if (value) return likelyMeasure(columns, value);
+  if (dated) return ROW_COUNT;
+  const lack = columns.some(({ survey }) => survey.filled > 0) ? 'no column of amounts' : 'a header but no rows';
+  throw new YabbyError(
+    'failed',
+    `${titleOf(table.grid)} has ${lack}. Its columns are ${listed(columns.map(({ name }) => name))}. If those are wrong, give header_row.`,
+  );
+}
 
-  const month = columns.find(({ name }) => NAMES.month(name));
-  const finer = !month && columns.some(({ name }) => NAMES.calendar(name));
-  const years = finer ? undefined : columns.find((column) => NAMES.year(column.name) && holdsYears(column));
-  const date = wanted.date
-    ? named(table, 'date', wanted.date, 'date')
-    : (best(ofKind('date'), ({ survey }) => survey.counts.date + survey.counts.number) ?? years);
-  const group = wanted.group
-    ? named(table, 'group', wanted.group)
-    : best(
-        ofKind('text').filter(({ name }) => !NAMES.date(name) || ofKind('text').length === 1),
-        groupRank,
-      );
+function likelyGroup(columns: Column[], timeline: Timeline | undefined): Column | undefined {
+  const naming = columns.filter(
+    (column) =>
+      column.survey.filled > 0 &&
+      !timeline?.columns.includes(column) &&
+      (column.kind === 'text' || (NAMES.thing(column.name) && numbersRows(column))),
+  );
+  return best(
+    naming.filter(({ name }) => !NAMES.date(name) || naming.length === 1),
+    groupRank,
+  );
+}
+
+export function chooseColumns(table: Table, wanted: Wanted): Chosen {
+  const { columns, mixedCurrencies } = table;
+  const across = wanted.date ? undefined : periodsAcross(columns, wanted);
+  const timeline =
+    across?.timeline ?? timelineOf(columns, wanted.date ? named(table, 'date', wanted.date, 'date') : undefined);
+  const measure = across?.measure ?? chooseMeasure(table, wanted, timeline !== undefined);
+  const group = wanted.group ? named(table, 'group', wanted.group) : likelyGroup(columns, timeline);
   const problems = [
-    value.problem,
-    date?.problem,
-    group?.problem,
-    NAMES.quantity(value.name) ? undefined : table.mixedCurrencies,
+    ...[...measure.columns, ...(timeline?.columns ?? []), group].map((column) => column?.problem),
+    mixedCurrencies?.amounts.some((column) => measure.columns.includes(column)) && mixedCurrencies.problem,
   ].filter(Boolean);
-  if (problems.length > 0) throw new YabbyError('bad_request', [...new Set(problems)].join(' '));
-  // A column of years is joined with the months beside it.
-  return { value, date, month: date?.kind === 'number' ? month : undefined, group };
+  if (problems.length > 0) throw new YabbyError('bad_request', [...new Set(problems)].slice(0, 3).join(' '));
+  return { measure, timeline, group };
 }
 
 /** "about 12" or "#REF!", but not the names under "Sales rep". */

@@ -1,18 +1,19 @@
-import { remembering } from '../../reading/remembering.ts';
-import type { Column, Value } from '../columns.ts';
-import { monthOf } from '../dates.ts';
+import type { Column } from '../columns.ts';
 import { ExactSum } from '../exact-sum.ts';
 import type { Table } from '../table.ts';
 import { NAMES, nameKey } from '../words.ts';
-import { dayOf } from './periods.ts';
+import type { Chosen } from './choose.ts';
 
 export const MOST_GROUPS = 100_000;
 
-/** What is kept of each row, in columns, so that a million rows take little room. NaN is no value or no date. */
+/** What is kept of each amount, in columns, so that a million rows take little room. NaN is no value or no date. */
 export interface Entries {
   rows: Uint32Array;
   values: Float64Array;
+  /** As the timeline gives them. */
   days: Float32Array;
+  /** Where periods run across the top, the name of each one's column. */
+  columnNames: Map<number, string>;
   /** Places in `groupNames`. */
   groups: Uint32Array;
   /** Empty if there are no groups, or too many. */
@@ -71,54 +72,59 @@ function groupNumbers({ name: column }: Column, names: string[]) {
   };
 }
 
-/** A date as it is, or the first day of a year and a month that stand in two columns. */
-function whenOf(date: Value | undefined, month: Value | undefined): string {
-  if (typeof date !== 'number') return date ?? '';
-  const number = Number.parseInt(String(month), 10) || monthOf(String(month));
-  return number >= 1 && number <= 12 ? `${date}-${String(number).padStart(2, '0')}-01` : '';
-}
-
 /** One pass over the table, for its entries and the totals of the columns `summed`. */
-export async function gather(
-  table: Table,
-  chosen: { value: Column; date?: Column; month?: Column; group?: Column },
-  summed: Column[],
-) {
-  const { columns, mostRows } = table;
-  const { value, date, month, group } = chosen;
-  const placeOf = (column: Column | undefined) => (column ? columns.indexOf(column) : -1);
-  const [valueAt, dateAt, monthAt, groupAt] = [placeOf(value), placeOf(date), placeOf(month), placeOf(group)];
-  const sums = summed.map((column) => ({ column, at: placeOf(column), sum: new ExactSum() }));
+export async function gather(table: Table, { measure, timeline, group }: Chosen, summed: Column[]) {
+  const { columns } = table;
+  const groupAt = group ? columns.indexOf(group) : -1;
+  const sums = summed.map((column) => ({ column, at: columns.indexOf(column), sum: new ExactSum() }));
   const groupNames: string[] = [];
   const numberOf = group && groupNumbers(group, groupNames);
-  const day = remembering(dayOf);
-  const distinctive = columns.length > 2 && (date !== undefined || columns.some(({ name }) => NAMES.code(name)));
+  const distinctive =
+    !measure.across && columns.length > 2 && columns.some(({ name, kind }) => kind === 'date' || NAMES.code(name));
 
-  const [rows, groups] = [new Uint32Array(mostRows), new Uint32Array(mostRows)];
-  const [amounts, days] = [new Float64Array(mostRows), new Float32Array(date ? mostRows : 0)];
-  const fingerprints = new Float64Array(distinctive ? mostRows : 0);
-  let count = 0;
+  const parts = measure.across ? measure.columns.length : 1;
+  const most = table.mostRows * parts;
+  const [rows, groups] = [new Uint32Array(most), new Uint32Array(most)];
+  const [amounts, days] = [new Float64Array(most), new Float32Array(timeline ? most : 0)];
+  const fingerprints = new Float64Array(distinctive ? most : 0);
+  const total = new ExactSum();
+  let [count, rowCount] = [0, 0];
   const notes = await table.scan(
     (values, row, cells) => {
+      rowCount++;
       for (const { at, sum } of sums) sum.add(Number(values[at]));
-      rows[count] = row;
-      amounts[count] = Number(values[valueAt] ?? Number.NaN);
-      if (numberOf) groups[count] = numberOf(String(values[groupAt] ?? '(blank)'));
-      if (date) days[count] = day(whenOf(values[dateAt], month ? values[monthAt] : 1));
       if (distinctive)
         fingerprints[count] = fingerprintOf(columns.map(({ index }, at) => values[at] ?? cells[index] ?? ''));
-      count++;
+      for (let part = 0; part < parts; part++) {
+        const amount = measure.of(values, part);
+        if (measure.across && Number.isNaN(amount)) continue;
+        total.add(amount || 0);
+        rows[count] = row;
+        amounts[count] = amount;
+        if (numberOf) groups[count] = numberOf(String(values[groupAt] ?? '(blank)'));
+        if (timeline) days[count] = timeline.of(values, part);
+        count++;
+      }
     },
-    columns.filter((column) => [...summed, date, group].includes(column)),
+    columns.filter((column) => [...summed, ...measure.columns, ...(timeline?.columns ?? []), group].includes(column)),
   );
   const ranked = groupNames.length <= MOST_GROUPS;
   const entries: Entries = {
     rows: rows.subarray(0, count),
     values: amounts.subarray(0, count),
     days: days.subarray(0, count),
+    columnNames: new Map(
+      measure.across && timeline ? measure.columns.map(({ name }, part) => [timeline.of([], part), name]) : [],
+    ),
     groups: (ranked ? groups : groups.fill(0)).subarray(0, count),
     groupNames: ranked ? groupNames : [],
     fingerprints: fingerprints.subarray(0, count),
   };
-  return { entries, totals: new Map(sums.map(({ column, sum }) => [column, sum.value])), notes };
+  return {
+    entries,
+    rows: rowCount,
+    total: total.value,
+    totals: Object.fromEntries(sums.map(({ column, sum }) => [column.name, sum.value])),
+    notes,
+  };
 }

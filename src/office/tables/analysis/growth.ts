@@ -3,8 +3,11 @@ import { plural } from '../../../contract/plural.ts';
 import { difference, ExactSum } from '../exact-sum.ts';
 import type { Tally } from './entries.ts';
 import { endOf, grainOf, isoOf, labelOf, type Period, periodFor, startOf, stepsBetween, weekdayOf } from './periods.ts';
+import type { Timeline } from './timeline.ts';
 
 const PERIODS_SHOWN = 14;
+/** When a period is asked for or cannot be changed: a year of weeks. */
+const MOST_SHOWN = 53;
 const ORDER: Period[] = ['day', 'week', 'month', 'quarter', 'year'];
 
 export const percentOf = (part: number, whole: number) =>
@@ -29,6 +32,32 @@ function coverage(days: number[], grain: Period, period: Period): [number, numbe
     return missing.length < gap || missing.every(shut) ? edge : day;
   };
   return [reach(first, startOf(period, first)), reach(last, endOf(period, last))];
+}
+
+function changeOf(period: string, total: number, previous_period: string, previous_total: number) {
+  const change = difference(total, previous_total);
+  return { period, total, previous_period, previous_total, change, percent: percentOf(change, previous_total) };
+}
+
+/** For periods that are no dates, and so cannot be split, joined or known to be complete. */
+export function growthOfNamed(byPlace: Map<number, Tally>, { name, grain, labelOf }: Timeline, wanted?: Period) {
+  if (wanted && wanted !== grain)
+    throw new YabbyError(
+      'bad_request',
+      `The periods ("${name}") are no dates, so they cannot be regrouped by ${wanted}.`,
+    );
+  const periods = [...byPlace]
+    .sort(([one], [other]) => one - other)
+    .map(([place, { sum, rows }]) => ({ period: labelOf?.(place) ?? '', total: sum.value, rows }));
+  const [before, last] = [periods.at(-2), periods.at(-1)];
+  const growth = before && last ? changeOf(last.period, last.total, before.period, before.total) : null;
+  return {
+    figures: { period: grain, periods: periods.slice(-MOST_SHOWN), growth },
+    notes: [
+      `The periods are taken to run from ${periods[0]?.period} to ${last?.period}, with those of one name added together. They have no dates, so the last may be unfinished.`,
+      periods.length > MOST_SHOWN && `Only the last ${MOST_SHOWN} are listed.`,
+    ],
+  };
 }
 
 /** Totals by period, and the last period against the one before. An unfinished one is set against as many days. */
@@ -68,22 +97,16 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
     const whole = isComplete(start) && isComplete(before);
     const label = ([begin, end]: [number, number]) =>
       whole ? labelOf(period, begin) : `${isoOf(begin)} to ${isoOf(end)}`;
-    const [current, previous] = [between(...now).total, between(...then).total];
-    const change = difference(current, previous);
     return {
-      period: label(now),
-      total: current,
-      previous_period: label(then),
-      previous_total: previous,
-      change,
-      percent: percentOf(change, previous),
+      ...changeOf(label(now), between(...now).total, label(then), between(...then).total),
       whole_periods: whole,
       ...(!whole && { unadjusted_percent: percentOf(difference(totalOf(start), totalOf(before)), totalOf(before)) }),
     };
   }
 
+  const shown = wanted ? MOST_SHOWN : PERIODS_SHOWN;
   const starts: number[] = [];
-  for (let start = last; start >= first && starts.length < PERIODS_SHOWN; start = startOf(period, start, -1))
+  for (let start = last; start >= first && starts.length < shown; start = startOf(period, start, -1))
     starts.unshift(start);
   const growth = compare(last) ?? null;
   const lastComplete = isComplete(last) ? undefined : compare(startOf(period, last, -1));
@@ -96,7 +119,7 @@ export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, 
     !growth && `There is no growth figure, since the data covers no matching part of an earlier ${period}.`,
     growth?.percent === null && `Growth has no percentage, since the previous ${period} comes to 0.`,
     (starts[0] ?? first) > first &&
-      `Only the last ${PERIODS_SHOWN} ${period}s are listed. Give a longer period to see further back.`,
+      `Only the last ${shown} ${period}s are listed. Give ${wanted ? 'a longer ' : ''}period to see further back.`,
   ];
   return {
     figures: {

@@ -18,16 +18,20 @@ export async function prepare(workspace: Workspace, sources: Source[], options: 
   const columnsOf = new Map<string, string>();
   const mentions = (name: string) => text.toLowerCase().includes(name.toLowerCase());
   const takesAll = /(?:select|distinct|[,.])\s*\*/i.test(text);
+  const addsUp = /\b(?:sum|total|avg)\s*\(/i.test(text);
 
   async function load(name: string, grid: Grid) {
     const table = await readTable(grid, options);
     if (!table) throw new YabbyError('failed', `${titleOf(grid)} has nothing in it.`);
+    const mixed = table.mixedCurrencies;
+    if (mixed && addsUp && !mentions(mixed.named.name) && mixed.amounts.some((column) => mentions(column.name)))
+      throw new YabbyError('bad_request', `${name}: ${mixed.problem} Or group by "${mixed.named.name}".`);
     const said = await workspace.load(
       table,
       name,
       table.columns.filter((column) => takesAll || mentions(column.name)),
     );
-    notes.push(...said.concat(table.mixedCurrencies ?? []).map((note) => `${name}: ${note}`));
+    notes.push(...said.concat(mixed?.problem ?? []).map((note) => `${name}: ${note}`));
     columnsOf.set(name, table.columns.map((column) => written(workspace, column.name)).join(', '));
   }
 

@@ -81,6 +81,14 @@ test('a column that is half text is not passed off as numbers, and a code keeps 
   assert.match(notes.join(), /"Score" mixes text with numbers/);
 });
 
+test('amounts in several currencies are added up only by currency', async () => {
+  const paths = [path.join(temporaryFolder({ 't.csv': 'Currency,Qty,Amount\nEUR,1,5\nJPY,2,700' }), 't.csv')];
+  const rowsOf = async (text) => (await query({ paths, query: text })).rows;
+  await assert.rejects(rowsOf('SELECT sum(Amount) FROM t'), /EUR, JPY.*group by "Currency"/);
+  assert.deepEqual(await rowsOf('SELECT sum(Amount) FROM t GROUP BY Currency'), [[5], [700]]);
+  assert.deepEqual(await rowsOf('SELECT sum(Qty) FROM t'), [[3]]);
+});
+
 test('nothing can be written, attached or loaded', async () => {
   const { folder, paths, ask } = setUp();
   const state = () => [readdirSync(folder), paths.map((file) => readFileSync(file))];

@@ -40,7 +40,7 @@ async function describeGrid(workspace: Workspace, name: string, grid: Grid, opti
     if (rows++ < SAMPLE_ROWS)
       sample.push(table.columns.map(({ problem, index }, at) => shown(problem ? cells[index] : values[at])));
   });
-  const problems = [...table.columns.map(({ problem }) => problem), table.mixedCurrencies].flatMap(
+  const problems = [...table.columns.map(({ problem }) => problem), table.mixedCurrencies?.problem].flatMap(
     (problem) => problem ?? [],
   );
   const columns = table.columns.map(

@@ -4,9 +4,8 @@ import path from 'node:path';
 import Database from 'better-sqlite3';
 import { YabbyError } from '../../../contract/errors.ts';
 import { damaged } from '../../reading/limits.ts';
-import type { Column } from '../columns.ts';
+import { type Column, numbersRows } from '../columns.ts';
 import type { Table } from '../table.ts';
-import { NAMES } from '../words.ts';
 
 const MOST_DATABASES = 10;
 const JOURNALS = ['-wal', '-journal'];
@@ -16,9 +15,9 @@ const WAL_FLAG = 18;
 export const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 /** Measures are REAL even when whole, so that 7 / 2 is 3.5. */
-export function typeOf({ kind, name, survey }: Column): string {
-  if (kind !== 'number') return kind === 'date' ? 'DATE' : 'TEXT';
-  return survey.whole && (NAMES.code(name) || NAMES.year(name) || NAMES.calendar(name)) ? 'INTEGER' : 'REAL';
+export function typeOf(column: Column): string {
+  if (column.kind !== 'number') return column.kind === 'date' ? 'DATE' : 'TEXT';
+  return column.survey.whole && numbersRows(column) ? 'INTEGER' : 'REAL';
 }
 
 /** A connection that is read-only, and so is each database attached to it. Sheets go in its temporary tables. */

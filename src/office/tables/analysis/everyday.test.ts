@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import { temporaryFolder } from '../../../../test/temporary.ts';
+import { analyse } from './analyse.ts';
+
+const of = (content, options) =>
+  analyse({ path: path.join(temporaryFolder({ 't.csv': content }), 't.csv'), ...options });
+const periodsOf = ({ periods }) => periods.map(({ period, total }) => `${period}=${total}`).join(', ');
+
+async function check(rows, figure) {
+  for (const [table, expected] of rows) assert.deepEqual(figure(await of(table)), expected, table);
+}
+
+test('periods with no dates are put in order, across the end of a year too', () =>
+  check(
+    [
+      ['Month,Sales\nMarch,4\nJanuary,1\nFebruary,2\nJanuary,5', 'January=6, February=2, March=4'],
+      ['Month,Sales\nNov,1\nDec,2\nJan,3', 'Nov=1, Dec=2, Jan=3'],
+      ['Month,Sales\nJan,3\nDec,2\nNov,1', 'Nov=1, Dec=2, Jan=3'],
+      ['Week,Sales\n52,1\n1,2\n2,3', 'Week 52=1, Week 1=2, Week 2=3'],
+      ['Month,Week,Sales\nJan,1,1\nJan,2,2\nJan,3,3\nFeb,1,4', 'Jan=6, Feb=4'],
+      ['Jahr;KW;Umsatz\n2026;1;2\n2025;52;1\n2025;1;7', '2025 KW 1=7, 2025 KW 52=1, 2026 KW 1=2'],
+      ['FY,Quarter,Sales\nFY25,Q1,1\nFY25,Q2,2\nFY26,Q1,3', 'FY25 Q1=1, FY25 Q2=2, FY26 Q1=3'],
+      ['Fiscal year,Month,Sales\n2025,Dec,1\n2025,Jan,2', '2025 Dec=1, 2025 Jan=2'],
+      ['Year,Sales\n2010-11,1\n2011-12,2\n2012-13,3', '2010-11=1, 2011-12=2, 2012-13=3'],
+      ['月份,销售额\n二月,2\n一月,1', '一月=1, 二月=2'],
+      ['Monat;Umsatz\n09.2026;1\n10.2026;2', '2026-09=1, 2026-10=2'],
+      ['Month,Sales\nJan 2026,1\nFeb 2026,2\nMar 2026,', '2026-01=1, 2026-02=2'],
+    ],
+    periodsOf,
+  ));
+
+test('periods across the top are all added up, but not their totals or the months to come', async () => {
+  await check(
+    [
+      ['Region,Jan,Feb,Q1,Total\nN,1,2,3,3\nS,3,4,7,7\nTotal,4,6,10,10', 'Jan=4, Feb=6'],
+      ['Region,Jan 2026,Feb 2026,Q1 2026\nN,1,2,3\nS,3,4,7', '2026-01=4, 2026-02=6'],
+      ['Region,Jan-26,Feb-26,Mar-26\nN,1,2,\nS,3,4,', '2026-01=4, 2026-02=6'],
+      ['Region,Jan-26,Feb-26,Mar-26\nN,1,2,0\nS,3,4,0', '2026-01=4, 2026-02=6'],
+      [',Jan 2026,,Feb 2026,\nRegion,Units,Revenue,Units,Revenue\nN,9,1,9,2\nS,9,3,9,4', '2026-01=4, 2026-02=6'],
+      ['Region,2025,2026\nN,1,2\nS,3,4\n\nStaff,2025,2026\nN,8,9', '2025=4, 2026=6'],
+    ].map(([table, periods]) => [table, [10, 7, periods]]),
+    (result) => [result.total, result.top_groups[0].total, periodsOf(result)],
+  );
+  const spike = 'Region,Jan,Feb,Mar,Apr\nN,10,11,12,10\nS,9,900,11,12';
+  const [{ row, column }] = (await of(spike)).anomalies;
+  assert.deepEqual([row, column, (await of(spike, { value: 'Mar' })).total], [3, 'Feb', 23]);
+});
+
+test('money in and money out are set against each other, however a statement marks them', async () => {
+  await check(
+    [
+      'Payee,Debit Amount,Credit Amount,Balance\nRent,70,,30\nPay,,100,130',
+      'Payee;Débit;Crédit\nRent;-70;\nPay;;100',
+      'Payee;Umsatz;Soll/Haben\nRent;70;S\nPay;100;H',
+      '对方,收/支,金额\n房租,支出,¥70\n工资,收入,¥100\n提现,/,¥9',
+      'Payee,Amount\nRent,70.00 Dr\nPay,100.00 Cr',
+      'Type,Amount\nRefund,70\nSale,100',
+      'Payee,Amount\nOpening balance,500\nRent,-70\nPay,100\nClosing balance,530',
+      'Card type,Amount\nDebit,10\nCredit,20',
+    ].map((table) => [table, 30]),
+    ({ total }) => total,
+  );
+  const { top_groups } = await of('Payee,Amount\nPay,100\nTea,-20\nRent,-180', { top: 2 });
+  assert.deepEqual(
+    top_groups.map(({ group, percent }) => `${group} ${percent}`),
+    ['Rent 90', 'Pay 100'],
+  );
+});
+
+test('the amount is told from prices, running totals, plans and numbers that only name things', () =>
+  check(
+    [
+      ['Qty,Unit Price,Total Price\n2,5,10\n3,7,21', 'Total Price'],
+      ['Menge;Einzelpreis;Gesamtpreis\n2;5;10\n3;7;21', 'Gesamtpreis'],
+      ['N° facture;Qté;PU HT;CA HT\n70;2;5;10\n90;3;7;21', 'CA HT'],
+      ['Sales YTD,Sales LY,Sales\n10,9,10\n31,9,21', 'Sales'],
+      ['Budget,Actual\n9,10\n9,21', 'Actual'],
+      ['Qty,Total incl. VAT\n1,10\n5,21', 'Total incl. VAT'],
+      ['Customer,Founded,Bookings\n4711,1999,10\n815,2004,21', 'Bookings'],
+      ['Quantity,UnitPrice\n100,0.1\n3,7', 'Quantity × UnitPrice'],
+      ['Currency,Amount,Amount (USD)\nEUR,9,10\nJPY,3000,21', 'Amount (USD)'],
+      [`Ticket ID,Opened\n${'101,2026-01-05\n'.repeat(31)}`, 'Rows'],
+    ].map(([table, value]) => [table, [value, 31]]),
+    ({ columns, total }) => [columns.value, total],
+  ));
+
+test('nothing is counted twice or lost for how a report is laid out', () =>
+  check(
+    [
+      'Row Labels,Sum of Sales\nNorth,30\nTea,10\nMug,20\nSouth,70\nTea,25\nMug,45\nGrand Total,100',
+      'Month,Region,Sales\n2026-01,Total,30\n2026-01,N,10\n2026-01,S,20\n2026-02,Total,70\n2026-02,N,25\n2026-02,S,45',
+      'Month,Sales\nFeb,10\nMar,20\nQ1,30\nApr,25\nMay,45\nQ2,70',
+      'Quarter,Sales\nQ1,10\nQ2,20\nQ3,30\nQ4,40',
+      'Item,Sales,,Region,Sum\na,10,,N,40\nb,20,,S,60\nc,30,,Total,100\nd,40,,,',
+      'Name,Amount,Note\na,10\nb,20,late, again\nc,70,"two\nlines"',
+    ].map((table) => [table, 100]),
+    ({ total }) => total,
+  ));
+
+test('what only one reading makes sense of is not asked about', async () => {
+  assert.equal((await of('Store,Sales\nA,"12,500"\nB,950')).total, 13_450);
+  assert.equal((await of('Filiale;Umsatz\nA;12.500\nB;950')).total, 13_450);
+  await assert.rejects(of('Store;Weight\nA;12.500\nB;950'), /Give decimal/);
+  assert.equal((await of('Date,Sales\n05/01/26,1\n25/01/26,2')).to, '2026-01-25');
+});
+
+test('cancelled orders and plans among the rows are pointed out', async () => {
+  const { notes } = await of('Status,Sales\nPaid,1\nCancelled,2');
+  assert.match(notes.join(), /"Status" is "Cancelled" are counted with the rest/);
+});
