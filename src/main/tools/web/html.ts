@@ -10,6 +10,7 @@ export interface HtmlNode {
   children: HtmlNode[];
   childNodes: HtmlNode[];
   getAttribute(name: string): string | null;
+  getAttributeNames(): string[];
   setAttribute(name: string, value: string): void;
   removeAttribute(name: string): void;
   querySelector(selector: string): HtmlNode | null;

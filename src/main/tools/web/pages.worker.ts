@@ -4,13 +4,13 @@ import { decodePage } from './charset.ts';
 import type { Download } from './download.ts';
 import type { ResultsLayout, SearchResult } from './engines/provider.ts';
 import { parseHtml, textOf } from './html.ts';
-import { readHtml } from './readable.ts';
+import { type ReadPage, readHtml } from './readable.ts';
 
 const LINKS = 10_000;
 /** Reading costs some 4 KB of memory for each tag. */
 const TAGS = 100_000;
 
-export async function readPage({ url, type, charset, bytes }: Download): Promise<{ text: string; links: string[] }> {
+export async function readPage({ url, type, charset, bytes }: Download): Promise<ReadPage> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const untyped = type === '' || type.endsWith('octet-stream');
   const isHtml = untyped ? /^\s*<(?:!doctype )?html/i.test(buffer.toString('utf8', 0, 200).trim()) : /html/.test(type);
@@ -18,10 +18,10 @@ export async function readPage({ url, type, charset, bytes }: Download): Promise
   if (untyped && (source.includes('\0') || source.startsWith('%PDF-'))) throw new Error('it is a binary file');
   if (!isHtml) return { text: source, links: urlsIn(source, LINKS) };
   const html = source.split('<', TAGS + 1).join('<');
-  const { text, links } = readHtml(html, url);
+  const { text, links, ...refresh } = readHtml(html, url);
   const note =
     html.length < source.length ? `\n\n[The rest is left out: the page has over ${plural(TAGS, 'tag')}.]` : '';
-  return { text: text + note, links: [...new Set(links)].slice(0, LINKS) };
+  return { text: text + note, links: [...new Set(links)].slice(0, LINKS), ...refresh };
 }
 
 /** A page with no results that does not say so is a captcha or a new layout, and must not pass for "nothing found". */

@@ -7,17 +7,42 @@ const UNSEEN = 'script, style, template, svg, iframe, object, select, link, meta
 const FURNITURE = 'nav, header, footer, aside, [role=navigation]';
 const SHORTEST_ARTICLE = 500;
 
+/** A page that stays longer than this is meant to be read. */
+const LONGEST_REFRESH_SECONDS = 10;
+
+export interface ReadPage {
+  text: string;
+  links: string[];
+  /** Where a `<meta>` refresh sends the reader. */
+  location?: string;
+}
+
 /** A page as Markdown with absolute links, and every URL that it links to. */
-export function readHtml(html: string, url: string): { text: string; links: string[] } {
+export function readHtml(html: string, url: string): ReadPage {
   const document = parseHtml(html);
   const title = textOf(document.querySelector('title:not(svg title)'));
   const base = webUrl(document.querySelector('base[href]')?.getAttribute('href') ?? '', url)?.href ?? url;
+  const location = refreshIn(document, base);
+  if (location && location.split('#')[0] !== url.split('#')[0]) return { text: '', links: [], location };
   for (const element of document.body.querySelectorAll(UNSEEN)) element.remove();
   const links = document.querySelectorAll('a[href]').flatMap((link) => makeAbsolute(link, base));
 
   const whole = document.body.cloneNode(true);
   const text = toMarkdown(articleIn(document) ?? whole);
   return { text: title && !text.startsWith(`# ${title}\n`) ? `# ${title}\n\n${text}`.trim() : text, links };
+}
+
+/** One inside `<noscript>` mostly leads from a readable page to a plea for JavaScript. */
+function refreshIn(document: HtmlDocument, base: string): string | undefined {
+  const attribute = (meta: HtmlNode, name: string) =>
+    meta.getAttribute(meta.getAttributeNames().find((each) => each.toLowerCase() === name) ?? name) ?? '';
+  const refresh = document
+    .querySelectorAll('meta')
+    .find((meta) => /^refresh$/i.test(attribute(meta, 'http-equiv')) && !meta.closest('noscript, template'));
+  const content = refresh ? attribute(refresh, 'content').trim() : '';
+  const [, seconds, target] = /^([\d.]+)[;,\s]+(?:url\s*=\s*)?(.+)/is.exec(content) ?? [];
+  if (!target || Number(seconds) > LONGEST_REFRESH_SECONDS) return undefined;
+  return webUrl(target.replace(/^(['"])(.*?)(?:\1.*)?$/s, '$2'), base)?.href;
 }
 
 /** A link within the page, or to anything but the web, becomes plain text. */

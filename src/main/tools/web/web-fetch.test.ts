@@ -28,6 +28,24 @@ test('a page comes as Markdown in its own encoding, labels the conversation, and
   assert.deepEqual(lines.map(({ fields }) => fields.url).sort(), [NEWS, `${NEWS}today/`]);
 });
 
+test('a meta refresh is followed as a redirect is, unless the page is meant to be read', async (t) => {
+  let visits = 0;
+  const own = await startServer(t, (_request, response) => response.end(`visit ${++visits}`));
+  const refresh = (content) => `<META HTTP-EQUIV="Refresh" CONTENT="${content}">`;
+  const pages = {
+    moved: [refresh("0; URL='today?a=1&amp;b=2'"), /^\[Redirected to .*today\?a=1&b=2\]\n\nNews$/],
+    private: [refresh(`0;url=${own.url}`), /private address/],
+    reloads: [`${refresh('5; url=reloads')}Here`, /^Here$/],
+    later: [`${refresh('900; url=today')}Here`, /^Here$/],
+    scripted: [`<noscript>${refresh('0; url=today')}</noscript>Here`, /^Here$/],
+  };
+  const served = Object.entries(pages).map(([name, [html]]) => [NEWS + name, html]);
+  const { fetchClean } = await start(t, { ...Object.fromEntries(served), [`${NEWS}*`]: 'News' });
+  for (const [name, [, expected]] of Object.entries(pages))
+    assert.match((await fetchClean(NEWS + name)).output, expected);
+  assert.equal(visits, 0);
+});
+
 test('a long page is read in parts that join exactly, from one request and with no prompt', async (t) => {
   const body = '🦞'.repeat(20_001) + ' a line of words\n'.repeat(4000);
   const { web, fetch } = await start(t, { [NEWS]: { headers: { 'content-type': 'text/plain' }, body } });

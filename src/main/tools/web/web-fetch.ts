@@ -9,8 +9,9 @@ import { hostAndPort } from '../../permissions/url-template.ts';
 import type { VouchedUrls } from '../../permissions/vouched-urls.ts';
 import { characterBoundary, shorten } from '../../system/shorten.ts';
 import { defineTool, type Execution, type ToolResult } from '../tool.ts';
-import { type Download, download } from './download.ts';
+import { download } from './download.ts';
 import { pages } from './pages.ts';
+import type { ReadPage } from './readable.ts';
 import { type Page, RecentPages } from './recent-pages.ts';
 import { causeOf, within } from './responses.ts';
 
@@ -32,10 +33,16 @@ export function webFetch({ network, vouched }: Dependencies) {
     return { kind: 'fetch', url: url.href, vouched: vouched.has(conversationId, url.href), privateAddress };
   }
 
-  async function follow(conversationId: number, first: URL, execution: Execution): Promise<Download> {
+  async function visit(url: URL, execution: Execution): Promise<ReadPage> {
+    const body = await download(network, url, execution);
+    if ('location' in body) return { text: '', links: [], ...body };
+    return within(READING_SECONDS, execution.signal, (signal) => pages.run('readPage', body, signal));
+  }
+
+  async function follow(conversationId: number, first: URL, execution: Execution): Promise<Page & ReadPage> {
     for (let url = first, redirects = 0; ; redirects++) {
-      const answer = await download(network, url, execution).catch(failure(url, execution));
-      if (!('location' in answer)) return answer;
+      const answer = await visit(url, execution).catch(failure(url, execution));
+      if (answer.location === undefined) return { ...answer, url: url.href };
       if (redirects === REDIRECTS) throw cannotFetch(first, `it redirects more than ${REDIRECTS} times`);
       const target = webUrl(answer.location, url.href);
       if (!target) throw cannotFetch(url, 'it redirects to something other than a plain http or https address');
@@ -48,11 +55,8 @@ export function webFetch({ network, vouched }: Dependencies) {
 
   async function fetchPage(conversationId: number, url: URL, execution: Execution): Promise<Page> {
     execution.begin();
-    const body = await follow(conversationId, url, execution);
-    const reading = within(READING_SECONDS, execution.signal, (signal) => pages.run('readPage', body, signal));
-    const { text, links } = await reading.catch(failure(url, execution));
-    await vouched.vouchFound(conversationId, vouchableBy(body.url, links, execution));
-    const page = { url: body.url, text };
+    const { links, ...page } = await follow(conversationId, url, execution);
+    await vouched.vouchFound(conversationId, vouchableBy(page.url, links, execution));
     recent.keep(conversationId, url.href, page);
     return page;
   }
