@@ -7,7 +7,7 @@ description: >-
   the exact text stands.
   A list in "fill", as {"items": [{"name": "Pen"}]}, repeats the table row that holds {{items.name}}.
   Give "save_as" to leave a template as it is.
-keywords: docx dotx update modify change form contract invoice letter merge 模板 文档 替换
+keywords: docx dotx update modify change form contract invoice letter merge 模板 文档 替换 word 修改 填写 合同
 command: node main.ts
 input_schema:
   type: object

@@ -6,7 +6,7 @@ description: >-
   the exact text stands.
   A list in "fill", as {"items": [{"name": "Pen"}]}, repeats the table row that holds {{items.name}}.
   Give "save_as" to leave a template as it is.
-keywords: pptx potx presentation slides update modify change 模板 幻灯片 替换
+keywords: pptx potx presentation slides update modify change 模板 幻灯片 替换 ppt deck 修改 演示文稿 文字
 command: node main.ts
 input_schema:
   type: object

@@ -13,7 +13,7 @@ description: >-
   the exact text stands.
   Name the "sheet" if there are several. Give "header_row" only if the wrong headings are found. "save_as" leaves the
   original as it is.
-keywords: spreadsheet update modify insert formula column row xls xlsm 表格 修改
+keywords: spreadsheet update modify insert formula column row xls xlsm 表格 修改 excel 列 行 添加 公式 单元格 工作簿
 command: node main.ts
 input_schema:
   type: object

@@ -2,7 +2,7 @@ name: excel_analyzer
 description: >-
   Analyses a table in a workbook or CSV file: exact totals, growth on the previous period, top groups, and anomalies
   with row and reason. Only path is needed. Pass on what the result's notes say. For other questions use sql_query.
-keywords: excel xlsx xls csv tsv spreadsheet sales revenue report analyse analyze analysis summary sum trend outliers 分析 表格 销售
+keywords: excel xlsx xls csv tsv spreadsheet sales revenue report analyse analyze analysis summary sum trend outliers 分析 表格 销售 数据 汇总 统计 增长 异常 趋势
 verb: Analyse
 # Short-lived rows would otherwise fill 100 MiB more before they are collected.
 command: node --max-semi-space-size=8 main.ts

@@ -2,7 +2,7 @@ name: sql_query
 description: >-
   Runs one read-only SQLite SELECT over workbooks, CSV and SQLite files, joins included. Leave out query first, to see
   the tables and columns. Dates are ISO text, and rowid is the sheet's row number.
-keywords: sql database sqlite excel xlsx xls csv tsv spreadsheet table filter join count average pivot lookup 查询 表格
+keywords: sql database sqlite excel xlsx xls csv tsv spreadsheet table filter join count average pivot lookup 查询 表格 数据库 筛选 关联 平均
 verb: Query
 # Short-lived rows would otherwise fill 100 MiB more before they are collected.
 command: node --max-semi-space-size=8 main.ts

@@ -6,7 +6,7 @@ description: >-
   In the Markdown, a paragraph that is only [chart 1] places the first chart, and [page break] starts a page.
   A chart is {type: column|bar|line|pie, title, categories: [labels], series: [{name, values: [numbers]}], format?:
   such as $#,##0 or 0%, stacked?}.
-keywords: report letter memo minutes export save make new 文档 报告
+keywords: report letter memo minutes export save make new 文档 报告 word create 写 生成 创建 新建 纪要
 command: node main.ts
 input_schema:
   type: object

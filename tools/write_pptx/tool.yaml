@@ -8,7 +8,7 @@ description: >-
   automatic, and what does not fit goes on to more slides.
   A chart is {type: column|bar|line|pie, title, categories: [labels], series: [{name, values: [numbers]}], format?:
   such as $#,##0 or 0%, stacked?}.
-keywords: presentation slides weekly report make new 幻灯片 演示文稿 周报 ppt
+keywords: presentation slides weekly report make new 幻灯片 演示文稿 周报 ppt create 做 生成 创建 新建
 command: node main.ts
 input_schema:
   type: object

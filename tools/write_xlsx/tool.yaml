@@ -8,7 +8,7 @@ description: >-
   starts with = stays text.
   A chart is {type: column|bar|line|pie, title, categories: a heading, series: [headings], stacked?}, with a point for
   each row, so chart a sheet of totals.
-keywords: spreadsheet export save make new table report 表格 电子表格
+keywords: spreadsheet export save make new table report 表格 电子表格 excel create file 生成 创建 新建 导出 工作簿
 command: node main.ts
 input_schema:
   type: object

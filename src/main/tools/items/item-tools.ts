@@ -13,7 +13,7 @@ export const confirmItems = (store: Items) =>
     description:
       'Offer a list, such as requirements or action items, for the user to confirm. They accept, edit or reject each, and the accepted ones are stored.',
     onDemand: true,
-    keywords: 'checklist review approve tasks decisions 确认 需求',
+    keywords: 'checklist list requirements review approve tasks decisions 确认 需求',
     input: z.strictObject({
       title: z.string().trim().min(1).max(200),
       items: z.array(itemText).min(1).max(ITEM_LIMITS.items),

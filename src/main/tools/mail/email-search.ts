@@ -24,7 +24,7 @@ export const emailSearch = (mail: Mail) =>
     name: 'email_search',
     description: "Search the user's email, or list the inbox, newest first. Gives ids for email_read.",
     onDemand: true,
-    keywords: 'mail e-mail imap mailbox unread find 邮件 收件箱 搜索',
+    keywords: 'mail e-mail imap mailbox unread find 邮件 收件箱 搜索 未读 查',
     input: z.strictObject({
       query: text.describe('Words that must all occur. "Quotes" keep a phrase together'),
       from: text,

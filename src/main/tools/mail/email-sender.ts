@@ -64,7 +64,7 @@ export const emailSender = (mail: Mail, redactor: Redactor) =>
     description:
       "Send an email from the user's account, or reply to one, with attachments. The user approves it first.",
     onDemand: true,
-    keywords: 'mail e-mail smtp message forward answer 邮件 发送 回复',
+    keywords: 'mail e-mail smtp message forward answer 邮件 发 发送 转发 回复',
     input,
     async plan(given, context) {
       const { account } = mail;

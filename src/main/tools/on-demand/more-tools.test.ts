@@ -37,6 +37,9 @@ test('everyday words find the bundled tools, with whole schemas even in a small 
     'analyze sales in excel': ['excel_analyzer'],
     'Word document': ['write_docx', 'edit_docx'],
     'read a pdf': ['read_file'],
+    打开网页并截图: ['browser'],
+    启动开发服务器: ['terminal'],
+    '在表格里加一列，再发邮件': ['edit_xlsx', 'email_sender'],
     'speech to text': ['audio_transcriber'],
     'sql, slides, send email': ['sql_query', 'write_pptx', 'email_sender'],
   })) {

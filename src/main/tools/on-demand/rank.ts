@@ -3,17 +3,26 @@ import { firstSentence } from '../../../contract/tools.ts';
 import { words } from '../../system/words.ts';
 import type { Tool } from '../tool.ts';
 
-const FILLERS = new Set(words('a an and as at by for from i in into is it me my of on or the this to tool tools with'));
+const FILLERS = new Set(
+  words(`
+  a an and any are as at be by can for from i in into is it me more my of on or our please than that the this to tool
+  tools what which with you`),
+);
 /** A tool that scores less than this share of the best one only happens to share a word. */
 const WORTH_SHOWING = 0.4;
 
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
 
+const HAN = /\p{Script=Han}/gu;
+/** Chinese is matched by pairs of characters, since a segmenter cuts one word differently in different sentences. */
+const HAN_TERM = /(?=(\p{Script=Han}{2}|(?<!\p{Script=Han})\p{Script=Han}))/gu;
+
 function termsOf(text: string): Set<string> {
-  const segments = [...segmenter.segment(text.toLowerCase().replace(/[_.]/g, ' '))];
-  return new Set(
-    segments.flatMap(({ segment, isWordLike }) => (isWordLike && !FILLERS.has(segment) ? stemmer(segment) : [])),
-  );
+  const segments = [...segmenter.segment(text.toLowerCase().replace(HAN, ' ').replace(/[_.]/g, ' '))];
+  return new Set([
+    ...segments.flatMap(({ segment, isWordLike }) => (isWordLike && !FILLERS.has(segment) ? stemmer(segment) : [])),
+    ...[...text.matchAll(HAN_TERM)].flatMap(([, term]) => term ?? []),
+  ]);
 }
 
 /** A word counts for more in the name than in the keywords or the description, and for more again if it is in several. */
@@ -40,7 +49,7 @@ export function rank(tools: Tool[], query: string): Tool[] {
   if (named.length === spelled.length && named.length > 0) return [...new Set(named)];
 
   const entries = tools.map((tool) => ({ tool, weights: weightsOf(tool) }));
-  const wanted = [...termsOf(query)].map((term) => {
+  const wanted = [...new Set([...termsOf(query), ...(query.match(HAN) ?? [])])].map((term) => {
     const having = entries.filter(({ weights }) => weights.has(term)).length;
     return { term, worth: having && Math.log(1 + entries.length / having) };
   });

@@ -22,7 +22,8 @@ export const terminalTool = (parts: Dependencies) =>
   defineTool({
     name: 'terminal',
     onDemand: true,
-    keywords: 'interactive long-running background development dev server repl watch pty prompt process localhost',
+    keywords:
+      'interactive long-running background development dev server repl watch pty prompt process localhost 终端 命令 服务器 启动 后台',
     description:
       'Run a long-lived or interactive command, such as a dev server or a REPL, in a sandboxed terminal that the user sees and can type in. It keeps running between calls. send types, wait waits for text or its end, and read gives all kept output. Use shell for commands that just finish.',
     input,

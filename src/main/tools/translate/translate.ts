@@ -38,7 +38,7 @@ export const translateTool = ({ settings, network, broker, bundled, redactor, ac
     name: 'translate',
     description: 'Translate a text, or a whole file (text, Word, PDF, slides), into plain text in another language.',
     onDemand: true,
-    keywords: 'translation english chinese 翻译',
+    keywords: 'translation language english chinese french german spanish japanese 翻译 译 英文 中文',
     input: z.strictObject({
       text: z.string().max(MOST_CHARACTERS).optional(),
       path: pathArgument.optional().describe('In place of text'),
