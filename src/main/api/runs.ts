@@ -61,7 +61,7 @@ export function runHandlers(services: Services): Handlers<Methods> {
 
     async 'tools.run'({ sessionKey, name, input, folders }) {
       // The owner may read why a tool is broken, which the model may not.
-      await catalogue.named(name).catch((error) => Promise.reject(error.cause ?? error));
+      await catalogue.named(name, true).catch((error) => Promise.reject(error.cause ?? error));
       await services.secrets.learnAll();
       if (conversations.find(sessionKey))
         throw new YabbyError('conflict', `The conversation "${sessionKey}" exists. Give a new key.`);

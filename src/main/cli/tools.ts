@@ -55,7 +55,7 @@ export async function create(open: OpenCore, name: string, options: Printing & {
   const made = await request(open, 'tools.create', { name, language: options.language });
   print(made, options, made.folder);
   note(`Try it: echo '{"path": "notes.txt"}' | yabby tools run ${name} --folder .`);
-  note(`After each change to it: yabby tools accept ${name}`);
+  note(`After a change, to let the model use it again: yabby tools accept ${name}`);
 }
 
 /** What the tool's author wrote stands behind a bar, so it cannot pass for Yabby's own lines. */

@@ -28,13 +28,14 @@ export async function carryOut(parts: RunParts, run: RunRecord, signal: AbortSig
   const { runId } = run;
   const thread = new Thread(parts, run);
   const choice = new ModelChoice(parts, { run, signal });
-  const answerCalls = (open: CallRecord[]) =>
-    tools.answer(open, { signal, outputBudget: outputBudgetFor(runs.find(runId)?.contextWindow ?? Infinity) });
+  const answerCalls = (open: CallRecord[], byOwner = false) =>
+    tools.answer(open, { signal, byOwner, outputBudget: outputBudgetFor(runs.find(runId)?.contextWindow ?? Infinity) });
   let ending: RunEnding;
   try {
     interruptBegunCalls(parts, runId);
     await secrets.learnAll();
-    if (run.origin === 'tool') await answerCalls(calls.unfinished(runId));
+    // Any call after the first is a model's, in answer to a message that joined the run.
+    if (run.origin === 'tool') await answerCalls(calls.unfinished(runId), calls.ofRun(runId).length === 1);
     signal.throwIfAborted();
     let reply: Awaited<ReturnType<typeof runLoop>>;
     // A message may arrive between the loop's last look and this one. None can after it, until the run has ended.

@@ -23,6 +23,8 @@ export const QUITTING = new Error('Yabby is quitting.');
 export interface Step {
   signal: AbortSignal;
   outputBudget: number;
+  /** The owner typed the call, with no model. */
+  byOwner: boolean;
 }
 
 interface Dependencies extends GateDependencies {
@@ -64,9 +66,9 @@ export class ToolRunner {
     if (unrecorded.length > 0) throw unrecorded[0];
   }
 
-  async #plan(call: CallRecord, { outputBudget }: Step): Promise<Plan> {
+  async #plan(call: CallRecord, { outputBudget, byOwner }: Step): Promise<Plan> {
     const { calls, conversations, grants, files, home, redactor } = this.#with;
-    const tool = await this.#with.catalogue.named(call.tool);
+    const tool = await this.#with.catalogue.named(call.tool, byOwner);
     const { conversationId, runId } = call;
     const scratchFolder = files.scratchFolder(conversationId);
     const workingFolder = grants.workingFolder(conversations.get(conversationId)) ?? scratchFolder;

@@ -4,8 +4,9 @@ import type { Manifest } from './manifest.ts';
 export function asksOf({ paths, hosts, secrets }: Manifest): string[] {
   const named = (selectors: string[]) => selectors.map((selector) => `“${selector}”`).join(', ');
   const beside = paths.beside.length > 0 ? `, and files of the same name with ${named(paths.beside)} added` : '';
-  const opens = paths.read.length + paths.edit.length > 0;
+  const opens = paths.fixed.length + paths.read.length + paths.edit.length > 0;
   const asks = [
+    paths.fixed.length > 0 && `Read ${named(paths.fixed)} at every call`,
     paths.read.length > 0 && `Read the files and folders that a call names in ${named(paths.read)}${beside}`,
     paths.edit.length > 0 &&
       `Read and change the files that a call names in ${named(paths.edit)}, and add files beside them`,

@@ -6,7 +6,7 @@ import { needsSandbox } from '../../../../test/programs.ts';
 import { processesOf } from '../../../../test/sandbox.ts';
 import { temporaryFolder, writeFiles } from '../../../../test/temporary.ts';
 import { until } from '../../../../test/until.ts';
-import { addTool } from '../../../../test/users-tools.ts';
+import { acceptTool, addTool, dropTool, toolNamed } from '../../../../test/users-tools.ts';
 import { startWeb } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
 
@@ -82,13 +82,42 @@ describe("a tool's program", needsSandbox(), () => {
     const script = `case $say in
       text) printf %s '{"text": "one\\ntwo", "summary": "2 lines"}';;
       data) printf %s '{ "id": 12345678901234567890, "city": "\\u5317\\u4eac" }';;
+      plain) echo '"Sunny"';;
+      steps) printf '%s\\n' '[1/2] Starting' '{"progress": 0.5}' '{' '"charts": []' '}';;
       picture) base64 -d <<<${PIXEL} >$TMPDIR/p.png; echo "{\\"text\\":\\"Look\\",\\"images\\":[\\"$TMPDIR/p.png\\"]}";; esac`;
     await addTool(yabby, 'tell', script);
     const text = await yabby.use('tell', { say: 'text' });
-    assert.deepEqual([text.output, text.summary], ['one\ntwo', '2 lines']);
+    assert.deepEqual([text.output, text.summary], ['{"text":"one\\ntwo","summary":"2 lines"}', '2 lines']);
     assert.equal((await yabby.use('tell', { say: 'data' })).output, '{"id":12345678901234567890,"city":"北京"}');
-    assert.equal((await yabby.use('tell', { say: 'picture' })).output, 'Look');
+    assert.equal((await yabby.use('tell', { say: 'picture' })).output, '{"text":"Look"}');
     assert.ok(yabby.claude.rawRequests.at(-1).includes(PIXEL));
+    assert.equal((await yabby.use('tell', { say: 'plain' })).output, 'Sunny');
+    assert.equal((await yabby.use('tell', { say: 'steps' })).output, '{"charts":[]}');
+    await printed(yabby, '[1/2] Starting\n{"progress": 0.5}');
+  });
+
+  test('may be a bare script with no execute bit', async (t) => {
+    const yabby = await startYabby(t);
+    for (const [command, script] of [
+      ['./run', '#!/usr/bin/env -S bash -e\r\necho 1'],
+      ['main.sh', 'echo 1'],
+      ['lib/index.js', 'console.log(1)'],
+    ]) {
+      writeFiles(dropTool(yabby.env.YABBY_HOME, 'bare', '', { command }), { [command]: script });
+      await acceptTool(yabby, 'bare');
+      assert.equal((await yabby.use('bare', {})).output, '1', command);
+    }
+  });
+
+  test('reads a fixed path, as far as the policy lets it', async (t) => {
+    const yabby = await startYabby(t);
+    const prices = path.join(temporaryFolder({ 'prices.json': '[3]' }), 'prices.json');
+    await addTool(yabby, 'prices', `cat ${prices}`, { paths: [prices] });
+    assert.deepEqual((await toolNamed(yabby, 'prices')).asks, [`Read “${prices}” at every call`]);
+    assert.equal((await yabby.use('prices', {})).state, 'denied');
+    assert.equal((await yabby.use('prices', {}, { answer: () => 'allow' })).output, '[3]');
+    await addTool(yabby, 'prices', 'echo 1', { paths: ['~/.ssh'] });
+    assert.match((await yabby.use('prices', {})).output, /Not allowed/);
   });
 
   test('that goes wrong is a clear error, and changes no file', async (t) => {
@@ -98,7 +127,9 @@ describe("a tool's program", needsSandbox(), () => {
       crash: ['echo "Traceback: oops" >&2; exit 3', /crashed with exit code 3\.\nTraceback: oops/],
       refuse: [`echo '{"error": "No such city."}'`, /^No such city\.$/],
       silent: ['true', /printed no result/],
-      chatty: ['echo Starting; echo {}', /something other than one JSON value.*\nStarting/],
+      chatty: ['echo {}; echo Done', /must end its output with one JSON value.*\n\{\}\nDone/],
+      records: [`echo '{"total": 1}'; echo '{"total": 2}'`, /one JSON value/],
+      hoard: ['truncate -s 3G $TMPDIR/a $TMPDIR/b; sleep 90', /wrote more than 4 GiB/],
       unfit: [`echo '{"total": "many"}'`, /does not fit its output_schema\. "total"/],
       deep: [`printf '[%.0s' {1..9000}; printf ']%.0s' {1..9000}`, /nested more than 100 deep/],
       flood: ['yes', /printed more than/],

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
@@ -8,13 +7,15 @@ import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { Execution } from '../tool.ts';
+import { excessIn, watchForExcess } from './excess.ts';
+import { startable } from './interpreter.ts';
 import { launchOf } from './launch.ts';
 import type { Manifest } from './manifest.ts';
+import { progressIn } from './progress.ts';
 import type { Staging } from './staging.ts';
 
 /** A bundled tool may hand a whole document to the tool that pages it. */
 const RESULT_MIB = { bundled: 64, users: 4 };
-const WATCH_MS = 50;
 
 /** A tool's folder, ready to run. */
 export interface Program {
@@ -39,7 +40,8 @@ export interface Job {
 }
 
 export interface Ended {
-  printed: Buffer;
+  /** What it wrote to standard output, after any progress lines. */
+  printed: string;
   /** What it wrote to standard error. */
   said: string;
   exitCode: number | null;
@@ -53,22 +55,22 @@ export async function runChild(program: Program, job: Job, sandbox: Sandbox, exe
   const { folder } = job.staging;
   const files = { input: path.join(folder, '.arguments.json'), output: path.join(folder, '.result.json') };
   await Promise.all([writeFile(files.input, `${JSON.stringify(job.input)}\n`), writeFile(files.output, '')]);
-  const launch = launchOf(command, files, memory);
+  const launch = launchOf(await startable(command, program.folder), files, memory);
 
   const mostMib = program.bundled ? RESULT_MIB.bundled : RESULT_MIB.users;
-  const flooded = new AbortController();
-  const measure = () => sizeOf(files.output) > mostMib * 2 ** 20 && flooded.abort();
+  const allowance = { folder, result: files.output, resultMib: mostMib };
+  const watching = new AbortController();
   const running = {
     command: launch.command,
     folder: program.folder,
     variables: { ...(await program.secrets?.()), ...launch.variables, TMPDIR: folder },
     timeoutMs: timeout * 1000,
-    signal: AbortSignal.any([execution.signal, flooded.signal]),
+    signal: AbortSignal.any([execution.signal, watching.signal]),
     begin: job.begin,
     progress: (text: string) => execution.progress(text),
   };
   const privateHosts = grantedHosts(execution.grants);
-  const watching = setInterval(measure, WATCH_MS);
+  void watchForExcess(allowance, watching);
   const starting: Promise<Finished & { refusals?: { host: string }[] }> = job.sandboxed
     ? sandbox.runConfined({
         ...running,
@@ -77,23 +79,15 @@ export async function runChild(program: Program, job: Job, sandbox: Sandbox, exe
         program: [...program.code, ...launch.readable, ...job.attached],
       })
     : sandbox.runUnconfined(running, { withKeys: false });
-  const { output, exitCode, endedBy, refusals = [] } = await starting.finally(() => clearInterval(watching));
+  const { output, exitCode, endedBy, refusals = [] } = await starting.finally(() => watching.abort(null));
 
   execution.signal.throwIfAborted();
-  measure();
+  const excess = watching.signal.reason ?? (await excessIn(allowance));
   const ended = (why: string) => new YabbyError('failed', `${name} was ended, because ${why}. No file was changed.`);
-  if (flooded.signal.aborted) throw ended(`it printed more than the ${mostMib} MiB that a result may be`);
+  if (excess) throw ended(excess);
   if (endedBy === 'output') throw ended('it flooded standard error');
   if (endedBy === 'timeout') throw ended(`it had not finished after ${plural(timeout, 'second')}`);
-  const printed = await job.staging.read(files.output, mostMib * 2 ** 20);
-  return { printed, said: output, exitCode, refused: refusals.map(({ host }) => host) };
-}
-
-/** Whatever the program has put in the file's place is refused when it is read. */
-function sizeOf(file: string): number {
-  try {
-    return statSync(file).size;
-  } catch {
-    return 0;
-  }
+  const { progress, result } = progressIn((await job.staging.read(files.output, mostMib * 2 ** 20)).toString().trim());
+  if (progress) execution.progress(progress);
+  return { printed: result, said: output, exitCode, refused: refusals.map(({ host }) => host) };
 }

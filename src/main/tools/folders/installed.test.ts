@@ -39,6 +39,19 @@ describe("the user's own tools", needsSandbox(), () => {
     assert.match(await use(), /has not been accepted/);
   });
 
+  test('the owner can try one before accepting it, unless it asks for more than its arguments', async (t) => {
+    const yabby = await startYabby(t);
+    const tryOut = (name, manifest) => {
+      dropTool(yabby.env.YABBY_HOME, name, 'echo 1', manifest);
+      return yabby.call('tools.run', { sessionKey: name, name, input: {} });
+    };
+    assert.equal((await tryOut('draft', { paths: { write: ['to'] } })).output, '1');
+    assert.match((await yabby.use('draft', {}, { sessionKey: 'draft' })).output, /has not been accepted/);
+    for (const [name, wanted] of Object.entries({ hosts: 'api.test', secrets: 'KEY', paths: [yabby.folder] })) {
+      await assert.rejects(tryOut(name, { [name]: wanted }), /has not been accepted/);
+    }
+  });
+
   test('one that changes while its card waits does not run', async (t) => {
     const yabby = await startYabby(t);
     const folder = await addTool(yabby, 'peek', 'echo 1', { paths: { read: ['from'] } });

@@ -29,7 +29,7 @@ const placeOf = (tool: string, secret: string): KeyPlace => ({
   variable: `YABBY_TOOL_${tool.replaceAll('-', '_')}__${secret}`.toUpperCase(),
 });
 
-/** The user's own tools. One runs only while its folder is, byte for byte, what the user accepted. */
+/** The user's own tools. A model can run one only while its folder is, byte for byte, what the user accepted. */
 export class InstalledTools implements ToolSource {
   readonly #with: Dependencies;
   readonly #shelf: Shelf;
@@ -47,7 +47,7 @@ export class InstalledTools implements ToolSource {
       .map((found) => this.#toolOf(found));
   }
 
-  async named(name: string): Promise<Tool | undefined> {
+  async named(name: string, byOwner: boolean): Promise<Tool | undefined> {
     const found = await this.#find(name);
     if (!found) return undefined;
     const refusal = (why: string, command: string) =>
@@ -56,7 +56,10 @@ export class InstalledTools implements ToolSource {
     if ('problem' in found)
       throw Object.assign(refusal('is broken. The user can see why', 'list'), { cause: brokenError(found) });
     const acceptance = this.#acceptance(found);
-    if (acceptance !== 'accepted') {
+    // Accepting is about what a model reads, and what a tool gets beyond the arguments. Neither arises in such a trial.
+    const { hosts, secrets, paths } = found.manifest;
+    const isTrial = byOwner && [...hosts, ...secrets, ...paths.fixed].length === 0;
+    if (acceptance !== 'accepted' && !isTrial) {
       const why = acceptance === 'new' ? 'has not been accepted' : 'has changed since it was accepted';
       throw refusal(`${why}. Only the user can accept it,`, `accept ${name}`);
     }

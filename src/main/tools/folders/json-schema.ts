@@ -17,7 +17,14 @@ const NUMBERS = words(`
   maxProperties`);
 const AS_WRITTEN = words(`
   $schema $id $ref $comment title description default examples example deprecated format pattern const nullable
-  uniqueItems`);
+  uniqueItems readOnly writeOnly contentEncoding contentMediaType`);
+/** With no type, the validator would check none of these. */
+const IMPLIED_TYPES = {
+  object: words('properties required additionalProperties patternProperties propertyNames minProperties maxProperties'),
+  array: words('items prefixItems contains minItems maxItems uniqueItems'),
+  string: words('minLength maxLength pattern'),
+  number: words('minimum maximum exclusiveMinimum exclusiveMaximum multipleOf'),
+};
 
 function tidyKeyword(keyword: string, value: unknown, at: Place): unknown {
   const wrong = (kind: string) => new Slip(at, `"${keyword}" must be ${kind}.`);
@@ -52,20 +59,54 @@ function tidyKeyword(keyword: string, value: unknown, at: Place): unknown {
 export function tidySchema(written: unknown, at: Place): JsonSchema {
   if (at.length > 2 * MOST_NESTED) throw new Slip(at, `A schema can be nested at most ${MOST_NESTED} deep.`);
   if (typeof written === 'string') return { type: tidyKeyword('type', written, at) };
+  if (written === true) return {};
   if (!isObject(written)) throw new Slip(at, `"${String(at.at(-1))}" needs a schema beneath it, such as type: string.`);
   const schema = Object.fromEntries(
     Object.entries(written).map(([keyword, value]) => [keyword, tidyKeyword(keyword, value, [...at, keyword])]),
   );
-  const { properties, items, required = [] } = schema;
+  const { properties, required = [] } = schema;
   const stray = isObject(properties) && (required as string[]).find((name) => !Object.hasOwn(properties, name));
   if (stray) throw new Slip([...at, 'required'], `"${stray}" is required, but is not among the properties.`);
-  return properties || items ? { type: properties ? 'object' : 'array', ...schema } : schema;
+  const [type] = Object.entries(IMPLIED_TYPES).find(([, keywords]) => keywords.some((each) => each in schema)) ?? [];
+  return type ? { type, ...schema } : schema;
+}
+
+function pointedAt(root: JsonSchema, reference: string): unknown {
+  const [start, ...steps] = decodeURIComponent(reference).split('/');
+  const found = steps.reduce(
+    (outer: unknown, step) => (outer as JsonSchema | undefined)?.[step.replaceAll('~1', '/').replaceAll('~0', '~')],
+    start === '#' ? root : undefined,
+  );
+  if (!isObject(found)) throw new Error(`"${reference}" leads to nothing in it`);
+  return found;
+}
+
+/** zod follows only `#/$defs/NAME`, in only one draft, and requires only the names that are among the properties. */
+function forZod(root: JsonSchema): JsonSchema {
+  const references: string[] = [];
+  const rewritten = (schema: unknown) =>
+    JSON.parse(JSON.stringify(schema), (_, part) => {
+      if (!isObject(part)) return part;
+      const { $ref, type, required, properties } = part;
+      if (typeof $ref === 'string') {
+        if (!references.includes($ref)) references.push($ref);
+        return { ...part, $ref: `#/$defs/${references.indexOf($ref)}` };
+      }
+      if (!type || properties || !Array.isArray(required)) return part;
+      return {
+        ...part,
+        properties: Object.fromEntries(required.map((name) => [name, part.additionalProperties || {}])),
+      };
+    });
+  const schema = { ...rewritten(root), $schema: undefined, $defs: {} };
+  for (const [index, reference] of references.entries()) schema.$defs[index] = rewritten(pointedAt(root, reference));
+  return schema;
 }
 
 export function validatorFor(schema: JsonSchema, at: Place): z.ZodType {
   try {
     // The shared registry would keep every schema with an id for good.
-    return z.fromJSONSchema(schema, { registry: z.registry() });
+    return z.fromJSONSchema(forZod(schema), { registry: z.registry() });
   } catch (error) {
     throw new Slip(at, `This schema cannot be used. ${toProblem(error).message}.`);
   }

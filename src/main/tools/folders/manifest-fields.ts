@@ -15,13 +15,16 @@ const SET_BY_YABBY = words('PATH HOME TMPDIR');
 /** `inputSchema`, `input-schema` and `Input Schema` are all `input_schema`. */
 export const usualSpelling = (key: string) => key.replace(/(?<=[a-z])(?=[A-Z])|[-\s]+/g, '_').toLowerCase();
 
-/** A key with nothing after it counts as left out. */
+const isEmpty = (value: unknown) =>
+  value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+
+/** A key with nothing after it, or only empty brackets, counts as left out. */
 const keyed = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.preprocess(
     (value) => {
       if (!isObject(value)) return value;
       const entries = Object.entries(value).map(([key, inner]) => [usualSpelling(key), inner] as const);
-      return Object.fromEntries(entries.filter(([key, inner]) => inner !== null && !IGNORED.includes(key)));
+      return Object.fromEntries(entries.filter(([key, inner]) => !isEmpty(inner) && !IGNORED.includes(key)));
     },
     z.strictObject(shape, `takes these keys, each on a line of its own: ${Object.keys(shape).join(', ')}`),
   );
@@ -43,6 +46,15 @@ const amount = (unit: string, least: number, most: number, usual: number) => {
   return z.coerce.number(error).int(error).min(least, error).max(most, error).default(usual);
 };
 
+const pathFields = keyed({
+  read: list(),
+  write: list(),
+  edit: list(),
+  beside: list(text(20).regex(/^[\w.-]+$/, 'must be endings such as -wal')),
+});
+
+const isFixedPath = (entry: string) => /^(~|[A-Za-z]:)?[\\/]/.test(entry);
+
 const fields = {
   name: text(64).toLowerCase().regex(TOOL_NAME, TOOL_NAME_RULE),
   description: text(4000),
@@ -50,12 +62,7 @@ const fields = {
   command: z.union([text(1000), z.array(z.coerce.string()).min(1).max(50)], 'must be a line such as python3 main.py'),
   input_schema: z.unknown().default({}),
   output_schema: z.unknown().optional(),
-  paths: keyed({
-    read: list(),
-    write: list(),
-    edit: list(),
-    beside: list(text(20).regex(/^[\w.-]+$/, 'must be endings such as -wal')),
-  }).prefault({}),
+  paths: z.preprocess((value) => (isObject(value) ? value : { read: value }), pathFields).prefault({}),
   hosts: list(),
   secrets: list(text(64).regex(/^[A-Za-z]\w*$/, 'must be names of variables, such as API_KEY, and never their values')),
   timeout: amount('seconds', 1, 3600, 120),
@@ -108,18 +115,21 @@ export function manifestFrom(written: unknown, bundled: boolean) {
     // A misspelt key also leaves the right one missing, and has a line to show.
     throw slipFor(issues.find((issue) => issue.code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue));
   }
-  const { input_schema, output_schema, command, hosts, ...rest } = parsed.data;
+  const { input_schema, output_schema, command, hosts, paths, ...rest } = parsed.data;
   const inputSchema = { type: 'object', ...tidySchema(input_schema, ['input_schema']) };
   if (inputSchema.type !== 'object') throw new Slip(['input_schema', 'type'], 'The arguments must be of type object.');
 
   const selectors = USES.flatMap((use) =>
-    rest.paths[use].map((selector, index) => ({ selector, at: ['paths', use, index] })),
+    paths[use].map((selector, index) => ({ use, selector, at: ['paths', use, index] })),
   );
-  for (const [index, { selector, at }] of selectors.entries()) {
-    if (!leadsToText(inputSchema, stepsOf(selector))) {
+  for (const [index, { use, selector, at }] of selectors.entries()) {
+    if (isFixedPath(selector)) {
+      if (use !== 'read')
+        throw new Slip(at, `A fixed path can only be read. Under "${use}", name the argument that holds the file.`);
+    } else if (!leadsToText(inputSchema, stepsOf(selector))) {
       throw new Slip(
         at,
-        `"${selector}" is not a text argument in input_schema. "paths" names the arguments that hold paths.`,
+        `"${selector}" is neither a text argument in input_schema nor a path that starts with / or ~/.`,
       );
     }
     if (selectors.slice(0, index).some((earlier) => earlier.selector === selector)) {
@@ -135,10 +145,11 @@ export function manifestFrom(written: unknown, bundled: boolean) {
   return {
     ...rest,
     command: typeof command === 'string' ? wordsIn(command) : command,
+    paths: { ...paths, read: paths.read.filter((entry) => !isFixedPath(entry)), fixed: paths.read.filter(isFixedPath) },
     hosts: [...new Set(hosts.map(hostAt))],
     inputSchema,
-    // An argument that a model made up is refused by name, unless the schema says otherwise.
-    input: validatorFor({ additionalProperties: false, ...inputSchema }, ['input_schema']),
+    // An argument that a model made up is refused by name, unless the schema says otherwise or lists none.
+    input: validatorFor({ additionalProperties: !('properties' in inputSchema), ...inputSchema }, ['input_schema']),
     output:
       output_schema === undefined
         ? undefined

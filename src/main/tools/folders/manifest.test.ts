@@ -45,6 +45,43 @@ test('a manifest means the same however it was saved or spelt', async () => {
   }
 });
 
+test('what is empty counts as left out', () => {
+  const bare = 'name: a\ndescription: A\ncommand: a\n';
+  for (const empty of ['', '[]', '{}', '""']) {
+    const text = bare + ['paths', 'hosts', 'secrets', 'output_schema'].map((key) => `${key}: ${empty}\n`).join('');
+    assert.deepEqual(meaning(parseManifest(text)), meaning(parseManifest(bare)), empty);
+  }
+});
+
+test('ordinary JSON Schema is checked, in any draft', () => {
+  const size = { enum: ['s', 'm'], readOnly: true };
+  const to = ($ref) => ({ properties: { a: { $ref } } });
+  for (const [schema, good, bad] of [
+    [{ ...to('#/definitions/Size'), definitions: { Size: size } }, { a: 's' }, { a: 'x' }],
+    [
+      { $schema: 'http://json-schema.org/draft-07/schema#', ...to('#/$defs/S'), $defs: { S: size } },
+      { a: 's' },
+      { a: 1 },
+    ],
+    [{ ...to('#/$defs/Box/properties/size'), $defs: { Box: { properties: { size } } } }, { a: 's' }, { a: {} }],
+    [{ $ref: '#/$defs/Tree', $defs: { Tree: to('#/$defs/Tree') } }, { a: { a: {} } }, { a: { a: 1 } }],
+    [to('#'), { a: { a: {} } }, { a: { a: 1 } }],
+    [{ type: 'object', required: ['a'] }, { a: null, b: 1 }, { b: 1 }],
+    [{ properties: { a: { minimum: 0 } } }, { a: 0 }, { a: -1 }],
+    [{ properties: { a: 'string', b: 'string' }, anyOf: [{ required: ['a'] }, { required: ['b'] }] }, { b: '' }, {}],
+  ]) {
+    const manifest = { name: 'a', description: 'A', command: 'a', input_schema: schema, output_schema: schema };
+    const { input, output } = parseManifest(JSON.stringify(manifest));
+    for (const check of [input, output]) {
+      assert.deepEqual(
+        [check.safeParse(good).data, check.safeParse(bad).success],
+        [good, false],
+        JSON.stringify(schema),
+      );
+    }
+  }
+});
+
 test('a slip is named with its line', () => {
   for (const [from, to, expected] of [
     ['  write', '\twrite', /line 13: Indent with spaces/],
@@ -63,7 +100,8 @@ test('a slip is named with its line', () => {
     ['type: string', '{type: string, description: a, b}', /line 8: "b" .* comma in quotes/],
     ['type: string', '$ref: "#/$defs/gone"', /line 4: This schema cannot be used/],
     ['[city]', '[town]', /line 11: "town" is required, but is not among the properties/],
-    ['[report]', '[~/Documents]', /line 13: "~\/Documents" is not a text argument/],
+    ['[report]', '[~/Documents]', /line 13: A fixed path can only be read/],
+    ['[report]', '[reprot]', /line 13: "reprot" is neither a text argument/],
     ['write: [report]', 'write: [report]\n  read: [report]', /line 13: "report" is listed twice/],
     ['api.example.com', '"*.example.com"', /line 14: .*is not a host/],
     ['[API_KEY]', '[API_KEY=hunter2]', /line 15: "secrets" must be names of variables(?!.*hunter2)/],

@@ -64,7 +64,8 @@ export async function planChild(program: Program, given: unknown, context: CallC
   const { sandbox, broker } = workplace;
   const { manifest, bundled } = program;
   const { input, named: asked } = resolvePaths(given, manifest.paths, context);
-  const named = [...asked, ...companionsOf(asked, manifest.paths.beside, context)];
+  const fixed = manifest.paths.fixed.map((file): NamedPath => ({ use: 'read', path: context.resolve(file) }));
+  const named = [...asked, ...fixed, ...companionsOf(asked, manifest.paths.beside, context)];
   const sandboxed = (await sandbox.state()).state === 'working';
   const { name, hosts, command } = manifest;
   const unconfined = !sandboxed && !bundled;
@@ -91,7 +92,8 @@ export async function planChild(program: Program, given: unknown, context: CallC
     const images = await imagesIn(value, staging);
     const { saved, notes, done, failed } = await save(staging, named, broker, context, execution);
     const { charts, rest } = chartsIn(value);
-    const { text, summary } = present(rest, notes, images.length > 0, (said) => staging.unstage(said, saved));
+    const unstage = (said: string) => staging.unstage(said, saved);
+    const { text, summary } = present(rest, { notes, hasImages: images.length > 0, bundled, unstage });
     return {
       value,
       text,

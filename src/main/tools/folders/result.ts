@@ -39,7 +39,8 @@ function depthOf(value: unknown, above = 0): number {
 function crash({ name, memory, command }: Manifest, { exitCode, said }: Ended): string {
   if (OUT_OF_MEMORY.test(said)) return `${name} ran out of memory. It may use ${memory} MiB.`;
   const lastWords = said.trim().split('\n').slice(-LAST_LINES).join('\n');
-  if (exitCode === 126) return `${name} cannot start ${command[0]}. Mark it as a program, with chmod +x.\n${lastWords}`;
+  if (exitCode === 126)
+    return `${name} cannot start ${command[0]}. Give a script a #! line, or mark a program with chmod +x.\n${lastWords}`;
   if (exitCode === 127) return `${name} needs a program that is not installed. It starts ${command[0]}.\n${lastWords}`;
   return `${name} crashed${exitCode === null ? '' : ` with exit code ${exitCode}`}.\n${lastWords}`;
 }
@@ -49,15 +50,14 @@ export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unk
   const { name, output } = manifest;
   const blocked = ended.refused.length > 0 ? `\nIt was not let through to ${ended.refused.join(', ')}.` : '';
   const failure = (message: string) => new YabbyError('failed', staging.unstage(message.trim() + blocked));
-  const printed = ended.printed.toString().trim();
+  const { printed } = ended;
   const json = jsonIn(printed);
   const value = json?.value;
   if (isObject(value) && typeof value.error === 'string' && value.error) throw failure(value.error);
   if (ended.exitCode !== 0) throw failure(`${crash(manifest, ended)}\n${printed}`);
   if (!printed) throw failure(`${name} printed no result. It must print JSON on standard output.`);
   if (!json) {
-    const advice = 'Progress belongs on standard error.';
-    throw failure(`${name} printed something other than one JSON value. ${advice} It printed:\n${printed}`);
+    throw failure(`${name} must end its output with one JSON value. It printed:\n${printed}`);
   }
   if (depthOf(value) > MOST_NESTED) throw failure(`The result of ${name} is nested more than ${MOST_NESTED} deep.`);
   const checked = output?.safeParse(value, { reportInput: true });
@@ -84,17 +84,25 @@ export async function imagesIn(value: unknown, staging: Staging): Promise<NonNul
 /** `charts` is for the chat to draw, if it holds charts. Anything else under that name is part of the result. */
 export function chartsIn(value: unknown): { charts: Chart[]; rest: unknown } {
   const { charts, ...rest } = isObject(value) ? value : {};
-  const { data } = chartSchema.array().safeParse(charts);
+  const { data } = chartSchema.array().min(1).safeParse(charts);
   return data ? { charts: data.slice(0, MOST_CHARTS), rest } : { charts: [], rest: value };
 }
 
+interface Presenting {
+  notes: string[];
+  hasImages: boolean;
+  /** Whether `{text}` is only a wrapper. The object that a user's tool prints is what scripts and its schema expect. */
+  bundled: boolean;
+  unstage(text: string): string;
+}
+
 /** Plain text stays plain. Anything more stays JSON, with Yabby's notes as one more field. */
-export function present(value: unknown, notes: string[], hasImages: boolean, unstage: (text: string) => string) {
+export function present(value: unknown, { notes, hasImages, bundled, unstage }: Presenting) {
   const fields: Record<string, unknown> = isObject(value) ? { ...value } : { text: value };
   if (hasImages) delete fields.images;
   const { text, summary, ...data } = fields;
   const said = typeof summary === 'string' ? unstage(summary) : undefined;
-  if (typeof text === 'string' && Object.keys(data).length === 0) {
+  if (typeof text === 'string' && Object.keys(data).length === 0 && (bundled || !isObject(value))) {
     return { text: [unstage(text), ...notes].filter(Boolean).join('\n'), summary: said };
   }
   const whole = isObject(value) ? fields : notes.length > 0 ? { result: value } : value;

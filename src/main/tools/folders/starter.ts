@@ -7,7 +7,7 @@ import { resource } from '../../system/paths.ts';
 
 const COMMANDS: Record<ToolLanguage, string> = {
   javascript: 'node main.mjs',
-  python: `${process.platform === 'win32' ? 'python' : 'python3'} main.py`,
+  python: 'python3 main.py',
 };
 
 /** Writes a small tool that works, for the user to change. */

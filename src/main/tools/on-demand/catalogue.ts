@@ -9,7 +9,7 @@ import { MORE_TOOLS, moreTools } from './more-tools.ts';
 export interface ToolSource {
   usable(): Promise<Tool[]>;
   /** Undefined for a name that it does not have. Throws a `YabbyError` for one that it has but cannot run. */
-  named(name: string): Promise<Tool | undefined>;
+  named(name: string, byOwner: boolean): Promise<Tool | undefined>;
 }
 
 /** Every tool there is. Of two with the same name, the earlier wins. */
@@ -40,9 +40,10 @@ export class Catalogue {
     return this.#builtIn.some((tool) => tool.name === name) || this.#bundled.names.includes(name);
   }
 
-  async named(name: string): Promise<Tool> {
+  /** `byOwner` is for a call that the owner typed, with no model. */
+  async named(name: string, byOwner: boolean): Promise<Tool> {
     let tool = this.#builtIn.find((each) => each.name === name);
-    for (const source of this.#sources) tool ??= await source.named(name);
+    for (const source of this.#sources) tool ??= await source.named(name, byOwner);
     if (tool) return tool;
     const names = this.offered.map((each) => each.name).join(', ');
     throw new YabbyError(
