@@ -68,6 +68,26 @@ test('a formula that was saved with no value, or a 0 in its place, is calculated
   }
 });
 
+test('hidden rows are marked', async () => {
+  const book = changed(workbookOf({ S: [['a'], ['b']] }), 'xl/worksheets/sheet1.xml', (xml) =>
+    xml.replace('<row r="2"', '<row r="2" hidden="1"'),
+  );
+  assert.match(await read('a.xlsx', book), /\| 1 \| a \|\n\| 2 \[hidden\] \| b \|/);
+});
+
+test('raised and struck figures do not run into their neighbours', async () => {
+  const styled = (text, style) => `<w:r><w:rPr>${style}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const runs = [run('4.5'), styled('1', '<w:vertAlign w:val="superscript"/>'), styled('100', '<w:strike/>'), run('80')];
+  assert.equal(await read('a.docx', wordOf(`<w:p>${runs.join('')}</w:p>`)), '4.5¹[Struck out: 100]80');
+  assert.match(await read('a.pdf', pdfOf(['4.5) Tj /F 7 Tf 17 4 Td (1'])), /4\.5¹/);
+});
+
+test("a PDF's table keeps each figure under its heading", async () => {
+  const table = 'Payee) Tj 99 0 Td (Debit) Tj 99 0 Td (Credit) Tj -198 -20 Td (Pay) Tj 198 0 Td (100';
+  const [, names, row] = (await read('a.pdf', pdfOf([table]))).split('\n');
+  assert.equal(row.indexOf('100'), names.indexOf('Credit'));
+});
+
 test('a web page that is named as a workbook keeps its text', async () => {
   assert.match(await read('export.xls', '<table><tr><td>007</td><td>1,5</td></tr></table>'), /\| 007 \| 1,5 \|/);
 });

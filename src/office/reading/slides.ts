@@ -1,14 +1,24 @@
 import { chartText } from './chart.ts';
+import { markedText } from './marked-text.ts';
 import { type Link, type Package, targetsOf } from './package.ts';
 import { rowText } from './table-text.ts';
 import { child, descendants, type XmlNode } from './xml.ts';
 
 const FURNITURE = new Set(['sldNum', 'sldImg']);
 
+function runText(run: XmlNode): string {
+  if (run.name === 'br') return '\n';
+  const { baseline, strike = '' } = child(run, 'rPr')?.attributes ?? {};
+  return markedText((child(run, 't') ?? run).text, {
+    raised: Number.parseFloat(baseline ?? '') > 0,
+    struck: /^(sng|dbl)/.test(strike),
+  });
+}
+
 function paragraphs(node: XmlNode): string {
   const lines = descendants(node, 'p').map((paragraph) => {
     const depth = Math.min(Number(child(paragraph, 'pPr')?.attributes.lvl ?? 0), 8);
-    const pieces = descendants(paragraph, 't', 'br').map(({ name, text }) => (name === 'br' ? '\n' : text));
+    const pieces = descendants(paragraph, 'r', 't', 'br').map(runText);
     return '  '.repeat(Math.max(depth, 0)) + pieces.join('');
   });
   return lines.filter((line) => line.trim()).join('\n');

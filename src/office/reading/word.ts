@@ -1,8 +1,9 @@
 import { chartText } from './chart.ts';
+import { markedText } from './marked-text.ts';
 import { type Link, type Package, targetsOf } from './package.ts';
 import { rowText } from './table-text.ts';
 import { listMarkers } from './word-lists.ts';
-import { children, descendants, property, type XmlNode } from './xml.ts';
+import { child, children, descendants, property, type XmlNode } from './xml.ts';
 
 const MOST_COLUMNS = 63;
 const CHARACTERS: Record<string, string> = { tab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' };
@@ -21,6 +22,13 @@ function inline(node: XmlNode, setting: Setting): string {
   const target = setting.links.get(attributes.link ?? '')?.target;
   if (name === 't' || name === 'delText') return node.text;
   if (name === 'pPr' || name === 'rPr') return '';
+  if (name === 'r') {
+    const strike = child(node, 'rPr', 'strike');
+    const struck = strike && !/^(0|false|off)$/.test(strike.attributes.val ?? '');
+    const raised =
+      property(node, 'rPr', 'vertAlign') === 'superscript' || Number(property(node, 'rPr', 'position')) > 0;
+    return markedText(inner(), { raised, struck });
+  }
   if (Object.hasOwn(CHARACTERS, name)) return CHARACTERS[name] ?? '';
   if (name === 'del' || name === 'moveFrom') return `[Deleted: ${inner()}]`;
   if (name === 'ins' || name === 'moveTo') return `[Inserted: ${inner()}]`;

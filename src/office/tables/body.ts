@@ -1,8 +1,9 @@
 import type { Cell } from '../reading/workbook.ts';
-import { contentOf, isFilled, kindOf, quoted } from './cells.ts';
+import { contentOf, isFilled, kindOf, quoted, textOf, unitOf } from './cells.ts';
 import type { Grid } from './grid.ts';
 import { type Layout, namesColumns, repeatsHeader } from './layout.ts';
 import type { Remarks } from './remarks.ts';
+import { RATE_LABEL } from './words.ts';
 
 export const OVERFULL = 'Left out for having more cells than the header, as when a separator stands unquoted in a cell';
 const REPEATED =
@@ -16,6 +17,11 @@ const spillsAtEnd = (cells: Cell[], { valueColumns }: Layout, width: number) =>
     (valueColumns.includes(column) ? /number|date|code/ : /text|empty/).test(kindOf(contentOf(cell))),
   );
 
+function hasOnlyPercentages(cells: Cell[]): boolean {
+  const numbers = cells.map(contentOf).filter((content) => kindOf(content) === 'number');
+  return numbers.length > 0 && numbers.every((content) => unitOf(content) === '%');
+}
+
 /** Visits the rows under the header, but for those whose shape shows that they are no part of the table. */
 export async function scanBody(
   grid: Grid,
@@ -28,6 +34,7 @@ export async function scanBody(
   const width = grid.sheet === undefined && header ? header.cells.length : Number.POSITIVE_INFINITY;
   const manyColumns = layout.names.filter(Boolean).length > 1 && valueColumns.length > 0;
   let previous = firstRow - 1;
+  let ofAmounts: boolean | undefined;
 
   await grid.scan((cells, row) => {
     if (row > (lastRow ?? row)) return 'stop';
@@ -42,7 +49,10 @@ export async function scanBody(
     previous = row;
     const first = cells.findIndex(isFilled);
     const lone = manyColumns && first === cells.findLastIndex(isFilled) && contentOf(cells[first]) === 'text';
+    if (!lone) ofAmounts ??= cells.some((cell) => kindOf(contentOf(cell)) === 'number') && !hasOnlyPercentages(cells);
     if (repeatsHeader(cells, layout)) remarks.add(REPEATED, row);
+    else if (ofAmounts && RATE_LABEL.test(textOf(cells[first])) && hasOnlyPercentages(cells))
+      remarks.add('Left out as percentages among amounts', row, quoted(cells[first]));
     else if (lone && (afterGap || valueColumns.includes(first) || (grid.sheet === undefined && cells.length === 1))) {
       remarks.add('Left out as a heading or a note', row, quoted(cells[first]));
       // Another table may start right under its title.
@@ -56,16 +66,8 @@ export async function scanBody(
     } else if (cells.findLastIndex(isFilled) < width) visit(cells, row);
     else if (spillsAtEnd(cells, layout, width)) {
       remarks.add('Has more cells than the header, which are read as part of its last', row);
-      visit(
-        [
-          ...cells.slice(0, width - 1),
-          cells
-            .slice(width - 1)
-            .filter(isFilled)
-            .join(', '),
-        ],
-        row,
-      );
+      const pieces = cells.slice(width - 1).filter(isFilled);
+      visit([...cells.slice(0, width - 1), pieces.join(', ')], row);
     } else remarks.add(OVERFULL, row);
     return;
   });

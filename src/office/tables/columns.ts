@@ -1,8 +1,8 @@
-import { serialToIso } from '../reading/serial-dates.ts';
 import type { Cell } from '../reading/workbook.ts';
 import { contentOf, textOf } from './cells.ts';
-import { onlyReading } from './conventions.ts';
-import { type DateOrder, readDate } from './dates.ts';
+import { choices, onlyReading } from './conventions.ts';
+import { dateColumn, dateOfNumber, weekColumn, YEAR_AND_WEEK } from './date-columns.ts';
+import type { DateOrder } from './dates.ts';
 import type { Grid } from './grid.ts';
 import { type DecimalMark, isMoney } from './numbers.ts';
 import type { Survey } from './survey.ts';
@@ -38,7 +38,7 @@ export interface Column {
 }
 
 type Options = ReadOptions & Pick<Grid, 'usualMark'>;
-type Reading = Omit<Column, 'name' | 'index' | 'survey'>;
+export type Reading = Omit<Column, 'name' | 'index' | 'survey'>;
 
 /** Numbers that say what or when a row is, and not how much. */
 export const numbersRows = ({ name, survey }: Column) =>
@@ -47,11 +47,6 @@ export const numbersRows = ({ name, survey }: Column) =>
 
 export const holdsYears = ({ kind, survey }: Column) =>
   kind === 'number' && survey.whole && survey.least >= 1900 && survey.most <= 2200;
-
-const choices = (readings: object, argument: string) =>
-  Object.entries(readings)
-    .map(([name, value]) => `${value} (${argument}: "${name}")`)
-    .join(' or ');
 
 function unitProblem(name: string, { units, least, most }: Survey, currency?: string): string | undefined {
   const listed = [...units].map(([unit, row]) => `${unit} (row ${row})`).join(' and ');
@@ -103,46 +98,6 @@ function numberColumn(name: string, survey: Survey, all: Survey[], options: Opti
   };
 }
 
-/** 20260304, 03.2026, or the serial number that a spreadsheet shows when a date has lost its format. */
-function dateOfNumber(number: number): string | null {
-  if (number > 25_000 && number < 75_000) return serialToIso(number, 'd', false) ?? null;
-  return (
-    readDate(
-      (number < 13 ? number.toFixed(4) : String(number))
-        .replace(/^(\d\d?)\.(20\d\d)$/, '$2-$1')
-        .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3')
-        .replace(/^(\d{4})(\d\d)$/, '$1-$2'),
-    )?.readings.ymd ?? null
-  );
-}
-
-function dateColumn(name: string, survey: Survey, all: Survey[], options: ReadOptions): Reading {
-  const order = survey.orders.settle(
-    options.date_order,
-    all.map(({ orders }) => orders),
-  );
-  const doubt = order ? undefined : survey.orders.doubt;
-  const serials = survey.least > 25_000 && survey.most < 75_000 && survey.counts.number > 0;
-  return {
-    kind: 'date',
-    problem:
-      doubt &&
-      `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'date_order')}. Give date_order.`,
-    note: survey.orders.clash
-      ? `"${name}" has the day first in some cells and the month first in others.`
-      : serials
-        ? `Numbers in "${name}" are read as spreadsheet dates, counted from 1900.`
-        : undefined,
-    read(cell) {
-      const content = contentOf(cell);
-      if (typeof content === 'number') return dateOfNumber(content);
-      if (typeof content === 'string' || !('kind' in content)) return null;
-      if (content.kind === 'number') return dateOfNumber(onlyReading(content.readings) ?? 0);
-      return content.readings[order ?? 'ymd'] ?? onlyReading(content.readings) ?? null;
-    },
-  };
-}
-
 const untidiness = (name: string) =>
   [name !== name.normalize('NFKC'), /\.$|\s\s/.test(name), !/^\p{Lu}.*\p{Ll}/u.test(name)].filter(Boolean).length;
 
@@ -185,7 +140,8 @@ export function columnOf(name: string, index: number, survey: Survey, all: Surve
   let reading = textColumn(name, survey);
   // 2011-12 is no month if 2012-13 follows it.
   if (NAMES.year(name) && date > 0 && text > 0) return { name, index, survey, ...reading };
-  if (numberedDates ? mostly(date + number, text) : date > number && (date >= text || NAMES.date(name)))
+  if (NAMES.week(name) && YEAR_AND_WEEK.test(survey.firstText)) reading = weekColumn(name);
+  else if (numberedDates ? mostly(date + number, text) : date > number && (date >= text || NAMES.date(name)))
     reading = dateColumn(name, survey, all, options);
   else if (!codes && mostly(number + code, text + date)) reading = numberColumn(name, survey, all, options);
   else if (!codes && (number + date) * 4 > text)

@@ -44,3 +44,9 @@ export function onlyReading<Value>(readings: Readings<string, Value>): Value | u
   }
   return only;
 }
+
+/** The readings of a doubtful cell, each with the argument that picks it. */
+export const choices = (readings: object, argument: string) =>
+  Object.entries(readings)
+    .map(([name, value]) => `${value} (${argument}: "${name}")`)
+    .join(' or ');

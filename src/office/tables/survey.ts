@@ -26,6 +26,7 @@ export class Survey {
   /** Those that could number a week, in the order in which they appear. */
   readonly smallNumbers = new Set<number>();
   /** Where its cells start and end. */
+  firstText = '';
   firstRow = 0;
   lastRow = 0;
   /** Whether any cell is the same as the one in the row of data above. */
@@ -46,6 +47,7 @@ export class Survey {
     this.repeats ||= content !== 'empty' && cell === this.#above;
     this.#above = cell;
     if (content !== 'empty') {
+      this.firstText ||= textOf(cell);
       this.firstRow ||= row;
       this.lastRow = row;
     }

@@ -54,7 +54,7 @@ export class Totals {
   readonly #marks: Mark[];
   readonly #rowCount: number;
   readonly #remarks: Remarks;
-  #heading: { row: number; values: Value[]; mark: Mark; fewestRows: number } | undefined;
+  #heading: { row: number; values: Value[]; mark: Mark; full: boolean } | undefined;
   #firstAbove: Cell | undefined;
   #rows = 0;
   #seen = 0;
@@ -118,13 +118,24 @@ export class Totals {
       for (let nth = 0; nth < this.#measures.length; nth++)
         this.#sums[nth]?.add(Number(values[this.#measures[nth] ?? 0]));
       this.#rows++;
-      if (this.#anyRowMayLead && this.#heading) {
-        if (this.#addsUp(this.#heading.values, this.#heading.mark)) this.#endGroup();
-      } else if (bare || this.#anyRowMayLead || (label && (this.#seen === 1 || TOTAL_LABEL.test(label))))
-        this.#heading = { row, values, mark: this.#mark(), fewestRows: bare || this.#anyRowMayLead ? 1 : 2 };
+      this.#follow({ values, row, label, lacking, bare });
     }
     if (left === 0) this.#endGroup();
     return !total;
+  }
+
+  /** Keeps track of the row that may be the subtotal of those that come after it. */
+  #follow({ values, row, label, bare }: Suspect): void {
+    const heading = this.#heading;
+    const labelled = label && (this.#seen === 1 || TOTAL_LABEL.test(label));
+    if (heading && this.#anyRowMayLead) {
+      if (this.#addsUp(heading.values, heading.mark)) this.#endGroup();
+    } else if (bare || labelled || this.#anyRowMayLead) {
+      this.#heading = { row, values, mark: this.#mark(), full: !bare && !this.#anyRowMayLead };
+    } else if (heading?.full && this.#identifying.filter((at) => values[at] !== heading.values[at]).length > 1) {
+      // A full row that is a total differs from its parts only by its label.
+      this.#heading = undefined;
+    }
   }
 
   #isTotal({ values, row, label, lacking, bare }: Suspect): boolean {
@@ -171,7 +182,7 @@ export class Totals {
 
   #endGroup(): void {
     const heading = this.#heading;
-    if (heading && this.#rows - heading.mark.rows >= heading.fewestRows && this.#addsUp(heading.values, heading.mark))
+    if (heading && this.#rows - heading.mark.rows > Number(heading.full) && this.#addsUp(heading.values, heading.mark))
       this.leading.add(heading.row);
     this.#heading = undefined;
   }

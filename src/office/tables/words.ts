@@ -15,6 +15,8 @@ export const STATISTIC_LABEL =
 /** What a statement starts and ends with, which is no payment. */
 export const BALANCE_LABEL =
   /^(?:(?:opening|closing|beginning|ending|starting) balance|balance (?:(?:brought|carried) forward|[bc]\/[fd])|(?:anfangs|end|schluss)saldo|(?:alter|neuer) kontostand|(?:ancien|nouveau) solde|solde (?:initial|final)|期[初末]余额)(?: (?:as |on |at |am |au )\D*[\d./-]+)?:?$/i;
+export const RATE_LABEL =
+  /growth|change|margin|share|rate|(?<![a-z])(?:vs|yoy|mom|wow)(?![a-z])|%|wachstum|veränderung|marge|évolution|率|[同环占]比/i;
 export const UNLIKE_ROWS =
   /^(?:cancell?ed|void(?:ed)?|refunded|returned|failed|declined|draft|budget|forecast|target|storniert|annulée?|已取消|已退款|交易关闭|预算)$/i;
 /** What a column says of amounts that have no sign. */
@@ -74,8 +76,8 @@ export const NAMES = {
     '(?<!(?:in[ck]l?|ex[ck]?l?|luding|before|after|with|ohne|mit)\\W{1,2})(?:tax(?:es)?|vat|gst|tva|mwst)|discounts?|target|budget|forecast|plan|variance|ly|py|(?:last|prior) year|vorjahr',
     '税额|目标|预算',
   ),
-  debit: naming('d[eé]bits?|withdrawals?|(?:paid|money) out|outflow|soll|belastung', '借方|支出'),
-  credit: naming('cr[eé]dits?|deposits?|(?:paid|money) in|inflow|haben|gutschrift', '贷方|收入|存入'),
+  debit: naming('^out$|d[eé]bits?|withdrawals?|(?:paid|money) out|outflow|soll|belastung', '借方|支出'),
+  credit: naming('^in$|cr[eé]dits?|deposits?|(?:paid|money) in|inflow|haben|gutschrift', '贷方|收入|存入'),
   direction: naming('type?|kind|art|direction|sens|soll|debit|dr|[sdc]/[hcd]|af bij', '收.?支|类型|借.?贷'),
   /** "Debit" is a kind of card too. */
   means: naming('payment|card|tender|account', '支付'),
@@ -90,6 +92,8 @@ export const NAMES = {
     'rate|ratio|percent|pct|average|avg|per|each|age|rating|temperature|balance|bal|saldo|solde|kontostand|running.(?:total|sum)|cumulative|kumuliert|cumul|[ymq]td',
     '%|率|余额|累计|年龄|年齢',
   ),
+  /** A column whose rows each measure something else. */
+  metric: naming('^(?:metrics?|kpis?|measure|indicator|kennzahl|indicateur)$', '^指标$'),
   currency: naming('(?:currency(?:.code)?|ccy|^curr?|währung|devise|moneda)$', '(?:币种|货币|通貨)$'),
 };
 

@@ -194,9 +194,10 @@ test('a name merged over rows belongs to each, but a merged number counts once',
   );
 });
 
-test('of several sheets it takes the longest with numbers, and names the others', async () => {
+test('of several sheets it takes the longest with amounts, and names the others', async () => {
   const sheets = {
     Notes: [['a'], ['b'], ['c'], ['d']],
+    Prices: [['Price'], [1], [2], [3]],
     Old: [
       ['N', 'Sales'],
       ['a', 9],
@@ -209,7 +210,11 @@ test('of several sheets it takes the longest with numbers, and names the others'
   };
   const result = await ofBook(sheets);
   assert.deepEqual([result.sheet, result.total], ['New', 3]);
-  assert.match(notesOf(result), /not counted: "Notes", "Old"/);
+  assert.match(notesOf(result), /not counted: "Notes", "Prices", "Old"/);
+  assert.deepEqual(
+    result.alike_sheets.map(({ sheet, total }) => `${sheet} ${total}`),
+    ['Old 9', 'New 3'],
+  );
   assert.equal((await ofBook(sheets, {}, { sheet: 'old' })).total, 9);
 });
 

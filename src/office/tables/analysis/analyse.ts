@@ -4,11 +4,12 @@ import { difference } from '../exact-sum.ts';
 import { titleOf } from '../grid.ts';
 import { gravestAnomalies, usualDays } from './anomalies.ts';
 import { cautionsOn } from './cautions.ts';
-import { chooseColumns, chooseTable, type Wanted } from './choose.ts';
+import { chooseColumns, type Wanted } from './choose.ts';
 import { type Entries, gather, MOST_GROUPS, tallies } from './entries.ts';
 import { growthOf, growthOfNamed, percentOf } from './growth.ts';
 import { addsUp } from './measure.ts';
 import type { Period } from './periods.ts';
+import { chooseTable, otherSheets } from './sheets.ts';
 import type { Timeline } from './timeline.ts';
 
 const MOST_TOTALS = 120;
@@ -64,7 +65,7 @@ function overTime(
 
 export async function analyse(request: Request) {
   const { top = 10 } = request;
-  const { table, notes } = await chooseTable(request);
+  const { table, grids } = await chooseTable(request);
   const chosen = chooseColumns(table, request);
   const { measure, timeline, group } = chosen;
   const shownElsewhere = [...(measure.across || !measure.note ? measure.columns : []), ...(timeline?.columns ?? [])];
@@ -78,6 +79,7 @@ export async function analyse(request: Request) {
   const usual = measure.across || timeline?.labelOf ? ANY_DAY : usualDays(entries);
   const growth = timeline && overTime(entries, timeline, usual, request.period);
   const groups = entries.groupNames.length > 0 ? topGroups(entries, total, top) : undefined;
+  const sheets = await otherSheets(table, grids, request);
   const unnumbered = entries.values.reduce((count, each) => count + Number(Number.isNaN(each)), 0);
   const cautions = [
     ...cautionsOn(measure, table.columns, Boolean(request.value)),
@@ -101,9 +103,10 @@ export async function analyse(request: Request) {
     total,
     ...(measure.unit && { unit: measure.unit }),
     other_totals: totals,
+    ...sheets.figures,
     ...growth?.figures,
     ...groups?.figures,
     ...gravestAnomalies(entries, usual, top),
-    notes: [...notes, ...remarks, ...cautions, ...(growth?.notes ?? [])].filter((note) => typeof note === 'string'),
+    notes: [sheets.note, ...remarks, ...cautions, ...(growth?.notes ?? [])].filter((note) => typeof note === 'string'),
   };
 }

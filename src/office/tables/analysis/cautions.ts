@@ -8,6 +8,8 @@ function unlikeRows({ name, survey }: Column): string | undefined {
   const unlike = names.filter((each) => UNLIKE_ROWS.test(each));
   if (unlike.length > 0 && unlike.length < names.length)
     return `Rows whose "${name}" is "${unlike.join('" or "')}" are counted with the rest. sql_query can leave them out.`;
+  if (NAMES.metric(name) && names.length > 1)
+    return `Each "${name}" may measure something else, and then their sum means nothing. sql_query can take one at a time.`;
   const lines = names.length < 100 && names.length === survey.filled;
   return lines && names.some(NAMES.takings) && names.some(NAMES.money)
     ? `"${name}" lists both income and costs. Unless their signs differ, a sum of its rows means nothing.`

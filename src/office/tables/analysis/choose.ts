@@ -1,7 +1,7 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { type Column, holdsYears, numbersRows, type ReadOptions } from '../columns.ts';
-import { openGrids, titleOf } from '../grid.ts';
-import { letterOf, readTable, type Table } from '../table.ts';
+import { titleOf } from '../grid.ts';
+import { letterOf, type Table } from '../table.ts';
 import { GROUP_NAMES, NAMES, nameKey, namesMeasure } from '../words.ts';
 import { periodsAcross } from './across.ts';
 import { best, likelyMeasure, type Measure, plainMeasure, ROW_COUNT, valueRank } from './measure.ts';
@@ -21,42 +21,11 @@ export interface Wanted extends ReadOptions {
   group?: string;
 }
 
-const listed = (names: (string | undefined)[]) =>
+export const listed = (names: (string | undefined)[]) =>
   names
     .slice(0, 40)
     .map((name) => `"${name}"`)
     .join(', ');
-
-/** The sheet asked for, or else the longest visible one with numbers in it. */
-export async function chooseTable(wanted: Wanted): Promise<{ table: Table; notes: string[] }> {
-  const grids = await openGrids(wanted.path, wanted.encoding);
-  const sheets = grids.flatMap(({ sheet }) => sheet ?? []);
-  const candidates = grids
-    .filter(({ sheet }) => !wanted.sheet || !sheet || nameKey(sheet) === nameKey(wanted.sheet))
-    .sort((one, other) => Number(one.hidden) - Number(other.hidden) || (other.height ?? 0) - (one.height ?? 0));
-  if (candidates.length === 0)
-    throw new YabbyError('not_found', `There is no sheet "${wanted.sheet}". There are ${listed(sheets)}.`);
-
-  let table: Table | undefined;
-  for (const grid of candidates) {
-    const read = await readTable(grid, wanted);
-    const fits = read?.columns.some(({ kind, name }) =>
-      wanted.value ? nameKey(name) === nameKey(wanted.value) : kind === 'number',
-    );
-    if (fits || !table) table = read;
-    if (fits) break;
-  }
-  if (!table)
-    throw new YabbyError('failed', `${wanted.path} has nothing in it${wanted.sheet ? ' on that sheet' : ''}.`);
-  const others = grids.filter((grid) => grid !== table.grid && grid.height).map(({ sheet }) => sheet);
-  return {
-    table,
-    notes:
-      others.length > 0 && !wanted.sheet
-        ? [`Other sheets are not counted: ${listed(others)}. Give sheet for one of them.`]
-        : [],
-  };
-}
 
 function named(table: Table, argument: string, name: string, kind?: Column['kind']): Column {
   const { columns } = table;

@@ -1,7 +1,7 @@
 import { remembering } from '../../reading/remembering.ts';
 import { type Column, holdsYears, type Value } from '../columns.ts';
 import { type NamedPeriod, namedPeriod } from '../named-periods.ts';
-import { NAMES } from '../words.ts';
+import { NAMES, TOTAL_WITHIN } from '../words.ts';
 import { best } from './measure.ts';
 import { dayOf, type Period } from './periods.ts';
 
@@ -39,15 +39,17 @@ export function periodsIn({ name, kind, survey }: Column) {
   }
   const texts = kind === 'text' ? [...(survey.spellings?.keys() ?? [])] : [];
   const periods = texts.flatMap((text) => namedPeriod(text) ?? []);
+  // May and April can be people too.
+  if (!NAMES.date(name) && texts.some((text) => !namedPeriod(text) && !TOTAL_WITHIN.test(text))) return undefined;
   const grain = periods[0]?.grain;
   const appearing = periods.filter((period) => period.grain === grain).map(({ number }) => number);
-  // The others may be the labels of totals.
   return grain && appearing.length * 2 > texts.length ? { grain, appearing: [...new Set(appearing)] } : undefined;
 }
 
 function ofDates(column: Column, at: number): Timeline {
   const day = remembering(dayOf);
-  return { name: column.name, columns: [column], of: (values) => day(String(values[at])) };
+  const grain = NAMES.week(column.name) ? 'week' : undefined;
+  return { name: column.name, columns: [column], grain, of: (values) => day(String(values[at])) };
 }
 
 function ofPeriods(columns: Column[], column: Column, years: Column | undefined): Timeline | undefined {
@@ -65,7 +67,15 @@ function ofPeriods(columns: Column[], column: Column, years: Column | undefined)
   const fiscal = years && (years.kind === 'text' || /fiscal|financial|fy|财/i.test(years.name));
   if (years && !fiscal && grain === 'month') {
     const day = remembering(dayOf);
-    return { ...about, of: (values) => day(`${values[yearAt]}-${String(numberOf(values[at])).padStart(2, '0')}-01`) };
+    const dayAt = columns.findIndex(
+      ({ name, survey }) => /^(?:day|tag|jour|日)$/i.test(name) && survey.most > 7 && survey.most < 32,
+    );
+    const two = (number: Value) => String(number).padStart(2, '0');
+    return {
+      ...about,
+      grain: dayAt < 0 ? grain : undefined,
+      of: (values) => day(`${values[yearAt]}-${two(numberOf(values[at]))}-${two(values[dayAt] ?? 1)}`),
+    };
   }
   // Weeks and quarters are often a firm's own, so they are not turned into dates.
   const placeOf = placesOf(grain, !years || (fiscal && grain === 'month') ? appearing : []);
