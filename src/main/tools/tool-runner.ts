@@ -136,7 +136,7 @@ export class ToolRunner {
     if (signal.aborted) {
       const text = call.begun
         ? 'The user stopped this while it ran. It may be partly done.'
-        : 'The user stopped this before it ran.';
+        : 'The user stopped this before it changed anything.';
       return { state: 'stopped', summary: 'Stopped', text };
     }
     const { code, message } = toProblem(error);

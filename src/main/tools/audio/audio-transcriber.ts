@@ -60,7 +60,8 @@ export const audioTranscriber = (dependencies: Dependencies) =>
     name: 'audio_transcriber',
     description: 'Transcribe a recording or a video, with time stamps, and speakers where they can be told apart.',
     onDemand: true,
-    keywords: 'meeting speech voice memo interview transcript transcription mp3 wav m4a whisper 录音 转写 会议 语音',
+    keywords:
+      'meeting speech voice memo interview transcript transcription mp3 wav m4a whisper 录音 转写 会议 语音 音频',
     input: z.strictObject({
       path: pathArgument,
       language: z.string().max(60).optional().describe('Detected if left out'),

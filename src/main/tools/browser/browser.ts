@@ -48,7 +48,7 @@ export const browserTool = (dependencies: Dependencies) =>
     name: 'browser',
     onDemand: true,
     keywords:
-      'chrome web page website javascript form fill login sign navigate screenshot download localhost playwright 浏览器 网页 网站 截图 点击 登录 表单',
+      'chrome web page website javascript form fill login sign navigate screenshot download localhost playwright 浏览器 网页 网站 官网 下载 截图 点击 登录 表单',
     description:
       'Use web pages in a real browser, for those that need JavaScript, clicks or forms. Each action returns the page as an outline, with a reference such as [e12] on what can be used. To only read a page, web_fetch is quicker.',
     input,

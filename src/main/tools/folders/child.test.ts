@@ -125,6 +125,8 @@ describe("a tool's program", needsSandbox(), () => {
     const elsewhere = path.join(temporaryFolder({ 'o.txt': 'not granted' }), 'o.txt');
     const faults = {
       crash: ['echo "Traceback: oops" >&2; exit 3', /crashed with exit code 3\.\nTraceback: oops/],
+      killed: ['kill -KILL $$', /crashed with SIGKILL/],
+      nan: [`echo '{"total": NaN}'`, /one JSON value\. Unexpected token 'N'/],
       refuse: [`echo '{"error": "No such city."}'`, /^No such city\.$/],
       silent: ['true', /printed no result/],
       chatty: ['echo {}; echo Done', /must end its output with one JSON value.*\n\{\}\nDone/],
@@ -205,6 +207,9 @@ test("with no sandbox, a bundled tool asks nothing, and a user's asks each time"
   });
   const bundled = await yabby.use('excel_analyzer', { path: 'a.csv' });
   assert.deepEqual([JSON.parse(bundled.output).total, bundled.approvals], [5, []]);
+
+  const written = await yabby.use('write_pptx', { path: 'a.pptx', slides: [{ title: 'Tea' }] });
+  assert.deepEqual([written.output, written.approvals], ['The deck has 1 slide.\nSaved a.pptx', []]);
 
   await addTool(yabby, 'note', 'echo hi >"$to"; echo {}', { ...COPYING, command: '/bin/bash main.sh' });
   const allowed = await yabby.use('note', { to: 'b.txt' }, { answer: () => 'allow' });

@@ -91,7 +91,7 @@ export async function planChild(program: Program, given: unknown, context: CallC
     const value = valueIn(await runChild(program, job, sandbox, execution), manifest, staging);
     const images = await imagesIn(value, staging);
     const { saved, notes, done, failed } = await save(staging, named, broker, context, execution);
-    const { charts, rest } = chartsIn(value);
+    const { charts, rest } = chartsIn(value, bundled);
     const unstage = (said: string) => staging.unstage(said, saved);
     const { text, summary } = present(rest, { notes, hasImages: images.length > 0, bundled, unstage });
     return {

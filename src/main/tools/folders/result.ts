@@ -1,6 +1,7 @@
+import { constants } from 'node:os';
 import path from 'node:path';
 import { type Chart, chartSchema } from '../../../contract/chart.ts';
-import { YabbyError } from '../../../contract/errors.ts';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import { describeIssues } from '../../system/describe-issues.ts';
 import { inspectImage } from '../../system/image.ts';
@@ -22,11 +23,11 @@ const HAS_LONG_INTEGER = /[:[,]\s*-?\d{16}/;
 const keepingDigits = (_: string, value: unknown, { source = '' } = {}) =>
   /^-?\d{16,}$/.test(source) ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(source) : value;
 
-function jsonIn(printed: string, reviver?: typeof keepingDigits): { value: unknown } | undefined {
+function jsonIn(printed: string): { value?: unknown; fault?: string } {
   try {
-    return { value: JSON.parse(printed, reviver) };
-  } catch {
-    return undefined;
+    return { value: JSON.parse(printed) };
+  } catch (error) {
+    return { fault: toProblem(error).message };
   }
 }
 
@@ -42,6 +43,8 @@ function crash({ name, memory, command }: Manifest, { exitCode, said }: Ended): 
   if (exitCode === 126)
     return `${name} cannot start ${command[0]}. Give a script a #! line, or mark a program with chmod +x.\n${lastWords}`;
   if (exitCode === 127) return `${name} needs a program that is not installed. It starts ${command[0]}.\n${lastWords}`;
+  const signal = Object.entries(constants.signals).find(([, number]) => exitCode === 128 + number)?.[0];
+  if (signal) return `${name} crashed with ${signal}.\n${lastWords}`;
   return `${name} crashed${exitCode === null ? '' : ` with exit code ${exitCode}`}.\n${lastWords}`;
 }
 
@@ -51,17 +54,16 @@ export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unk
   const blocked = ended.refused.length > 0 ? `\nIt was not let through to ${ended.refused.join(', ')}.` : '';
   const failure = (message: string) => new YabbyError('failed', staging.unstage(message.trim() + blocked));
   const { printed } = ended;
-  const json = jsonIn(printed);
-  const value = json?.value;
+  const { value, fault } = jsonIn(printed);
   if (isObject(value) && typeof value.error === 'string' && value.error) throw failure(value.error);
   if (ended.exitCode !== 0) throw failure(`${crash(manifest, ended)}\n${printed}`);
   if (!printed) throw failure(`${name} printed no result. It must print JSON on standard output.`);
-  if (!json) {
-    throw failure(`${name} must end its output with one JSON value. It printed:\n${printed}`);
+  if (fault) {
+    throw failure(`${name} must end its output with one JSON value. ${fault}. It printed:\n${printed}`);
   }
   if (depthOf(value) > MOST_NESTED) throw failure(`The result of ${name} is nested more than ${MOST_NESTED} deep.`);
   const checked = output?.safeParse(value, { reportInput: true });
-  if (checked?.success !== false) return HAS_LONG_INTEGER.test(printed) ? jsonIn(printed, keepingDigits)?.value : value;
+  if (checked?.success !== false) return HAS_LONG_INTEGER.test(printed) ? JSON.parse(printed, keepingDigits) : value;
   throw failure(
     `The result of ${name} does not fit its output_schema. ${describeIssues(checked.error.issues, 'result')}`,
   );
@@ -82,10 +84,12 @@ export async function imagesIn(value: unknown, staging: Staging): Promise<NonNul
 }
 
 /** `charts` is for the chat to draw, if it holds charts. Anything else under that name is part of the result. */
-export function chartsIn(value: unknown): { charts: Chart[]; rest: unknown } {
+export function chartsIn(value: unknown, bundled: boolean): { charts: Chart[]; rest: unknown } {
   const { charts, ...rest } = isObject(value) ? value : {};
-  const { data } = chartSchema.array().min(1).safeParse(charts);
-  return data ? { charts: data.slice(0, MOST_CHARTS), rest } : { charts: [], rest: value };
+  const { data } = chartSchema.array().safeParse(charts);
+  return data && (bundled || data.length > 0)
+    ? { charts: data.slice(0, MOST_CHARTS), rest }
+    : { charts: [], rest: value };
 }
 
 interface Presenting {
