@@ -14,7 +14,7 @@ export const chartSchema = z
       .min(1)
       .max(MOST_POINTS),
     series: z
-      .array(z.strictObject({ name: z.string().max(200), values: z.array(z.number().nullable()) }))
+      .array(z.strictObject({ name: z.string().max(200).default('Value'), values: z.array(z.number().nullable()) }))
       .min(1)
       .max(8),
     stacked: z.boolean().optional(),

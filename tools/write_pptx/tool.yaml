@@ -1,9 +1,10 @@
 name: write_pptx
 verb: Write
 description: >-
-  Create a PowerPoint deck (.pptx) from a list of slides, with key figures, bullets, tables and charts.
+  Create a PowerPoint deck (.pptx) from a list of slides, with key figures, bullets, tables, charts and pictures.
   A slide is {title, subtitle?, figures?: [{label, value, note?}], bullets?: [text], table?: {columns: [headings],
-  rows: [[cells]]}, chart?, notes?}. One with only a title and a subtitle is a cover, so start with one.
+  rows: [[cells]]}, chart?, picture?: a file's path, notes?}. One with only a title and a subtitle is a cover, so start
+  with one.
   Let each title state the finding. Bullets take **bold**, and two leading spaces make a sub-point. Layout is
   automatic, and what does not fit goes on to more slides.
   A chart is {type: column|bar|line|pie, title, categories: [labels], series: [{name, values: [numbers]}], format?:
@@ -16,4 +17,4 @@ input_schema:
   properties:
     path: { type: string }
     slides: { type: array, items: { type: object } }
-paths: { write: [path] }
+paths: { read: ['slides[].picture'], write: [path] }

@@ -50,13 +50,14 @@ export class Archive {
     if (after !== before) this.set(part, after);
   }
 
-  /** Adds a part. A # in its name becomes the first free number. `type` is the end of its content type. */
+  /** Adds a part. A # in its name becomes the first free number. `type` is its content type, or the end of Office's. */
   add(name: string, type: string, content: string | Uint8Array): string {
     let number = 1;
     while (name.includes('#') && this.#parts.has(name.replace('#', `${number}`))) number++;
     const part = name.replace('#', `${number}`);
     this.#parts.set(part, typeof content === 'string' ? DECLARATION + content : content);
-    const override = `<Override PartName="/${part}" ContentType="application/vnd.openxmlformats-officedocument.${type}"/>`;
+    const whole = type.includes('/') ? type : `application/vnd.openxmlformats-officedocument.${type}`;
+    const override = `<Override PartName="/${part}" ContentType="${whole}"/>`;
     this.change(TYPES, (xml) => withChild(xml, override));
     return part;
   }
@@ -90,6 +91,7 @@ export class Archive {
   related(from: string, kind?: string): Relation[] {
     if (!this.#parts.has(relationsPart(from))) return [];
     return named(this.text(relationsPart(from)), 'Relationship')
+      .filter(({ attributes }) => attributes.TargetMode !== 'External')
       .map(({ attributes: { Id = '', Type = '', Target = '' } }) => ({
         id: Id,
         kind: path.basename(Type),

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { YabbyError } from '../../contract/errors.ts';
 import { describeIssues } from '../../main/system/describe-issues.ts';
 
@@ -7,4 +7,28 @@ export function checked<Schema extends z.ZodType>(schema: Schema, given: unknown
   const result = schema.safeParse(given, { reportInput: true });
   if (result.success) return result.data;
   throw new YabbyError('bad_request', describeIssues(result.error.issues));
+}
+
+/** A list, where a model may give its one item alone. */
+export const oneOrMore = <Item extends z.ZodType>(item: Item, most: number) =>
+  z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(item).max(most));
+
+/** Rows as lists of cells, whether they were given so or as {heading: cell}. */
+export function inColumns<Cell>(headings: string[], rows: (Cell[] | Record<string, Cell>)[], table: string) {
+  const places = new Map(headings.map((heading, place) => [heading.trim().toLowerCase(), place]));
+  return rows.map((row, down) => {
+    const refuse = (problem: string) =>
+      new YabbyError('bad_request', `Row ${down + 1} of ${table} has ${problem}: ${headings.join(', ')}.`);
+    if (Array.isArray(row)) {
+      if (row.length > headings.length) throw refuse(`more values than its ${headings.length} columns`);
+      return row;
+    }
+    const cells: (Cell | null)[] = headings.map(() => null);
+    for (const [heading, cell] of Object.entries(row)) {
+      const place = places.get(heading.trim().toLowerCase());
+      if (place === undefined) throw refuse(`"${heading}", which is none of its columns`);
+      cells[place] = cell;
+    }
+    return cells;
+  });
 }

@@ -101,3 +101,21 @@ test("a deck's placeholders are filled, in its notes too", async () => {
   assert.deepEqual(changedParts(before, bytes), ['ppt/notesSlides/notesSlide1.xml', 'ppt/slides/slide1.xml']);
   await assert.rejects(edit(before, { fill: { week: 1 } }), /not a \.docx document/);
 });
+
+test('words that a replacement leaves as they are keep their look', async () => {
+  const replace = [{ find: 'Pay 1,000 EUR by May', with: 'Pay 1,250 EUR by May' }];
+  const { bytes } = await edit(document('Pay **1,000** EUR by *May*.'), { replace });
+  assert.equal(await html(bytes), '<p>Pay <strong>1,250</strong> EUR by <em>May</em>.</p>');
+});
+
+test('values may be nested, listed or null, and an empty list leaves no table without rows', async () => {
+  const before = document('{{client.name}}{{note}} {{steps}}\n\n| {{items.name}} |\n|-|');
+  const { bytes } = await edit(before, {
+    fill: { client: { name: 'Acme' }, note: null, steps: ['a', 'b'], items: [] },
+  });
+  assert.match(await html(bytes), /^<p>Acme a<br \/>b<\/p><table><thead><tr><th><\/th>/);
+  await assert.rejects(
+    edit(document('{{a}} {{items.name}}'), { fill: { a: 1, items: [{ name: 'x' }] } }),
+    /only a row/,
+  );
+});

@@ -3,7 +3,7 @@ import { YabbyError } from '../../contract/errors.ts';
 import type { Archive } from './archive.ts';
 import { wordText } from './document/text.ts';
 import type { Made } from './output.ts';
-import { keyOf, type Match, Substitutions, substitutionsInput } from './substitutions.ts';
+import { keyOf, type Match, Substitutions, substitutionsInput, withMatches } from './substitutions.ts';
 import { type Element, elementsOf, enclosing, escaped, type Splice, spliced } from './xml.ts';
 
 export const textEdits = z.strictObject(substitutionsInput);
@@ -42,24 +42,11 @@ function pieceXml(xml: string, piece: Element, text: string): string {
   return `<a:t>${escaped(text).replace(/\r?\n/g, () => lineBreak)}</a:t>`;
 }
 
-/** The new text takes the look of the first character that it replaces. */
-function changesIn(pieces: Element[], matches: Match[]): [Element, string][] {
-  let end = 0;
-  return pieces.flatMap((piece): [Element, string][] => {
-    const start = end;
-    end += textOf(piece).length;
-    const text = matches
-      .filter((match) => match.start < end && match.end > start)
-      .reduceRight(
-        (all, match) =>
-          all.slice(0, Math.max(0, match.start - start)) +
-          (match.start >= start ? match.value : '') +
-          all.slice(match.end - start),
-        textOf(piece),
-      );
-    return text === textOf(piece) ? [] : [[piece, text]];
+const changesIn = (pieces: Element[], matches: Match[]) =>
+  withMatches(pieces.map(textOf), matches).flatMap((text, place): [Element, string][] => {
+    const piece = pieces[place];
+    return piece && text !== textOf(piece) ? [[piece, text]] : [];
   });
-}
 
 function substituted(xml: string, substitutions: Substitutions, own?: Map<string, Match['value']>): string {
   const elements = elementsOf(xml);
@@ -75,6 +62,9 @@ function substituted(xml: string, substitutions: Substitutions, own?: Map<string
   }
   const isRepeated = ({ start }: Element) =>
     [...repeated.keys()].some((row) => row && start > row.start && start < row.end);
+  if ([...repeated.keys()].some((row) => row && isRepeated(row))) {
+    throw new YabbyError('unsupported', 'A repeated row holds a table with another list. Fill one list at a time.');
+  }
   const changes = paragraphs.flatMap(({ pieces, text }) =>
     pieces.some(isRepeated) ? [] : changesIn(pieces, substitutions.matchesIn(text, own)),
   );
@@ -88,8 +78,12 @@ function substituted(xml: string, substitutions: Substitutions, own?: Map<string
   }
   for (const [row, list] of repeated) {
     if (!row) continue;
-    const copies = (substitutions.lists.get(list) ?? []).map((item, place) => {
-      const fields = new Map(Object.entries(item).map(([field, value]) => [keyOf(`${list}.${field}`), value]));
+    const items = substitutions.lists.get(list) ?? [];
+    // Office calls a table with no rows damaged, so the only row stays, emptied.
+    const isOnly = !elements.some((other) => other !== row && other.name === row.name && other.parent === row.parent);
+    const copies = (items.length === 0 && isOnly ? [undefined] : items).map((item, place) => {
+      const fields = new Map(Object.entries(item ?? {}).map(([field, value]) => [keyOf(`${list}.${field}`), value]));
+      if (!item) fields.set(`${list}.*`, '');
       const copy = substituted(xml.slice(row.start, row.end), substitutions, fields);
       // These ids must stand once in a file.
       return place === 0
@@ -114,15 +108,20 @@ function reasonForCopy(archive: Archive, main: string): string | undefined {
     : undefined;
 }
 
-/** Fills placeholders and replaces text in a document or a deck, wherever it has text. */
-export function editText(archive: Archive, main: string, edits: z.infer<typeof textEdits>): Made {
-  const substitutions = new Substitutions(edits);
-  if (substitutions.isEmpty) throw new YabbyError('bad_request', 'Give "fill" or "replace".');
-  const parts = new Set([main]);
+/** Changes those parts, and the ones with text that they lead to. */
+export function substituteIn(archive: Archive, first: string[], substitutions: Substitutions): void {
+  const parts = new Set(first);
   for (const part of parts) {
     for (const relation of archive.related(part)) if (PARTS_WITH_TEXT.test(relation.kind)) parts.add(relation.part);
     archive.change(part, (xml) => substituted(xml, substitutions));
   }
+}
+
+/** Fills placeholders and replaces text in a document or a deck, wherever it has text. */
+export function editText(archive: Archive, main: string, edits: z.infer<typeof textEdits>): Made {
+  const substitutions = new Substitutions(edits);
+  if (substitutions.isEmpty) throw new YabbyError('bad_request', 'Give "fill" or "replace".');
+  substituteIn(archive, [main], substitutions);
   const notes = substitutions.report();
   return { bytes: archive.save(), summary: notes[0] ?? '', notes, charts: [], whyCopy: reasonForCopy(archive, main) };
 }

@@ -11,6 +11,8 @@ export interface Span {
   code?: boolean;
   link?: string;
   footnote?: string;
+  /** The address of the picture that the text describes. */
+  picture?: string;
 }
 
 // One tilde means "about" far more often than it strikes something out.
@@ -40,8 +42,10 @@ export function spansOf(node: Nodes, links = new Map<string, string>(), look: Pa
     case 'break':
       return [{ ...look, text: '\n' }];
     case 'image':
-    case 'imageReference':
-      return [{ ...look, text: `[${node.alt || 'image'}]` }];
+    case 'imageReference': {
+      const picture = node.type === 'image' ? node.url : links.get(node.identifier);
+      return [{ ...look, text: `[${node.alt || 'image'}]`, picture }];
+    }
     case 'footnoteReference':
       return [{ text: '', footnote: node.identifier }];
     case 'link':

@@ -2,12 +2,19 @@ import { z } from 'zod';
 import { YabbyError } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
 
-const value = z.union([z.string(), z.number()]);
+const value = z.union([z.string(), z.number(), z.boolean().transform(String), z.null().transform(() => '')]);
 const record = z.record(z.string(), value);
 
 export const substitutionsInput = {
-  fill: z.record(z.string(), z.union([value, z.array(record).max(5000)])).default({}),
-  replace: z.array(z.strictObject({ find: z.string().min(1), with: z.string() })).default([]),
+  fill: z
+    .record(
+      z.string(),
+      z.union([value, z.array(record).max(5000), z.array(value), record], {
+        error: 'must be text, a number, a list, or {field: value}',
+      }),
+    )
+    .default({}),
+  replace: z.array(z.strictObject({ find: z.string().min(1), with: value.transform(String) })).default([]),
 };
 
 type Input = z.infer<z.ZodObject<typeof substitutionsInput>>;
@@ -35,6 +42,42 @@ const loosely = (text: string) =>
     .replace(/["“”]/g, '["“”]')
     .replace(/[ \u00A0]/g, '[ \u00A0]');
 
+/** Leaves out what the old and the new text share at their ends, in whole words, so that it keeps its look. */
+function narrowed(text: string, { start, end, value }: Match): Match {
+  const wordsOf = (whole: string) => whole.match(/[\p{sc=Latin}\p{sc=Cyrillic}]+|\d+(?:[.,]\d+)*|./gsu) ?? [];
+  const [old, fresh] = [wordsOf(text.slice(start, end)), wordsOf(String(value))];
+  const narrow = { start, end };
+  while (old.length > 1 && old[0] === fresh[0]) {
+    narrow.start += old.shift()?.length ?? 0;
+    fresh.shift();
+  }
+  while (old.length > 1 && old.at(-1) === fresh.at(-1)) {
+    narrow.end -= old.pop()?.length ?? 0;
+    fresh.pop();
+  }
+  return { ...narrow, value: fresh.join('') };
+}
+
+/** Each piece of a text, changed. The new text goes in the piece of the first character that it replaces. */
+export function withMatches(pieces: string[], matches: Match[]): string[] {
+  const whole = pieces.join('');
+  const changes = matches.map((match) => (whole.startsWith('{{', match.start) ? match : narrowed(whole, match)));
+  let end = 0;
+  return pieces.map((piece) => {
+    const start = end;
+    end += piece.length;
+    return changes
+      .filter((match) => match.start < end && match.end > start)
+      .reduceRight(
+        (all, match) =>
+          all.slice(0, Math.max(0, match.start - start)) +
+          (match.start >= start ? match.value : '') +
+          all.slice(match.end - start),
+        piece,
+      );
+  });
+}
+
 /** The {{placeholders}} to fill and the texts to replace. What is put in is never searched again. */
 export class Substitutions {
   /** Each has a table's row repeated for its items, in which {{name.field}} stands for an item's field. */
@@ -46,8 +89,11 @@ export class Substitutions {
 
   constructor({ fill, replace }: Input) {
     for (const [name, given] of Object.entries(fill)) {
-      if (Array.isArray(given)) this.lists.set(keyOf(name), given);
-      else this.#values.set(keyOf(name), given);
+      if (typeof given !== 'object') this.#values.set(keyOf(name), given);
+      else if (!Array.isArray(given)) {
+        for (const [field, each] of Object.entries(given)) this.#values.set(keyOf(`${name}.${field}`), each);
+      } else if (given.every((item) => typeof item === 'object')) this.lists.set(keyOf(name), given);
+      else this.#values.set(keyOf(name), given.join('\n'));
     }
     this.#replacements = replace.map((each) => ({ ...each, pattern: new RegExp(loosely(each.find), 'g'), count: 0 }));
   }
@@ -64,14 +110,15 @@ export class Substitutions {
     return list;
   }
 
-  /** In order, and never overlapping. `own` holds the values of a list's item. */
+  /** In order, and never overlapping. `own` holds the values of a list's item, where name.* stands for any field. */
   matchesIn(text: string, own?: Map<string, Value>): Match[] {
     const matches: Match[] = [];
     for (const { 0: whole, 1: name = '', index } of text.matchAll(PLACEHOLDER)) {
-      const found = own?.get(keyOf(name)) ?? this.#values.get(keyOf(name));
+      const key = keyOf(name);
+      const found = own?.get(key) ?? own?.get(key.replace(/\..*/, '.*')) ?? this.#values.get(key);
       if (found === undefined) this.#unfilled.add(whole);
       else matches.push({ start: index, end: index + whole.length, value: found });
-      if (found !== undefined) this.#filled.add(keyOf(name));
+      if (found !== undefined) this.#filled.add(key);
     }
     for (const replacement of this.#replacements) {
       for (const { 0: whole, index } of text.matchAll(replacement.pattern)) {
@@ -83,10 +130,9 @@ export class Substitutions {
     return matches.sort((one, other) => one.start - other.start);
   }
 
-  applyTo(text: string): Value {
-    const matches = this.matchesIn(text);
-    if (matches[0]?.start === 0 && matches[0].end === text.length) return matches[0].value;
-    return matches.reduceRight((all, match) => all.slice(0, match.start) + match.value + all.slice(match.end), text);
+  /** What a text becomes if the whole of it is one to replace. */
+  replacementOf(text: string): string | undefined {
+    return this.#replacements.find(({ find }) => find === text)?.with;
   }
 
   /** Throws if a text to replace, or every placeholder, was not found: half an edit is worse than none. */
@@ -98,6 +144,16 @@ export class Substitutions {
     if (missing) {
       const advice = 'It must match in letter case, and lie within one paragraph or cell';
       throw new YabbyError('not_found', `"${missing.find}" was not found, so nothing was changed. ${advice}.`);
+    }
+    const stranded = [...this.lists.keys()].find((list) =>
+      [...this.#unfilled].some((each) => !this.#filled.has(list) && keyOf(each).startsWith(`${list}.`)),
+    );
+    if (stranded) {
+      const advice = 'In a workbook, use "append_rows". Elsewhere give each placeholder its text';
+      throw new YabbyError(
+        'bad_request',
+        `The list "${stranded}" can repeat only a row of a table in a document or a deck. ${advice}.`,
+      );
     }
     if (names.length > 0 && unused.length === names.length) {
       const there = left ? `It has: ${left}` : 'It has no {{placeholders}}. Use "replace" for blanks of another kind';

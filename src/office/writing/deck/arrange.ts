@@ -1,4 +1,5 @@
 import type { Chart } from '../../../contract/chart.ts';
+import type { Picture } from '../pictures.ts';
 import { type Bullets, fitBullets, fitTable, type Grid, heightOf } from './fit.ts';
 import { BOXES, type Box, below, GAP, split } from './geometry.ts';
 import type { Figure, Slide } from './slides.ts';
@@ -11,17 +12,19 @@ export type Block = { box: Box } & (
   | Bullets
   | Grid
   | { kind: 'chart'; chart: Chart }
+  | { kind: 'picture'; picture: Picture }
   | { kind: 'figures'; figures: Figure[] }
   | { kind: 'lead'; text: string }
 );
 
 /** What one slide's description holds, each with the blocks that it needs in a box: one for each slide. */
-function contentsOf({ bullets, table, chart }: Slide) {
+function contentsOf({ bullets, table, chart, picture }: Slide) {
   const within = <Part>(parts: Part[], box: Box) => parts.map((part) => ({ ...part, box }));
   return {
     bullets: bullets?.some((line) => line.trim()) ? (box: Box) => within(fitBullets(bullets, box), box) : undefined,
     table: table && ((box: Box) => within(fitTable(table, box), box)),
     chart: chart && ((box: Box) => [{ kind: 'chart' as const, chart, box }]),
+    picture: picture && ((box: Box) => [{ kind: 'picture' as const, picture, box }]),
   };
 }
 
@@ -50,8 +53,8 @@ export function arrange(slide: Slide): Block[][] {
     top.push({ kind: 'lead', text: slide.subtitle, box: { ...box, y: box.y - 4, height } });
     box = below(box, height + GAP / 2);
   }
-  const { bullets, table, chart } = contentsOf(slide);
-  const contents = [chart, table, bullets].filter((content) => content !== undefined);
+  const { bullets, table, chart, picture } = contentsOf(slide);
+  const contents = [chart, picture, table, bullets].filter((content) => content !== undefined);
   if (slide.figures?.length) {
     const alone = { ...box, y: box.y + 70, height: 170 };
     top.push({

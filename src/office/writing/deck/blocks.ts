@@ -1,13 +1,14 @@
 import type { Archive } from '../archive.ts';
 import { chartDescription } from '../charts/chart-xml.ts';
 import { embedChart } from '../charts/embed.ts';
+import { embedPicture } from '../pictures.ts';
 import { COLOURS, emu, exactFill, fill } from '../theme.ts';
 import { DRAWING, escaped } from '../xml.ts';
 import { type Block, LEAD_POINTS } from './arrange.ts';
 import { type Bullets, type Grid, pointsAt, sizeToFit } from './fit.ts';
 import { type Box, BULLET, CELL } from './geometry.ts';
 import { PLACEHOLDERS } from './master.ts';
-import { graphicFrame, paragraph, run, shape, textFrame } from './shapes.ts';
+import { graphicFrame, paragraph, pictureFrame, run, shape, textFrame } from './shapes.ts';
 import type { Figure } from './slides.ts';
 
 const CARD = { gap: 14, inset: 14 };
@@ -104,6 +105,11 @@ export function blockXml(block: Block, archive: Archive, slide: string): string 
           width: box.width,
         }),
       );
+    case 'picture': {
+      const { size, content } = embedPicture(archive, slide, block.picture, box, 2);
+      const [x, y] = [box.x + (box.width - size.width) / 2, box.y + (box.height - size.height) / 2];
+      return pictureFrame(block.picture.name, content('p', x, y));
+    }
     case 'lead': {
       const text = run({ text: block.text }, { points: sizeToFit(block.text, box, LEAD_POINTS), colour: SOFT });
       return shape({ name: 'Subtitle', box, frame: textFrame('t'), text: paragraph(text, '<a:pPr algn="l"/>') });

@@ -1,17 +1,18 @@
 import { z } from 'zod';
 import { embeddedChart } from '../charts/embed.ts';
+import { inColumns, oneOrMore } from '../checked.ts';
+import { pictureInput } from '../pictures.ts';
 
 const text = (most: number) => z.union([z.string(), z.number().transform(String)]).pipe(z.string().max(most));
+
+const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
 const table = z
   .strictObject({
     columns: z.array(text(100)).min(1).max(12, 'a slide has room for 12 columns. Split the table, or write a workbook'),
-    rows: z.array(z.array(z.union([z.string(), z.number(), z.boolean(), z.null()]))).max(2000),
+    rows: z.array(z.union([z.array(cell), z.record(z.string(), cell)])).max(2000),
   })
-  .refine(
-    ({ columns, rows }) => rows.every((row) => row.length <= columns.length),
-    'a row has more values than there are columns',
-  );
+  .transform(({ columns, rows }) => ({ columns, rows: inColumns(columns, rows, 'a table') }));
 
 const slide = z.strictObject({
   title: z.string().min(1).max(200),
@@ -22,9 +23,10 @@ const slide = z.strictObject({
     )
     .max(6)
     .optional(),
-  bullets: z.array(z.string().max(20_000)).max(500).optional(),
+  bullets: oneOrMore(z.string().max(20_000), 500).optional(),
   table: table.optional(),
   chart: embeddedChart.optional(),
+  picture: pictureInput.optional(),
   notes: z.string().max(20_000).optional(),
 });
 

@@ -1,13 +1,9 @@
 import type { List, Nodes, Root, RootContent, Table } from 'mdast';
-import type { Chart } from '../../../contract/chart.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Archive } from '../archive.ts';
-import { chartDescription } from '../charts/chart-xml.ts';
-import { embedChart } from '../charts/embed.ts';
 import { plainText, type Span, spansOf } from '../markdown.ts';
 import { columnWidths, isNumeric } from '../measure.ts';
-import { emu } from '../theme.ts';
-import { DRAWING } from '../xml.ts';
+import type { Drawings } from './drawings.ts';
 import { border, HEADING_SHADE, INDENT, type ListKind } from './styles.ts';
 import { wordText } from './text.ts';
 
@@ -31,17 +27,16 @@ export class Body {
   readonly footnotes: RootContent[][] = [];
   readonly #archive: Archive;
   readonly #root: Root;
-  readonly #charts: Chart[];
+  readonly #drawings: Drawings;
   readonly #width: number;
   readonly #links: Map<string, string>;
   readonly #title: RootContent | undefined;
-  readonly #drawn: Chart[] = [];
 
   /** `width` is that of the text, in points. */
-  constructor(archive: Archive, root: Root, charts: Chart[], width: number) {
+  constructor(archive: Archive, root: Root, drawings: Drawings, width: number) {
     this.#archive = archive;
     this.#root = root;
-    this.#charts = charts;
+    this.#drawings = drawings;
     this.#width = width;
     this.#links = new Map(
       root.children.flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url]] : [])),
@@ -50,11 +45,10 @@ export class Body {
     this.#title = first === root.children[0] && others.length === 0 ? first : undefined;
   }
 
-  /** Charts that the text does not place come at its end. */
+  /** Charts and pictures that the text does not place come at its end. */
   xml(part: string): string {
     const text = this.blocks(this.#root.children, { part, properties: '', depth: 0 });
-    const unplaced = this.#charts.filter((chart) => !this.#drawn.includes(chart));
-    return text + unplaced.map((chart) => this.#chart(chart, part)).join('');
+    return [text, ...this.#drawings.rest(part, this.#width).map((run) => paragraph('', run))].join('');
   }
 
   blocks(nodes: RootContent[], setting: Setting): string {
@@ -90,25 +84,10 @@ export class Body {
   #marker(text: string, part: string): string | undefined {
     if (/^\[page break\]$/i.test(text)) return paragraph('', '<w:r><w:br w:type="page"/></w:r>');
     if (!/^(\[chart \d+\]\s*)+$/i.test(text)) return undefined;
-    return Array.from(text.matchAll(/\d+/g), ([number]) => {
-      const chart = this.#charts[Number(number) - 1];
-      if (chart) return this.#chart(chart, part);
-      throw new YabbyError(
-        'bad_request',
-        `The text places [chart ${number}], but "charts" has ${this.#charts.length}.`,
-      );
-    }).join('');
-  }
-
-  #chart(chart: Chart, part: string): string {
-    const id = this.#drawn.push(chart);
-    const height = chart.type === 'bar' ? Math.min(600, Math.max(200, 70 + chart.categories.length * 18)) : 240;
-    const frame = `<wp:extent cx="${emu(this.#width)}" cy="${emu(height)}"/><wp:docPr id="${id}" name="Chart ${id}" descr="${chartDescription(chart)}"/>`;
-    const graphic = embedChart(this.#archive, part, chart, { points: 9, width: this.#width });
-    return paragraph(
-      '',
-      `<w:r><w:drawing><wp:inline xmlns:wp="${DRAWING}/wordprocessingDrawing">${frame}${graphic}</wp:inline></w:drawing></w:r>`,
+    const runs = Array.from(text.matchAll(/\d+/g), ([number]) =>
+      this.#drawings.chart(Number(number), part, this.#width),
     );
+    return runs.map((run) => paragraph('', run)).join('');
   }
 
   #list({ ordered, start, children }: List, setting: Setting): string {
@@ -143,7 +122,7 @@ export class Body {
       const content = row.map((cell, place) => {
         const text = paragraph(
           `${styled(down ? 'TableText' : 'TableHeading')}<w:jc w:val="${sides[place]}"/>`,
-          cell ? this.#inline(cell, part) : '',
+          cell ? this.#inline(cell, part, Math.max(1, (widths[place] ?? 0) / 20 - 10)) : '',
         );
         return `<w:tc><w:tcPr><w:tcW w:w="${widths[place]}" w:type="dxa"/>${down ? '' : HEADING_SHADE}</w:tcPr>${text}</w:tc>`;
       });
@@ -156,9 +135,13 @@ export class Body {
     return `<w:tbl><w:tblPr>${properties}</w:tblPr><w:tblGrid>${grid}</w:tblGrid>${body.join('')}</w:tbl>${paragraph(styled('TableEnd'), '')}`;
   }
 
-  #inline(node: Nodes, part: string): string {
+  #inline(node: Nodes, part: string, width = this.#width): string {
     return spansOf(node, this.#links)
-      .map((span) => this.#run(span, part))
+      .map(
+        (span) =>
+          (span.picture && this.#drawings.picture(span.picture, span.text.slice(1, -1), part, width)) ||
+          this.#run(span, part),
+      )
       .join('');
   }
 

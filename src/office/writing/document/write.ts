@@ -4,9 +4,11 @@ import { Archive } from '../archive.ts';
 import { embeddedChart } from '../charts/embed.ts';
 import { parseMarkdown } from '../markdown.ts';
 import type { Made } from '../output.ts';
+import { pictureInput } from '../pictures.ts';
 import { addTheme, eastAsianLanguageOf } from '../theme.ts';
 import { DECLARATION, RELATIONS } from '../xml.ts';
 import { Body } from './body.ts';
+import { Drawings } from './drawings.ts';
 import { numberingXml, stylesXml, WORD } from './styles.ts';
 
 /** In twentieths of a point. */
@@ -17,6 +19,7 @@ const NAMESPACES = `${WORD} xmlns:r="${RELATIONS}"`;
 export const documentInput = z.strictObject({
   markdown: z.string().min(1).max(2_000_000),
   charts: z.array(embeddedChart).max(50).default([]),
+  pictures: z.array(pictureInput).max(100).default([]),
   paper: z.enum(['a4', 'letter']).default('a4'),
   landscape: z.boolean().default(false),
 });
@@ -31,7 +34,7 @@ function footnotesXml(body: Body, part: string): string {
   return `<w:footnotes ${NAMESPACES}>${notes.join('')}</w:footnotes>`;
 }
 
-export function writeDocument({ markdown, charts, paper, landscape }: z.infer<typeof documentInput>): Made {
+export function writeDocument({ markdown, charts, pictures, paper, landscape }: z.infer<typeof documentInput>): Made {
   const archive = Archive.empty();
   const main = archive.add('word/document.xml', 'wordprocessingml.document.main+xml', '');
   archive.relate('', 'officeDocument', main);
@@ -41,7 +44,8 @@ export function writeDocument({ markdown, charts, paper, landscape }: z.infer<ty
 
   const [short, long] = PAPERS[paper];
   const [width, height] = landscape ? [long, short] : [short, long];
-  const body = new Body(archive, parseMarkdown(markdown), charts, (width - 2 * MARGIN) / 20);
+  const drawings = new Drawings(archive, charts, pictures);
+  const body = new Body(archive, parseMarkdown(markdown), drawings, (width - 2 * MARGIN) / 20);
   const content = body.xml(main);
   const language = eastAsianLanguageOf(markdown);
   if (body.footnotes.length > 0) addPart('footnotes', footnotesXml(body, 'word/footnotes.xml'));
@@ -64,13 +68,11 @@ export function writeDocument({ markdown, charts, paper, landscape }: z.infer<ty
   const page = `<w:sectPr><w:footerReference w:type="default" r:id="${footer}"/><w:pgSz w:w="${width}" w:h="${height}" w:orient="${landscape ? 'landscape' : 'portrait'}"/><w:pgMar ${margins} w:header="600" w:footer="600" w:gutter="0"/></w:sectPr>`;
   archive.set(main, `${DECLARATION}<w:document ${NAMESPACES}><w:body>${content}${page}</w:body></w:document>`);
   const summary = plural(content.split('</w:p>').length - 1, 'paragraph');
-  const pictures = /!\[[^\]]*\][([]/.test(markdown)
-    ? ['Pictures are not put in. Their descriptions stand in their place.']
-    : [];
+  const missing = [...drawings.missing].map((address) => address.slice(0, 200)).join(', ');
   return {
     bytes: archive.save(),
     summary: charts.length > 0 ? `${summary}, ${plural(charts.length, 'chart')}` : summary,
-    notes: pictures,
+    notes: missing ? [`Left out, since they are not files in "pictures": ${missing}.`] : [],
     charts,
   };
 }

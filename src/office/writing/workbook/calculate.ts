@@ -22,8 +22,10 @@ const listed = <Item>(items: Item[], describe: (item: Item) => string) =>
   items.slice(0, SHOWN).map(describe).join(', ') + (items.length > SHOWN ? ' and more' : '');
 
 /** The formulas that have no result, or that read what was written. */
-function staleAmong(all: FormulaCell[], sheets: Sheet[]): FormulaCell[] {
-  const blank = all.filter(({ sheet, row, column }) => sheets[sheet]?.value(row, column) === null);
+function staleAmong(all: FormulaCell[], { sheets, xml }: Workbook): FormulaCell[] {
+  // A script that cannot calculate stores 0 for each formula, and asks Excel to calculate on opening.
+  const unsaved = /fullCalcOnLoad="(1|true)"/.test(xml) ? [null, 0] : [null];
+  const blank = all.filter(({ sheet, row, column }) => unsaved.includes(sheets[sheet]?.value(row, column) as number));
   const changed = sheets.map(({ written }) => written);
   for (const { sheet, row, column } of blank) changed[sheet]?.add(row, column);
   const affected = [...blank, ...dependants(all, changed)];
@@ -39,8 +41,8 @@ function staleAmong(all: FormulaCell[], sheets: Sheet[]): FormulaCell[] {
 export function calculate(workbook: Workbook): string[] {
   const { sheets } = workbook;
   const all = formulasOf(workbook);
+  const stale = staleAmong(all, workbook);
   if (all.length > 0) workbook.recalculateOnOpening();
-  const stale = staleAmong(all, sheets);
   if (stale.length === 0) return [];
   const sheetOf = ({ sheet }: FormulaCell) => sheets[sheet] as Sheet;
   const nameOf = (formula: FormulaCell) => `${sheetOf(formula).name}!${cellName(formula.row, formula.column)}`;

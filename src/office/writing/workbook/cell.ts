@@ -22,11 +22,12 @@ export const spelled = (text: string) =>
 export const unspelled = (text: string) =>
   text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 
+export const PHONETIC = /<rPh.*?<\/rPh>/gs;
+export const TEXT = /<t(?: [^>]*)?>([^<]*)<\/t>/g;
+
 /** The text of a shared or an inline string, without its phonetic guide. */
 export const stringIn = (xml: string) =>
-  Array.from(xml.replace(/<rPh.*?<\/rPh>/gs, '').matchAll(/<t(?: [^>]*)?>([^<]*)<\/t>/g), ([, text = '']) =>
-    unspelled(decodeXML(text)),
-  ).join('');
+  Array.from(xml.replace(PHONETIC, '').matchAll(TEXT), ([, text = '']) => unspelled(decodeXML(text))).join('');
 
 export const FORMULA = /<f(?: [^>]*?)?(?:\/>|>([^<]*)<\/f>)/;
 

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { type Chart, chartKind, chartSchema, MOST_POINTS } from '../../../contract/chart.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import { CHART_TYPE, type ChartSource, chartDescription, chartGraphic, chartXml } from '../charts/chart-xml.ts';
-import { checked } from '../checked.ts';
+import { checked, oneOrMore } from '../checked.ts';
 import { formatted, numberFormat } from '../number-format.ts';
 import { emu } from '../theme.ts';
 import { DRAWING, RELATIONS, withChild } from '../xml.ts';
-import { columnUnder, type List } from './list.ts';
+import { columnUnder, isTotals, type List, rowsOf } from './list.ts';
 import { cellName, columnName, quoted } from './references.ts';
 import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
@@ -23,7 +23,7 @@ export const sheetChart = z.strictObject({
   type: chartKind,
   title: z.string().max(200).optional(),
   categories: z.string(),
-  series: z.array(z.string()).min(1),
+  series: oneOrMore(z.string(), 8),
   stacked: z.boolean().optional(),
   format: numberFormat.optional(),
 });
@@ -58,14 +58,16 @@ function drawingOf({ archive }: Workbook, sheet: Sheet): string {
 /** Draws a chart to the right of the data, beneath any that are there. Formulas must have been calculated. */
 export function addChart(workbook: Workbook, list: List, wanted: z.infer<typeof sheetChart>): Chart {
   const { archive, styles } = workbook;
-  const { sheet, header, last } = list;
-  const rows = Array.from({ length: last - header }, (_, place) => header + 1 + place);
+  const { sheet, header } = list;
+  const rows = rowsOf(list);
   if (rows.length === 0 || rows.length > MOST_POINTS) {
     throw new YabbyError(
       'bad_request',
       `A chart has a point for each row, from 1 to ${MOST_POINTS}, and "${sheet.name}" has ${rows.length}. Chart a sheet of totals.`,
     );
   }
+  const subtotal = rows.find((row) => isTotals(list, row));
+  if (subtotal) workbook.remarks.add(`The chart shows subtotals, as in row ${subtotal}, among the other rows.`);
   const labelColumn = columnUnder(list, wanted.categories);
   const columns = wanted.series.map((heading) => columnUnder(list, heading));
   const formatAt = (row: number, column: number) => styles.formatOf(sheet.style(row, column));

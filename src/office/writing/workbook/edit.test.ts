@@ -1,43 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import * as XLSX from '@e965/xlsx';
-import { assertSound, changedParts, editing, partsOf, sheetsOf, zipped } from '../../../../test/written-files.ts';
-import { RELATIONS, SCHEMAS } from '../xml.ts';
-import { editWorkbook, workbookEdits } from './edit.ts';
-
-const edit = editing('workbook', workbookEdits, editWorkbook, 'book.xlsx');
-const SHEET = 'xl/worksheets/sheet1.xml';
-const formula = (f, v) => ({ t: 'n', f, v });
-const money = (v) => ({ t: 'n', v, z: '$0.00' });
-
-/** Made by another program. `change` gets the parts, to add what only Excel writes. */
-function book(sheets, change = () => {}, Workbook = {}, bookType = 'xlsx') {
-  const Sheets = Object.fromEntries(
-    Object.entries(sheets).map(([name, rows]) => [name, XLSX.utils.aoa_to_sheet(rows)]),
-  );
-  const bytes = XLSX.write({ SheetNames: Object.keys(sheets), Sheets, Workbook }, { type: 'buffer', bookType });
-  if (bookType !== 'xlsx') return bytes;
-  const parts = partsOf(bytes);
-  change(parts, (name, from, to) => {
-    assert.ok(parts[name].includes(from), from);
-    parts[name] = parts[name].replace(from, () => to);
-  });
-  return zipped(parts);
-}
-
-function attach(parts, from, kind, name, xml) {
-  const list = from.replace(/[^/]*$/, '_rels/$&.rels');
-  parts[list] ??= `<Relationships xmlns="${SCHEMAS}/package/2006/relationships"></Relationships>`;
-  parts[list] = parts[list].replace(
-    '</Rel',
-    `<Relationship Id="${kind}" Type="${RELATIONS}/${kind}" Target="/${name}"/></Rel`,
-  );
-  parts['[Content_Types].xml'] = parts['[Content_Types].xml'].replace(
-    '</Types',
-    `<Override PartName="/${name}" ContentType="a/b"/></Types`,
-  );
-  parts[name] = xml;
-}
+import { attach, book, edit, formula, money, SHEET } from '../../../../test/workbooks.ts';
+import { assertSound, changedParts, partsOf, sheetsOf } from '../../../../test/written-files.ts';
 
 const SALES = [
   ['Sales in March'],
@@ -127,7 +91,7 @@ test('a new column skips the title, empty rows and notes', async () => {
   );
 });
 
-test("Excel's tables grow with their cells, and a heading that formulas name is not renamed", async () => {
+test("Excel's tables grow with their cells, and formulas follow a renamed heading", async () => {
   const columns = ['Item', 'Units', 'Twice'].map((name, place) => `<tableColumn id="${place + 1}" name="${name}"/>`);
   const table = `<table displayName="T" ref="A1:C3" totalsRowCount="1"><autoFilter ref="A1:C2"/><tableColumns count="3">${columns.join('')}</tableColumns></table>`;
   const rows = [
@@ -143,7 +107,16 @@ test("Excel's tables grow with their cells, and a heading that formulas name is 
   });
   assert.deepEqual([sheetsOf(bytes).S.C3.v, sheetsOf(bytes).S.C4.v], [10, 16]);
   assert.match(partsOf(bytes)['xl/tables/table1.xml'], /"A1:D4".*"A1:D3".*count="4".*"Thing".*id="4" name="Kept"/);
-  await assert.rejects(edit(before, { cells: { B1: 'Count' } }), /named in formulas/);
+  const renamed = await edit(before, {
+    cells: { B1: 'Count #', B2: 4 },
+    add_columns: [{ header: 'Four\ntimes', formula: '=[Twice]*2', total: true }],
+  });
+  const { C2, D3 } = sheetsOf(renamed.bytes).S;
+  assert.deepEqual([C2.f, C2.v, D3.v], ["T[[#This Row],[Count '#]]*2", 8, 16]);
+  assert.match(
+    partsOf(renamed.bytes)['xl/tables/table1.xml'],
+    /"Four_x000a_times".*ColumnFormula>C2\*2<.*>SUM\(D2:D2\)</,
+  );
 });
 
 test('overwriting the first of cells that share a formula leaves the others theirs', async () => {

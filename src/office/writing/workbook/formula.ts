@@ -93,6 +93,15 @@ export class Formula {
     if (problem) throw new YabbyError('bad_request', `The formula ${given} ${problem}.`);
   }
 
+  get onlyAdds(): boolean {
+    return this.#tokens.every(({ kind, text }) => kind === 'area' || /^([-+\s]|\d+)$/.test(text));
+  }
+
+  get givesDate(): boolean {
+    const text = rewritten(this.#tokens, () => undefined);
+    return /^(DATE|EDATE|EOMONTH|TODAY|WORKDAY)\([^()]*\)(\s*[-+]\s*\d+)?$/.test(text);
+  }
+
   /** The cells of its own sheet that it does arithmetic on. */
   operands(rowsDown: number): { row: number; column: number }[] {
     return this.#operands.map(({ row, column, moves }) => ({ row: moves ? row + rowsDown : row, column }));

@@ -1,12 +1,13 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { formulaOf } from './cell.ts';
 import { type NamedTable, tablesOf } from './named-tables.ts';
-import { columnName } from './references.ts';
+import { areaOf, columnName, tokensOf } from './references.ts';
 import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const ROWS_SEARCHED = 30;
-const TOTAL = /^\s*((grand |sub)?totals?|sum|summe|gesamt|totale?|合\s*计|总\s*计|合計|總計)\s*[:：]?\s*$/i;
+const TOTAL = /(^\s*(sum|summe|gesamt)|(^|\s)(sub-?)?total[se]?|[合总小]\s*计|[合總小]計)\s*[:：]?\s*$/i;
+const OF_ONE_COLUMN = /^[A-Z]+\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)\)$/;
 
 /** The rows under a sheet's headings. */
 export interface List {
@@ -20,44 +21,83 @@ export interface List {
   table: NamedTable | undefined;
 }
 
-const filledIn = (sheet: Sheet, row: number) =>
-  sheet.rows[row]?.cells.flatMap((_, column) => (sheet.isFilled(row, column) ? column : [])) ?? [];
+type Columns = Pick<List, 'sheet' | 'left' | 'right'>;
 
-function isAllText(sheet: Sheet, row: number): boolean {
-  const columns = filledIn(sheet, row);
-  return columns.length > 1 && columns.every((column) => typeof sheet.value(row, column) === 'string');
+export function filledIn({ sheet, left, right }: Columns, row: number): number[] {
+  const filled: number[] = [];
+  const last = Math.min(right, (sheet.rows[row]?.cells.length ?? 0) - 1);
+  for (let column = left; column <= last; column++) if (sheet.isFilled(row, column)) filled.push(column);
+  return filled;
+}
+
+function isAllText(within: Columns, row: number): boolean {
+  const columns = filledIn(within, row);
+  return columns.length > 1 && columns.every((column) => typeof within.sheet.value(row, column) === 'string');
 }
 
 /** The first row that is nearly as full as any, which a title or a date above it is not. */
-function headerOf(sheet: Sheet): number | undefined {
-  const rows = sheet.rows
-    .flatMap((_, row) => row)
-    .filter((row) => filledIn(sheet, row).length > 0)
-    .slice(0, ROWS_SEARCHED);
-  const fullest = Math.max(...rows.map((row) => filledIn(sheet, row).length));
-  const full = rows.find((row) => filledIn(sheet, row).length > fullest * 0.7);
+function headerOf(all: Columns): number | undefined {
+  const rows: number[] = [];
+  for (let row = 1; row < all.sheet.rows.length && rows.length < ROWS_SEARCHED; row++) {
+    if (filledIn(all, row).length > 0) rows.push(row);
+  }
+  const fullest = Math.max(...rows.map((row) => filledIn(all, row).length));
+  const full = rows.find((row) => filledIn(all, row).length > fullest * 0.7);
   // Where some columns have no heading, the first full row is already data.
-  return full && !isAllText(sheet, full) && isAllText(sheet, full - 1) ? full - 1 : full;
+  return full && !isAllText(all, full) && isAllText(all, full - 1) ? full - 1 : full;
+}
+
+/** An empty column parts a list from a summary beside it, which ends in another row. The longer one is the list. */
+function columnsOf(all: Columns, header: number): Columns {
+  const { sheet } = all;
+  const headings = filledIn(all, header);
+  // A first column of labels often has no heading.
+  const [left, right] = [Math.min(...headings, ...filledIn(all, header + 1)), headings.at(-1)];
+  if (!right) throw new YabbyError('bad_request', `"${sheet.name}" has no headings in row ${header}.`);
+  const lastRow = (columns: Columns) => sheet.rows.findLastIndex((_, row) => filledIn(columns, row).length > 0);
+  let list = { sheet, left, right };
+  for (const [place, column] of headings.entries()) {
+    const next = headings[place + 1] ?? column;
+    if (next < column + 2 || lastRow({ sheet, left: column + 1, right: next - 1 }) >= header) continue;
+    const [one, other] = [
+      { ...list, right: column },
+      { ...list, left: next },
+    ];
+    if (column === list.left || next === right || lastRow(one) === lastRow(other)) continue;
+    if (lastRow(one) > lastRow(other)) return one;
+    list = other;
+  }
+  return list;
 }
 
 /** The row above another list that starts further down, or else the sheet's last. */
-export function endOf(sheet: Sheet, header: number): number {
+export function endOf(within: Columns, header: number): number {
+  const { rows } = within.sheet;
   const isHeader = (row: number) =>
-    isAllText(sheet, row) && filledIn(sheet, row + 1).length > 1 && !isAllText(sheet, row + 1);
-  const next = sheet.rows.findIndex(
-    (_, row) => row > header + 2 && filledIn(sheet, row - 1).length < 2 && isHeader(row),
-  );
-  return next < 0 ? sheet.rows.length : next - 1;
+    isAllText(within, row) && filledIn(within, row + 1).length > 1 && !isAllText(within, row + 1);
+  const next = rows.findIndex((_, row) => row > header + 2 && filledIn(within, row - 1).length < 2 && isHeader(row));
+  return next < 0 ? rows.length : next - 1;
 }
 
-function isTotals(sheet: Sheet, row: number): boolean {
-  return filledIn(sheet, row).some((column, place) => {
-    const own = `\\$?${columnName(column)}\\$?`;
-    const above = new RegExp(`^([A-Z]+\\((?:\\d+,)?)${own}\\d+:${own}(\\d+)\\)$`).exec(
-      formulaOf(sheet.cell(row, column)) ?? '',
-    );
-    return Number(above?.[2]) < row || (place === 0 && TOTAL.test(String(sheet.value(row, column))));
-  });
+export const isCalledTotal = (within: Columns, row: number) =>
+  TOTAL.test(String(within.sheet.value(row, filledIn(within, row)[0] ?? 0)));
+
+/** Whether a row sums up rows above it: all of them, or a group. */
+export const isTotals = (within: Columns, row: number) =>
+  isCalledTotal(within, row) ||
+  within.sheet.rows[row]?.cells.some((cell, column) => {
+    const [, own, end] = OF_ONE_COLUMN.exec(formulaOf(cell) ?? '') ?? [];
+    return Number(end) < row && own === columnName(column) && column >= within.left && column <= within.right;
+  }) === true;
+
+/** A form's row that waits to be filled in: nothing is typed in it, and its formulas read its empty cells. */
+export function isWaiting(within: Columns, row: number): boolean {
+  const formulas = filledIn(within, row).map((column) => formulaOf(within.sheet.cell(row, column)));
+  const read = tokensOf(formulas.join()).filter(({ kind, prefix }) => kind === 'area' && !prefix);
+  return (
+    !formulas.includes(undefined) &&
+    read.map(({ text }) => areaOf(text)).some(({ top, left }) => top === row && !within.sheet.isFilled(row, left))
+  );
 }
 
 /** Finds the list as people lay one out: maybe under a title, with empty rows in it, and totals and notes beneath. */
@@ -74,16 +114,15 @@ export function listOf(workbook: Workbook, sheet: Sheet, givenHeader?: number): 
     return { sheet, table, header: body.top - 1, last: body.bottom, totals, left: area.left, right: area.right };
   }
 
-  const header = givenHeader ?? headerOf(sheet) ?? 1;
-  const headings = filledIn(sheet, header);
-  // A first column of labels often has no heading.
-  const [left, right] = [Math.min(...headings, ...filledIn(sheet, header + 1)), headings.at(-1)];
-  if (!right) throw new YabbyError('bad_request', `"${sheet.name}" has no headings in row ${header}.`);
-  const filled = (row: number) => filledIn(sheet, row).filter((column) => column >= left && column <= right).length;
-  const isLone = (row: number) => right > left && filled(row) === 1 && !isTotals(sheet, row);
-  let [last, totals]: [number, number | undefined] = [endOf(sheet, header), undefined];
-  while (last > header && (filled(last) === 0 || isLone(last) || isTotals(sheet, last))) {
-    if (isTotals(sheet, last)) totals = last;
+  const all = { sheet, left: 1, right: sheet.lastColumn };
+  const header = givenHeader ?? headerOf(all) ?? 1;
+  const columns = columnsOf(all, header);
+  const { left, right } = columns;
+  const filled = (row: number) => filledIn(columns, row).length;
+  const isLone = (row: number) => right > left && filled(row) === 1 && !isTotals(columns, row);
+  let [last, totals]: [number, number | undefined] = [endOf(columns, header), undefined];
+  while (last > header && (filled(last) === 0 || isLone(last) || isTotals(columns, last))) {
+    if (isTotals(columns, last)) totals = last;
     last--;
   }
   // A row with one value is a note only where an empty row or the totals part it from the rest.
@@ -105,5 +144,5 @@ export function columnUnder(list: List, heading: string): number {
   );
 }
 
-export const isDataRow = ({ sheet, left, right }: List, row: number) =>
-  filledIn(sheet, row).some((column) => column >= left && column <= right);
+export const rowsOf = ({ header, last }: List) =>
+  Array.from({ length: last - header }, (_, place) => header + 1 + place);

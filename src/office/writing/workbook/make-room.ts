@@ -1,12 +1,10 @@
 import { decodeXML } from 'entities';
-import { escaped } from '../xml.ts';
 import { attributeOf } from './cell.ts';
-import type { List } from './list.ts';
-import { areaOf, LAST_ROW, rewritten, sheetNameIn, tokensOf } from './references.ts';
+import { changeFormulas } from './formula-places.ts';
+import { filledIn, type List } from './list.ts';
+import { areaOf, LAST_ROW, sheetNameIn } from './references.ts';
 import type { Workbook } from './workbook.ts';
 
-const FORMULAS =
-  /(<((?:\w+:)?(?:f|formula[12]?|definedName|sqref|calculatedColumnFormula|totalsRowFormula))(?: [^>]*)?(?<!\/)>)([^<]+)/g;
 const AREA_ATTRIBUTES = /(?<= (?:ref|sqref)=")[^"]+/g;
 
 /**
@@ -16,48 +14,36 @@ const AREA_ATTRIBUTES = /(?<= (?:ref|sqref)=")[^"]+/g;
 export function makeRoom(workbook: Workbook, list: List, count: number): void {
   const { archive } = workbook;
   const { sheet, header, last, left, right } = list;
-  const moves = sheet.rows.some(
-    (_, row) => row > last && sheet.rows[row]?.cells.some((_cell, column) => sheet.isFilled(row, column)),
-  );
+  const moves = sheet.rows.some((_, row) => row > last && filledIn(list, row).length > 0);
 
-  function moved(reference: string, mayGrow: boolean): string {
-    const area = areaOf(reference);
-    const isWhole = area.bottom === last && area.top <= header + 1 && area.left <= right && area.right >= left;
+  /** A range grows if it ends with the list and starts by the row `from`. */
+  function moved(reference: string, mayGrow: boolean, from = header + 1): string {
+    const { top, bottom, ...across } = areaOf(reference);
+    const endsWithList = bottom === last || (!moves && bottom > last && bottom < last + count);
+    const isWhole = endsWithList && top <= from && across.left <= right && across.right >= left;
     let end = 0;
     return reference.replace(/(\$?)(\d+)/g, (_, fixed, digits) => {
       const row = Number(digits);
-      const grows = ++end === 2 && isWhole && (mayGrow || fixed);
-      return fixed + (grows || (moves && row > last) ? Math.min(LAST_ROW, row + count) : row);
+      if (++end === 2 && isWhole && (mayGrow || fixed)) return fixed + Math.min(LAST_ROW, last + count);
+      return fixed + (moves && row > last ? Math.min(LAST_ROW, row + count) : row);
     });
   }
 
-  const inFormulas = (xml: string, isOwn: boolean, mayGrow = true) =>
-    xml.replace(FORMULAS, (all, tag, _, text) => {
-      const before = decodeXML(text);
-      const after = rewritten(tokensOf(before), (token) => {
-        const isHere = token.prefix ? sheetNameIn(token).toLowerCase() === sheet.name.toLowerCase() : isOwn;
-        return token.kind === 'area' && isHere ? moved(token.text, mayGrow) : undefined;
-      });
-      return after === before ? all : tag + escaped(after);
-    });
   const inAttributes = (xml: string, mayGrow = true) =>
     xml.replace(AREA_ATTRIBUTES, (areas) => areas.replace(/\S+/g, (area) => moved(area, mayGrow)));
 
-  for (const each of workbook.sheets) {
-    const isOwn = each === sheet;
-    each.frame = inFormulas(each.frame, isOwn);
-    each.eachCell((cell, row, column) => {
-      if (!cell.includes('<f')) return;
-      // A running total in the last row, SUM(B$2:B9), ends there on purpose.
-      const isInList = isOwn && row > header && row <= last && column >= left && column <= right;
-      const changed = inFormulas(isOwn ? inAttributes(cell, false) : cell, isOwn, !isInList);
-      each.put(row, column, changed);
-    });
-  }
+  changeFormulas(workbook, (token, { sheet: home, row = 0, column = 0, table }) => {
+    if (token.kind !== 'area' || (token.prefix ? workbook.find(sheetNameIn(token)) : home) !== sheet) return undefined;
+    const isUnderHeadings = home === sheet && row > header && column >= left && column <= right;
+    // A running total in the last row, SUM(B$2:B9), ends there on purpose. The last group's subtotal grows.
+    const mayGrow = !table && (!isUnderHeadings || row > last);
+    return moved(token.text, mayGrow, isUnderHeadings && row > last ? last : undefined);
+  });
+  sheet.eachCell((cell, row, column) => {
+    if (cell.includes(' ref=')) sheet.put(row, column, inAttributes(cell, false));
+  });
   sheet.frame = sheet.frame.replace(/<[^>]*>/g, (tag) => inAttributes(tag, !/^<(mergeCell|hyperlink) /.test(tag)));
-  workbook.xml = inFormulas(workbook.xml, false);
   for (const part of archive.names) {
-    if (/\/charts\/chart[^/]*\.xml$/.test(part)) archive.change(part, (xml) => inFormulas(xml, false));
     if (!/pivotCacheDefinition[^/]*\.xml$/.test(part)) continue;
     archive.change(part, (xml) =>
       xml.replace(/<worksheetSource [^>]*>/, (source) =>

@@ -1,5 +1,5 @@
 import { named } from '../xml.ts';
-import { unspelled } from './cell.ts';
+import { spelled, unspelled } from './cell.ts';
 import { type Area, areaOf, contains } from './references.ts';
 import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
@@ -63,3 +63,7 @@ export function structuredArea(
   };
   return { sheet, area: { ...body, ...down, ...across } };
 }
+
+/** As a table's part spells a heading. A line break in an attribute would be read as a space. */
+export const headingXml = (heading: string) =>
+  spelled(heading).replace(/[\t\n\r]/g, (sign) => `_x000${sign.charCodeAt(0).toString(16)}_`);

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { YabbyError } from '../../../contract/errors.ts';
+import { inColumns } from '../checked.ts';
 import { BOLD_WIDENING, lineHeightOf, widthOf, wrap } from '../measure.ts';
 import { formatted, numberFormat } from '../number-format.ts';
 import { withChild } from '../xml.ts';
 import { sheetChart } from './charts.ts';
-import type { List } from './list.ts';
+import { type List, rowsOf } from './list.ts';
 import { areaName, cellName } from './references.ts';
-import { cellInput, enter, enterFormula, formulaFor, ISO_DATE } from './values.ts';
+import { enter, enterFormula, formatOfResult, formulaFor, ISO_DATE, rowInput } from './values.ts';
 import type { Workbook } from './workbook.ts';
 
 const WIDTHS = { least: 9, most: 60, digit: 0.55, rowsMeasured: 500 };
@@ -22,14 +22,18 @@ export const columnInput = z.strictObject({
   total: z.boolean().optional(),
 });
 
+const newColumn = columnInput.extend({ header: z.string().trim().max(255) });
+
 export const sheetInput = z.strictObject({
-  name: z.string(),
+  name: z.string().default('Sheet1'),
   columns: z
-    .array(z.preprocess((given) => (typeof given === 'object' ? given : { header: `${given}` }), columnInput))
+    .array(z.preprocess((given) => (typeof given === 'object' ? given : { header: `${given}` }), newColumn))
     .min(1),
-  rows: z.array(z.array(cellInput)),
+  rows: z.array(rowInput).default([]),
   charts: z.array(sheetChart).max(20).default([]),
 });
+
+export const totalLabel = (beside = '') => (/\p{sc=Han}/u.test(beside) ? '合计' : 'Total');
 
 const isProse = (cell: unknown): cell is string =>
   typeof cell === 'string' && (cell.includes('\n') || (cell.length > 30 && widthOf(cell) > WIDTHS.most * WIDTHS.digit));
@@ -38,19 +42,17 @@ export const sumOf = ({ header, last }: List, column: number) => ({
   formula: `SUM(${cellName(header + 1, column)}:${cellName(last, column)})`,
 });
 
-export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typeof sheetInput>): List {
+export function addList(workbook: Workbook, { name, columns, rows: given }: z.infer<typeof sheetInput>): List {
+  const rows = inColumns(
+    columns.map(({ header }) => header),
+    given,
+    `"${name}"`,
+  );
   const { styles } = workbook;
   const sheet = workbook.addSheet(name, FROZEN_HEADER);
   const last = rows.length + 1;
   const totals = rows.length > 0 && columns.some(({ total }) => total) ? last + 1 : undefined;
   const list: List = { sheet, header: 1, last, totals, left: 1, right: columns.length, table: undefined };
-  const tooLong = rows.findIndex((row) => row.length > columns.length);
-  if (tooLong >= 0) {
-    throw new YabbyError(
-      'bad_request',
-      `Row ${tooLong + 1} of "${name}" has more values than its ${columns.length} columns.`,
-    );
-  }
 
   for (const [place, { header, formula }] of columns.entries()) {
     const first = rows.find((row) => row[place] != null)?.[place];
@@ -63,17 +65,21 @@ export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typ
   }
   for (const [place, { format, formula, total }] of columns.entries()) {
     const column = place + 1;
-    const style = styles.withFormat(rows.some((row) => isProse(row[place])) ? styles.wrapped : 0, format ?? 'General');
     const filling = formula === undefined ? undefined : formulaFor(formula, 2, () => list);
+    const shownAs = format ?? (filling && formatOfResult(workbook, sheet, filling)) ?? 'General';
+    const style = styles.withFormat(rows.some((row) => isProse(row[place])) ? styles.wrapped : 0, shownAs);
     for (const [down, values] of rows.entries()) {
-      const [target, value] = [{ sheet, row: down + 2, column, style, list }, values[place] ?? null];
+      const [target, value] = [
+        { sheet, row: down + 2, column, style, list, wantsNumber: total },
+        values[place] ?? null,
+      ];
       if (value !== null) enter(workbook, target, value);
       else if (filling) enterFormula(target, filling, down);
     }
     if (!totals) continue;
-    const label = /\p{sc=Han}/u.test(columns[0]?.header ?? '') ? '合计' : 'Total';
+
     const target = { sheet, row: totals, column, style: styles.withFormat(styles.look('total'), format ?? 'General') };
-    enter(workbook, target, total ? sumOf(list, column) : place === 0 ? label : null);
+    enter(workbook, target, total ? sumOf(list, column) : place === 0 ? totalLabel(columns[0]?.header) : null);
   }
   // LibreOffice does not make a row taller for its wrapped text.
   for (const [down, values] of rows.entries()) {
@@ -91,16 +97,18 @@ export function addList(workbook: Workbook, { name, columns, rows }: z.infer<typ
 }
 
 /** Makes a column wide enough for what it shows, since a number that does not fit shows as ####. */
-export function fitColumn({ styles }: Workbook, { sheet, header, last, totals }: List, column: number): void {
+export function fitColumn({ styles }: Workbook, list: List, column: number): void {
+  const { sheet, header, last, totals } = list;
   const shown = (row: number) => {
     const value = sheet.value(row, column);
     return typeof value === 'number'
       ? formatted(styles.formatOf(sheet.style(row, column)), value)
       : String(value ?? '');
   };
-  const rows = Array.from({ length: last - header }, (_, place) => header + 1 + place);
+  const rows = rowsOf(list);
   const size = (row: number) => Math.abs(Number(sheet.value(row, column))) || 0;
-  const largest = rows.reduce((most, row) => (size(row) > size(most) ? row : most), last);
+  const sizes = rows.map(size);
+  const largest = rows[sizes.indexOf(sizes.reduce((most, each) => Math.max(most, each), 0))] ?? last;
   const widths = [...rows.slice(0, WIDTHS.rowsMeasured), largest, totals ?? last].map((row) => widthOf(shown(row)));
   // The heading leaves room for the filter's button.
   const widest = (Math.max(widthOf(shown(header)) + 1.5, ...widths) * BOLD_WIDENING) / WIDTHS.digit + 2;

@@ -1,7 +1,8 @@
 import { YabbyError } from '../../../contract/errors.ts';
-import { named, spliced, withAttribute } from '../xml.ts';
-import { attributeOf, FORMULA, spelled } from './cell.ts';
-import { type NamedTable, tablesOf } from './named-tables.ts';
+import { named, spliced } from '../xml.ts';
+import { attributeOf, FORMULA } from './cell.ts';
+import { changeFormulas } from './formula-places.ts';
+import { headingXml, type NamedTable, tablesOf } from './named-tables.ts';
 import { type Area, areaName, areaOf, cellAt, cellName, contains } from './references.ts';
 import type { Sheet } from './sheet.ts';
 import { type CellInput, enter } from './values.ts';
@@ -27,21 +28,22 @@ function renameHeading(workbook: Workbook, table: NamedTable, column: number, he
   if (typeof heading !== 'string' || !heading || others.includes(heading.toLowerCase())) {
     throw refuse('must be text, and differ from the others');
   }
-  const parts = [workbook.xml, workbook.read(table.part), ...workbook.sheets.map(({ xml }) => xml)];
-  if (heading !== old && parts.some((xml) => xml.includes(`[${spelled(old.replace(/[[\]#']/g, "'$&"))}]`))) {
-    throw refuse('is named in formulas, which would break. Rename it in Excel, which changes them too');
-  }
-  workbook.change(table.part, (xml) => {
-    const found = named(xml, 'tableColumn')[place];
-    return found
-      ? spliced(xml, [
-          {
-            ...found,
-            xml: withAttribute(xml.slice(found.start, found.end), 'name', heading.replaceAll('\n', '_x000a_')),
-          },
-        ])
-      : xml;
+  const inBrackets = (text: string) => `[${text.replace(/[[\]#'@]/g, "'$&")}]`;
+  changeFormulas(workbook, ({ kind, text }, { sheet, row = 0, column: at = 0, table: part }) => {
+    const owner = text.split('[')[0]?.toLowerCase();
+    const isInside = part === table.part || (sheet === table.sheet && contains(table.area, row, at));
+    if (kind !== 'bracket' || !(owner ? owner === table.name.toLowerCase() : isInside)) return undefined;
+    if (/[[\]]/.test(old + heading)) throw refuse('cannot have square brackets while formulas name the table');
+    return text.replace(/\[[^[\]]*\]/g, (name) =>
+      name.toLowerCase() === inBrackets(old).toLowerCase() ? inBrackets(heading) : name,
+    );
   });
+  workbook.change(table.part, (xml) => {
+    const { start = 0, end = 0 } = named(xml, 'tableColumn')[place] ?? {};
+    const renamed = xml.slice(start, end).replace(/ name="[^"]*"/, () => ` name="${headingXml(heading)}"`);
+    return spliced(xml, [{ start, end, xml: renamed }]);
+  });
+  table.headings[place] = heading;
   return heading;
 }
 
@@ -62,8 +64,9 @@ export function setCells(workbook: Workbook, sheet: Sheet, cells: [string, CellI
         `${name} is part of the array formula in ${areaName(array)}, and cannot be set alone.`,
       );
     const style = sheet.style(row, column);
+    const wantsNumber = typeof sheet.value(row, column) === 'number';
     const table = tables.find(({ area, body }) => holds(area) && row < body.top);
     if (table) sheet.write(row, column, renameHeading(workbook, table, column, input), style);
-    else enter(workbook, { sheet, row, column, style }, input);
+    else enter(workbook, { sheet, row, column, style, wantsNumber }, input);
   }
 }

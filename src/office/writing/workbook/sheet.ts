@@ -1,6 +1,6 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { escaped, named, spliced, withAttribute, withChild, withElement } from '../xml.ts';
-import { attributeOf, cellXml, FORMULA, formulaOf, styleOf, type Value, valueIn } from './cell.ts';
+import { attributeOf, cellXml, FORMULA, formulaOf, stringIn, styleOf, type Value, valueIn } from './cell.ts';
 import {
   type Area,
   areaName,
@@ -103,7 +103,8 @@ export class Sheet {
   }
 
   isFilled(row: number, column: number): boolean {
-    return (this.value(row, column) ?? '') !== '' || formulaOf(this.cell(row, column)) !== undefined;
+    const cell = this.cell(row, column);
+    return cell !== undefined && (cell.includes('<f') || (valueIn(cell, this.#strings.all) ?? '') !== '');
   }
 
   eachCell(visit: (cell: string, row: number, column: number) => void): void {
@@ -135,6 +136,12 @@ export class Sheet {
         : cellXml(name, style, value, formula);
     this.put(row, column, cell);
     this.written.add(row, column);
+  }
+
+  /** Gives a cell's text looks that change partway. */
+  writeRuns(row: number, column: number, runs: string): void {
+    const number = this.#strings.numberOf(stringIn(runs), runs);
+    this.put(row, column, withAttribute(cellXml(cellName(row, column), this.style(row, column), number), 't', 's'));
   }
 
   /** Moves the rows from `first` on. The references to them are for the caller to change. */

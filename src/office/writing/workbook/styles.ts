@@ -58,6 +58,15 @@ export class Styles {
     });
   }
 
+  bold(style: number): number {
+    return this.#derive(`${style} in bold`, () => {
+      const base = this.#items('cellXfs')[style] ?? `${PLAIN}/>`;
+      const usual = this.#items('fonts')[Number(attributeOf(base, 'fontId') ?? 0)] ?? '<font></font>';
+      const id = this.#add('fonts', usual.replace(/<b\b[^>]*\/>/, '').replace('<font>', '<font><b/>'));
+      return withAttribute(withAttribute(base, 'fontId', id), 'applyFont', 1);
+    });
+  }
+
   get wrapped(): number {
     return this.#derive('wrapped', () => `${PLAIN} applyAlignment="1"><alignment wrapText="1"/></xf>`);
   }

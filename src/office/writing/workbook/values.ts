@@ -22,10 +22,15 @@ export const cellInput = z.union([plain, described], {
 });
 export type CellInput = z.infer<typeof cellInput>;
 
-export const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?$/;
+export const rowInput = z.union([z.array(cellInput), z.record(z.string(), cellInput)]);
+export type RowInput = z.infer<typeof rowInput>;
+
+export const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?$/;
 /** No leading zero and at most fifteen digits, so that a code or a long id is never taken for one. */
 const PLAIN_NUMBER = /^-?(?=[\d.]{1,15}$)(0|[1-9]\d*)(\.\d+)?$/;
 const SEPARATED_DIGITS = /^\W*\d+([.,\s']\d+)+\W*$/;
+/** An amount or a date with signs in it, which may mean different things: $1,200, 12%, 3/4/2026. */
+const SPELLED_OUT = /^(?!\d+$)[-+(]?\p{Sc}?\s?-?\d[\d.,/\s']*[%\p{Sc}元]?\)?$/u;
 const DAY = 86_400_000;
 
 function serialOf(text: string, countsFrom1904: boolean) {
@@ -48,6 +53,16 @@ export interface Target {
   column: number;
   style: number;
   list?: List;
+  /** It joins or replaces numbers, where text would silently be left out of sums. */
+  wantsNumber?: boolean;
+}
+
+/** A date with days added is a date, as in Excel. Other results keep no format of their operands. */
+export function formatOfResult({ styles }: Workbook, sheet: Sheet, formula: Formula): string | undefined {
+  const formats = formula.operands(0).map(({ row, column }) => styles.formatOf(sheet.style(row, column)));
+  const dates = formats.filter((format) => isDateFormat(format));
+  if (formula.givesDate) return dates[0] ?? 'yyyy-mm-dd';
+  return formula.onlyAdds && dates.length === 1 ? dates[0] : undefined;
 }
 
 export function enterFormula({ sheet, row, column, style }: Target, formula: Formula, rowsDown = 0): void {
@@ -66,14 +81,24 @@ export function enterFormula({ sheet, row, column, style }: Target, formula: For
   sheet.givenFormulas.add(name);
 }
 
-/** Text becomes a date only in ISO form, and a number only in a cell whose format is for numbers. */
-function understood({ styles, countsFrom1904 }: Workbook, value: z.infer<typeof plain>, style: number) {
+/** Text becomes a date only in ISO form, and a number only where numbers belong. */
+function understood({ styles, countsFrom1904, remarks }: Workbook, value: z.infer<typeof plain>, target: Target) {
+  const { row, column, style } = target;
   const shownAs = styles.formatOf(style);
   if (typeof value !== 'string' || shownAs === '@') return { value, style };
   const date = ISO_DATE.test(value) && serialOf(value, countsFrom1904);
   if (date) return { value: date.serial, style: isDateFormat(shownAs) ? style : styles.withFormat(style, date.format) };
-  const isNumber = PLAIN_NUMBER.test(value) && /[0#]/.test(shownAs) && !isDateFormat(shownAs);
-  return { value: isNumber ? Number(value) : value || null, style };
+  if (/^=[\w([$']/.test(value))
+    remarks.add('Text that starts with = was stored as text. A formula is given as {"formula": "=…"}.');
+  if (!target.wantsNumber && !/[0#]/.test(shownAs)) return { value: value || null, style };
+  if (PLAIN_NUMBER.test(value) && !isDateFormat(shownAs)) return { value: Number(value), style };
+  if (!SPELLED_OUT.test(value)) return { value: value || null, style };
+  const fix =
+    'Give a plain number such as 1200.5, a date as 2026-03-31, or {"value", "format": "@"} to keep it as text';
+  throw new YabbyError(
+    'bad_request',
+    `"${value}" would stand as text among numbers in ${cellName(row, column)}. ${fix}.`,
+  );
 }
 
 /** Text is never taken for a formula. */
@@ -82,12 +107,12 @@ export function enter(workbook: Workbook, target: Target, input: CellInput): voi
   const { value = null, formula, format } = typeof input === 'object' && input ? input : { value: input };
   const style = format ? workbook.styles.withFormat(target.style, format) : target.style;
   if (formula === undefined) {
-    const stored = understood(workbook, value, style);
+    const stored = understood(workbook, value, { ...target, style });
     sheet.write(row, column, stored.value, stored.style);
-  } else if (value === null) {
-    enterFormula(
-      { ...target, style },
-      formulaFor(formula, row, () => list ?? listOf(workbook, sheet)),
-    );
-  } else throw new YabbyError('bad_request', `${cellName(row, column)} has both a value and a formula.`);
+  } else {
+    // A value that comes with a formula is the model's guess at its result.
+    const read = formulaFor(formula, row, () => list ?? listOf(workbook, sheet));
+    const natural = workbook.styles.formatOf(style) === 'General' && formatOfResult(workbook, sheet, read);
+    enterFormula({ ...target, style: natural ? workbook.styles.withFormat(style, natural) : style }, read);
+  }
 }

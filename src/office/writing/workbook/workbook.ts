@@ -39,6 +39,8 @@ export class Workbook {
   readonly styles: Styles;
   readonly sheets: Sheet[];
   readonly countsFrom1904: boolean;
+  /** What the model should know of the result. */
+  readonly remarks = new Set<string>();
   xml: string;
 
   constructor(archive: Archive, part: string) {

@@ -34,7 +34,7 @@ export function writeWorkbook({ sheets }: z.infer<typeof workbookInput>): Made {
   return {
     bytes: workbook.save(),
     summary: `${plural(sheets.length, 'sheet')}, ${plural(rows, 'row')}`,
-    notes: [...lists.map(({ list }) => describeList(list)), ...notes],
+    notes: [...lists.map(({ list }) => describeList(list)), ...workbook.remarks, ...notes],
     charts,
   };
 }
