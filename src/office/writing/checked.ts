@@ -1,17 +1,14 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { YabbyError } from '../../contract/errors.ts';
 import { describeIssues } from '../../main/system/describe-issues.ts';
+import { parseAsMeant } from '../../main/system/parse-as-meant.ts';
 
 /** A manifest gives a model the outline of its arguments. The details are checked here. */
 export function checked<Schema extends z.ZodType>(schema: Schema, given: unknown): z.infer<Schema> {
-  const result = schema.safeParse(given, { reportInput: true });
+  const result = parseAsMeant(schema, given);
   if (result.success) return result.data;
   throw new YabbyError('bad_request', describeIssues(result.error.issues));
 }
-
-/** A list, where a model may give its one item alone. */
-export const oneOrMore = <Item extends z.ZodType>(item: Item, most: number) =>
-  z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(item).max(most));
 
 /** Rows as lists of cells, whether they were given so or as {heading: cell}. */
 export function inColumns<Cell>(headings: string[], rows: (Cell[] | Record<string, Cell>)[], table: string) {

@@ -1,4 +1,5 @@
-import { fromJson, isObject } from '../arguments.ts';
+import { fromJson } from '../../system/parse-as-meant.ts';
+import { isObject } from '../arguments.ts';
 
 const MOST_PROGRESS_LINES = 10_000;
 

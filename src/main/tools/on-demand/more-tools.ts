@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { plural } from '../../../contract/plural.ts';
+import { fromJson } from '../../system/parse-as-meant.ts';
 import { shorten } from '../../system/shorten.ts';
-import { definitionOf, fromJson, isObject } from '../arguments.ts';
+import { definitionOf, isObject } from '../arguments.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export const MORE_TOOLS = 'more_tools';

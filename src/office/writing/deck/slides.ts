@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { embeddedChart } from '../charts/embed.ts';
-import { inColumns, oneOrMore } from '../checked.ts';
+import { inColumns } from '../checked.ts';
 import { pictureInput } from '../pictures.ts';
 
 const text = (most: number) => z.union([z.string(), z.number().transform(String)]).pipe(z.string().max(most));
@@ -23,7 +23,7 @@ const slide = z.strictObject({
     )
     .max(6)
     .optional(),
-  bullets: oneOrMore(z.string().max(20_000), 500).optional(),
+  bullets: z.array(z.string().max(20_000)).max(500).optional(),
   table: table.optional(),
   chart: embeddedChart.optional(),
   picture: pictureInput.optional(),

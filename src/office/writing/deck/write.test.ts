@@ -110,3 +110,11 @@ test('whatever a slide is given, all of it is placed, within the page and withou
   });
   await fc.assert(property, { numRuns: 40 });
 });
+
+test("a small model's slips are mended", () => {
+  const chart = { type: 'pie', title: null, categories: ['a'], series: [{ values: ['12.5'] }] };
+  const table = { columns: ['Region', 'Sum'], rows: [{ sum: 7, region: 'North' }] };
+  const { slides } = checked(deckInput, { slides: [{ title: 'T', subtitle: null, bullets: 'One', chart, table }] });
+  const [{ bullets, chart: read, table: rows }] = slides;
+  assert.deepEqual([bullets, read.series[0].values, rows.rows], [['One'], [12.5], [['North', 7]]]);
+});

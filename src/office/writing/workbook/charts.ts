@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Chart, chartKind, chartSchema, MOST_POINTS } from '../../../contract/chart.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import { CHART_TYPE, type ChartSource, chartDescription, chartGraphic, chartXml } from '../charts/chart-xml.ts';
-import { checked, oneOrMore } from '../checked.ts';
+import { checked } from '../checked.ts';
 import { formatted, numberFormat } from '../number-format.ts';
 import { emu } from '../theme.ts';
 import { DRAWING, RELATIONS, withChild } from '../xml.ts';
@@ -23,7 +23,7 @@ export const sheetChart = z.strictObject({
   type: chartKind,
   title: z.string().max(200).optional(),
   categories: z.string(),
-  series: oneOrMore(z.string(), 8),
+  series: z.array(z.string()).min(1),
   stacked: z.boolean().optional(),
   format: numberFormat.optional(),
 });
