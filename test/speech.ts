@@ -5,9 +5,10 @@ const integers = (...values) => Buffer.from(new Int32Array(values).buffer);
 
 /** A WAV file of a tone at 8 kHz, in the first of its channels. */
 export function recording(seconds, channels = 1) {
-  const samples = Int16Array.from({ length: seconds * 8000 * channels }, (_, at) =>
-    at % channels ? 0 : 8000 * Math.sin(at / 4),
+  const wave = Int16Array.from({ length: 25 * channels }, (_, at) =>
+    at % channels ? 0 : 8000 * Math.sin(at / channels / 4),
   );
+  const samples = Buffer.alloc(seconds * 16_000 * channels, Buffer.from(wave.buffer));
   const format = integers(16, 1 + (channels << 16), 8000, 16_000 * channels, 2 * channels + (16 << 16));
   const parts = [
     'RIFF',
@@ -16,7 +17,7 @@ export function recording(seconds, channels = 1) {
     format,
     'data',
     integers(samples.byteLength),
-    samples.buffer,
+    samples,
   ];
   return Buffer.concat(parts.map((part) => Buffer.from(part)));
 }

@@ -18,9 +18,20 @@ export function mailAddress(written: string): string {
   );
 }
 
-/** People put several in one line, with names. The names are dropped, since they could pass for addresses. */
+/**
+ * People and models put several in one line, with names, quotes or Markdown around them. The names are dropped, since
+ * they could pass for addresses. Words that belong to no address are an error: they may be a person who would be missed.
+ */
 export const mailAddresses = (lines: string[]): string[] =>
   lines
-    .flatMap((line) => line.replace(/"[^"\p{Cc}]*"(?= *<)/gu, '').split(/[,;，；、]/))
-    .filter((part) => part.trim())
+    .flatMap((line) =>
+      line
+        .replace(/\p{Cf}/gu, '')
+        .replaceAll('＠', '@')
+        .replace(/"[^"\p{Cc}]*"(?= *<)|\[[^[\]\p{Cc}]*\](?=\(mailto:)|[(（][^()（）@\p{Cc}]*[)）]/gu, '')
+        .split(/[,;，；、\r\n]| and (?=\S+@)/),
+    )
+    .flatMap((part) => (part.includes('<') ? part : part.split(/(?<=@\S{1,260})\s+/)))
+    .map((part) => part.replace(/^[\s"'`([]+|(?<![\s"'`)\].。])[\s"'`)\].。]+$/g, ''))
+    .filter(Boolean)
     .map(mailAddress);

@@ -35,22 +35,20 @@ test(
     await pick('ggml.bin');
     const memo = "-it's $(a memo).m4a";
     execFileSync('ffmpeg', ['-v', 'error', '-i', yabby.path('a.wav'), yabby.path(memo)]);
-    const saved = await transcribe(yabby, { path: memo, save_to: 'memo.txt' });
+    const asked = { path: memo, save_to: 'memo.txt', channels_are_speakers: true, language: 'Chinese' };
+    const saved = await transcribe(yabby, asked);
     assert.deepEqual([saved.state, saved.approvals], ['done', []], saved.output);
-    assert.equal(readFileSync(yabby.path('memo.txt'), 'utf8'), `[00:00:00] ${LINES[0]}\n[00:00:04] ${LINES[1]}\n`);
+    const transcript = `[00:00:00] Left: ${LINES[0]}\n[00:00:04] Left: ${LINES[1]}\n`;
+    assert.equal(readFileSync(yabby.path('memo.txt'), 'utf8'), transcript);
     assert.match(progressOf(yabby), /\d+%/);
     assert.match((await yabby.call('sessions.get', { key: 'main' })).session.untrustedSource, /recording|Transcribe/);
     await yabby.call('changes.undo', { sessionKey: 'main' });
     assert.ok(!existsSync(yabby.path('memo.txt')));
 
-    assert.match(
-      (await transcribe(yabby, { channels_are_speakers: true, language: 'Chinese' })).output,
-      /^\[00:00:00\] Left: We/,
-    );
     assert.match((await transcribe(yabby, { language: 'zu' })).output, /unknown language 'zu'/);
     assert.match((await transcribe(yabby, { path: 'not.mp3' })).output, /ffmpeg failed on .*not.mp3/);
     await pick('ggml-tdrz.bin');
-    assert.match((await transcribe(yabby)).output, /\[00:00:04\] Next speaker: 还/);
+    assert.equal((await transcribe(yabby)).output, `[00:00:00] ${LINES[0]}\n[00:00:04] Next speaker: ${LINES[1]}\n`);
     await pick('broken.bin');
     assert.match((await transcribe(yabby)).output, /failed to initialize whisper context/);
   },
@@ -105,9 +103,10 @@ test(
     assert.match(output, /^\[00:00:00\] Speaker A of part 1: We.*\[00:10:04\] Speaker B of part 2: 还/s);
     assert.match(progressOf(yabby), /Part 2 of 2/);
     assert.equal((await spent()).toFixed(3), '0.110');
-    service.failsFrom = 3;
+    await pick({ model: 'gpt-4o-transcribe', dollarsPerMinute: 0.01 });
+    service.failsFrom = 4;
     const broken = await transcribe(yabby, { save_to: 'a.txt' });
-    assert.match(broken.output, /HTTP 500.*Only this first part is done.*Speaker B of part 1/s);
+    assert.match(broken.output, /HTTP 500.*Only this first part is done.*\[00:05:00\] We/s);
     assert.deepEqual(
       [broken.state, existsSync(yabby.path('a.txt')), (await spent()).toFixed(3)],
       ['failed', false, '0.210'],
@@ -135,7 +134,7 @@ test('a cloud service gets nothing past the cap, or from a local-only agent', ne
 });
 
 test('without ffmpeg, what a service takes goes as it is', async (t) => {
-  const files = { 'Private name.WAV': recording(6), 'a.amr': 'sound' };
+  const files = { 'Private name.WAV': recording(6), 'a.amr': 'sound', 'long.wav': recording(301) };
   const { yabby, service, pick } = await withService(t, 0, { files, env: { PATH: temporaryFolder() } });
   if ((await pick()).hasFfmpeg) return t.skip('ffmpeg is in a folder that is always searched');
   assert.match((await transcribe(yabby, { path: 'Private name.WAV' })).output, /^\[00:00:00\] We.*\n\[00:00:04\] 还/);
@@ -143,4 +142,6 @@ test('without ffmpeg, what a service takes goes as it is', async (t) => {
     { name: 'audio.wav', bytes: files['Private name.WAV'].length, language: undefined },
   ]);
   assert.match((await transcribe(yabby, { path: 'a.amr' })).output, /Install ffmpeg/);
+  await pick({ model: 'gpt-4o-transcribe' });
+  assert.match((await transcribe(yabby, { path: 'long.wav' })).output, /over 5 minutes. Install ffmpeg/);
 });

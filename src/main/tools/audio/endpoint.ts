@@ -14,6 +14,8 @@ const TAKES = /\.(?:flac|mp3|mp4|mpeg|mpga|m4a|ogg|wav|webm)$/i;
 const UPLOAD_BYTES = 25_000_000;
 /** Ten minutes of 16 kHz are 19 MB. */
 const PART_SECONDS = 600;
+/** OpenAI's `gpt-` models stop without a word after 2,000 tokens, which ten minutes of talk can pass. */
+const SHORT_PART_SECONDS = 300;
 /** OpenAI refuses anything shorter, as the end of a split recording may be. */
 const SHORTEST_SECONDS = 0.1;
 const WAIT_SECONDS = 3600;
@@ -30,14 +32,18 @@ export interface Endpoint extends Extract<Transcriber, { kind: 'endpoint' }> {
   account: AgentAccount;
 }
 
-async function partsOf(job: Job): Promise<{ file: string; seconds: number }[]> {
+async function partsOf(job: Job, model: string): Promise<{ file: string; seconds: number }[]> {
+  const stopsEarly = formatFor(model).response_format === 'json';
+  const split = { channels: 1, seconds: stopsEarly ? SHORT_PART_SECONDS : PART_SECONDS } as const;
   if (!job.ffmpeg && !TAKES.test(job.file)) throw needsFfmpeg(`The service does not take ${path.basename(job.file)}.`);
   if (!job.ffmpeg && (await stat(job.file)).size > UPLOAD_BYTES) throw needsFfmpeg('The service takes at most 25 MB.');
   const parts = [];
-  for (const file of job.ffmpeg ? await toWav(job, job.ffmpeg, { channels: 1, seconds: PART_SECONDS }) : [job.file]) {
+  for (const file of job.ffmpeg ? await toWav(job, job.ffmpeg, split) : [job.file]) {
     const seconds = await secondsOf(file);
     if (seconds === undefined && !job.ffmpeg)
       throw needsFfmpeg(`${file} is not a recording, or does not give its length.`);
+    if (!job.ffmpeg && stopsEarly && Number(seconds) > split.seconds)
+      throw needsFfmpeg(`${model} may leave out the end of anything over ${split.seconds / 60} minutes.`);
     if (seconds && seconds >= SHORTEST_SECONDS) parts.push({ file, seconds });
   }
   return parts;
@@ -72,7 +78,7 @@ function refusalOf(host: string, status: number, text: string): YabbyError {
 
 export async function* byEndpoint(job: Job, endpoint: Endpoint): AsyncIterable<Segment> {
   const { host } = new URL(endpoint.baseUrl);
-  const parts = await partsOf(job);
+  const parts = await partsOf(job, endpoint.model);
   const seconds = parts.reduce((sum, part) => sum + part.seconds, 0);
   refuseIfTooLong(job.file, seconds);
   const costOf = (length: number) => (length / 60) * endpoint.dollarsPerMinute;

@@ -8,24 +8,10 @@ import { saveFile } from '../save-file.ts';
 import { defineTool } from '../tool.ts';
 import { within } from '../web/responses.ts';
 import type { Mail } from './account.ts';
-import { idArgument, type MailId, readId } from './ids.ts';
+import { idArgument, readId } from './ids.ts';
 import { messages } from './messages.ts';
 
 const PARSING_SECONDS = 60;
-
-/** Downloads a mail, and has it taken apart within a time limit. */
-async function open<Value>(
-  mail: Mail,
-  id: MailId,
-  signal: AbortSignal,
-  parse: (source: Uint8Array, limit: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  const { download } = await import('./mailbox.ts');
-  const source = await download(await mail.login(signal), id, 'source');
-  return within(PARSING_SECONDS, signal, (limit) => parse(source, limit)).catch((error) => {
-    throw new YabbyError('failed', `This mail cannot be read: ${toProblem(error).message}.`, { cause: error });
-  });
-}
 
 export const emailRead = (mail: Mail) =>
   defineTool({
@@ -41,14 +27,18 @@ export const emailRead = (mail: Mail) =>
         object: `${id.uid} in ${id.folder}`,
         effects: [{ kind: 'service', name: 'mail' }],
         async run({ signal }) {
-          const { headers, body, attachments } = await open(mail, id, signal, (source, limit) =>
-            messages.run('readMail', source, limit),
-          );
+          const { download } = await import('./mailbox.ts');
+          const { attachments, ...texts } = await download(await mail.login(signal), id);
+          const reading = within(PARSING_SECONDS, signal, (limit) => messages.run('readMail', texts, limit));
+          const { headers, body } = await reading.catch((error) => {
+            throw new YabbyError('failed', `This mail cannot be read: ${toProblem(error).message}.`, { cause: error });
+          });
           const lines = [
             ...Object.entries(headers).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
-            ...attachments.map(
-              ({ name, type, bytes }, at) => `Attachment ${at + 1}: ${name} (${type}, ${plural(bytes, 'byte')})`,
-            ),
+            ...attachments.map(({ name, type, roughBytes, isInText }, at) => {
+              const size = `about ${Math.max(1, Math.round(roughBytes / 1000))} kB`;
+              return `Attachment ${at + 1}: ${name} (${type}, ${size}${isInText ? ', shown in the text' : ''})`;
+            }),
           ];
           return {
             text: `${lines.join('\n')}\n\n${body}`,
@@ -83,10 +73,8 @@ export const emailSaveAttachment = (mail: Mail, broker: FileBroker) =>
           { kind: 'change', path: file },
         ],
         async run(execution) {
-          const bytes = await open(mail, id, execution.signal, (source, limit) =>
-            messages.run('readAttachment', { source, place: input.attachment - 1 }, limit),
-          );
-          if (!bytes) throw new YabbyError('not_found', `This mail has no attachment ${input.attachment}.`);
+          const { downloadAttachment } = await import('./mailbox.ts');
+          const bytes = await downloadAttachment(await mail.login(execution.signal), id, input.attachment);
           const text = await saveFile(broker, { file, bytes }, context, execution);
           return { text, summary: plural(bytes.length, 'byte'), source: null };
         },

@@ -4,6 +4,7 @@ import { plural } from '../../../contract/plural.ts';
 import { shorten } from '../../system/shorten.ts';
 import { defineTool } from '../tool.ts';
 import type { Mail } from './account.ts';
+import type { Criteria } from './matching.ts';
 import { messages } from './messages.ts';
 
 const MOST_WORDS = 10;
@@ -18,6 +19,27 @@ const day = z
   .refine((written) => z.iso.date().safeParse(written).success, 'write a day as 2027-01-31')
   .describe('YYYY-MM-DD')
   .optional();
+
+/** Models write a query as they would in Gmail, and no mail holds the word "from:ann". */
+function criteriaOf(query: string, filters: Omit<Criteria, 'words'>): Criteria {
+  const criteria: Criteria = { ...filters, words: [] };
+  for (const [whole, field, phrase, word] of query.matchAll(/(?:(from|to|subject):\s?)?(?:["“]([^"”]+)["”]|(\S+))/gi)) {
+    const name = field?.toLowerCase() as 'from' | 'to' | 'subject' | undefined;
+    const value = phrase ?? word ?? '';
+    if (/^(?:is|in|has|label|after|before|since|newer_than|older_than):\S|^OR$/.test(whole)) {
+      throw new YabbyError(
+        'bad_request',
+        `"query" takes words that must all occur. For ${whole}, use the other arguments, or search twice.`,
+      );
+    }
+    if (name && !criteria[name]) criteria[name] = value;
+    else criteria.words.push(value);
+  }
+  if (criteria.words.length > MOST_WORDS) throw new YabbyError('too_large', `Search for at most ${MOST_WORDS} words.`);
+  // The same person's name is spelled and quoted differently from mail to mail.
+  const bare = (person?: string) => /<([^<>]+@[^<>]+)>/.exec(person ?? '')?.[1] ?? person;
+  return { ...criteria, from: bare(criteria.from), to: bare(criteria.to) };
+}
 
 export const emailSearch = (mail: Mail) =>
   defineTool({
@@ -39,10 +61,7 @@ export const emailSearch = (mail: Mail) =>
     }),
     plan({ query = '', folder, limit, skip, ...filters }) {
       const { account } = mail;
-      const { since, before, unread, ...headers } = filters;
-      const words = [...query.matchAll(/["“]([^"”]+)["”]|\S+/g)].map(([word, phrase]) => phrase ?? word);
-      if (words.length > MOST_WORDS) throw new YabbyError('too_large', `Search for at most ${MOST_WORDS} words.`);
-      const common = { ...headers, sentSince: since, sentBefore: before, ...(unread && { seen: false }), all: true };
+      const criteria = criteriaOf(query, filters);
       const given = Object.entries(filters).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
       return {
         verb: 'Search mail',
@@ -50,7 +69,6 @@ export const emailSearch = (mail: Mail) =>
         effects: [{ kind: 'service', name: 'mail' }],
         async run({ signal }) {
           const { search } = await import('./mailbox.ts');
-          const criteria = words.length > 0 ? words.map((word) => ({ ...common, text: word })) : [common];
           const found = await search(await mail.login(signal, account), {
             folder: folder || 'INBOX',
             criteria,
@@ -62,15 +80,19 @@ export const emailSearch = (mail: Mail) =>
             found.mails.map((each) => each.headers),
             signal,
           );
-          const rows = found.mails.map(({ id, unread: isUnread }, at) => {
+          const rows = found.mails.map(({ id, state }, at) => {
             const { Date: date, From = '', To = '', Subject = '' } = read[at] ?? {};
             const parties = `${shorten(From, 100)} to ${shorten(To, 100)}`;
-            return `${id} | ${date} | ${parties} | ${shorten(Subject, 200)}${isUnread ? ' | unread' : ''}`;
+            return `${id} | ${date} | ${parties} | ${shorten(Subject, 200)}${state && ` | ${state}`}`;
           });
           const summary = `${plural(found.total, 'mail')} in ${found.folder}`;
           const more = found.total > skip + limit ? [`For older ones, give skip: ${skip + limit}.`] : [];
           const folders = `Folders: ${shorten(found.folders.join(', '), 500)}`;
-          return { text: [`${summary}.`, ...rows, ...more, folders].join('\n'), summary, source: 'your mail' };
+          return {
+            text: [`${summary}.`, ...rows, ...more, found.caveat, folders].filter(Boolean).join('\n'),
+            summary,
+            source: 'your mail',
+          };
         },
       };
     },

@@ -13,7 +13,6 @@ import { readBytes } from '../files/read-bytes.ts';
 import { defineTool, type Execution, type ToolResult } from '../tool.ts';
 import type { Mail } from './account.ts';
 import { idArgument, readId } from './ids.ts';
-import { messages } from './messages.ts';
 
 const LIMITS = { recipients: 100, attachments: 50, attachmentBytes: 25 * 2 ** 20, bodyCharacters: 200_000 };
 
@@ -106,10 +105,14 @@ async function send(mail: Mail, { account, letter, versions }: Approved, executi
     contents.push(await readBytes(path));
     if (versionOf(path) !== versions[at]) throw new YabbyError('conflict', `${path} is changing. Nothing was sent.`);
   }
-  const [{ withSmtp }, mailbox] = await Promise.all([import('./smtp.ts'), import('./mailbox.ts')]);
+  const [{ withSmtp }, { encode }, mailbox] = await Promise.all([
+    import('./smtp.ts'),
+    import('./encode.ts'),
+    import('./mailbox.ts'),
+  ]);
   const login = await mail.login(execution.signal, account);
-  const original = letter.replyTo ? await mailbox.download(login, readId(letter.replyTo), 'headers') : undefined;
-  const { message, messageId } = await messages.run('compose', { letter, name: account.name, contents, original });
+  const thread = letter.replyTo ? await mailbox.threadOf(login, readId(letter.replyTo)) : [];
+  const { message, messageId } = await encode({ letter, name: account.name, contents, thread });
   const { accepted, refused } = await withSmtp(login, (deliver) => {
     execution.begin();
     return deliver([...letter.to, ...letter.cc, ...letter.bcc], message);

@@ -4,7 +4,7 @@ import { ImapFlow, type ImapTransport } from 'imapflow';
 import { YabbyError } from '../../../contract/errors.ts';
 import { GREETING_SECONDS, type Login, SILENCE_SECONDS, withSocket } from './connection.ts';
 
-export const LARGEST_MAIL_BYTES = 75 * 2 ** 20;
+const LARGEST_ANSWER_BYTES = 32 * 2 ** 20;
 
 function over(socket: Socket, host: string): ImapTransport {
   const secure = (ready: () => void) => tls.connect({ socket, host, servername: isIP(host) ? '' : host }, ready);
@@ -28,7 +28,7 @@ export async function withImap<Value>(login: Login, work: (imap: ImapFlow) => Pr
       ...{ host, port, transport: over(socket, host), auth: { user, pass: login.password } },
       ...{ secure: security === 'tls', doSTARTTLS: security === 'starttls' },
       ...{ connectionTimeout: GREETING_SECONDS * 1000, socketTimeout: SILENCE_SECONDS * 1000 },
-      ...{ disableAutoIdle: true, logger: false, maxResponseSize: LARGEST_MAIL_BYTES + 2 ** 20 },
+      ...{ disableAutoIdle: true, logger: false, maxResponseSize: LARGEST_ANSWER_BYTES },
     });
     const broken = new Promise<never>((_, reject) => imap.on('error', reject));
     try {

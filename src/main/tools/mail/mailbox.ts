@@ -1,11 +1,18 @@
 // Folders are opened read-only, so nothing here can mark, move or delete a mail.
-import type { ImapFlow, ListResponse, SearchObject } from 'imapflow';
+import type { FetchMessageObject, FetchQueryObject, ImapFlow, ListResponse } from 'imapflow';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Login } from './connection.ts';
 import { type MailId, writeId } from './ids.ts';
-import { LARGEST_MAIL_BYTES, withImap } from './imap.ts';
+import { withImap } from './imap.ts';
+import { type Criteria, matching } from './matching.ts';
+import type { Downloaded } from './messages.worker.ts';
+import { partsOf } from './parts.ts';
 
 const LISTED_HEADERS = ['from', 'to', 'subject', 'date', 'content-type'];
+const LIMITS = { textParts: 100, textBytes: 10 * 2 ** 20, attachmentBytes: 75 * 2 ** 20 };
+const CHUNK_BYTES = 2 ** 20;
+/** How far back a provider's own copy of a mail that has just gone may be. */
+const LATEST_SENT = 10;
 
 const foldersOf = async (imap: ImapFlow) => (await imap.list()).filter(({ flags }) => !flags.has('\\Noselect'));
 
@@ -14,7 +21,9 @@ function folderNamed(wanted: string, folders: ListResponse[]): string {
   const is = (name?: string) => name?.toLowerCase() === wanted.toLowerCase();
   const found =
     folders.find(({ path }) => path === wanted) ??
-    folders.find(({ path, name, specialUse }) => is(path) || is(name) || is(specialUse?.slice(1)));
+    folders.find(({ path, name, specialUse }) => is(path) || is(name) || is(specialUse?.slice(1))) ??
+    // Gmail keeps what is archived in All Mail.
+    folders.find(({ specialUse }) => is('archive') && specialUse === '\\All');
   if (found) return found.path;
   throw new YabbyError(
     'not_found',
@@ -24,8 +33,7 @@ function folderNamed(wanted: string, folders: ListResponse[]): string {
 
 interface Search {
   folder: string;
-  /** A mail must match them all. */
-  criteria: SearchObject[];
+  criteria: Criteria;
   skip: number;
   limit: number;
 }
@@ -33,53 +41,84 @@ interface Search {
 export const search = (login: Login, { folder, criteria, skip, limit }: Search) =>
   withImap(login, async (imap) => {
     const folders = await foldersOf(imap);
-    const { path, uidValidity } = await imap.mailboxOpen(folderNamed(folder, folders), { readOnly: true });
-    let uids: number[] | undefined;
-    for (const criterion of criteria) {
-      const found = await imap.search(criterion, { uid: true });
-      if (!Array.isArray(found))
-        throw new YabbyError('failed', 'The mail server could not do this search. Try by date.');
-      const matching = new Set(found);
-      uids = uids?.filter((uid) => matching.has(uid)) ?? found;
-    }
-    const page = (uids ?? []).sort((one, other) => other - one).slice(skip, skip + limit);
+    const { path, uidValidity, exists } = await imap.mailboxOpen(folderNamed(folder, folders), { readOnly: true });
+    const { uids, caveat } = await matching(imap, criteria, exists);
+    const page = uids.sort((one, other) => other - one).slice(skip, skip + limit);
     const query = { flags: true, headers: LISTED_HEADERS };
     const fetched = page.length > 0 ? await imap.fetchAll(page, query, { uid: true }) : [];
     const mails = fetched
       .sort((one, other) => other.uid - one.uid)
       .map(({ uid, flags, headers = Buffer.alloc(0) }) => ({
         id: writeId({ folder: path, validity: String(uidValidity), uid }),
-        unread: !flags?.has('\\Seen'),
+        state: flags?.has('\\Deleted') ? 'deleted' : flags?.has('\\Seen') ? '' : 'unread',
         headers,
       }));
-    return { folder: path, folders: folders.map((each) => each.path), total: uids?.length ?? 0, mails };
+    return { folder: path, folders: folders.map((each) => each.path), total: uids.length, mails, caveat };
   });
 
-export const download = (login: Login, id: MailId, part: 'source' | 'headers') =>
+const gone = (id: MailId) => new YabbyError('not_found', `The mail ${writeId(id)} is not there now. Search again.`);
+
+async function open(imap: ImapFlow, id: MailId, query: FetchQueryObject): Promise<FetchMessageObject> {
+  const { uidValidity } = await imap.mailboxOpen(id.folder, { readOnly: true });
+  // A folder that was rebuilt gives its old numbers to other mails.
+  const found = String(uidValidity) === id.validity && (await imap.fetchOne(`${id.uid}`, query, { uid: true }));
+  if (found) return found;
+  throw gone(id);
+}
+
+/** A mail's headers and texts, and the list of its attachments. */
+export const download = (login: Login, id: MailId) =>
   withImap(login, async (imap) => {
-    const { uidValidity } = await imap.mailboxOpen(id.folder, { readOnly: true });
-    const fetch = (query: object) => imap.fetchOne(String(id.uid), query, { uid: true });
-    // A folder that was rebuilt gives its old numbers to other mails.
-    const found = String(uidValidity) === id.validity && (await fetch({ size: true }));
-    if (found && part === 'source' && (found.size ?? 0) > LARGEST_MAIL_BYTES) {
-      throw new YabbyError(
-        'too_large',
-        `This mail is over ${LARGEST_MAIL_BYTES / 2 ** 20} MiB. Open it in a mail program.`,
-      );
+    const { headers = Buffer.alloc(0), bodyStructure } = await open(imap, id, { headers: true, bodyStructure: true });
+    if (!bodyStructure) throw gone(id);
+    const { passages, attachments } = partsOf(bodyStructure);
+    const texts = passages.filter((passage) => 'part' in passage);
+    if (texts.length > LIMITS.textParts || texts.reduce((sum, { size = 0 }) => sum + size, 0) > LIMITS.textBytes) {
+      const most = `${LIMITS.textBytes / 2 ** 20} MiB or ${LIMITS.textParts} parts`;
+      throw new YabbyError('too_large', `This mail has over ${most} of text. Open it in a mail program.`);
     }
-    const bytes = found && ((await fetch({ [part]: true })) || undefined)?.[part];
-    if (bytes) return bytes;
-    throw new YabbyError('not_found', `The mail ${writeId(id)} is not there now. Search again.`);
+    const fetched = await imap.fetchOne(`${id.uid}`, { bodyParts: texts.map(({ part }) => part) }, { uid: true });
+    if (!fetched) throw gone(id);
+    const filled = passages.map(
+      (each): Downloaded =>
+        'part' in each ? { ...each, bytes: fetched.bodyParts?.get(each.part) ?? Buffer.alloc(0) } : each,
+    );
+    return { headers, passages: filled, attachments };
+  });
+
+/** Attachments count from 1. */
+export const downloadAttachment = (login: Login, id: MailId, number: number) =>
+  withImap(login, async (imap) => {
+    const { bodyStructure } = await open(imap, id, { bodyStructure: true });
+    const attachment = bodyStructure && partsOf(bodyStructure).attachments[number - 1];
+    if (!attachment) throw new YabbyError('not_found', `This mail has no attachment ${number}.`);
+    if (attachment.roughBytes > LIMITS.attachmentBytes) {
+      const most = `${LIMITS.attachmentBytes / 2 ** 20} MiB`;
+      throw new YabbyError('too_large', `This attachment is over ${most}. Save it from a mail program.`);
+    }
+    const options = { uid: true, decodeText: false, chunkSize: CHUNK_BYTES };
+    const { content } = await imap.download(`${id.uid}`, attachment.part, options);
+    if (!content) throw gone(id);
+    return Buffer.concat(await content.toArray());
+  });
+
+/** The ids of the mails that lead to this one, and then its own. */
+export const threadOf = (login: Login, id: MailId) =>
+  withImap(login, async (imap) => {
+    const { envelope, headers } = await open(imap, id, { envelope: true, headers: ['references'] });
+    const idsIn = (header = '') => header.match(/<[!-;=?-~]{1,250}>/g) ?? undefined;
+    const own = idsIn(envelope?.messageId);
+    return own ? [...(idsIn(headers?.toString()) ?? idsIn(envelope?.inReplyTo) ?? []), ...own] : [];
   });
 
 /** Some providers file what is sent by themselves, and others leave it to the mail program. */
-export const fileAsSent = (login: Login, messageId: string, message: Uint8Array) =>
+export const fileAsSent = (login: Login, messageId: string, message: Buffer) =>
   withImap(login, async (imap) => {
     const sent = folderNamed('sent', await foldersOf(imap));
-    await imap.mailboxOpen(sent, { readOnly: true });
-    const filed = await imap.search({ header: { 'message-id': messageId } });
-    if (Array.isArray(filed) && filed.length > 0) return;
+    const { exists } = await imap.mailboxOpen(sent, { readOnly: true });
+    const latest = exists ? await imap.fetchAll(`${Math.max(1, exists - LATEST_SENT)}:*`, { envelope: true }) : [];
+    if (latest.some(({ envelope }) => envelope?.messageId === messageId)) return;
     // A read-only folder takes no flags.
     await imap.mailboxClose();
-    await imap.append(sent, Buffer.from(message.buffer, message.byteOffset, message.length), ['\\Seen']);
+    await imap.append(sent, message, ['\\Seen']);
   });

@@ -1,109 +1,78 @@
 import { isUtf8 } from 'node:buffer';
-import path from 'node:path';
-import MailComposer from 'nodemailer/lib/mail-composer';
-import { encodeWord } from 'nodemailer/lib/mime-funcs';
-import PostalMime, { type Address, type Email } from 'postal-mime';
-import type { Letter } from '../../../contract/mail.ts';
+import PostalMime, { type Address } from 'postal-mime';
+import { decodePage } from '../web/charset.ts';
+import { oneLine, people, type TextPart } from './parts.ts';
 
 const MOST_TAGS = 100_000;
-const MOST_REFERENCES = 20;
+const HIDDEN = 'script, style, title, template, [hidden], [style*="display:none"], [style*="display: none"]';
 
-const oneLine = (text = '') => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+export type Downloaded = (TextPart & { bytes: Uint8Array }) | { heading: string };
 
-const people = (addresses: (Address | undefined)[] = []): string =>
-  addresses
-    .flatMap((each) => each?.group ?? each ?? [])
-    .map(({ name, address }) => oneLine(name ? `${name} <${address}>` : address))
-    .join(', ');
-
-/** A subject is too short for its encoding to be guessed, but Chinese shows in its pairs of high bytes. */
-function charsetOf(part: Buffer, declared: string | undefined): string | undefined {
-  if (declared && !/utf|ascii/i.test(declared)) return declared;
-  const isPaired =
-    part.length < 2000 && !/[\x80-\xff]/.test(part.toString('latin1').replace(/[\xa1-\xf7][\xa1-\xfe]/g, ''));
-  return isPaired ? 'gbk' : undefined;
+/** Older programs write in their own encoding, and some never say which it is, or call it ASCII. */
+function decode(given: Uint8Array, declared: string | undefined, isMarkup = false): Promise<string> {
+  const bytes = Buffer.from(given.buffer, given.byteOffset, given.length);
+  if (declared && !/ascii/i.test(declared)) return decodePage(bytes, declared, false);
+  // A short text is too little to guess from, but Chinese shows in its pairs of high bytes.
+  const isPaired = () => !/[\x80-\xff]/.test(bytes.toString('latin1').replace(/[\xa1-\xf7][\xa1-\xfe]/g, ''));
+  return decodePage(bytes, bytes.length < 2000 && !isUtf8(bytes) && isPaired() ? 'gbk' : undefined, isMarkup);
 }
 
-async function parse(source: Uint8Array): Promise<Email> {
-  const bytes = Buffer.from(source.buffer, source.byteOffset, source.length);
-  if (isUtf8(bytes)) return PostalMime.parse(bytes);
-  // Older programs put their own encoding straight into the headers, and some never say which it is.
-  const end = /\r?\n\r?\n/.exec(bytes.toString('latin1', 0, 2 ** 20))?.index ?? bytes.length;
-  const declared = /charset="?([\w-]+)/i.exec(bytes.toString('latin1', 0, 2 ** 20))?.[1];
-  const { decodePage } = await import('../web/charset.ts');
-  const mend = async (part: Buffer) =>
-    isUtf8(part) ? part : Buffer.from(await decodePage(part, charsetOf(part, declared), false));
-  if (!declared) return PostalMime.parse(await mend(bytes));
-  return PostalMime.parse(Buffer.concat([await mend(bytes.subarray(0, end)), bytes.subarray(end)]));
+async function headersOf(source: Uint8Array) {
+  const declared = /charset="?(?!utf)([\w-]+)/i.exec(Buffer.from(source).toString('latin1'))?.[1];
+  const mail = await PostalMime.parse(isUtf8(source) ? source : await decode(source, declared));
+  const named = (addresses: Address[] = []) => people(addresses.flatMap((each) => each.group ?? each));
+  return {
+    From: named(mail.from && [mail.from]),
+    'Reply-To': named(mail.replyTo),
+    To: named(mail.to),
+    Cc: named(mail.cc),
+    Date: oneLine(mail.headers.find(({ key }) => key === 'date')?.value),
+    Subject: oneLine(mail.subject),
+  };
 }
 
-const headersOf = (mail: Email) => ({
-  From: people([mail.from]),
-  'Reply-To': people(mail.replyTo),
-  To: people(mail.to),
-  Cc: people(mail.cc),
-  Date: oneLine(mail.headers.find(({ key }) => key === 'date')?.value),
-  Subject: oneLine(mail.subject),
-});
+export const readHeaders = (sources: Uint8Array[]) => Promise.all(sources.map(headersOf));
 
-export const readHeaders = (sources: Uint8Array[]) =>
-  Promise.all(sources.map(async (source) => headersOf(await parse(source))));
-
-/** The HTML is what a person sees of a mail. Its plain twin often says only "view this in a browser". */
-async function bodyOf({ html, text = '' }: Email): Promise<string> {
-  if (!html) return text.trim();
+async function fromHtml(html: string): Promise<string> {
   const [{ parseHtml }, { toMarkdown }] = await Promise.all([import('../web/html.ts'), import('../web/markdown.ts')]);
   const start = html.split('<', MOST_TAGS + 1).join('<');
-  const { body } = parseHtml(start);
-  for (const element of body.querySelectorAll('script, style, title, template, [hidden]')) element.remove();
   const cut = start.length < html.length ? '\n\n[The rest is left out: the mail is too long.]' : '';
-  return (toMarkdown(body) || text.trim()) + cut;
+  try {
+    const { body } = parseHtml(start);
+    for (const element of body.querySelectorAll(HIDDEN)) element.remove();
+    return toMarkdown(body) + cut;
+  } catch (error) {
+    // A long thread nests each mail in the next.
+    const words = start.replace(/(?:<[^<>]*>\s*)+/g, '\n').trim();
+    return `[Its layout is left out: ${(error as Error).message}.]\n${words}${cut}`;
+  }
 }
 
-export async function readMail(source: Uint8Array) {
-  const mail = await parse(source);
-  const attachments = mail.attachments.map(({ filename, mimeType, content }) => ({
-    name: oneLine(filename ?? '') || 'unnamed',
-    type: oneLine(mimeType),
-    bytes: (content as ArrayBuffer).byteLength,
-  }));
-  const body = await bodyOf(mail).catch((error) => {
-    return `[Its HTML cannot be read: ${error.message}.]\n\n${mail.text ?? ''}`;
-  });
-  return { headers: headersOf(mail), body, attachments };
+/** Outlook gives a meeting's time nowhere else. */
+function fromCalendar(text: string): string {
+  const events = text.replace(/\n[ \t]/g, '').split('BEGIN:VEVENT');
+  const fields = /^(?:SUMMARY|DTSTART|DTEND|RRULE|LOCATION|ORGANIZER|STATUS)[;:].*/gm;
+  return events
+    .slice(1)
+    .map((event) => ['--- A calendar event ---', ...(event.match(fields) ?? [])].join('\n'))
+    .join('\n\n');
 }
 
-export async function readAttachment({ source, place }: { source: Uint8Array; place: number }) {
-  const content = (await parse(source)).attachments[place]?.content;
-  return content && new Uint8Array(content as ArrayBuffer);
+async function textOf(passage: Downloaded): Promise<string> {
+  if ('heading' in passage) return passage.heading;
+  const { type, encoding, parameters: { charset, delsp } = {}, bytes } = passage;
+  const head = `Content-Type: application/octet-stream\r\nContent-Transfer-Encoding: ${oneLine(encoding)}\r\n\r\n`;
+  const [file] = (await PostalMime.parse(Buffer.concat([Buffer.from(head), bytes]))).attachments;
+  const content = new Uint8Array((file?.content as ArrayBuffer | undefined) ?? []);
+  const text = (await decode(content, charset, type === 'text/html')).replaceAll('\r\n', '\n');
+  if (type === 'text/html') return fromHtml(text);
+  if (type === 'text/calendar') return fromCalendar(text);
+  // Such lines are broken anywhere, even inside a link.
+  return (delsp?.toLowerCase() === 'yes' ? text.replace(/(?<!^--) \n(?:>+ ?)?/gm, '') : text).trim();
 }
 
-interface Draft {
-  letter: Letter;
-  name: string;
-  contents: Uint8Array[];
-  /** The headers of the mail that it answers. */
-  original: Uint8Array | undefined;
-}
-
-export async function compose({ letter, name, contents, original }: Draft) {
-  const { from, to, cc, subject, body, attachments } = letter;
-  const idsIn = (header = '') => header.match(/<[!-;=?-~]{1,250}>/g) ?? [];
-  const answered = original && (await parse(original));
-  const [inReplyTo] = idsIn(answered?.messageId);
-  const root = new MailComposer({
-    ...{ from: { name, address: from }, to, cc, text: body || '\n', inReplyTo },
-    // A subject that looks encoded would be decoded on arrival, into something that the user never saw.
-    subject: subject.includes('=?') ? encodeWord(subject, 'B', 52) : subject,
-    references: [...idsIn(answered?.references ?? answered?.inReplyTo), ...(inReplyTo ? [inReplyTo] : [])].slice(
-      -MOST_REFERENCES,
-    ),
-    attachments: attachments.map((file, at) => ({
-      filename: path.basename(file.path),
-      content: Buffer.from(contents[at] as Uint8Array),
-      contentTransferEncoding: 'base64',
-      contentDisposition: 'attachment',
-    })),
-  }).compile();
-  return { messageId: root.messageId(), message: (await root.build()) as Uint8Array };
+export async function readMail({ headers, passages }: { headers: Uint8Array; passages: Downloaded[] }) {
+  const join = async (some: Downloaded[]) => (await Promise.all(some.map(textOf))).filter(Boolean).join('\n\n');
+  const body = (await join(passages.filter((each) => 'heading' in each || !each.isSpare))) || (await join(passages));
+  return { headers: await headersOf(headers), body };
 }

@@ -8,6 +8,7 @@ import { openSocket } from '../../../../test/socket.ts';
 import { startOnTerminal } from '../../../../test/terminal.ts';
 import { until } from '../../../../test/until.ts';
 import { startYabby } from '../../../../test/yabby.ts';
+import { mailAddresses } from '../../system/mail-address.ts';
 
 const BOSS = 'boss@example.test';
 const LETTER = { to: [BOSS], subject: 'Weekly', body: 'Here it is.' };
@@ -19,6 +20,21 @@ async function start(t, options) {
   const send = (changes, answer = () => 'allow') => yabby.use('email_sender', { ...LETTER, ...changes }, { answer });
   return { yabby, smtp, send };
 }
+
+test('addresses are read as people and models write them, and nobody is dropped', () => {
+  const [a, b] = ['a@x.test', 'b@x.test'];
+  for (const line of [
+    `${a} ${b}.`,
+    `${a} (Ann, sales)\n\u200eb＠x.test`,
+    `[${a}](mailto:${a}) and '${b}'`,
+    JSON.stringify([a, b]),
+    `"c@x.test, c" <${a}>，张三<${b}>`,
+  ]) {
+    assert.deepEqual(mailAddresses([line]), [a, b], line);
+  }
+  for (const line of [`Ann, Bo <${b}>`, `Ann and ${b}`, `${a} (${b}x y)`])
+    assert.throws(() => mailAddresses([line]), /not an address/, line);
+});
 
 test('what the card shows is what arrives, and a denial sends nothing', async (t) => {
   const deck = randomBytes(300_000);

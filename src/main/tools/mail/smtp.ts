@@ -1,18 +1,16 @@
-import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { YabbyError } from '../../../contract/errors.ts';
 import { type Fault, GREETING_SECONDS, type Login, SILENCE_SECONDS, serverSaid, withSocket } from './connection.ts';
+import { inPieces } from './encode.ts';
 
-const CHUNK_BYTES = 64 * 1024;
-
-export interface Delivery {
+interface Delivery {
   accepted: string[];
   /** Each with the server's reason. */
   refused: string[];
 }
 
-type Send = (to: string[], message: Uint8Array) => Promise<Delivery>;
+type Send = (to: string[], message: Buffer) => Promise<Delivery>;
 
 /** Signs in, and hands over the means to send. */
 export function withSmtp<Value>(login: Login, work: (send: Send) => Promise<Value>): Promise<Value> {
@@ -35,7 +33,7 @@ export function withSmtp<Value>(login: Login, work: (send: Send) => Promise<Valu
       await step(promisify(smtp.login).call(smtp, { user: account.user, pass: password }));
       return await work(async (to, message) => {
         const envelope = { from: account.address, to, size: message.length };
-        const sending = promisify(smtp.send).call(smtp, envelope, Readable.from(chunksOf(message)));
+        const sending = promisify(smtp.send).call(smtp, envelope, inPieces(message));
         const sent = await step(sending).catch((fault) => Promise.reject(whyNot(fault, host)));
         return { accepted: sent?.accepted ?? [], refused: (sent?.rejectedErrors ?? []).map(refusalOf) };
       });
@@ -43,10 +41,6 @@ export function withSmtp<Value>(login: Login, work: (send: Send) => Promise<Valu
       smtp.close();
     }
   });
-}
-
-function* chunksOf(bytes: Uint8Array) {
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield Buffer.from(bytes.subarray(at, at + CHUNK_BYTES));
 }
 
 const refusalOf = (fault: Fault & { recipient?: string }) => `${fault.recipient} (${serverSaid(fault)})`;

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
+import { pdfOf, wordOf } from '../../../../test/documents.ts';
 import { startService } from '../../../../test/openai-server.ts';
 import { needs } from '../../../../test/programs.ts';
 import { startWeb } from '../../../../test/web-servers.ts';
@@ -35,6 +36,8 @@ test('pieces fit, keep characters whole, and add up to the text', async () => {
 test('a language is known by its code or its name', () => {
   const written = ['EN', 'zh_cn', 'Traditional Chinese', '中文', 'German', 'Deutsch', '日语', 'Hebrew', 'pt-br'];
   assert.deepEqual(written.map(languageTag), ['en', 'zh-CN', 'zh-TW', 'zh-CN', 'de', 'de', 'ja', 'he', 'pt-BR']);
+  const regional = ['Chinese (Taiwan)', 'Brazilian Portuguese', 'Portuguese (Portugal)', '英文', 'Cantonese'];
+  assert.deepEqual(regional.map(languageTag), ['zh-TW', 'pt-BR', 'pt-PT', 'en', 'yue']);
   assert.throws(() => languageTag('Elvish'), /not known/);
 });
 
@@ -57,6 +60,14 @@ test("the agent's model translates a long GBK file in pieces, and halves one tha
   assert.match((await run(yabby, { text: 'Hello', to: 'fr' })).output, /today's cap/);
   assert.match((await run(yabby, { text: 'Hello', to: 'fr', save_to: 'a.docx' })).output, /plain text/);
   assert.equal(yabby.claude.requests.length, asked);
+});
+
+test('Word and PDF files are translated as their text', async (t) => {
+  const files = { 'a.docx': wordOf('<w:p><w:r><w:t>From Word</w:t></w:r></w:p>'), 'a.pdf': pdfOf(['From a PDF']) };
+  const yabby = await startYabby(t, { files });
+  yabby.claude.respond((request) => askedOf(request).toUpperCase());
+  const [word, pdf] = await Promise.all(Object.keys(files).map((path) => run(yabby, { path, to: 'de' })));
+  assert.match(`${word.output}${pdf.output}`, /^FROM WORD.*FROM A PDF\s*$/s);
 });
 
 test('MyMemory gets small pieces, and its errors never pass for a translation', needs('openssl'), async (t) => {

@@ -36,11 +36,14 @@ rule(['pre'], (_, code) => {
 
 const layoutTables = new WeakMap<HtmlNode, boolean>();
 
-/** A table that holds other tables, headings or code only lays the page out. */
+/** A table that says so, has one column, or holds other tables, headings or code only lays the page out. */
 function isLayout(part: HtmlNode): boolean {
   const table = part.closest('table');
   if (!table) return true;
-  if (!layoutTables.has(table)) layoutTables.set(table, !!table.querySelector('table, h1, h2, h3, pre'));
+  if (!layoutTables.has(table)) {
+    const isGrid = table.getAttribute('role') !== 'presentation' && table.querySelector('th, td + td');
+    layoutTables.set(table, !isGrid || !!table.querySelector('table, h1, h2, h3, pre'));
+  }
   return layoutTables.get(table) === true;
 }
 
