@@ -93,7 +93,9 @@ test('a workbook is analysed, and its deck is mailed and undone', async ({ page,
   await page.getByLabel('Address').fill('someone@qq.com');
   await expect(page.getByLabel('IMAP server')).toHaveValue('imap.qq.com:993');
   await yabby.picture('mail-account');
-  const fields = { Address: ADDRESS, 'SMTP server': smtp.written, 'IMAP server': '', Password: 'a wrong one' };
+  await page.getByLabel('Address').fill(ADDRESS);
+  await expect(page.getByLabel('SMTP server')).toHaveValue('');
+  const fields = { 'SMTP server': smtp.written, Password: 'a wrong one' };
   for (const [label, text] of Object.entries(fields)) await page.getByLabel(label).fill(text);
   await yabby.button('Test and save').click();
   await expect(page.getByRole('alert')).toContainText('refused to sign in');

@@ -18,10 +18,14 @@ export function AccountDialog({ account, onClose }: { account: MailAccount | nul
   });
   const preset = PRESETS.find(({ smtp }) => smtp === servers.smtp);
 
+  const [suggested, setSuggested] = useState(account && presetFor(account.address));
+
   function suggestServers(address: string) {
     const known = presetFor(address);
-    // What the user typed there stays.
-    if (known && (preset || !servers.smtp)) setServers({ smtp: known.smtp, imap: known.imap });
+    // What the user typed stays. A suggestion goes with its address, or the password would reach the wrong provider.
+    if ((known && !servers.smtp) || servers.smtp === suggested?.smtp)
+      setServers({ smtp: known?.smtp ?? '', imap: known?.imap ?? '' });
+    setSuggested(known);
   }
 
   async function save(field: (name: string) => string) {
@@ -60,7 +64,7 @@ export function AccountDialog({ account, onClose }: { account: MailAccount | nul
         />
         {secrets && <NoKeychain secrets={secrets} variable={MAIL_PASSWORD_VARIABLE} />}
         <div className="row pair">
-          <LabelledInput label="SMTP server, to send" placeholder="smtp.example.com:465" {...server('smtp')} required />
+          <LabelledInput label="SMTP server, to send" placeholder="smtp.example.com:465" {...server('smtp')} />
           <LabelledInput label="IMAP server, to read" placeholder="None" {...server('imap')} />
         </div>
         {(['smtp', 'imap'] as const).map((kind) => (

@@ -24,7 +24,9 @@ test(
   async (t) => {
     const [plain, turning] = [scriptedWhisper(LINES), scriptedWhisper(LINES, { turns: true })];
     const models = temporaryFolder({ 'ggml.bin': plain, 'ggml-tdrz.bin': turning, 'broken.bin': 'no model' });
-    const yabby = await startYabby(t, { files: { 'a.wav': recording(12, 2), 'not.mp3': 'only text' } });
+    const yabby = await startYabby(t, {
+      files: { 'a.wav': recording(12, 2), 'not.mp3': 'only text', 'mute.pgm': 'P2 1 1 9 0\n' },
+    });
     const pick = (name) =>
       yabby.call('audio.save', {
         transcriber: { kind: 'whisper', program: findProgram('whisper-cli'), model: path.join(models, name) },
@@ -47,6 +49,7 @@ test(
 
     assert.match((await transcribe(yabby, { language: 'zu' })).output, /unknown language 'zu'/);
     assert.match((await transcribe(yabby, { path: 'not.mp3' })).output, /ffmpeg failed on .*not.mp3/);
+    assert.match((await transcribe(yabby, { path: 'mute.pgm' })).output, /mute.pgm has no sound/);
     await pick('ggml-tdrz.bin');
     assert.equal((await transcribe(yabby)).output, `[00:00:00] ${LINES[0]}\n[00:00:04] Next speaker: ${LINES[1]}\n`);
     await pick('broken.bin');
@@ -89,7 +92,9 @@ async function withService(t, seconds, options) {
       key,
     });
   const spent = async () =>
-    (await yabby.call('usage.get')).models.find(({ model }) => model.includes('127.0.0.1'))?.cost ?? 0;
+    (await yabby.call('usage.get')).models
+      .filter(({ model }) => model.includes('127.0.0.1'))
+      .reduce((sum, { cost }) => sum + cost, 0);
   return { yabby, service, pick, spent };
 }
 

@@ -68,6 +68,7 @@ export async function runProgram(
   const lines = output.trim().split('\n');
   const said = shorten(lines.find((line) => /^error:/i.test(line)) ?? lines.at(-1) ?? '', 300);
   if (exitCode === 0) return said;
+  if (/does not contain any stream/.test(output)) throw new YabbyError('bad_request', `${file} has no sound.`);
   throw new YabbyError('failed', `${path.basename(program)} failed on ${file}: ${said || `exit ${exitCode}`}`);
 }
 

@@ -63,7 +63,8 @@ export async function withSocket<Value>(
   }
 }
 
-function explain(fault: Fault, { host, port, security }: MailServer, { account, password }: Login): YabbyError {
+function explain(fault: Fault, server: MailServer, { account, password }: Login): YabbyError {
+  const { host, port, security } = server;
   const said = serverSaid(fault).replaceAll(password, '…');
   const failure = (text: string) => new YabbyError('failed', `${host}:${port} ${text}`, { cause: fault });
   if (fault.code === 'EAUTH' || fault.authenticationFailed) {
@@ -81,8 +82,10 @@ function explain(fault: Fault, { host, port, security }: MailServer, { account, 
   if (security === 'starttls' && (fault.code === 'ETLS' || fault.tlsFailed)) {
     return failure('would not switch to TLS, so the password was not sent. Try port 465 to send, and 993 to read.');
   }
-  if (security !== 'tls' && /greeting/i.test(fault.message)) {
-    return failure(`did not greet Yabby. If it starts with TLS, write it as tls://${host}:${port}.`);
+  if (/greeting/i.test(fault.message) && !fault.responseCode) {
+    const kind = server === account.smtp ? 'SMTP' : 'IMAP';
+    const advice = security === 'tls' ? '' : ` If it starts with TLS, write it as tls://${host}:${port}.`;
+    return failure(`did not answer as an ${kind} server. Check that the two servers are not swapped.${advice}`);
   }
   if (fault.responseText || fault.responseCode) return failure(`refused: ${said}`);
   return failure(`broke off (${said}). Try again, and check the server's name and port.`);

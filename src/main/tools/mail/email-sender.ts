@@ -16,6 +16,8 @@ import { idArgument, readId } from './ids.ts';
 
 const LIMITS = { recipients: 100, attachments: 50, attachmentBytes: 25 * 2 ** 20, bodyCharacters: 200_000 };
 
+const STOPPED = 'Stopped while it was being sent. The mail may or may not have gone.';
+
 const addresses = z.array(z.string().max(4000)).max(LIMITS.recipients);
 
 const input = z.strictObject({
@@ -113,10 +115,15 @@ async function send(mail: Mail, { account, letter, versions }: Approved, executi
   const login = await mail.login(execution.signal, account);
   const thread = letter.replyTo ? await mailbox.threadOf(login, readId(letter.replyTo)) : [];
   const { message, messageId } = await encode({ letter, name: account.name, contents, thread });
-  const { accepted, refused } = await withSmtp(login, (deliver) => {
+  let hasBegun = false;
+  const delivery = await withSmtp(login, (deliver) => {
     execution.begin();
+    hasBegun = true;
     return deliver([...letter.to, ...letter.cc, ...letter.bcc], message);
-  });
+  }).catch((error) => (hasBegun && execution.signal.aborted ? null : Promise.reject(error)));
+  // A bare "Stopped" would read as though the mail had been held back.
+  if (!delivery) return { text: STOPPED, summary: STOPPED, failed: true, source: null };
+  const { accepted, refused } = delivery;
 
   const lines = [`${account.smtp.host} accepted the mail for ${accepted.join(', ')}.`];
   if (refused.length > 0)

@@ -202,6 +202,7 @@ test('with a real IMAP server', needsDovecot(), async (whole) => {
     );
     const refused = (servers, why) => assert.rejects(setUpMail(yabby, { smtp: plain, ...servers }), why);
     await refused({ smtp: `none://mail.test:${plain.port}` }, /needs TLS/);
+    await refused({ smtp: imap }, /did not answer as an SMTP server/);
     await refused({ smtp: `starttls://mail.test:${plain.port}` }, /would not switch to TLS/);
     await refused({ smtp: `mail.test:${plain.port}` }, /Write it as starttls:/);
     await refused({ smtp: `mail.test:${secure.port}` }, /certificate that cannot be trusted/);

@@ -133,7 +133,7 @@ test('refused recipients are named, and the run does not pass for complete', asy
   assert.match(run.problem.message, /Sent to 1, but not to nobody@example.test \(550/);
 });
 
-test('a mail that the server did not confirm is not repeated on a grant', async (t) => {
+test('a mail that the server did not confirm, or that was stopped, says so and is not repeated on a grant', async (t) => {
   const { yabby, smtp, send } = await start(t);
   await yabby.call('grants.add', grantFor(BOSS, true));
   smtp.confirm = smtp.hangUp;
@@ -142,6 +142,11 @@ test('a mail that the server did not confirm is not repeated on a grant', async 
   const again = await send({ body: 'Other words.' });
   assert.match(again.approvals[0].reasons[0], /may have arrived/);
   assert.deepEqual([(await send({})).approvals, smtp.received.length], [[], 3]);
+  smtp.confirm = () => yabby.call('chat.abort', { sessionKey: 'main' });
+  const stopped = await send({});
+  assert.match(`${stopped.state}: ${stopped.summary}`, /^stopped: .*may or may not have gone/);
+  await yabby.ask('What happened?');
+  assert.equal((await send({}, () => 'deny')).approvals.length, 1);
 });
 
 test('a send that a crash cut off is not repeated, whatever is granted and whatever the model tries', async (t) => {

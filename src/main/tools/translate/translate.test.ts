@@ -64,9 +64,10 @@ test("the agent's model translates a long GBK file in pieces, and halves one tha
 
 test('Word and PDF files are translated as their text', async (t) => {
   const files = { 'a.docx': wordOf('<w:p><w:r><w:t>From Word</w:t></w:r></w:p>'), 'a.pdf': pdfOf(['From a PDF']) };
-  const yabby = await startYabby(t, { files });
+  const yabby = await startYabby(t, { files: { ...files, 'empty.txt': '' } });
   yabby.claude.respond((request) => askedOf(request).toUpperCase());
   const [word, pdf] = await Promise.all(Object.keys(files).map((path) => run(yabby, { path, to: 'de' })));
+  assert.match((await run(yabby, { path: 'empty.txt', to: 'de' })).output, /empty.txt is empty/);
   assert.match(`${word.output}${pdf.output}`, /^FROM WORD.*FROM A PDF\s*$/s);
 });
 

@@ -83,6 +83,7 @@ async function readText(file: string, asDocument: (file: string) => Promise<stri
   const bytes = DOCUMENT_NAME.test(file) ? undefined : await readBytes(file);
   const text = !bytes || formatOf(bytes) ? await asDocument(file) : decodeText(bytes)?.text;
   if (text === undefined) throw new YabbyError('bad_request', `${file} is neither text nor a document.`);
+  if (!text.trim()) throw new YabbyError('bad_request', `${file} is empty.`);
   if (text.length <= MOST_CHARACTERS) return text;
   throw new YabbyError('too_large', `${file} has over ${plural(MOST_CHARACTERS, 'character')}. Split it first.`);
 }
