@@ -1,8 +1,5 @@
 import { readFileSync } from 'node:fs';
 
-/** Shows the user a line while the tool works. */
-export const progress = (line: string) => void process.stderr.write(`${line}\n`);
-
 /** The whole of a bundled tool's main.ts. The host has already checked the arguments against tool.yaml. */
 export async function runTool<Input>(work: (input: Input) => unknown): Promise<void> {
   // Libraries print warnings, and standard output is for the result alone.

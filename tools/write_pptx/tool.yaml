@@ -17,4 +17,4 @@ input_schema:
   properties:
     path: { type: string }
     slides: { type: array, items: { type: object } }
-paths: { read: ['slides[].picture'], write: [path] }
+paths: { read: ["slides[].picture"], write: [path] }

@@ -92,7 +92,7 @@ function forZod(root: JsonSchema): JsonSchema {
         if (!references.includes($ref)) references.push($ref);
         return { ...part, $ref: `#/$defs/${references.indexOf($ref)}` };
       }
-      if (!type || properties || !Array.isArray(required)) return part;
+      if (![type].flat().includes('object') || properties || !Array.isArray(required)) return part;
       return {
         ...part,
         properties: Object.fromEntries(required.map((name) => [name, part.additionalProperties || {}])),
@@ -121,6 +121,8 @@ export function leadsToText(schema: unknown, steps: string[]): boolean {
   const [step, ...rest] = steps;
   if (step === undefined)
     return ways.length === 0 && (!type || [type].flat().some((each) => each === 'string' || each === 'array'));
+  // An object that lists no properties may hold anything.
+  if (type === 'object' && !schema.properties && schema.additionalProperties === undefined) return true;
   const fields = Object.entries(properties as JsonSchema).filter(([name]) => step === name || step === '*');
   return [...fields.map(([, inner]) => inner), schema.additionalProperties].some((inner) => leadsToText(inner, rest));
 }

@@ -53,6 +53,11 @@ test('what is empty counts as left out', () => {
   }
 });
 
+test('a path may lie in an object that lists no properties', () => {
+  const free = CLEAN.replace(/(?<=report:\n +type: )string/, 'object').replace('[report]', '[report.file]');
+  assert.deepEqual(parseManifest(free).paths.write, ['report.file']);
+});
+
 test('ordinary JSON Schema is checked, in any draft', () => {
   const size = { enum: ['s', 'm'], readOnly: true };
   const to = ($ref) => ({ properties: { a: { $ref } } });
