@@ -67,7 +67,7 @@ const chunks = <Item>(items: Item[], size: number) =>
 /** Leading spaces make a sub-point. Only inline Markdown counts, so "1. May" or "> 5%" stays as it is. */
 function bulletOf(line: string): Bullet {
   const [, indent = '', text = ''] = /^([ \t]*)(?:[-*•] +(?![\d.]))?(.*)$/s.exec(line) ?? [];
-  const [first, ...rest] = spansOf(parseMarkdown(`· ${text.replace(/\s*\n\s*/g, ' ')}`));
+  const [first, ...rest] = spansOf(parseMarkdown(`· ${text}`));
   const spans = first ? [{ ...first, text: first.text.slice(2) }, ...rest] : [];
   return { level: Math.min(2, Math.ceil(indent.length / 2)), spans: spans.filter((span) => span.text) };
 }
@@ -85,7 +85,10 @@ export const pointsAt = (level: number, points: number) => points - (level > 0 ?
 
 /** One block for each slide that the bullets need. */
 export function fitBullets(lines: string[], box: Box): Bullets[] {
-  const bullets = lines.filter((line) => line.trim()).map(bulletOf);
+  const bullets = lines
+    .flatMap((line) => line.split(/\r?\n/))
+    .filter((line) => line.trim())
+    .map(bulletOf);
   const measured = (points: number) =>
     bullets.flatMap(({ spans, level }) => {
       const [text, size] = [plainText(spans), pointsAt(level, points)];

@@ -62,20 +62,12 @@ export class Drawings {
   #picture(picture: Picture, description: string, part: string, width: number): string {
     const { size, content } = embedPicture(this.#archive, part, picture, { width, height: TALLEST_PICTURE });
     const graphic = `<a:graphic xmlns:a="${DRAWING}/main"><a:graphicData uri="${DRAWING}/picture"><pic:pic xmlns:pic="${DRAWING}/picture"><pic:nvPicPr><pic:cNvPr id="0" name="Picture"/><pic:cNvPicPr/></pic:nvPicPr>${content('pic')}</pic:pic></a:graphicData></a:graphic>`;
-    return this.#run(
-      picture,
-      size,
-      escaped(description),
-      graphic,
-      picture.turn % 180 ? (size.width - size.height) / 2 : 0,
-    );
+    return this.#run(picture, size, escaped(description), graphic);
   }
 
-  /** `overhang` is how far a turned picture reaches above and below its frame. */
-  #run(drawn: Chart | Picture, { width, height }: Size, description: string, graphic: string, overhang = 0): string {
+  #run(drawn: Chart | Picture, { width, height }: Size, description: string, graphic: string): string {
     const id = this.#drawn.push(drawn);
-    const [beside, above] = [emu(-overhang), emu(overhang)];
-    const frame = `<wp:extent cx="${emu(width)}" cy="${emu(height)}"/><wp:effectExtent l="${beside}" t="${above}" r="${beside}" b="${above}"/><wp:docPr id="${id}" name="Figure ${id}" descr="${description}"/>`;
-    return `<w:r><w:drawing><wp:inline xmlns:wp="${DRAWING}/wordprocessingDrawing">${frame}${graphic}</wp:inline></w:drawing></w:r>`;
+    const frame = `<wp:extent cx="${emu(width)}" cy="${emu(height)}"/><wp:docPr id="${id}" name="Figure ${id}" descr="${description}"/>`;
+    return `<w:r><w:drawing><wp:inline distL="0" distR="0" xmlns:wp="${DRAWING}/wordprocessingDrawing">${frame}${graphic}</wp:inline></w:drawing></w:r>`;
   }
 }

@@ -29,7 +29,7 @@ test('text stays text, and nothing in the file points at a picture or a program'
 
 test('charts stand where they are placed, and the rest at the end', () => {
   const chart = (title) => ({ type: 'pie', title, categories: ['a'], series: [{ name: 'n', values: [1] }] });
-  const bytes = write('Before\n\n[chart 2]\n\nAfter', [chart('First'), chart('Second')]);
+  const bytes = write('Before\n[chart 2]\nAfter', [chart('First'), chart('Second')]);
   assertSound(bytes);
   assert.match(partsOf(bytes)['word/document.xml'], /Before.*chart of Second.*After.*chart of First/s);
   assert.throws(() => write('[chart 1]'), /"charts" has 0/);

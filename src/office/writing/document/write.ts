@@ -44,8 +44,10 @@ export function writeDocument({ markdown, charts, pictures, paper, landscape }: 
 
   const [short, long] = PAPERS[paper];
   const [width, height] = landscape ? [long, short] : [short, long];
+  // A marker on a line of its own would otherwise join the paragraph or the table above it.
+  const spaced = markdown.replace(/^\[(chart \d+|page break)\][ \r]*$/gim, '\n$&\n');
   const drawings = new Drawings(archive, charts, pictures);
-  const body = new Body(archive, parseMarkdown(markdown), drawings, (width - 2 * MARGIN) / 20);
+  const body = new Body(archive, parseMarkdown(spaced), drawings, (width - 2 * MARGIN) / 20);
   const content = body.xml(main);
   const language = eastAsianLanguageOf(markdown);
   if (body.footnotes.length > 0) addPart('footnotes', footnotesXml(body, 'word/footnotes.xml'));

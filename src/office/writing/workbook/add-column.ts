@@ -6,7 +6,7 @@ import { filledIn, headingsOf, isCalledTotal, isTotals, type List, rowsOf } from
 import { headingXml } from './named-tables.ts';
 import { columnInput, sumOf, totalLabel } from './new-sheet.ts';
 import { areaName, areaOf, cellName, columnName, contains, rewritten, tokensOf } from './references.ts';
-import { cellInput, enter, enterFormula, formatOfResult, formulaFor } from './values.ts';
+import { cellInput, enter, enterFormula, enterRatio, formatOfResult, formulaFor } from './values.ts';
 import type { Workbook } from './workbook.ts';
 
 const ADDING = /^(SUM\(|SUBTOTAL\((10)?9,|\$?[A-Z]+\$?\d+\+)/;
@@ -80,6 +80,7 @@ export function addColumn(workbook: Workbook, list: List, wanted: z.infer<typeof
   if (list.table && list.header < list.table.area.top) throw refuse('the table has no row of headings');
   if (headingsOf(list).some((heading) => heading.toLowerCase() === header.toLowerCase()))
     throw refuse('it is there already');
+  workbook.reserve(list.last - list.header, formula ? list.last - list.header : 0);
   if (total && !list.totals) {
     const row = list.last + 1;
     if (list.table || filledIn(list, row).length > 0 || sheet.merged.some((area) => contains(area, row, left)))
@@ -121,6 +122,7 @@ export function addColumn(workbook: Workbook, list: List, wanted: z.infer<typeof
     else enter(workbook, targetAt(row), value);
   }
   for (const row of totals) {
+    if (total && enterRatio(targetAt(row), filling, row - first)) continue;
     const beside = formulasBeside(list, row, column);
     const plainSum = subtotals.length === 0 && row === list.totals ? sumOf(list, column).formula : undefined;
     const sum =

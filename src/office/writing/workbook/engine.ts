@@ -5,7 +5,8 @@ import type { Value } from './cell.ts';
 import type { Area } from './references.ts';
 
 /** Only what is used of it takes real memory. */
-const RESERVED_BYTES = 600 * 2 ** 20;
+const RESERVED_BYTES = 800 * 2 ** 20;
+const CELLS_PER_FLUSH = 5000;
 const KINDS = { number: 1, truth: 4, error: 16 };
 /** The engine gives results only as they are shown, so they are shown with all fifteen digits. */
 const EVERY_DIGIT = '0.00000000000000E+00';
@@ -28,6 +29,7 @@ function tried(formula: string): string {
 export class Engine {
   readonly #model: Model;
   readonly #known = new Map<string, boolean>();
+  #typed = 0;
 
   constructor(sheetNames: string[]) {
     const wasm = initSync({
@@ -53,13 +55,19 @@ export class Engine {
     return tried(`IF(TRUE,1,${formula})`) === '1';
   }
 
-  setValue({ sheet, row, column }: Place, value: Exclude<Value, null>): void {
+  setValue(place: Place, value: Exclude<Value, null>): void {
     const typed = typeof value === 'string' ? `'${value}` : typeof value === 'object' ? value.error : `${value}`;
-    this.#model.setUserInput(sheet, row, column, typed);
+    this.#type(place, typed);
   }
 
-  setFormula({ sheet, row, column }: Place, formula: string): void {
-    this.#model.setUserInput(sheet, row, column, `=${formula}`);
+  setFormula(place: Place, formula: string): void {
+    this.#type(place, `=${formula}`);
+  }
+
+  #type({ sheet, row, column }: Place, typed: string): void {
+    this.#model.setUserInput(sheet, row, column, typed);
+    // It queues each change for other people's screens, which takes as much memory as the cells do.
+    if (++this.#typed % CELLS_PER_FLUSH === 0) this.#model.flushSendQueue();
   }
 
   /** False if it ran out of stack, as on thousands of cells that each wait for the one beneath. It is then unusable. */

@@ -93,8 +93,14 @@ export class Formula {
     if (problem) throw new YabbyError('bad_request', `The formula ${given} ${problem}.`);
   }
 
-  get onlyAdds(): boolean {
-    return this.#tokens.every(({ kind, text }) => kind === 'area' || /^([-+\s]|\d+)$/.test(text));
+  /** Whether it has only cells, numbers, brackets and those signs. */
+  usesOnly(signs: string): boolean {
+    return this.#tokens.every(({ kind, text }) => kind === 'area' || /^[\d.\s()]+$/.test(text) || signs.includes(text));
+  }
+
+  /** Whether it divides by something in its own row, as a margin does. */
+  get isRatio(): boolean {
+    return /\/\s*\(*\$?[A-Z]+\d+(?![\d:(])/.test(rewritten(this.#tokens, () => undefined));
   }
 
   get givesDate(): boolean {

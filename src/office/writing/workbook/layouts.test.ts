@@ -130,3 +130,11 @@ test('a replaced name is replaced in the formulas that look for it', async () =>
   const { S } = await edited(rows, { replace: [{ find: 'Pen', with: 'Biro' }] });
   assert.deepEqual([S.A2.v, S.A5.v, S.B5.v], ['Biro', 3, 'Biro']);
 });
+
+test('a workbook that would not fit in memory is refused before any work on it', async () => {
+  const last = '<row r="500002"><c r="A500002"><v>1</v></c><c r="B500002"><v>1</v></c></row></sheetData>';
+  const adding = edited(UNITS, { add_columns: [{ header: 'Twice', formula: '=[Units]*2' }] }, (_, put) =>
+    put(SHEET, '</sheetData>', last),
+  );
+  await assert.rejects(adding, /500,001 formulas, and Yabby writes at most 500,000/);
+});

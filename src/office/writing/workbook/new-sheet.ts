@@ -4,9 +4,19 @@ import { BOLD_WIDENING, lineHeightOf, widthOf, wrap } from '../measure.ts';
 import { formatted, numberFormat } from '../number-format.ts';
 import { withChild } from '../xml.ts';
 import { sheetChart } from './charts.ts';
+import type { Formula } from './formula.ts';
 import { type List, rowsOf } from './list.ts';
 import { areaName, cellName } from './references.ts';
-import { enter, enterFormula, formatOfResult, formulaFor, ISO_DATE, rowInput } from './values.ts';
+import {
+  enter,
+  enterFormula,
+  enterRatio,
+  formatOfResult,
+  formulaFor,
+  ISO_DATE,
+  rowInput,
+  type Target,
+} from './values.ts';
 import type { Workbook } from './workbook.ts';
 
 const WIDTHS = { least: 9, most: 60, digit: 0.55, rowsMeasured: 500 };
@@ -49,6 +59,7 @@ export function addList(workbook: Workbook, { name, columns, rows: given }: z.in
     `"${name}"`,
   );
   const { styles } = workbook;
+  workbook.reserve(rows.length * columns.length, rows.length * columns.filter(({ formula }) => formula).length);
   const sheet = workbook.addSheet(name, FROZEN_HEADER);
   const last = rows.length + 1;
   const totals = rows.length > 0 && columns.some(({ total }) => total) ? last + 1 : undefined;
@@ -63,6 +74,7 @@ export function addList(workbook: Workbook, { name, columns, rows: given }: z.in
       (typeof first === 'object' && first?.formula);
     sheet.write(1, place + 1, header, styles.look('header', holdsNumbers ? 'horizontal="right" indent="2"' : ''));
   }
+  const ratios: [Target, Formula][] = [];
   for (const [place, { format, formula, total }] of columns.entries()) {
     const column = place + 1;
     const filling = formula === undefined ? undefined : formulaFor(formula, 2, () => list);
@@ -78,9 +90,11 @@ export function addList(workbook: Workbook, { name, columns, rows: given }: z.in
     }
     if (!totals) continue;
 
-    const target = { sheet, row: totals, column, style: styles.withFormat(styles.look('total'), format ?? 'General') };
+    const target = { sheet, row: totals, column, style: styles.withFormat(styles.look('total'), shownAs) };
     enter(workbook, target, total ? sumOf(list, column) : place === 0 ? totalLabel(columns[0]?.header) : null);
+    if (total && filling?.isRatio) ratios.push([target, filling]);
   }
+  for (const [target, filling] of ratios) enterRatio(target, filling, rows.length);
   // LibreOffice does not make a row taller for its wrapped text.
   for (const [down, values] of rows.entries()) {
     const texts = values.filter(isProse);

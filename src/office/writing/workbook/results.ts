@@ -5,7 +5,7 @@ import { Region } from './region.ts';
 import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
-const MOST = { formulas: 250_000, rowsRead: 30_000_000, rowsReadWhenCheap: 50 };
+const MOST = { formulas: 250_000, cellsRead: 1_000_000, rowsRead: 30_000_000, rowsReadWhenCheap: 50 };
 const CALENDAR = /DATE|DAY|MONTH|YEAR|WEEK|NOW|^TEXT$/;
 /** The engine is not told which rows are hidden, nor the file's name or looks. */
 const LOOKING_AROUND = /^(AGGREGATE|CELL|FORMULATEXT|INFO|ISFORMULA|SHEETS?)$/;
@@ -29,6 +29,24 @@ function regionsOf(sheets: Sheet[], formulas: FormulaCell[]) {
   return regions;
 }
 
+/** The cells that the formulas read, as spans of a column. */
+function inputsOf(sheets: Sheet[], formulas: FormulaCell[]) {
+  const inputs = sheets.map((sheet) => ({ sheet, region: new Region(), lastColumn: sheet.lastColumn }));
+  for (const { sheet, area } of formulas.flatMap(({ reads }) => reads)) {
+    const { region, lastColumn = 0 } = inputs[sheet] ?? {};
+    for (let at = area.left; at <= Math.min(area.right, lastColumn); at++) region?.add(area.top, at, area.bottom);
+  }
+  return inputs.flatMap(({ sheet, region }, number) =>
+    Array.from(region.spans, ([column, { top, bottom }]) => ({
+      sheet,
+      number,
+      column,
+      top,
+      bottom: Math.min(bottom, sheet.rows.length - 1),
+    })),
+  );
+}
+
 /** The formulas that the engine would get right, and in good time. */
 function manageable(workbook: Workbook, engine: Engine, stale: FormulaCell[], { isGiven, refusal }: Blame) {
   const { sheets, countsFrom1904 } = workbook;
@@ -41,11 +59,14 @@ function manageable(workbook: Workbook, engine: Engine, stale: FormulaCell[], { 
       0,
     );
   const isSlow = stale.reduce((sum, formula) => sum + rowsRead(formula), 0) > MOST.rowsRead;
-  const hard = stale.filter((formula, place) => {
+  const isLarge =
+    stale.length > MOST.formulas ||
+    inputsOf(sheets, stale).reduce((sum, { top, bottom }) => sum + Math.max(0, bottom - top), 0) > MOST.cellsRead;
+  const hard = stale.filter((formula) => {
     const unknown = formula.unknown ?? formula.functions.find((name) => !engine.knows(name) && !isBeyond(name));
     if (unknown && isGiven(formula))
       throw refusal(formula, `uses ${unknown}, which is no known function, sheet or name`);
-    const isTooMuch = place >= MOST.formulas || (isSlow && rowsRead(formula) > MOST.rowsReadWhenCheap);
+    const isTooMuch = isLarge || (isSlow && rowsRead(formula) > MOST.rowsReadWhenCheap);
     return unknown || isTooMuch || formula.isIrregular || formula.functions.some(isBeyond);
   });
   const left = new Set([...hard, ...dependants(stale, regionsOf(sheets, hard))]);
@@ -57,17 +78,10 @@ function manageable(workbook: Workbook, engine: Engine, stale: FormulaCell[], { 
 }
 
 function load(engine: Engine, sheets: Sheet[], formulas: FormulaCell[]) {
-  const inputs = sheets.map((sheet) => ({ sheet, region: new Region(), lastColumn: sheet.lastColumn }));
-  for (const { sheet, area } of formulas.flatMap(({ reads }) => reads)) {
-    const { region, lastColumn = 0 } = inputs[sheet] ?? {};
-    for (let at = area.left; at <= Math.min(area.right, lastColumn); at++) region?.add(area.top, at, area.bottom);
-  }
-  for (const [number, { sheet, region }] of inputs.entries()) {
-    for (const [column, { top, bottom }] of region.spans) {
-      for (let row = top; row <= Math.min(bottom, sheet.rows.length); row++) {
-        const value = sheet.value(row, column);
-        if (value !== null) engine.setValue({ sheet: number, row, column }, value);
-      }
+  for (const { sheet, number, column, top, bottom } of inputsOf(sheets, formulas)) {
+    for (let row = top; row <= bottom; row++) {
+      const value = sheet.value(row, column);
+      if (value !== null) engine.setValue({ sheet: number, row, column }, value);
     }
   }
   for (const formula of formulas) engine.setFormula(formula, formula.text);

@@ -57,12 +57,22 @@ export interface Target {
   wantsNumber?: boolean;
 }
 
-/** A date with days added is a date, as in Excel. Other results keep no format of their operands. */
+/** As in Excel, a date with days added is a date, and money that is added up is money. */
 export function formatOfResult({ styles }: Workbook, sheet: Sheet, formula: Formula): string | undefined {
   const formats = formula.operands(0).map(({ row, column }) => styles.formatOf(sheet.style(row, column)));
   const dates = formats.filter((format) => isDateFormat(format));
   if (formula.givesDate) return dates[0] ?? 'yyyy-mm-dd';
-  return formula.onlyAdds && dates.length === 1 ? dates[0] : undefined;
+  if (dates.length > 0) return formula.usesOnly('+-') && dates.length === 1 ? dates[0] : undefined;
+  const money = new Set(formats.filter((format) => /\p{Sc}/u.test(format)));
+  return formula.usesOnly('+-') && money.size === 1 ? [...money][0] : undefined;
+}
+
+/** The total of a ratio is the ratio of the totals, where the row has them. Returns whether it was entered. */
+export function enterRatio(target: Target, formula: Formula | undefined, rowsDown: number): boolean {
+  if (!formula?.isRatio) return false;
+  const fits = formula.operands(rowsDown).every(({ row, column }) => target.sheet.isFilled(row, column));
+  if (fits) enterFormula(target, formula, rowsDown);
+  return fits;
 }
 
 export function enterFormula({ sheet, row, column, style }: Target, formula: Formula, rowsDown = 0): void {

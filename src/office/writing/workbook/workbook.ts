@@ -12,6 +12,15 @@ const AFTER_CALCULATION =
     ' ',
   );
 
+/** What fits in a tool's memory. */
+const MOST = { cells: 3_000_000, formulas: 500_000 };
+
+function timesIn(xml: string, pattern: RegExp): number {
+  let count = 0;
+  while (pattern.test(xml)) count++;
+  return count;
+}
+
 /** Some programs write <x:row> for <row>. Both mean the same once the prefix's namespace is the default one. */
 export function unprefixed(xml: string): string {
   const prefix = /<(\w+):(?:workbook|worksheet|sst|styleSheet|table)\s/.exec(xml.slice(0, 300))?.[1];
@@ -42,6 +51,7 @@ export class Workbook {
   /** What the model should know of the result. */
   readonly remarks = new Set<string>();
   xml: string;
+  readonly #held = { cells: 0, formulas: 0 };
 
   constructor(archive: Archive, part: string) {
     this.archive = archive;
@@ -51,12 +61,14 @@ export class Workbook {
     this.strings = new Strings(this.#readOwn('sharedStrings') ?? `<sst xmlns="${MAIN}"></sst>`);
     this.styles = new Styles(this.#readOwn('styles') ?? `<styleSheet xmlns="${MAIN}">${EMPTY_STYLES}</styleSheet>`);
     const parts = archive.related(part, 'worksheet');
-    this.sheets = named(this.xml, 'sheet').flatMap(({ attributes: { name = '', ...others } }) => {
+    const listed = named(this.xml, 'sheet').flatMap(({ attributes: { name = '', ...others } }) => {
       const found = parts.find(({ id }) =>
         Object.entries(others).some(([key, value]) => key.endsWith(':id') && value === id),
       );
-      return found ? new Sheet(name, found.part, this.read(found.part), this.strings) : [];
+      return found ? { name, part: found.part, xml: this.read(found.part) } : [];
     });
+    for (const { xml } of listed) this.reserve(timesIn(xml, /<c[ >]/g), timesIn(xml, /<f[ >]/g));
+    this.sheets = listed.map((sheet) => new Sheet(sheet.name, sheet.part, sheet.xml, this.strings));
   }
 
   static empty(): Workbook {
@@ -66,6 +78,20 @@ export class Workbook {
     archive.relate('', 'officeDocument', part);
     addTheme(archive, part);
     return new Workbook(archive, part);
+  }
+
+  /** Counts what is about to be read or written, so that too much is refused before the work begins. */
+  reserve(cells: number, formulas: number): void {
+    this.#held.cells += cells;
+    this.#held.formulas += formulas;
+    for (const what of ['cells', 'formulas'] as const) {
+      if (this.#held[what] <= MOST[what]) continue;
+      const [held, most] = [this.#held[what], MOST[what]].map((count) => count.toLocaleString('en'));
+      throw new YabbyError(
+        'too_large',
+        `The workbook would have ${held} ${what}, and Yabby writes at most ${most}. Nothing was saved. Work out figures with sql_query, and write those to a new workbook.`,
+      );
+    }
   }
 
   read(part: string): string {

@@ -100,3 +100,13 @@ test('bad names, formats and rows are refused with their cause', () => {
   assert.throws(() => write(column(['x'.repeat(32_768)])), /32,767/);
   assert.throws(() => write(column([{ formule: '=1' }])), /rows\[0\]\[0\]/);
 });
+
+test('the total of a margin is the margin of the totals', () => {
+  const margin = { header: 'Margin', formula: '=1-[Cost]/[Sales]', total: true };
+  const columns = ['Item', margin, { header: 'Sales', total: true }, { header: 'Cost', total: true }];
+  const rows = [
+    ['Pen', null, 10, 5],
+    ['Ink', null, '30', 25],
+  ];
+  assert.equal(sheetsOf(write({ name: 'S', columns, rows }).bytes).S.B4.v, 0.25);
+});
