@@ -6,6 +6,8 @@ import type { Remarks } from './remarks.ts';
 import { RATE_LABEL } from './words.ts';
 
 export const OVERFULL = 'Left out for having more cells than the header, as when a separator stands unquoted in a cell';
+/** A line drawn with dashes. */
+const RULE = /^[-–—=_]+$/;
 const REPEATED =
   'Left out for repeating the header. The rows beneath are counted as more of the same table (last_row stops before them)';
 
@@ -48,6 +50,7 @@ export async function scanBody(
     const afterGap = row > previous + 1;
     previous = row;
     const first = cells.findIndex(isFilled);
+    if (RULE.test(textOf(cells[first])) && cells.every((cell) => !isFilled(cell) || RULE.test(textOf(cell)))) return;
     const lone = manyColumns && first === cells.findLastIndex(isFilled) && contentOf(cells[first]) === 'text';
     if (!lone) ofAmounts ??= cells.some((cell) => kindOf(contentOf(cell)) === 'number') && !hasOnlyPercentages(cells);
     if (repeatsHeader(cells, layout)) remarks.add(REPEATED, row);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
+import * as XLSX from '@e965/xlsx';
 import { temporaryFolder } from '../../../../test/temporary.ts';
 import { analyse } from './analyse.ts';
 
@@ -108,6 +109,12 @@ test('what only one reading makes sense of is not asked about', async () => {
   assert.equal((await of('Filiale;Umsatz\nA;12.500\nB;950')).total, 13_450);
   await assert.rejects(of('Store;Weight\nA;12.500\nB;950'), /Give decimal/);
   assert.equal((await of('Date,Sales\n05/01/26,1\n25/01/26,2')).to, '2026-01-25');
+});
+
+test('a filtered row is counted, and named', async () => {
+  const sheet = { ...XLSX.utils.aoa_to_sheet([['Sales'], [1], [2]]), '!rows': [{}, {}, { hidden: true }] };
+  const { total, notes } = await of(XLSX.write(XLSX.utils.book_new(sheet), { type: 'buffer', bookType: 'xlsx' }));
+  assert.deepEqual([total, notes[0]], [3, 'Hidden or filtered out in the sheet, but counted: row 3.']);
 });
 
 test('cancelled orders and plans among the rows are pointed out', async () => {

@@ -1,7 +1,7 @@
 import { YabbyError } from '../../../contract/errors.ts';
-import type { ReadOptions } from '../columns.ts';
+import type { Column, ReadOptions } from '../columns.ts';
 import { type Grid, titleOf } from '../grid.ts';
-import { readTable } from '../table.ts';
+import { readTable, type Table } from '../table.ts';
 import { plainName, type Source, written } from './sources.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -10,6 +10,13 @@ function gridCalled(name: string, sources: Source[]): Grid | undefined {
   const grids = sources.filter((source) => 'grid' in source);
   const [bySheet, rival] = grids.filter(({ grid }) => grid.sheet && plainName(grid.sheet) === plainName(name));
   return (grids.find((source) => source.name === plainName(name)) ?? (rival ? undefined : bySheet))?.grid;
+}
+
+/** "Amount (USD)" does not name "Amount". */
+function reads(text: string, column: Column, { columns }: Table): boolean {
+  const own = column.name.toLowerCase();
+  const longer = columns.map(({ name }) => name.toLowerCase()).filter((name) => name !== own && name.includes(own));
+  return longer.reduce((rest, name) => rest.replaceAll(name, ''), text.toLowerCase()).includes(own);
 }
 
 /** Loads each sheet as SQLite reports it missing, so that those that the query does not name cost nothing. */
@@ -24,7 +31,7 @@ export async function prepare(workspace: Workspace, sources: Source[], options: 
     const table = await readTable(grid, options);
     if (!table) throw new YabbyError('failed', `${titleOf(grid)} has nothing in it.`);
     const mixed = table.mixedCurrencies;
-    if (mixed && addsUp && !mentions(mixed.named.name) && mixed.amounts.some((column) => mentions(column.name)))
+    if (mixed && addsUp && !mentions(mixed.named.name) && mixed.amounts.some((column) => reads(text, column, table)))
       throw new YabbyError('bad_request', `${name}: ${mixed.problem} Or group by "${mixed.named.name}".`);
     const said = await workspace.load(
       table,

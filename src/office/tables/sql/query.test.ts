@@ -82,11 +82,13 @@ test('a column that is half text is not passed off as numbers, and a code keeps 
 });
 
 test('amounts in several currencies are added up only by currency', async () => {
-  const paths = [path.join(temporaryFolder({ 't.csv': 'Currency,Qty,Amount\nEUR,1,5\nJPY,2,700' }), 't.csv')];
+  const paths = [
+    path.join(temporaryFolder({ 't.csv': 'Currency,Qty,Amount,Amount USD\nEUR,1,5,6\nJPY,2,700,4' }), 't.csv'),
+  ];
   const rowsOf = async (text) => (await query({ paths, query: text })).rows;
   await assert.rejects(rowsOf('SELECT sum(Amount) FROM t'), /EUR, JPY.*group by "Currency"/);
   assert.deepEqual(await rowsOf('SELECT sum(Amount) FROM t GROUP BY Currency'), [[5], [700]]);
-  assert.deepEqual(await rowsOf('SELECT sum(Qty) FROM t'), [[3]]);
+  assert.deepEqual(await rowsOf('SELECT sum(Qty), sum("Amount USD") FROM t'), [[3, 10]]);
 });
 
 test('nothing can be written, attached or loaded', async () => {
