@@ -36,9 +36,10 @@ function likeliestEncoding(bytes: Uint8Array): string {
       ([name, words]) =>
         guesses.some((guess) => guess.name === name) && wide(raw.match(words)?.join('') ?? '') > wide(raw) * 0.6,
     ) ?? [];
-  // Short texts tie between the East Asian encodings, of which this one is by far the most used.
-  const tied = guesses.find((guess) => guess.name === 'GB18030' && guess.confidence === best?.confidence);
-  return everyday ?? (tied ?? best)?.name ?? 'utf-8';
+  if (everyday) return everyday;
+  if (best && best.confidence > 10) return best.name;
+  // chardet has no idea. Accents stand alone, while an East Asian character takes two such bytes.
+  return wide(raw.match(/[\x80-\xFF]{2,}/g)?.join('') ?? '') > wide(raw) / 2 ? 'GB18030' : 'windows-1252';
 }
 
 function known(encoding: string): Parameters<typeof iconv.decode>[1] {

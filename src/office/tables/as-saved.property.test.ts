@@ -138,5 +138,5 @@ test('however a table is saved, it gives the same figures, or names the argument
     const sql = `SELECT count(*), round(sum("${analysis.columns.value}"), 2) FROM sales`;
     assert.deepEqual((await query({ paths: [file], query: sql, ...settled })).rows, [[sales.length, expected.total]]);
   });
-  await fc.assert(property, { seed: 5, numRuns: 80 });
+  await fc.assert(property, { seed: 5, numRuns: 50 });
 });

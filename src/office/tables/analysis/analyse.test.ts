@@ -232,4 +232,6 @@ test('a table that cannot be read rightly gives no figure', async () => {
 test('an encoding is recognised by a few names, however far down they start', async () => {
   const table = `Region,Sales\n${'North,1\n'.repeat(20_000)}华东,90000\n`;
   assert.equal((await of(iconv.encode(table, 'gbk'))).top_groups[0].group, '华东');
+  const accents = `a;b\n${'Pérez;1\nGómez;2\n'.repeat(200)}`;
+  assert.equal((await of(iconv.encode(accents, 'latin1'))).top_groups[0].group, 'Gómez');
 });
