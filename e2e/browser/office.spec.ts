@@ -58,7 +58,7 @@ test('a meeting is transcribed, and its requirements are confirmed by keyboard',
   script(
     yabby,
     using('more_tools', { find: 'transcribe a meeting' }),
-    (found) => onDemand(/audio_\w+/.exec(found)[0], { path: 'meeting.wav' }),
+    (found) => onDemand(/audio_\w+/.exec(found)[0], { path: 'meeting.wav', language: 'en' }),
     (heard) => onDemand('confirm_items', { title: 'Requirements from the meeting', items: heard.match(/We need.*/g) }),
     () => 'I have kept those.',
   );
