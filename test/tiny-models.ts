@@ -33,7 +33,8 @@ export function tinyModel({
   return {
     weights: weightsFor(next, metadata, pairs ? PAIRS : []),
     template: templateFor({ tools, thinking }),
-    parameters: { temperature: 0, repeat_penalty: 1 },
+    // Threads spin while they wait for each other, which on a busy machine makes a tiny model very slow.
+    parameters: { temperature: 0, repeat_penalty: 1, num_thread: 1 },
   };
 }
 
