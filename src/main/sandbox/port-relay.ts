@@ -1,5 +1,5 @@
 import { once, setMaxListeners } from 'node:events';
-import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, constants, fstatSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -9,6 +9,8 @@ import type { Launch } from './pty.ts';
 import { quoted } from './shell-process.ts';
 
 const MAX_CONNECTIONS = 128;
+/** Linux's flag for holding on to a file without opening it. Node has no name for it. */
+const O_PATH = 0o10000000;
 
 /** Takes the port, or says why it cannot be had. So a terminal can never be given another program's, or the gateway's. */
 export async function listenAt(port: number) {
@@ -22,19 +24,19 @@ export async function listenAt(port: number) {
 
 /**
  * Carries connections from a port of the host's loopback to the same port of the sandbox's. A relay inside listens on a
- * Unix socket, which is moved out of the sandbox's reach before the command starts, so that it cannot be swapped.
+ * Unix socket, whose name is removed before the command starts, so that it cannot be swapped, or left by a crash.
  */
 export async function relayPort(port: number, { program, socat = 'socat' }: Launch) {
   const server = await listenAt(port);
   const folder = mkdtempSync(path.join(tmpdir(), 'yabby-port-'));
-  const [shared, socket] = [path.join(folder, 'in'), path.join(folder, 'socket')];
-  const made = path.join(shared, 'socket');
-  mkdirSync(shared);
+  const made = path.join(folder, 'socket');
+  let held: number | undefined;
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   server.maxConnections = MAX_CONNECTIONS;
   server.on('connection', (client) => {
-    const inside = connect({ path: socket, allowHalfOpen: true });
+    if (held === undefined) return client.destroy();
+    const inside = connect({ path: `/proc/self/fd/${held}`, allowHalfOpen: true });
     pipeline(addAbortSignal(closing.signal, client), inside, client, () => inside.destroy());
   });
 
@@ -46,16 +48,18 @@ export async function relayPort(port: number, { program, socat = 'socat' }: Laun
   const relaying = program.with(-1, `${relay}\n${program.at(-1)}`);
   const mountAt = relaying.findIndex((word, at) => word === '--remount-ro' || (word === '--dev' && at > 0));
   return {
-    program: relaying.toSpliced(mountAt, 0, '--bind', shared, shared),
+    program: relaying.toSpliced(mountAt, 0, '--bind', folder, folder),
     /** Call once the sandbox is ready, and before its command starts. */
     takeSocket() {
-      renameSync(made, socket);
-      if (!lstatSync(socket).isSocket()) throw new YabbyError('failed', `The relay for port ${port} did not start.`);
-      rmSync(shared, { recursive: true });
+      held = openSync(made, O_PATH | constants.O_NOFOLLOW);
+      if (!fstatSync(held).isSocket()) throw new YabbyError('failed', `The relay for port ${port} did not start.`);
+      rmSync(folder, { recursive: true });
     },
     close() {
       server.close();
       closing.abort();
+      if (held !== undefined) closeSync(held);
+      held = undefined;
       rmSync(folder, { recursive: true, force: true });
     },
   };

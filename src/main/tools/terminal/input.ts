@@ -5,10 +5,15 @@ const TEXT_CHARS = 10_000;
 export const SECONDS = { answer: 5, wait: 30, most: 600 };
 /** The sandbox's own way to its gate. */
 const TAKEN_PORTS = [1080, 3128];
-export const KEYS = {
-  ...{ enter: '\r', none: '', tab: '\t', escape: '\x1b', backspace: '\x7f', 'ctrl-c': '\x03', 'ctrl-d': '\x04' },
-  ...{ up: '\x1b[A', down: '\x1b[B', right: '\x1b[C', left: '\x1b[D' },
-};
+const KEYS = new Map(
+  Object.entries({
+    ...{ enter: '\r', none: '', tab: '\t', escape: '\x1b', backspace: '\x7f', pageup: '\x1b[5~', pagedown: '\x1b[6~' },
+    ...{ up: '\x1b[A', down: '\x1b[B', right: '\x1b[C', left: '\x1b[D', home: '\x1b[H', end: '\x1b[F' },
+  }),
+);
+const KEY_NAMES = `${[...KEYS.keys()].join(', ')}, or ctrl-a to ctrl-z`;
+
+export const bytesOf = (key: string) => KEYS.get(key) ?? String.fromCharCode(key.charCodeAt('ctrl-'.length) % 32);
 
 const text = z
   .string()
@@ -37,9 +42,11 @@ export const input = z.strictObject({
   id: z.int().optional().describe('Which terminal; default the newest'),
   text: text.optional().describe('send: what to type'),
   key: z
-    .enum(Object.keys(KEYS) as (keyof typeof KEYS)[])
+    .string()
+    .toLowerCase()
+    .refine((key) => KEYS.has(key) || /^ctrl-[a-z]$/.test(key), `Give ${KEY_NAMES}`)
     .optional()
-    .describe('send: pressed after the text; default enter'),
+    .describe(`send: pressed after the text; default enter. ${KEY_NAMES}`),
   until: text.optional().describe('Wait for this text in new output'),
   seconds: z.number().positive().max(SECONDS.most).optional().describe(`How long to wait; default ${SECONDS.wait}`),
 });

@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import type { TerminalInfo, TerminalOutput } from '../../../contract/terminals.ts';
+import { TERMINAL_SIZE, type TerminalInfo, type TerminalOutput } from '../../../contract/terminals.ts';
 import type { Gate } from '../../sandbox/gate.ts';
 import type { Launch, Pty } from '../../sandbox/pty.ts';
 import { startPty } from '../../sandbox/pty.ts';
@@ -8,9 +7,8 @@ import { refusalNotes } from '../shell/notes.ts';
 import type { Execution } from '../tool.ts';
 import { Screen } from './screen.ts';
 
-/** Output that has paused for this long is taken for a program's whole answer. */
-const QUIET_MS = 400;
 const UNNOTICED_PAUSE_MS = 500;
+const LOST_LINES = `Only the last ${TERMINAL_SIZE.historyLines} lines are kept, and earlier ones were lost. Send long output to a file.`;
 
 export interface Request extends Pick<TerminalInfo, 'command' | 'sandboxed' | 'hosts' | 'port'> {
   conversationId: number;
@@ -142,30 +140,12 @@ export class OpenTerminal {
     await this.ended;
   }
 
-  /** Waits until it ends, or else shows `until`, or with `orQuiet` has answered. False if the time ran out. */
-  async wait({ until, seconds, orQuiet }: { until?: string; seconds: number; orQuiet: boolean }, stop: AbortSignal) {
-    const deadline = Date.now() + seconds * 1000;
-    while (this.alive && !(until && this.screen.text('unread').includes(until))) {
-      const left = deadline - Date.now();
-      if (left <= 0) return false;
-      const quiet = new AbortController();
-      const timer = setTimeout(() => quiet.abort(), orQuiet ? Math.min(QUIET_MS, left) : left);
-      const onStop = () => quiet.abort();
-      stop.addEventListener('abort', onStop);
-      const drawn = await once(this.screen, 'drawn', { signal: quiet.signal }).catch(() => null);
-      clearTimeout(timer);
-      stop.removeEventListener('abort', onStop);
-      stop.throwIfAborted();
-      if (!drawn && orQuiet) break;
-    }
-    return true;
-  }
-
   /** What the model has not seen yet, or all that is kept, with what the sandbox blocked. */
   read(which: 'all' | 'unread'): { text: string; notes: string[] } {
-    const text = this.screen.text(which);
+    const text = this.screen.text(which).trimEnd();
+    const lost = this.screen.hasLostUnread ? [LOST_LINES] : [];
     this.screen.markRead();
     const blocked = this.confinement ? blockedNotes(text, this.confinement) : [];
-    return { text, notes: [...refusalNotes(this.#gate?.takeRefusals() ?? []), ...blocked] };
+    return { text, notes: [...lost, ...refusalNotes(this.#gate?.takeRefusals() ?? []), ...blocked] };
   }
 }

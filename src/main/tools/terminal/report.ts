@@ -1,18 +1,8 @@
-import { plural } from '../../../contract/plural.ts';
 import { shorten } from '../../system/shorten.ts';
-import type { Execution, ToolResult } from '../tool.ts';
+import type { ToolResult } from '../tool.ts';
 import type { Call } from './folder-watch.ts';
-import { type Input, SECONDS } from './input.ts';
 import type { OpenTerminal } from './open-terminal.ts';
 import type { Terminals } from './terminals.ts';
-
-/** Waits as the call asks. Returns notes for the model. */
-export async function waitFor(terminal: OpenTerminal, { action, until, seconds }: Input, { signal }: Execution) {
-  const orQuiet = action !== 'wait' && !until && !seconds;
-  const limit = seconds ?? (orQuiet ? SECONDS.answer : SECONDS.wait);
-  const inTime = await terminal.wait({ until, seconds: limit, orQuiet }, signal);
-  return inTime || !until ? [] : [`The text did not come in ${plural(limit, 'second')}.`];
-}
 
 /** Does `work`, and tells the model what the terminal shows, how it stands and what it changed. */
 export async function reporting(

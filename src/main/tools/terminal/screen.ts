@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
 import serializing from '@xterm/addon-serialize/lib/addon-serialize.js';
-import headless, { type IMarker } from '@xterm/headless';
+import headless from '@xterm/headless';
 import { TERMINAL_SIZE } from '../../../contract/terminals.ts';
 
 const FRAME_MS = 30;
 /** A program that prints more than this in a frame has to wait for the next. */
-const FRAME_CHARS = 32_000;
+const FRAME_CHARS = 256_000;
 
 interface Listeners {
   /** A frame's worth of output, already on this screen. */
@@ -15,7 +15,7 @@ interface Listeners {
   hold(held: boolean): void;
 }
 
-/** What a terminal shows, kept here so that the model and every window see the same. Emits `drawn`. */
+/** What a terminal shows, kept here so that the model and every window see the same. Emits `drawn` with each frame. */
 export class Screen extends EventEmitter {
   readonly #xterm = new headless.Terminal({
     cols: 100,
@@ -28,7 +28,8 @@ export class Screen extends EventEmitter {
   #undrawn = '';
   #drawing?: Promise<void>;
   #piece = 0;
-  #readUpTo?: IMarker;
+  /** The marker is disposed of when its line is cleared, or is too old to keep. */
+  #readUpTo = this.#xterm.registerMarker();
 
   constructor(listeners: Listeners) {
     super();
@@ -44,6 +45,15 @@ export class Screen extends EventEmitter {
   /** Programs that use the arrow keys often ask for another spelling of them. */
   get wantsApplicationKeys(): boolean {
     return this.#xterm.modes.applicationCursorKeysMode;
+  }
+
+  get isFullScreen(): boolean {
+    return this.#xterm.buffer.active.type === 'alternate';
+  }
+
+  /** More has been printed since `markRead` than is kept. */
+  get hasLostUnread(): boolean {
+    return !!this.#readUpTo?.isDisposed && this.#xterm.buffer.active.baseY >= TERMINAL_SIZE.historyLines;
   }
 
   add(data: string): void {
@@ -68,19 +78,24 @@ export class Screen extends EventEmitter {
   /** As plain text, with wrapped lines joined. `unread` starts at the line where the cursor was at `markRead`. */
   text(which: 'all' | 'unread'): string {
     const { active } = this.#xterm.buffer;
-    const marked = active.type === 'normal' && which === 'unread' ? (this.#readUpTo?.line ?? 0) : 0;
+    const marked = !this.isFullScreen && which === 'unread' ? (this.#readUpTo?.line ?? 0) : 0;
     // A program that has gone back up has redrawn what was read.
     let from = marked > active.baseY + active.cursorY ? active.baseY : Math.max(marked, 0);
     while (from > 0 && active.getLine(from)?.isWrapped) from--;
+    let end = active.length;
+    while (end > from && !active.getLine(end - 1)?.translateToString(true)) end--;
     let text = '';
-    for (let row = from; row < active.length; row++) {
+    for (let row = from; row < end; row++) {
       const goesOn = active.getLine(row + 1)?.isWrapped;
       text += active.getLine(row)?.translateToString(!goesOn) + (goesOn ? '' : '\n');
     }
-    return text.trimEnd();
+    // A prompt's last space stays, as it may be waited for.
+    return text.replace(/\n$/, '');
   }
 
   markRead(): void {
+    // What lies beneath a full-screen program is not on show.
+    if (this.isFullScreen) return;
     this.#readUpTo?.dispose();
     this.#readUpTo = this.#xterm.registerMarker();
   }
@@ -93,7 +108,7 @@ export class Screen extends EventEmitter {
       await new Promise<void>((resolve) => this.#xterm.write(data, resolve));
       this.#listeners.show(data, ++this.#piece);
       this.#listeners.hold(false);
-      this.emit('drawn');
+      this.emit('drawn', data);
     }
     this.#drawing = undefined;
   }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { setUpComputer } from '../../../../test/command.ts';
 import { DUMMY_KEY } from '../../../../test/environment.ts';
@@ -6,13 +7,16 @@ import { needsSandbox } from '../../../../test/programs.ts';
 import { processesOf } from '../../../../test/sandbox.ts';
 import { allow } from '../../../../test/shell.ts';
 import { openSocket } from '../../../../test/socket.ts';
-import { writeFiles } from '../../../../test/temporary.ts';
+import { temporaryFolder, writeFiles } from '../../../../test/temporary.ts';
 import { BASH, freePort, serverOn, startTerminals } from '../../../../test/terminals.ts';
 import { until } from '../../../../test/until.ts';
 import { startServer } from '../../../../test/web-servers.ts';
 import { TERMINAL_LIMITS } from './terminals.ts';
 
 const TREE = 'setsid sleep 900 & (trap "" HUP; sleep 901) & echo started; sleep 902';
+// So that nothing of other processes is seen in it.
+const temporary = temporaryFolder();
+process.env.TMPDIR = temporary;
 
 describe('a terminal', { ...needsSandbox(), concurrency: 3 }, () => {
   for (const outside of [false, true]) {
@@ -69,6 +73,24 @@ describe('a terminal', { ...needsSandbox(), concurrency: 3 }, () => {
     });
   }
 
+  test('waits for the answer, and not for its own echo or the last prompt', async (t) => {
+    const yabby = await startTerminals(t);
+    await yabby.terminal('start', { command: BASH, until: '$ ', read_only: true });
+    const send = async (text, until, more) => (await yabby.terminal('send', { text, until, ...more })).output;
+    assert.match(await send('sleep 0.2; echo finished', 'finished'), /^finished$/m);
+    assert.match(await send('sleep 0.2; echo later', '$ '), /^later$/m);
+    assert.match(await send('read -p "Name? "', 'Name? '), /^Name\?\n\[Terminal 1 is running.\]$/m);
+    await send('', '$ ');
+    assert.doesNotMatch(await send('clear; echo cleared', 'cleared'), /did not come|were lost/);
+    assert.doesNotMatch(await send('echo first; seq 9000', 'first'), /did not come/);
+    assert.match(await send('seq 5000; echo last', 'last'), /^5000\nlast$.*earlier ones were lost/ms);
+
+    const fullScreen = String.raw`printf '\e[?1049h\x4denu'; read -sn1; printf '\e[?1049l%q\n' "$REPLY"`;
+    assert.doesNotMatch(await send(fullScreen, 'Menu'), /printf/);
+    assert.doesNotMatch(await send('', '\\030', { key: 'Ctrl-X' }), /5000|did not come/);
+    assert.match(await send(`: ${'x'.repeat(5000)}`, '$ '), /only the first \d+ bytes of a line/);
+  });
+
   test('is confined and redacted as a command is, for the model and for the window', async (t) => {
     const yabby = await startTerminals(t, { files: { 'key.txt': DUMMY_KEY } });
     writeFiles(yabby.env.HOME, { '.ssh/id_ed25519': 'hush', 'diary.txt': 'hush' });
@@ -103,6 +125,10 @@ describe('a terminal', { ...needsSandbox(), concurrency: 3 }, () => {
       assert.match(approvals[0].title, new RegExp(`serves port ${port}`));
       const get = () => fetch(`http://127.0.0.1:${port}/`).then((response) => response.text());
       assert.deepEqual(new Set(await Promise.all(Array.from({ length: 8 }, get))), new Set(['x'.repeat(300_000)]));
+      assert.deepEqual(
+        readdirSync(temporary).filter((name) => name.startsWith('yabby-port-')),
+        [],
+      );
       await yabby.terminal('stop');
       await assert.rejects(get());
     }

@@ -6,12 +6,15 @@ import { isInside } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
 import { privateServersAmong } from '../shell/shell.ts';
 import { type CallContext, defineTool, type Execution, type Plan } from '../tool.ts';
-import { type Input, input, KEYS } from './input.ts';
+import { bytesOf, type Input, input } from './input.ts';
 import type { OpenTerminal } from './open-terminal.ts';
-import { reporting, waitFor } from './report.ts';
+import { reporting } from './report.ts';
 import type { Terminals } from './terminals.ts';
+import { waitFor } from './waiting.ts';
 
 const USES: Effect = { kind: 'uses', what: 'terminal' };
+/** The system drops the rest of a line, though it shows on the screen. */
+const LINE_BYTES = process.platform === 'darwin' ? 1023 : 4095;
 
 interface Dependencies {
   terminals: Terminals;
@@ -70,7 +73,7 @@ async function planStart(asked: Input, context: CallContext, { terminals, sandbo
       }
       return reporting(terminals, { context, execution }, async (notes) => {
         const started = await terminals.start(request, { context, execution });
-        notes.push(...started.notes, ...(await waitFor(started.terminal, asked, execution)));
+        notes.push(...started.notes, ...(await waitFor(started.terminal, asked, execution.signal)));
         return started.terminal;
       });
     },
@@ -101,8 +104,8 @@ function planUse(asked: Input, context: CallContext, { terminals }: Dependencies
         await terminal.end('stopped');
       }
       const work = async (notes: string[]) => {
-        if (action === 'send') type(terminal, asked, execution);
-        if (action === 'send' || action === 'wait') notes.push(...(await waitFor(terminal, asked, execution)));
+        if (action === 'send') notes.push(...type(terminal, asked, execution));
+        if (action === 'send' || action === 'wait') notes.push(...(await waitFor(terminal, asked, execution.signal)));
         return terminal;
       };
       return reporting(terminals, { context, execution }, work, action === 'read' ? 'all' : 'unread');
@@ -123,7 +126,7 @@ function planTyping({ text = '', key = 'enter' }: Input, terminal?: OpenTerminal
     object: shorten(text || key, 200),
     effects: [
       USES,
-      { kind: 'command', command: `${terminal.id}: ${text}${KEYS[key]}`, words: null, hosts, outside: !sandboxed },
+      { kind: 'command', command: `${terminal.id}: ${text}${bytesOf(key)}`, words: null, hosts, outside: !sandboxed },
     ],
     title: `Type into a terminal ${sandboxed ? `that reaches ${shorten(hosts.join(', '), 80)}` : 'outside the sandbox'}`,
     preview: () => ({ kind: 'input', place: `Terminal ${terminal.id}: ${shorten(command, 300)}`, fields }),
@@ -140,9 +143,12 @@ function checkInputOf({ id, takenOver, info: { ending } }: OpenTerminal): void {
   }
 }
 
-function type(terminal: OpenTerminal, { text = '', key = 'enter' }: Input, execution: Execution): void {
+/** Returns notes for the model. */
+function type(terminal: OpenTerminal, { text = '', key = 'enter' }: Input, execution: Execution): string[] {
   checkInputOf(terminal);
   execution.begin();
-  const pressed = terminal.screen.wantsApplicationKeys ? KEYS[key].replace('[', 'O') : KEYS[key];
+  const pressed = terminal.screen.wantsApplicationKeys ? bytesOf(key).replace(/\[(?=[A-H])/, 'O') : bytesOf(key);
   terminal.type(text.replaceAll('\n', '\r') + pressed);
+  const isLong = text.split('\n').some((line) => Buffer.byteLength(line) > LINE_BYTES);
+  return isLong ? [`A program with no line editor gets only the first ${LINE_BYTES} bytes of a line.`] : [];
 }
