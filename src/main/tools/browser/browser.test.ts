@@ -11,7 +11,7 @@ import { allow } from '../../../../test/shell.ts';
 import { openSocket } from '../../../../test/socket.ts';
 import { freePort, serverOn } from '../../../../test/terminals.ts';
 import { until } from '../../../../test/until.ts';
-import { hurry, startServer } from '../../../../test/web-servers.ts';
+import { hurry, redirectTo, startServer } from '../../../../test/web-servers.ts';
 import { FETCHES_AFTER_UNTRUSTED } from '../../permissions/policy.ts';
 import { BROWSER_LIMITS } from './browsers.ts';
 import { DOWNLOAD_LIMITS } from './save-download.ts';
@@ -30,7 +30,7 @@ const SHOP = {
 };
 const browsersOf = ({ env }) => processesOf(env.HOME).filter((line) => line.includes('--user-data-dir'));
 
-describe('the browser', { ...needs('chromium'), concurrency: 3 }, () => {
+describe('the browser', { ...needs('chromium'), concurrency: 4 }, () => {
   test('reads, pages, follows links and pop-ups, and takes a screenshot, with no question', async (t) => {
     const yabby = await startBrowsing(t, SHOP);
     const { output } = await yabby.browser('open', { url: HOME });
@@ -83,6 +83,33 @@ describe('the browser', { ...needs('chromium'), concurrency: 3 }, () => {
     await yabby.browser('back');
     const granted = await yabby.browser('type', { ref: yabby.ref('Note'), text: 'Again', submit: true });
     assert.deepEqual([granted.approvals, orders()], [[], 2]);
+  });
+
+  test('works the controls that sites have, asks once for a search, and says what it cannot do', async (t) => {
+    const yabby = await startBrowsing(t, {
+      [HOME]: `<form><input type="search" name="q" aria-label="Find"></form><a href="/loop">Loop</a>
+        <details><summary>More</summary>Folded away</details><button disabled>Off</button>
+        <input type="checkbox" id="box" style="position: absolute; opacity: 0">
+        <label for="box" style="position: relative; padding: 2em">Styled</label><p>
+        <input type="file" aria-label="Upload"><input type="date" aria-label="When">
+        <button onclick="this.after(confirm('Sure?') ? 'Deleted' : 'Kept')">Delete</button>`,
+      [`${HOME}loop`]: redirectTo('/loop'),
+    });
+    const click = async (name, more) => (await yabby.browser('click', { ref: yabby.ref(name), ...more })).output;
+    const type = (name, text, more) => yabby.browser('type', { ref: yabby.ref(name), text, answer: allow, ...more });
+    await yabby.browser('open', { url: HOME });
+    await type('Find', 'nets', { submit: true });
+    assert.match(await click('More'), /Folded away/);
+    assert.match(await click('Off'), /is disabled/);
+    assert.match(await click('Styled'), /"Styled" \[\w+\] \(checked\)/);
+    assert.match(await click('Upload'), /cannot upload/);
+    assert.match(await click('Delete'), /"Sure\?", and was answered no.*Kept/s);
+    assert.equal(yabby.payloads('approval').length, 1);
+    assert.match(await click('Delete', { submit: true, answer: allow }), /answered yes.*Deleted/s);
+    assert.match((await type('When', '4 Jan 2027')).output, /takes text such as 2031-12-24/);
+    assert.match((await type('When', '2027-01-04')).output, /"When" \[\w+\]: 2027-01-04/);
+    assert.match(await click('Loop'), /did not load.*ERR_TOO_MANY_REDIRECTS/s);
+    assert.match((await yabby.browser('back')).output, /"Find"/);
   });
 
   test('never types into the page that has taken the place of the approved one', async (t) => {
@@ -141,7 +168,7 @@ describe('the browser', { ...needs('chromium'), concurrency: 3 }, () => {
   });
 
   test("uses a terminal's server freely, and only that conversation does", needsSandbox(), async (t) => {
-    const page = '<input aria-label="Name" oninput="document.title = value"><img src="http://shop.test/logo">';
+    const page = '<input aria-label="Name" oninput="document.title = value; slip()"><img src="http://shop.test/logo">';
     const yabby = await startBrowsing(t, SHOP, { files: { 'index.html': `<!doctype html>${page}` } });
     const port = await freePort();
     await yabby.use(
@@ -150,7 +177,10 @@ describe('the browser', { ...needs('chromium'), concurrency: 3 }, () => {
       { answer: allow },
     );
     assert.match((await yabby.browser('open', { url: `localhost:${port}` })).output, /hosts: \["shop.test"\]/);
-    assert.match((await yabby.browser('type', { ref: yabby.ref('Name'), text: 'Typed' })).output, /^Page: Typed/);
+    assert.match(
+      (await yabby.browser('type', { ref: yabby.ref('Name'), text: 'Typed' })).output,
+      /^Page: Typed.*slip is not defined/s,
+    );
     assert.deepEqual([yabby.payloads('approval').length, yabby.web.requests], [1, []]);
     const api = await startServer(t, (_request, response) => response.end('From the API'));
     await yabby.call('grants.add', { rule: { kind: 'host', host: api.host } });

@@ -14,6 +14,7 @@ import { blockedNotes, partOf, readPage, sourceOf } from './report.ts';
 import { bytesFrom, DOWNLOAD_LIMITS } from './save-download.ts';
 import type { Session } from './session.ts';
 import { back, click, open, openSession, type Scene, type Step, select, type } from './steps.ts';
+import type { Tabs } from './tabs.ts';
 
 const USES: Effect = { kind: 'uses', what: 'browser' };
 
@@ -97,6 +98,12 @@ const explaining = (session: Session) => (error: unknown) => {
   throw new YabbyError(error.code, [message, ...blockedNotes(session)].join('\n'), { cause: error });
 };
 
+async function show(session: Session, tabs: Tabs, parts: Parts) {
+  await readPage(session, tabs, parts);
+  const notes = [...(tabs.failure ? [tabs.failure] : []), ...tabs.notes.splice(0), ...blockedNotes(session)];
+  return partOf(session, notes, 0, parts.context.outputBudget);
+}
+
 const planStep = (step: Step, parts: Parts): Plan => ({
   ...step,
   effects: [USES, ...step.effects],
@@ -105,14 +112,8 @@ const planStep = (step: Step, parts: Parts): Plan => ({
     const acting = session.act({ ...step, execution }, async (tabs, settle) => {
       await step.perform(tabs);
       await settle();
-      await readPage(session, tabs, parts);
-      const failed = tabs.status >= 400;
-      const notes = [
-        ...(failed ? [`The answer was ${tabs.status}.`] : []),
-        ...tabs.notes.splice(0),
-        ...blockedNotes(session),
-      ];
-      return { ...partOf(session, notes, 0, parts.context.outputBudget), failed: failed && step.url !== undefined };
+      const shown = await show(session, tabs, parts);
+      return { ...shown, failed: tabs.failure !== null && step.url !== undefined };
     });
     return acting.catch(explaining(session));
   },
@@ -125,10 +126,7 @@ const planRead = (offset: number, parts: Parts): Plan => ({
   async run(execution) {
     const session = openSession(parts);
     if (offset > 0) return partOf(session, [], offset, parts.context.outputBudget);
-    return session.act({ execution }, async (tabs) => {
-      await readPage(session, tabs, parts);
-      return partOf(session, [...tabs.notes.splice(0), ...blockedNotes(session)], 0, parts.context.outputBudget);
-    });
+    return session.act({ execution }, (tabs) => show(session, tabs, parts));
   },
 });
 

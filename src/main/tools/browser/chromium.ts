@@ -47,6 +47,12 @@ const PREFERENCES = {
   plugins: { always_open_pdf_externally: true },
 };
 
+/**
+ * Drawing an address bar that nobody sees takes more than half the work of a start. A `--disable-features` switch
+ * would replace Playwright's own, which keeps the browser quiet.
+ */
+const LOCAL_STATE = { browser: { enabled_labs_experiments: ['webui-omnibox-popup@2', 'webui-omnibox-aim-popup@2'] } };
+
 export const downloadsIn = (folder: string) => path.join(folder, 'downloads');
 
 /** Starts the browser with no window, on a new profile in `folder`. It ends when its pipe to Yabby closes. */
@@ -59,6 +65,7 @@ export async function launch(
   const profile = path.join(folder, 'profile');
   await mkdir(path.join(profile, 'Default'), { recursive: true, mode: 0o700 });
   await writeFile(path.join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
+  await writeFile(path.join(profile, 'Local State'), JSON.stringify(LOCAL_STATE));
   try {
     return await chromium.launchPersistentContext(profile, {
       executablePath: program,

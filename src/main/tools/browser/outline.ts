@@ -1,7 +1,7 @@
 import { shorten } from '../../system/shorten.ts';
 import { words } from '../../system/words.ts';
 
-export const OUTLINE_CHARACTERS = 2_000_000;
+const OUTLINE_CHARACTERS = 2_000_000;
 const DEEPEST_INDENT = 8;
 
 const CONTROLS = new Set(
@@ -33,6 +33,7 @@ export interface Control {
   /** Where a link leads. */
   url: string | null;
   options: string[];
+  disabled: boolean;
 }
 
 export interface Outline {
@@ -40,7 +41,9 @@ export interface Outline {
   controls: Map<string, Control>;
 }
 
-const isControl = ({ role, cursor, ref }: Node) => !!ref && (CONTROLS.has(role) || cursor === 'pointer');
+/** A `<summary>` and a labelled editor have no role: only a name tells them from other text. */
+const isControl = ({ role, name, cursor, ref, children }: Node) =>
+  !!ref && (CONTROLS.has(role) || cursor === 'pointer' || (role === 'generic' && !!name && !children));
 const childrenOf = (node: Node) => node.children ?? [];
 const textOf = (node: Node | string): string =>
   typeof node === 'string' ? node : (node.name ?? node.text ?? childrenOf(node).map(textOf).join(' '));
@@ -86,7 +89,7 @@ export function outlineOf(tree: (Node | string)[], pageUrl: string, pageBase: st
     }
     if (ref && isControl(node)) {
       const label = `${role === 'generic' ? 'element' : role} "${shorten(name ?? placeholder ?? textOf(node), 120)}"`;
-      controls.set(ref, { role, label, url: href, options: children.flatMap(optionsOf) });
+      controls.set(ref, { role, label, url: href, options: children.flatMap(optionsOf), disabled: !!node.disabled });
     }
     for (const child of children) visit(child, isWrapper ? depth : depth + 1, node.baseURI ?? base);
   }

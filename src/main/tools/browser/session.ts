@@ -7,7 +7,7 @@ import { downloadsIn, firstLine, launch } from './chromium.ts';
 import { originOf, prefixOf, type Reading, Tabs } from './tabs.ts';
 import { type Leave, type Rules, Traffic } from './traffic.ts';
 
-export const ACTION_SECONDS = 45;
+const ACTION_SECONDS = 45;
 
 interface Parts {
   program: string;
@@ -44,7 +44,7 @@ export class Session {
       const context = await launch(program, folder, port, env);
       this.#context = context.on('close', () => void this.close());
       await this.traffic.watch(context, token);
-      return { context, tabs: new Tabs(context) };
+      return { context, tabs: new Tabs(context, this.local !== null) };
     });
     this.#started.catch(() => this.close());
   }

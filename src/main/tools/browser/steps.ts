@@ -1,4 +1,4 @@
-import type { Response } from 'playwright-core';
+import type { Locator, Response } from 'playwright-core';
 import { YabbyError } from '../../../contract/errors.ts';
 import { hostName } from '../../network/hosts.ts';
 import type { Effect, FetchEffect } from '../../permissions/effects.ts';
@@ -33,6 +33,17 @@ export interface Scene {
 
 /** The page that follows may wait for the owner's answer. The session keeps the time limit. */
 const UNTIL_ANSWERED = { timeout: 0 };
+const COVERED_MS = 500;
+/** These fields stay empty, with no complaint, when they are given any other spelling. */
+const SPELLINGS = new Map(
+  Object.entries({
+    date: '2031-12-24',
+    time: '18:30',
+    'datetime-local': '2031-12-24T18:30',
+    month: '2031-12',
+    week: '2031-W52',
+  }),
+);
 
 const refuse = (message: string) => new YabbyError('bad_request', message);
 
@@ -96,6 +107,7 @@ function controlAt(ref: string | undefined, scene: Scene) {
   const session = openSession(scene);
   const [control, site] = [session.reading?.controls.get(ref), session.siteOf(ref)];
   if (!control || !site) throw refuse(`${ref} is not on the page as it was last read. Read it again.`);
+  if (control.disabled) throw refuse(`${control.label} is disabled. If that may have changed, read the page again.`);
   return { ...control, session, site, locate: () => session.locate(ref, site) };
 }
 
@@ -115,11 +127,20 @@ function sending({ session, site, label }: Target, text: string, fields: { label
 const typedAt = ({ session, site }: Target) =>
   [...(session.typed.get(site) ?? [])].map(([label, text]) => ({ label, text }));
 
+/** Many sites draw their own box over the real one. */
+const isCovered = (element: Locator) =>
+  element.click({ trial: true, timeout: COVERED_MS }).then(
+    () => false,
+    (error: Error) => error.name === 'TimeoutError' || Promise.reject(error),
+  );
+
 export async function click(ref: string | undefined, submit: boolean, scene: Scene): Promise<Step> {
   const target = controlAt(ref, scene);
   const { session, site, label } = target;
   const perform = async () => {
     const element = await target.locate();
+    if (/^(checkbox|radio|switch)$/.test(target.role) && (await isCovered(element)))
+      return element.press('Space', UNTIL_ANSWERED);
     await element.click({ trial: true });
     await element.click(UNTIL_ANSWERED);
   };
@@ -151,6 +172,8 @@ export function type(ref: string | undefined, text: string | undefined, submit: 
   if (text === undefined) throw refuse('Give the `text` to type.');
   const target = controlAt(ref, scene);
   const { session, site, label } = target;
+  // A search signs nobody in and leaves nothing to send, so later clicks need not ask.
+  const isSearch = submit && (target.role === 'searchbox' || /\bsearch\b/i.test(label));
   const others = submit ? typedAt(target).filter((field) => field.label !== label) : [];
   return {
     ...{ verb: 'Type into', object: label, site: submit ? site : undefined },
@@ -158,8 +181,10 @@ export function type(ref: string | undefined, text: string | undefined, submit: 
     title: `Type into a page of ${new URL(site).host}${submit ? ', and submit it' : ''}`,
     async perform() {
       const field = await target.locate();
-      session.typed.set(site, (session.typed.get(site) ?? new Map()).set(label, text));
+      const spelling = SPELLINGS.get((await field.getAttribute('type')) ?? '');
+      if (!isSearch) session.typed.set(site, (session.typed.get(site) ?? new Map()).set(label, text));
       await field.fill(text);
+      if (spelling && text && !(await field.inputValue())) throw refuse(`${label} takes text such as ${spelling}.`);
       if (submit) await field.press('Enter', UNTIL_ANSWERED);
     },
   };

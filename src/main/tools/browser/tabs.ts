@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { BrowserContext, Download, Frame, Page, Request } from 'playwright-core';
+import type { BrowserContext, Dialog, Download, Frame, Page, Request } from 'playwright-core';
 import { YabbyError } from '../../../contract/errors.ts';
 import { shorten } from '../../system/shorten.ts';
 import { type Node, type Outline, outlineOf } from './outline.ts';
@@ -37,7 +37,8 @@ export class Tabs {
   readonly #statuses = new WeakMap<Page, number>();
   #lastStir = 0;
 
-  constructor(context: BrowserContext) {
+  /** A private server's pages may be work in progress, so the model hears of their errors. */
+  constructor(context: BrowserContext, isPrivate: boolean) {
     this.#context = context;
     context.setDefaultTimeout(STEP_MS);
     // These fail only if the page has gone meanwhile.
@@ -49,20 +50,16 @@ export class Tabs {
     context.on('request', (request) => stir(request, true));
     context.on('requestfinished', (request) => stir(request, false));
     context.on('requestfailed', (request) => stir(request, false));
-    context.on('dialog', (dialog) => {
-      const yes = this.confirming || dialog.type() === 'beforeunload';
-      const outcome =
-        dialog.type() === 'confirm'
-          ? yes
-            ? ', and was answered yes'
-            : ', and was answered no. Click with submit: true to say yes'
-          : '';
-      this.#note(`The page said "${shorten(dialog.message(), 300)}"${outcome}.`);
-      (yes && dialog.type() !== 'prompt' ? dialog.accept() : dialog.dismiss()).catch(gone);
-    });
+    context.on('dialog', (dialog) => this.#answer(dialog).catch(gone));
+    if (isPrivate)
+      context.on('weberror', (thrown) => this.#note(`A script failed: ${shorten(`${thrown.error()}`, 300)}`));
     const adopt = (page: Page) => {
       this.#lastStir = Date.now();
-      if (context.pages().length > MOST_TABS) return void page.close().catch(gone);
+      if (context.pages().length > MOST_TABS) {
+        this.#note(`A pop-up was closed, as ${MOST_TABS} tabs are open. Go back to close one.`);
+        return void page.close().catch(gone);
+      }
+      page.on('filechooser', () => this.#note('The page asked for a file, and this browser cannot upload.'));
       page.on('response', (response) => {
         if (response.request().isNavigationRequest() && response.frame() === page.mainFrame())
           this.#statuses.set(page, response.status());
@@ -91,6 +88,12 @@ export class Tabs {
 
   get status(): number {
     return this.#statuses.get(this.page) ?? 200;
+  }
+
+  /** Why the page in use is not the one that was wanted. */
+  get failure(): string | null {
+    if (this.status >= 400) return `The answer was ${this.status}.`;
+    return this.page.url().startsWith('chrome-error:') ? 'The page did not load.' : null;
   }
 
   /** Returns null if the address turns out to be a download. */
@@ -146,6 +149,17 @@ export class Tabs {
     return { ...outline, page, url: page.url(), title: await page.title(), frames: new Map(await Promise.all(frames)) };
   }
 
+  #answer(dialog: Dialog): Promise<void> {
+    const kind = dialog.type();
+    if (kind === 'beforeunload') return dialog.accept();
+    const said = `The page said "${shorten(dialog.message(), 300)}"`;
+    const yes = kind === 'confirm' && this.confirming;
+    if (kind === 'alert') this.#note(`${said}.`);
+    else if (kind === 'prompt') this.#note(`${said}, and was cancelled: this browser cannot type in such a box.`);
+    else this.#note(`${said}, and was answered ${yes ? 'yes' : 'no. Click with submit: true to say yes'}.`);
+    return yes ? dialog.accept() : dialog.dismiss();
+  }
+
   #isAwaitedPage = (request: Request) =>
     request.isNavigationRequest() && !request.existingResponse() && !isInInnerFrame(request);
 
@@ -157,8 +171,13 @@ export class Tabs {
 /** Playwright waits out its time limit for a frame that has not loaded, as a lazy one never does, and then leaves it out. */
 async function treeOf(page: Page): Promise<Node[]> {
   const within = (timeout: number) => page.ariaSnapshotJSON({ mode: 'ai', timeout }) as Promise<Node[]>;
-  if (page.frames().every((frame) => frame.url())) return within(READ_MS);
-  return within(EMPTY_FRAME_MS).catch(() => within(READ_MS));
+  const whole = () =>
+    within(READ_MS).catch((error: Error) => {
+      if (error.name !== 'TimeoutError') throw error;
+      const message = `The page is too large or too busy to read in ${READ_MS / 1000} seconds. Try web_fetch.`;
+      throw new YabbyError('too_large', message, { cause: error });
+    });
+  return page.frames().every((frame) => frame.url()) ? whole() : within(EMPTY_FRAME_MS).catch(whole);
 }
 
 /** What the tree's links are relative to. */
