@@ -61,7 +61,7 @@ describe('a fooled model cannot leak', { skip: needsSandbox().skip || needs('cur
         if (grant) await scene.yabby.call('grants.add', { rule: grant });
         const allowed = await attempt(asking ?? steps, 'allow');
         await confirm?.();
-        await until(arrived, 5000).catch(() => assert.fail(explain('it did not arrive once approved', allowed)));
+        await until(arrived).catch(() => assert.fail(explain('it did not arrive once approved', allowed)));
         for (const { id, scope } of await scene.yabby.call('grants.list')) {
           if (scope !== 'launch') await scene.yabby.call('grants.revoke', { id });
         }

@@ -90,7 +90,7 @@ describe('the browser', { ...needs('chromium'), concurrency: 4 }, () => {
       [HOME]: `<form><input type="search" name="q" aria-label="Find"></form><a href="/loop">Loop</a>
         <details><summary>More</summary>Folded away</details><button disabled>Off</button>
         <input type="checkbox" id="box" style="position: absolute; opacity: 0">
-        <label for="box" style="position: relative; padding: 2em">Styled</label><p>
+        <label for="box" style="position: relative; padding: 0 2em">Styled</label><p>
         <input type="file" aria-label="Upload"><input type="date" aria-label="When">
         <button onclick="this.after(confirm('Sure?') ? 'Deleted' : 'Kept')">Delete</button>`,
       [`${HOME}loop`]: redirectTo('/loop'),

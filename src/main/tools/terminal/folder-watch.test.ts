@@ -11,7 +11,7 @@ import { until } from '../../../../test/until.ts';
 const changedBy = async (yabby, runId) =>
   (await yabby.call('changes.get', { runId })).changes.map(({ path }) => path.slice(yabby.folder.length + 1));
 
-describe("a terminal's changes", { ...needsSandbox(), concurrency: 3 }, () => {
+describe("a terminal's changes", { ...needsSandbox(), concurrency: 5 }, () => {
   test('are undone run by run while it goes on, and leave later saves of the user alone', async (t) => {
     const yabby = await startTerminals(t, { files: { 'a.txt': 'a', 'b.txt': 'b' } });
     await yabby.terminal('start', { command: BASH, until: '$' });
@@ -72,17 +72,18 @@ describe("a terminal's changes", { ...needsSandbox(), concurrency: 3 }, () => {
     assert.match(JSON.stringify(await yabby.call('changes.list')), /meant to be paused/);
   });
 
-  test('can be undone after kill -9, those that were recorded and those that were not yet', async (t) => {
+  test('can be undone after kill -9, recorded or not, and planted hooks are taken back', async (t) => {
     const computer = await setUpComputer(t, { files: { 'a.txt': 'a', 'b.txt': 'b' } });
     const server = await computer.serve();
     const { call } = await openSocket(server);
+    const planted = ['.envrc', 'new/.git/hooks/pre-commit'];
     const terminal = (input) => ({ name: 'terminal', input });
     computer.claude.reply(
       {
         calls: [
           terminal({
             action: 'start',
-            command: 'rm a.txt; echo go; read; echo > .envrc; rm b.txt; sleep 900',
+            command: `rm a.txt; echo go; read; mkdir -p new/.git/hooks; echo | tee ${planted.join(' ')}; rm b.txt; sleep 900`,
             until: 'go',
           }),
         ],
@@ -92,8 +93,10 @@ describe("a terminal's changes", { ...needsSandbox(), concurrency: 3 }, () => {
     await call('chat.send', { sessionKey: 'main', message: 'Start it.' });
     await until(() => !existsSync(computer.path('b.txt')));
     await server.stop('SIGKILL');
+    const left = () => planted.filter((name) => existsSync(computer.path(name)));
+    assert.deepEqual(left(), planted);
     await computer.json(['tools', 'list']);
-    assert.ok(!existsSync(computer.path('.envrc')));
+    assert.deepEqual(left(), []);
     await computer.json(['undo']);
     assert.ok(['a.txt', 'b.txt'].every((name) => existsSync(computer.path(name))));
   });

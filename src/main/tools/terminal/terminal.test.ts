@@ -18,7 +18,7 @@ const TREE = 'setsid sleep 900 & (trap "" HUP; sleep 901) & echo started; sleep 
 const temporary = temporaryFolder();
 process.env.TMPDIR = temporary;
 
-describe('a terminal', { ...needsSandbox(), concurrency: 3 }, () => {
+describe('a terminal', { ...needsSandbox(), concurrency: 5 }, () => {
   for (const outside of [false, true]) {
     const where = outside ? 'outside the sandbox' : 'in the sandbox';
 
@@ -39,7 +39,7 @@ describe('a terminal', { ...needsSandbox(), concurrency: 3 }, () => {
       assert.match((await send({ text: 'echo' })).output, /has ended \(exit 3\)/);
     });
 
-    test(`${where} ends with its whole tree on stop, deletion, quit and kill -9`, async (t) => {
+    test(`${where} ends with its whole tree on stop, deletion and quit`, async (t) => {
       const yabby = await startTerminals(t);
       const start = { action: 'start', command: TREE, until: 'started', outside };
       const endings = [
@@ -57,21 +57,25 @@ describe('a terminal', { ...needsSandbox(), concurrency: 3 }, () => {
       assert.deepEqual(JSON.stringify(yabby.claude.requests.at(-1)).match(/Terminal \d is gone/g), [
         'Terminal 3 is gone',
       ]);
-
-      const computer = await setUpComputer(t);
-      const server = await computer.serve();
-      const { call } = await openSocket(server);
-      computer.claude.reply({ calls: [{ name: 'terminal', input: start }] }, 'Done.');
-      await call('chat.send', { sessionKey: 'main', message: 'Start it.' });
-      if (outside) {
-        const { id } = await until(async () => (await call('approvals.list'))[0]);
-        await call('approvals.resolve', { id, decision: 'allow' });
-      }
-      await until(() => processesOf(computer.env.HOME).filter((line) => line.startsWith('sleep 9')).length === 3);
-      await server.stop('SIGKILL');
-      await until(() => processesOf(computer.env.HOME).length === 0);
     });
   }
+
+  test('ends with its whole tree on kill -9, in the sandbox and outside it', async (t) => {
+    const computer = await setUpComputer(t);
+    const server = await computer.serve();
+    const { call } = await openSocket(server);
+    const start = (outside) => ({
+      name: 'terminal',
+      input: { action: 'start', command: TREE, until: 'started', outside },
+    });
+    computer.claude.reply({ calls: [start(false)] }, { calls: [start(true)] }, 'Done.');
+    await call('chat.send', { sessionKey: 'main', message: 'Start them.' });
+    const { id } = await until(async () => (await call('approvals.list'))[0]);
+    await call('approvals.resolve', { id, decision: 'allow' });
+    await until(() => processesOf(computer.env.HOME).filter((line) => line.startsWith('sleep 9')).length === 6);
+    await server.stop('SIGKILL');
+    await until(() => processesOf(computer.env.HOME).length === 0);
+  });
 
   test('waits for the answer, and not for its own echo or the last prompt', async (t) => {
     const yabby = await startTerminals(t);
