@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 const PATIENCE_MS = 5000;
+/** Most builds of Linux do, which spares a look at every process on the machine. */
+const LISTS_CHILDREN = existsSync('/proc/thread-self/children');
 
 interface Process {
   pid: number;
@@ -39,10 +41,23 @@ async function processes(pids?: number[]): Promise<Process[]> {
 
 /** A process and all beneath it, parents first. Outside the sandbox, `sudo` can put some beyond reach. */
 async function treeOf(root: number): Promise<Process[]> {
-  const all = await processes();
+  const all = await processes(LISTS_CHILDREN ? idsBeneath(root) : undefined);
   const tree = all.filter(({ pid }) => pid === root);
   for (const { pid } of tree) tree.push(...all.filter(({ parent }) => parent === pid));
   return tree.filter(({ pid }) => signal(pid, 0));
+}
+
+function idsBeneath(root: number): number[] {
+  const ids = new Set([root]);
+  for (const pid of ids) {
+    for (const thread of fromProc(() => readdirSync(`/proc/${pid}/task`))) {
+      const children = fromProc(
+        () => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1').match(/\d+/g) ?? [],
+      );
+      for (const child of children) ids.add(Number(child));
+    }
+  }
+  return [...ids];
 }
 
 /** False if the process has ended, or is another user's. */
@@ -84,7 +99,7 @@ export async function pauseTree(root: number): Promise<() => Promise<{ stayedSti
       if (signal(pid, 'SIGSTOP')) stopped.add(pid);
       else pids = pids.filter((each) => each !== pid);
     }
-    // Searching all processes is slow, so it waits until those that are known have stopped.
+    // A list of children is only whole once their parent has stopped.
     if (running.length > 0) {
       await setTimeout(1);
       continue;

@@ -6,11 +6,10 @@ import { grantedFolders, grantedHosts } from '../../permissions/granted.ts';
 import { OUTPUT_LIMITS } from '../../sandbox/output.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
-import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
 import { isInside } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
 import type { CallContext, Execution, ToolResult } from '../tool.ts';
-import { blockedNotes } from './blocked.ts';
+import { beginOutside, confinementFor, type Files } from './confinement.ts';
 import { type Guard, guardFor } from './guard.ts';
 import { changesNote, refusalNotes } from './notes.ts';
 import type { Parsed } from './parse.ts';
@@ -82,12 +81,8 @@ export async function runCommand(request: Request, parts: Parts): Promise<ToolRe
   };
 }
 
-async function start(
-  request: Request,
-  { held, ...files }: { writable: string[]; locked: string[]; held: string[] },
-  parts: Parts,
-): Promise<Outcome> {
-  const { sandbox, broker, context, execution } = parts;
+async function start(request: Request, files: Files, parts: Parts): Promise<Outcome> {
+  const { sandbox, context, execution } = parts;
   const { command, hosts, readOnly } = request;
   const running = {
     command,
@@ -98,24 +93,19 @@ async function start(
     progress: (text: string) => execution.progress(text),
   };
   if (!request.sandboxed) {
-    const begin = () => {
-      execution.begin();
-      broker.noteNotCovered(context, `What \`${shorten(command, 60)}\` did outside its saved folders`);
-    };
+    const begin = beginOutside(command, parts);
     const finished = await sandbox.runUnconfined({ ...running, begin }, { withKeys: request.outside });
     return { ...finished, notes: ['It ran outside the sandbox. Undo covers only the working folder and `writes`.'] };
   }
 
   const privateHosts = grantedHosts(execution.grants);
-  const readable = [...grantedFolders(execution.grants), context.workingFolder];
+  const { access, explain } = confinementFor(files, parts);
   const { refusals, ...finished } = await sandbox.runConfined({
     ...running,
-    access: { scratch: context.scratchFolder, readable, ...files, locked: [...files.locked, ...held] },
+    access,
     network: readOnly && hosts.length + files.writable.length === 0 ? null : { hosts, privateHosts },
   });
-  const visible = [...readable, ...files.writable, context.scratchFolder, ...SYSTEM_FOLDERS];
-  const blocked = blockedNotes(finished.output, { ...files, visible, folder: context.workingFolder });
-  return { ...finished, notes: [...refusalNotes(refusals), ...blocked] };
+  return { ...finished, notes: [...refusalNotes(refusals), ...explain(finished.output)] };
 }
 
 function endingOf({ endedBy, exitCode }: Finished, seconds: number): { summary: string; note: string } {

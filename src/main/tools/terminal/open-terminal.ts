@@ -2,7 +2,6 @@ import { TERMINAL_SIZE, type TerminalInfo, type TerminalOutput } from '../../../
 import type { Gate } from '../../sandbox/gate.ts';
 import type { Launch, Pty } from '../../sandbox/pty.ts';
 import { startPty } from '../../sandbox/pty.ts';
-import { blockedNotes } from '../shell/blocked.ts';
 import { refusalNotes } from '../shell/notes.ts';
 import type { Execution } from '../tool.ts';
 import { Screen } from './screen.ts';
@@ -35,8 +34,8 @@ export class OpenTerminal {
   readonly #listeners: Listeners;
   readonly #ending = new AbortController();
   takenOver = false;
-  /** For explaining a blocked write. Null outside the sandbox. */
-  confinement: Parameters<typeof blockedNotes>[1] | null = null;
+  /** Tells from output what the sandbox has blocked. */
+  explain: (output: string) => string[] = () => [];
   ended: Promise<unknown> = Promise.resolve();
   #pty?: Pty;
   #gate?: Gate | null;
@@ -145,7 +144,6 @@ export class OpenTerminal {
     const text = this.screen.text(which).trimEnd();
     const lost = this.screen.hasLostUnread ? [LOST_LINES] : [];
     this.screen.markRead();
-    const blocked = this.confinement ? blockedNotes(text, this.confinement) : [];
-    return { text, notes: [...lost, ...refusalNotes(this.#gate?.takeRefusals() ?? []), ...blocked] };
+    return { text, notes: [...lost, ...refusalNotes(this.#gate?.takeRefusals() ?? []), ...this.explain(text)] };
   }
 }

@@ -3,10 +3,9 @@ import type { FileBroker, Watch } from '../../files/broker.ts';
 import { grantedFolders, grantedHosts } from '../../permissions/granted.ts';
 import { TERMINAL_SCRIPT } from '../../sandbox/pty.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import { SYSTEM_FOLDERS } from '../../sandbox/toolchains.ts';
 import { within } from '../../sandbox/view.ts';
 import { outermost } from '../../system/inside.ts';
-import { shorten } from '../../system/shorten.ts';
+import { beginOutside, confinementFor } from '../shell/confinement.ts';
 import { guardFor } from '../shell/guard.ts';
 import type { Call, FolderWatch, Writer } from './folder-watch.ts';
 import type { OpenTerminal } from './open-terminal.ts';
@@ -21,7 +20,7 @@ interface Parts extends Call {
 
 /** Starts a terminal as `shell` would its command: saved first, confined and guarded. Returns notes for the model. */
 export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promise<string[]> {
-  const { sandbox, broker, folders, context, execution } = parts;
+  const { sandbox, folders, context, execution } = parts;
   const { command, folder, working, writes, hosts, sandboxed, outside } = terminal.request;
   const listed = working ? [working, ...writes] : writes;
   const notes = sandboxed ? [] : ['It runs outside the sandbox. Undo covers only the working folder and `writes`.'];
@@ -36,23 +35,16 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
     const guard = guardFor(null, { writable, listed, home, granted, forbidden, sandboxed });
     watch?.remember(guard.findings);
     if (sandboxed) {
-      const readable = [...granted, folder];
-      const visible = [...readable, ...writable, context.scratchFolder, ...SYSTEM_FOLDERS];
-      terminal.confinement = { folder, writable, locked: guard.locked, visible };
-      const locked = [...guard.locked, ...(watch?.locked ?? [])];
-      const access = { scratch: context.scratchFolder, readable, writable, locked };
+      const { access, explain } = confinementFor({ writable, locked: guard.locked, held: watch?.locked ?? [] }, parts);
+      terminal.explain = explain;
       const network = { hosts, privateHosts: grantedHosts(execution.grants), purpose: 'terminal' };
       await terminal.start(
         await sandbox.confinedTerminal(TERMINAL_SCRIPT, { command, folder, access, network }),
         execution,
       );
     } else {
-      const begin = () => {
-        execution.begin();
-        broker.noteNotCovered(context, `What \`${shorten(command, 60)}\` did outside its saved folders`);
-      };
       const launch = await sandbox.unconfinedTerminal(TERMINAL_SCRIPT, { withKeys: outside });
-      await terminal.start(launch, { ...execution, begin });
+      await terminal.start(launch, { ...execution, begin: beginOutside(command, parts) });
     }
     return { writable, guard, ended: terminal.ended, pause: () => terminal.pause(), resume: () => terminal.resume() };
   }
