@@ -9,6 +9,8 @@ import { BALANCE_LABEL, STATISTIC_LABEL, TOTAL_FIRST, TOTAL_LABEL, TOTAL_WITHIN 
 /** How many earlier totals a later one is looked for across. */
 const MOST_MARKS = 400;
 const ROUNDING = 0.0051;
+/** A total of unrounded amounts misses the sum of the rounded ones, by at most this share of it. */
+const ROUNDED_APART = 1e-4;
 const FOOT_ROWS = 30;
 const AFTER_TOTAL_ROWS = 6;
 const LIKE_A_SUM = 'Counted as data, though it equals the sum of rows above (last_row leaves it out)';
@@ -177,7 +179,7 @@ export class Totals {
 
   /** How many rows above this one it is the sum of. */
   #spanOf(values: Value[]): number {
-    return this.#rows - (this.#marks.find((mark) => this.#addsUp(values, mark))?.rows ?? this.#rows);
+    return this.#rows - (this.#marks.find((mark) => this.#addsUp(values, mark, ROUNDED_APART))?.rows ?? this.#rows);
   }
 
   #endGroup(): void {
@@ -192,12 +194,14 @@ export class Totals {
   }
 
   /** Whether at least half of a row's numbers are the sums since a mark. The others may be rates. */
-  #addsUp(values: Value[], since: Mark): boolean {
+  #addsUp(values: Value[], since: Mark, share = 0): boolean {
     let [stated, agreeing] = [0, 0];
     for (const [nth, at] of this.#measures.entries()) {
       if (!values[at]) continue;
       stated++;
-      if (Math.abs((this.#sums[nth]?.value ?? 0) - (since.sums[nth] ?? 0) - Number(values[at])) < ROUNDING) agreeing++;
+      const sum = (this.#sums[nth]?.value ?? 0) - (since.sums[nth] ?? 0);
+      const slack = Math.min(Math.abs(sum) * share, (this.#rows - since.rows) / 2);
+      if (Math.abs(sum - Number(values[at])) < ROUNDING + slack) agreeing++;
     }
     return this.#rows > since.rows && agreeing > 0 && agreeing * 2 >= stated;
   }

@@ -137,6 +137,9 @@ test('rows that sum up others are left out and named, and data that looks like t
   }
   assert.match(notesOf(await of(`${head}Total,,70`)), /own total differs.*it says 70, they add up to 75/);
   assert.equal((await of(`${head},Acme,5`)).total, 80);
+  const thirds = `Date,Customer,Sales\n${'2026-03-02,Acme,333.33\n'.repeat(3)}`;
+  assert.equal((await of(`${thirds},,1000.00`)).total, 999.99);
+  assert.equal((await of(`${thirds},,1001.00`)).total, 2000.99);
   assert.equal((await of(`${head}---,---,-\n`)).rows, 3);
   const pivot = 'Region,Product,Sales\nNorth,,30\nNorth,Tea,10\nNorth,Mug,20\nSouth,,12\nSouth,Tea,5\nSouth,Mug,7';
   assert.deepEqual([(await of(pivot)).total, (await of(pivot)).rows], [42, 4]);
