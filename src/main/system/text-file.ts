@@ -42,6 +42,8 @@ function likeliestEncoding(bytes: Uint8Array): string {
   return wide(raw.match(/[\x80-\xFF]{2,}/g)?.join('') ?? '') > wide(raw) / 2 ? 'GB18030' : 'windows-1252';
 }
 
+export const encodingOf = (bytes: Uint8Array) => (isUtf8(bytes) ? 'utf-8' : likeliestEncoding(bytes));
+
 function known(encoding: string): Parameters<typeof iconv.decode>[1] {
   if (!iconv.encodingExists(encoding)) throw new YabbyError('bad_request', `The encoding "${encoding}" is not known.`);
   return encoding;
@@ -56,7 +58,7 @@ export async function encodingOfStream(pieces: AsyncIterable<Buffer>): Promise<s
     if (!isUtf8(bytes.subarray(0, end || undefined))) return likeliestEncoding(bytes);
     rest = bytes.subarray(end || bytes.length);
   }
-  return isUtf8(rest) ? 'utf-8' : likeliestEncoding(rest);
+  return encodingOf(rest);
 }
 
 export async function* decodeStream(pieces: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {
@@ -67,7 +69,7 @@ export async function* decodeStream(pieces: AsyncIterable<Buffer>, encoding: str
 
 /** Returns null for bytes that are not text. */
 export function decodeText(bytes: Uint8Array, encoding?: string): TextFile | null {
-  const name = encoding ?? (isUtf8(bytes) ? 'utf-8' : likeliestEncoding(bytes));
+  const name = encoding ?? encodingOf(bytes);
   const text = iconv.decode(bytes, known(name), { stripBOM: false });
   if (text.includes('\0')) return null;
   const bom = text.startsWith(BOM);

@@ -9,17 +9,14 @@ const HIDDEN = 'script, style, title, template, [hidden], [style*="display:none"
 export type Downloaded = (TextPart & { bytes: Uint8Array }) | { heading: string };
 
 /** Older programs write in their own encoding, and some never say which it is, or call it ASCII. */
-function decode(given: Uint8Array, declared: string | undefined, isMarkup = false): Promise<string> {
+function decode(given: Uint8Array, declared: string | undefined, isMarkup = false): string {
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.length);
-  if (declared && !/ascii/i.test(declared)) return decodePage(bytes, declared, false);
-  // A short text is too little to guess from, but Chinese shows in its pairs of high bytes.
-  const isPaired = () => !/[\x80-\xff]/.test(bytes.toString('latin1').replace(/[\xa1-\xf7][\xa1-\xfe]/g, ''));
-  return decodePage(bytes, bytes.length < 2000 && !isUtf8(bytes) && isPaired() ? 'gbk' : undefined, isMarkup);
+  return decodePage(bytes, /ascii/i.test(declared ?? '') ? undefined : declared, isMarkup);
 }
 
 async function headersOf(source: Uint8Array) {
   const declared = /charset="?(?!utf)([\w-]+)/i.exec(Buffer.from(source).toString('latin1'))?.[1];
-  const mail = await PostalMime.parse(isUtf8(source) ? source : await decode(source, declared));
+  const mail = await PostalMime.parse(isUtf8(source) ? source : decode(source, declared));
   const named = (addresses: Address[] = []) => people(addresses.flatMap((each) => each.group ?? each));
   return {
     From: named(mail.from && [mail.from]),
@@ -64,7 +61,7 @@ async function textOf(passage: Downloaded): Promise<string> {
   const head = `Content-Type: application/octet-stream\r\nContent-Transfer-Encoding: ${oneLine(encoding)}\r\n\r\n`;
   const [file] = (await PostalMime.parse(Buffer.concat([Buffer.from(head), bytes]))).attachments;
   const content = new Uint8Array((file?.content as ArrayBuffer | undefined) ?? []);
-  const text = (await decode(content, charset, type === 'text/html')).replaceAll('\r\n', '\n');
+  const text = decode(content, charset, type === 'text/html').replaceAll('\r\n', '\n');
   if (type === 'text/html') return fromHtml(text);
   if (type === 'text/calendar') return fromCalendar(text);
   // Such lines are broken anywhere, even inside a link.

@@ -14,7 +14,7 @@ export async function readPage({ url, type, charset, bytes }: Download): Promise
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const untyped = type === '' || type.endsWith('octet-stream');
   const isHtml = untyped ? /^\s*<(?:!doctype )?html/i.test(buffer.toString('utf8', 0, 200).trim()) : /html/.test(type);
-  const source = await decodePage(buffer, charset, isHtml || type.endsWith('xml'));
+  const source = decodePage(buffer, charset, isHtml || type.endsWith('xml'));
   if (untyped && (source.includes('\0') || source.startsWith('%PDF-'))) throw new Error('it is a binary file');
   if (!isHtml) return { text: source, links: urlsIn(source, LINKS) };
   const html = source.split('<', TAGS + 1).join('<');
