@@ -99,6 +99,9 @@ test("a deck's placeholders are filled, in its notes too", async () => {
     /Week<\/a:t><\/a:r><a:br\/><a:r><a:rPr[^>]* b="1"><\/a:rPr><a:t>12/,
   );
   assert.deepEqual(changedParts(before, bytes), ['ppt/notesSlides/notesSlide1.xml', 'ppt/slides/slide1.xml']);
+  const replace = [{ find: 'Week\n12', with: 'Week-12' }];
+  const joined = await editing('deck', textEdits, editText, 'a.pptx')(bytes, { replace });
+  assert.match(partsOf(joined.bytes)['ppt/slides/slide1.xml'].replace(/<(?!a:br)[^>]*>/g, ''), /Week-12 ends/);
   await assert.rejects(edit(before, { fill: { week: 1 } }), /not a \.docx document/);
 });
 
@@ -118,4 +121,10 @@ test('values may be nested, listed or null, and an empty list leaves no table wi
     edit(document('{{a}} {{items.name}}'), { fill: { a: 1, items: [{ name: 'x' }] } }),
     /only a row/,
   );
+});
+
+test("a replacement says that it does not reach a chart's data", async () => {
+  const chart = { type: 'pie', categories: ['North'], series: [{ values: [1] }] };
+  const before = writeDocument(documentInput.parse({ markdown: 'North', charts: [chart] })).bytes;
+  assert.match((await edit(before, { replace: [{ find: 'North', with: 'Nord' }] })).text, /in a chart's data/);
 });

@@ -4,7 +4,7 @@ import type { Archive } from './archive.ts';
 import { wordText } from './document/text.ts';
 import type { Made } from './output.ts';
 import { keyOf, type Match, Substitutions, substitutionsInput, withMatches } from './substitutions.ts';
-import { type Element, elementsOf, enclosing, escaped, type Splice, spliced } from './xml.ts';
+import { type Element, elementsOf, enclosing, escaped, named, type Splice, spliced } from './xml.ts';
 
 export const textEdits = z.strictObject(substitutionsInput);
 
@@ -35,7 +35,10 @@ const textOf = (piece: Element) => SIGNS[piece.name] ?? piece.text;
 
 function pieceXml(xml: string, piece: Element, text: string): string {
   if (piece.name.startsWith('w:')) return wordText(text);
-  if (!isText(piece)) return text ? xml.slice(piece.start, piece.end) : '';
+  if (!isText(piece)) {
+    const runs = text.split('\n').map((line) => line && `<a:r><a:t>${escaped(line)}</a:t></a:r>`);
+    return runs.join(xml.slice(piece.start, piece.end));
+  }
   // On a slide a line break stands between runs, so the run is closed and opened again in the same look.
   const lineBreak =
     piece.parent?.name === 'a:r' ? `</a:t></a:r><a:br/>${xml.slice(piece.parent.start, piece.start)}<a:t>` : ' ';
@@ -81,9 +84,8 @@ function substituted(xml: string, substitutions: Substitutions, own?: Map<string
     const items = substitutions.lists.get(list) ?? [];
     // Office calls a table with no rows damaged, so the only row stays, emptied.
     const isOnly = !elements.some((other) => other !== row && other.name === row.name && other.parent === row.parent);
-    const copies = (items.length === 0 && isOnly ? [undefined] : items).map((item, place) => {
-      const fields = new Map(Object.entries(item ?? {}).map(([field, value]) => [keyOf(`${list}.${field}`), value]));
-      if (!item) fields.set(`${list}.*`, '');
+    const copies = (items.length === 0 && isOnly ? [{ '*': '' }] : items).map((item, place) => {
+      const fields = new Map(Object.entries(item).map(([field, value]) => [keyOf(`${list}.${field}`), value]));
       const copy = substituted(xml.slice(row.start, row.end), substitutions, fields);
       // These ids must stand once in a file.
       return place === 0
@@ -122,6 +124,9 @@ export function editText(archive: Archive, main: string, edits: z.infer<typeof t
   const substitutions = new Substitutions(edits);
   if (substitutions.isEmpty) throw new YabbyError('bad_request', 'Give "fill" or "replace".');
   substituteIn(archive, [main], substitutions);
-  const notes = substitutions.report();
+  const labels = archive.names
+    .filter((part) => /\/charts\/chart[^/]*\.xml$/.test(part))
+    .flatMap((part) => named(archive.text(part), 'c:v').map(({ text }) => text));
+  const notes = substitutions.report(labels);
   return { bytes: archive.save(), summary: notes[0] ?? '', notes, charts: [], whyCopy: reasonForCopy(archive, main) };
 }

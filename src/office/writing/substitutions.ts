@@ -92,8 +92,14 @@ export class Substitutions {
       if (typeof given !== 'object') this.#values.set(keyOf(name), given);
       else if (!Array.isArray(given)) {
         for (const [field, each] of Object.entries(given)) this.#values.set(keyOf(`${name}.${field}`), each);
-      } else if (given.every((item) => typeof item === 'object')) this.lists.set(keyOf(name), given);
-      else this.#values.set(keyOf(name), given.join('\n'));
+      } else if (given.every((item) => typeof item === 'object')) {
+        // A field that only some items have is empty in the others.
+        const empty = Object.fromEntries(given.flatMap(Object.keys).map((field) => [field, '']));
+        this.lists.set(
+          keyOf(name),
+          given.map((item) => ({ ...empty, ...item })),
+        );
+      } else this.#values.set(keyOf(name), given.join('\n'));
     }
     this.#replacements = replace.map((each) => ({ ...each, pattern: new RegExp(loosely(each.find), 'g'), count: 0 }));
   }
@@ -136,14 +142,17 @@ export class Substitutions {
   }
 
   /** Throws if a text to replace, or every placeholder, was not found: half an edit is worse than none. */
-  report(): string[] {
+  report(chartData: string[] = []): string[] {
+    const inCharts = this.#replacements
+      .filter(({ find }) => chartData.some((text) => text.includes(find)))
+      .map(({ find }) => `"${find}" stands in a chart's data, which only Office can change.`);
     const names = [...this.#values.keys(), ...this.lists.keys()];
     const unused = names.filter((name) => !this.#filled.has(name));
     const left = [...this.#unfilled].slice(0, 50).join(', ');
     const missing = this.#replacements.find(({ count }) => count === 0);
     if (missing) {
-      const advice = 'It must match in letter case, and lie within one paragraph or cell';
-      throw new YabbyError('not_found', `"${missing.find}" was not found, so nothing was changed. ${advice}.`);
+      const advice = inCharts[0] ?? 'It must match in letter case, and lie within one paragraph or cell.';
+      throw new YabbyError('not_found', `"${missing.find}" was not found, so nothing was changed. ${advice}`);
     }
     const stranded = [...this.lists.keys()].find((list) =>
       [...this.#unfilled].some((each) => !this.#filled.has(list) && keyOf(each).startsWith(`${list}.`)),
@@ -162,6 +171,7 @@ export class Substitutions {
     return [
       ...(names.length > 0 ? [`Filled ${plural(names.length - unused.length, 'placeholder')}.`] : []),
       ...this.#replacements.map(({ find, count }) => `Replaced "${find}" in ${plural(count, 'place')}.`),
+      ...inCharts,
       ...(unused.length > 0 ? [`Not in the file: ${unused.join(', ')}.`] : []),
       ...(left ? [`Still unfilled: ${left}.`] : []),
     ];

@@ -22,6 +22,8 @@ interface Look {
   themed: boolean;
   /** The relation to the workbook that a document or a deck carries, for "Edit data". */
   workbookId?: string;
+  /** Of the cells that hold the categories, where those are dates or numbers. */
+  labelFormat?: string;
 }
 
 const set = (values: Record<string, string | number>) =>
@@ -98,7 +100,7 @@ function axes(chart: Chart, look: Look) {
   const fromZero =
     chart.type !== 'line' && chart.series.every(({ values }) => values.every((value) => (value ?? 0) >= 0));
   return `<c:catAx>${set({ axId: 1 })}<c:scaling>${set({ orientation: isBar ? 'maxMin' : 'minMax' })}</c:scaling>
-${set({ delete: 0, axPos: isBar ? 'l' : 'b' })}<c:numFmt formatCode="General" sourceLinked="1"/>${ticks('low')}${RULE}${textLook(points)}${set({ crossAx: 2, crosses: 'autoZero', auto: 0 })}</c:catAx>
+${set({ delete: 0, axPos: isBar ? 'l' : 'b' })}${formatXml(look.labelFormat ?? 'General')}${ticks('low')}${RULE}${textLook(points)}${set({ crossAx: 2, crosses: 'autoZero', auto: 0 })}</c:catAx>
 <c:valAx>${set({ axId: 2 })}<c:scaling>${set({ orientation: 'minMax', ...(fromZero && { min: 0 }) })}</c:scaling>
 ${set({ delete: +isBare, axPos: isBar ? 'b' : 'l' })}${isBare ? '' : `<c:majorGridlines>${RULE}</c:majorGridlines>`}${formatXml(numberFormatOf(chart))}${ticks('nextTo')}
 <c:spPr><a:ln><a:noFill/></a:ln></c:spPr>${textLook(points)}${set({ crossAx: 1, crosses: isBar ? 'max' : 'autoZero', crossBetween: 'between' })}</c:valAx>`;

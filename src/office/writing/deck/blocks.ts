@@ -13,6 +13,7 @@ import type { Figure } from './slides.ts';
 
 const CARD = { gap: 14, inset: 14 };
 const SOFT = exactFill(COLOURS.soft);
+const NUMBERED = /^\d{1,2}([.)] |、)/;
 const TOTAL = /^((grand )?total|合计|总计)$/i;
 
 function bulletsXml({ items, points }: Bullets, box: Box, linkTo: (address: string) => string): string {
@@ -23,7 +24,7 @@ function bulletsXml({ items, points }: Bullets, box: Box, linkTo: (address: stri
     );
     return paragraph(
       runs.join(''),
-      `<a:pPr lvl="${level}"${continues ? ' indent="0"' : ''}>${space}${continues ? '<a:buNone/>' : ''}</a:pPr>`,
+      `<a:pPr lvl="${level}"${continues ? ' indent="0"' : ''}>${space}${continues || NUMBERED.test(spans[0]?.text ?? '') ? '<a:buNone/>' : ''}</a:pPr>`,
     );
   });
   return shape({ name: 'Text', placeholder: PLACEHOLDERS.body, box, text: paragraphs.join('') });

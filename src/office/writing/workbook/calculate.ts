@@ -23,9 +23,10 @@ const listed = <Item>(items: Item[], describe: (item: Item) => string) =>
 
 /** The formulas that have no result, or that read what was written. */
 function staleAmong(all: FormulaCell[], { sheets, xml }: Workbook): FormulaCell[] {
-  // A script that cannot calculate stores 0 for each formula, and asks Excel to calculate on opening.
-  const unsaved = /fullCalcOnLoad="(1|true)"/.test(xml) ? [null, 0] : [null];
-  const blank = all.filter(({ sheet, row, column }) => unsaved.includes(sheets[sheet]?.value(row, column) as number));
+  const stored = ({ sheet, row, column }: FormulaCell) => sheets[sheet]?.value(row, column);
+  // A script that cannot calculate stores 0 for each formula, and mostly asks Excel to calculate on opening.
+  const doubtsZeros = /fullCalcOnLoad="(1|true)"/.test(xml) || !all.some(stored);
+  const blank = all.filter((formula) => stored(formula) === null || (doubtsZeros && stored(formula) === 0));
   const changed = sheets.map(({ written }) => written);
   for (const { sheet, row, column } of blank) changed[sheet]?.add(row, column);
   const affected = [...blank, ...dependants(all, changed)];

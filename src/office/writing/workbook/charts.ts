@@ -102,7 +102,12 @@ export function addChart(workbook: Workbook, list: List, wanted: z.infer<typeof 
   const part = archive.add(
     'xl/charts/chart#.xml',
     CHART_TYPE,
-    chartXml(chart, source, { points: 9, width: SIZE.width, themed: false }),
+    chartXml(chart, source, {
+      points: 9,
+      width: SIZE.width,
+      themed: false,
+      labelFormat: formatAt(header + 1, labelColumn),
+    }),
   );
   const drawing = drawingOf(workbook, sheet);
   const graphic = chartGraphic(archive.relate(drawing, 'chart', part));

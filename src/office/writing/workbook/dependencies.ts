@@ -99,7 +99,9 @@ export function formulasOf(workbook: Workbook): FormulaCell[] {
     }
     const filled = attributeOf(FORMULA.exec(cell)?.[0] ?? '', 'ref');
     const isIrregular = !formula || (filled ? filled.includes(':') : worksOnArrays(tokens));
-    return { ...place, text: bounded(tokens, reads), reads, functions, unknown, isIrregular };
+    const { sheet, row, column } = place;
+    // There may be half a million of these, and a list that was pushed to keeps room for more.
+    return { sheet, row, column, text: bounded(tokens, reads), reads: reads.slice(), functions, unknown, isIrregular };
   }
 
   const formulas: FormulaCell[] = [];

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { initSync, Model } from '@ironcalc/wasm';
+import { type InitOutput, initSync, Model } from '@ironcalc/wasm';
 import type { Value } from './cell.ts';
 import type { Area } from './references.ts';
 
@@ -27,16 +27,15 @@ function tried(formula: string): string {
 
 /** IronCalc, which is given only the cells that a calculation needs. */
 export class Engine {
+  readonly #wasm: InitOutput;
   readonly #model: Model;
   readonly #known = new Map<string, boolean>();
   #typed = 0;
 
   constructor(sheetNames: string[]) {
-    const wasm = initSync({
+    this.#wasm = initSync({
       module: readFileSync(createRequire(import.meta.url).resolve('@ironcalc/wasm/wasm_bg.wasm')),
     });
-    // Each time that its memory grows, Node collects all garbage, which takes minutes over a large sheet. So it grows once.
-    wasm.__wbindgen_free(wasm.__wbindgen_malloc(RESERVED_BYTES, 1), RESERVED_BYTES, 1);
     this.#model = new Model('', 'en', Intl.DateTimeFormat().resolvedOptions().timeZone, 'en');
     this.#model.pauseEvaluation();
     for (const [place, name] of sheetNames.entries()) {
@@ -66,8 +65,12 @@ export class Engine {
 
   #type({ sheet, row, column }: Place, typed: string): void {
     this.#model.setUserInput(sheet, row, column, typed);
+    if (++this.#typed % CELLS_PER_FLUSH > 0) return;
     // It queues each change for other people's screens, which takes as much memory as the cells do.
-    if (++this.#typed % CELLS_PER_FLUSH === 0) this.#model.flushSendQueue();
+    this.#model.flushSendQueue();
+    if (this.#typed > CELLS_PER_FLUSH) return;
+    // Each time that its memory grows, Node collects all garbage, which takes minutes over a large sheet. So it grows once.
+    this.#wasm.__wbindgen_free(this.#wasm.__wbindgen_malloc(RESERVED_BYTES, 1), RESERVED_BYTES, 1);
   }
 
   /** False if it ran out of stack, as on thousands of cells that each wait for the one beneath. It is then unusable. */

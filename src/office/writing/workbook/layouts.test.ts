@@ -31,7 +31,7 @@ test('in a list of groups a new row joins the last subtotal, and a new column is
     ['Item', 'Units', 'Price'],
     ['North'],
     ['Pen', 1, 2],
-    ['Ink', 2, 3],
+    ['Ink, total', 2, 3],
     ['North total', formula('SUM(B3:B4)', 3)],
     ['Pad', 3, 4],
     ['Nib', 4, 5],
@@ -123,6 +123,21 @@ test('a template keeps the looks within a cell, and is filled in its page header
   assert.match(parts['xl/sharedStrings.xml'], /<b\/><\/rPr><t[^>]*>A&amp;B</);
   assert.match(parts[SHEET], /&amp;CA&amp;&amp;B</);
   assert.match(parts['xl/drawings/drawing1.xml'], /A&amp;B/);
+});
+
+test('a chart beneath the list makes way for new rows', async () => {
+  const anchor = (column) => `<oneCellAnchor><from><col>${column}</col><row>4</row></from></oneCellAnchor>`;
+  const { parts } = await edited(
+    UNITS,
+    {
+      append_rows: [
+        ['Pad', 1],
+        ['Nib', 2],
+      ],
+    },
+    (all) => attach(all, SHEET, 'drawing', 'xl/drawings/drawing1.xml', `<wsDr>${anchor(0)}${anchor(5)}</wsDr>`),
+  );
+  assert.match(parts['xl/drawings/drawing1.xml'], /<row>6<.*<row>4</);
 });
 
 test('a replaced name is replaced in the formulas that look for it', async () => {

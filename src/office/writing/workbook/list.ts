@@ -6,7 +6,7 @@ import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const ROWS_SEARCHED = 30;
-const TOTAL = /(^\s*(sum|summe|gesamt)|(^|\s)(sub-?)?total[se]?|[合总小]\s*计|[合總小]計)\s*[:：]?\s*$/i;
+const TOTAL = /(^\s*(sum|summe|gesamt|(grand |sub-?)?total[se]?)|[合总小]\s*计|[合總小]計)\s*[:：]?\s*$/i;
 const OF_ONE_COLUMN = /^[A-Z]+\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)\)$/;
 
 /** The rows under a sheet's headings. */
@@ -79,8 +79,17 @@ export function endOf(within: Columns, header: number): number {
   return next < 0 ? rows.length : next - 1;
 }
 
-export const isCalledTotal = (within: Columns, row: number) =>
-  TOTAL.test(String(within.sheet.value(row, filledIn(within, row)[0] ?? 0)));
+/** "Protein total" may be one item among others, but not if its row adds up its own columns. */
+export function isCalledTotal(within: Columns, row: number): boolean {
+  const { sheet } = within;
+  const columns = filledIn(within, row);
+  const label = String(sheet.value(row, columns[0] ?? 0));
+  const readsOwnColumn = (column: number) =>
+    tokensOf(formulaOf(sheet.cell(row, column)) ?? '').some(
+      ({ kind, text, prefix }) => kind === 'area' && !prefix && areaOf(text).left === column,
+    );
+  return TOTAL.test(label) || (/\stotals?\s*$/i.test(label) && columns.some(readsOwnColumn));
+}
 
 /** Whether a row sums up rows above it: all of them, or a group. */
 export const isTotals = (within: Columns, row: number) =>

@@ -1,10 +1,12 @@
 import { decodeXML } from 'entities';
+import { withElement } from '../xml.ts';
 import { attributeOf } from './cell.ts';
 import { changeFormulas } from './formula-places.ts';
 import { filledIn, type List } from './list.ts';
 import { areaOf, LAST_ROW, sheetNameIn } from './references.ts';
 import type { Workbook } from './workbook.ts';
 
+const ANCHORS = /<((?:\w+:)?(?:one|two)CellAnchor)\b.*?<\/\1>/gs;
 const AREA_ATTRIBUTES = /(?<= (?:ref|sqref)=")[^"]+/g;
 
 /**
@@ -32,11 +34,11 @@ export function makeRoom(workbook: Workbook, list: List, count: number): void {
   const inAttributes = (xml: string, mayGrow = true) =>
     xml.replace(AREA_ATTRIBUTES, (areas) => areas.replace(/\S+/g, (area) => moved(area, mayGrow)));
 
-  changeFormulas(workbook, (token, { sheet: home, row = 0, column = 0, table }) => {
+  changeFormulas(workbook, (token, { sheet: home, row = 0, column = 0 }) => {
     if (token.kind !== 'area' || (token.prefix ? workbook.find(sheetNameIn(token)) : home) !== sheet) return undefined;
     const isUnderHeadings = home === sheet && row > header && column >= left && column <= right;
     // A running total in the last row, SUM(B$2:B9), ends there on purpose. The last group's subtotal grows.
-    const mayGrow = !table && (!isUnderHeadings || row > last);
+    const mayGrow = !isUnderHeadings || row > last;
     return moved(token.text, mayGrow, isUnderHeadings && row > last ? last : undefined);
   });
   sheet.eachCell((cell, row, column) => {
@@ -52,18 +54,21 @@ export function makeRoom(workbook: Workbook, list: List, count: number): void {
     );
   }
   const shifted = (_: string, tag: string, row: string) => tag + (Number(row) >= last ? Number(row) + count : row);
+  // A picture or a chart moves whole if it starts beneath the list, and otherwise keeps its size.
+  const isInTheWay = (anchor: string) =>
+    Number(/row>(\d+)/.exec(anchor)?.[1]) >= last && (moves || Number(/col>(\d+)/.exec(anchor)?.[1]) < right);
   for (const { kind, part } of archive.related(sheet.part)) {
     if (kind === 'table') workbook.change(part, (xml) => inAttributes(xml));
+    if (kind === 'drawing') {
+      archive.change(part, (xml) =>
+        xml.replace(ANCHORS, (anchor) => (isInTheWay(anchor) ? anchor.replace(/(row>)(\d+)/g, shifted) : anchor)),
+      );
+    }
     if (!moves) continue;
     if (/^(comments|threadedComment|pivotTable)$/.test(kind)) archive.change(part, (xml) => inAttributes(xml, false));
     if (kind === 'vmlDrawing') archive.change(part, (xml) => xml.replace(/(:Row>)(\d+)/g, shifted));
-    if (kind !== 'drawing') continue;
-    // A picture or a chart moves whole if it starts beneath the list, and otherwise keeps its size.
-    archive.change(part, (xml) =>
-      xml.replace(/<((?:\w+:)?(?:one|two)CellAnchor)\b.*?<\/\1>/gs, (anchor) =>
-        Number(/row>(\d+)/.exec(anchor)?.[1]) >= last ? anchor.replace(/(row>)(\d+)/g, shifted) : anchor,
-      ),
-    );
   }
-  if (moves) sheet.moveDown(last + 1, count);
+  if (!moves) return;
+  sheet.frame = withElement(sheet.frame, 'rowBreaks', (breaks) => breaks.replace(/( id=")(\d+)/g, shifted));
+  sheet.moveDown(last + 1, count);
 }

@@ -76,7 +76,7 @@ export const tokensOf = (formula: string): Token[] =>
   }));
 
 export const rewritten = (tokens: Token[], change: (token: Token) => string | undefined) =>
-  tokens.reduce((formula, token) => formula + token.prefix + (change(token) ?? token.text), '');
+  tokens.map((token) => token.prefix + (change(token) ?? token.text)).join('');
 
 export const sheetNameIn = ({ prefix }: Pick<Token, 'prefix'>) => prefix.replace(/^'|'?!$/g, '').replaceAll("''", "'");
 
