@@ -1,3 +1,4 @@
+import { TOTAL_LABEL } from '../../tables/words.ts';
 import type { Archive } from '../archive.ts';
 import { chartDescription } from '../charts/chart-xml.ts';
 import { embedChart } from '../charts/embed.ts';
@@ -14,7 +15,6 @@ import type { Figure } from './slides.ts';
 const CARD = { gap: 14, inset: 14 };
 const SOFT = exactFill(COLOURS.soft);
 const NUMBERED = /^\d{1,2}([.)] |、)/;
-const TOTAL = /^((grand )?total|合计|总计)$/i;
 
 function bulletsXml({ items, points }: Bullets, box: Box, linkTo: (address: string) => string): string {
   const paragraphs = items.map(({ spans, level, continues }) => {
@@ -35,7 +35,7 @@ function tableXml({ rows, widths, flushRight, points, height }: Grid, box: Box):
   const lines = `${none}<a:lnB w="9525">${exactFill(COLOURS.rule)}</a:lnB>`;
   const margins = `marL="${emu(CELL.sideMargin)}" marR="${emu(CELL.sideMargin)}" marT="${emu(CELL.endMargin)}" marB="${emu(CELL.endMargin)}"`;
   const body = rows.map((row, down) => {
-    const bold = down === 0 || TOTAL.test(row.cells[0] ?? '');
+    const bold = down === 0 || TOTAL_LABEL.test(row.cells[0] ?? '');
     const behind = down === 0 ? fill('tx2') : down % 2 ? '<a:noFill/>' : fill('bg2');
     const cells = row.cells.map((text, place) => {
       // An empty cell would otherwise be as tall as 18-point text.

@@ -25,7 +25,8 @@ const listed = <Item>(items: Item[], describe: (item: Item) => string) =>
 function staleAmong(all: FormulaCell[], { sheets, xml }: Workbook): FormulaCell[] {
   const stored = ({ sheet, row, column }: FormulaCell) => sheets[sheet]?.value(row, column);
   // A script that cannot calculate stores 0 for each formula, and mostly asks Excel to calculate on opening.
-  const doubtsZeros = /fullCalcOnLoad="(1|true)"/.test(xml) || !all.some(stored);
+  const worked = all.filter(stored).length;
+  const doubtsZeros = worked === 0 || (worked < all.length / 2 && /fullCalcOnLoad="(1|true)"/.test(xml));
   const blank = all.filter((formula) => stored(formula) === null || (doubtsZeros && stored(formula) === 0));
   const changed = sheets.map(({ written }) => written);
   for (const { sheet, row, column } of blank) changed[sheet]?.add(row, column);

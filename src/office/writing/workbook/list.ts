@@ -1,4 +1,5 @@
 import { YabbyError } from '../../../contract/errors.ts';
+import { TOTAL_LABEL, TOTAL_WITHIN } from '../../tables/words.ts';
 import { formulaOf } from './cell.ts';
 import { type NamedTable, tablesOf } from './named-tables.ts';
 import { areaOf, columnName, tokensOf } from './references.ts';
@@ -6,7 +7,6 @@ import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const ROWS_SEARCHED = 30;
-const TOTAL = /(^\s*(sum|summe|gesamt|(grand |sub-?)?total[se]?)|[合总小]\s*计|[合總小]計)\s*[:：]?\s*$/i;
 const OF_ONE_COLUMN = /^[A-Z]+\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)\)$/;
 
 /** The rows under a sheet's headings. */
@@ -79,16 +79,16 @@ export function endOf(within: Columns, header: number): number {
   return next < 0 ? rows.length : next - 1;
 }
 
-/** "Protein total" may be one item among others, but not if its row adds up its own columns. */
+/** "North total" may be an item's name, but not if its row adds up cells of their own column. */
 export function isCalledTotal(within: Columns, row: number): boolean {
   const { sheet } = within;
   const columns = filledIn(within, row);
-  const label = String(sheet.value(row, columns[0] ?? 0));
-  const readsOwnColumn = (column: number) =>
-    tokensOf(formulaOf(sheet.cell(row, column)) ?? '').some(
-      ({ kind, text, prefix }) => kind === 'area' && !prefix && areaOf(text).left === column,
-    );
-  return TOTAL.test(label) || (/\stotals?\s*$/i.test(label) && columns.some(readsOwnColumn));
+  const label = String(sheet.value(row, columns[0] ?? 0)).trim();
+  const addsUp = (column: number) => {
+    const areas = tokensOf(formulaOf(sheet.cell(row, column)) ?? '').filter(({ kind }) => kind === 'area');
+    return areas.length > 1 && areas.every(({ text, prefix }) => !prefix && areaOf(text).left === column);
+  };
+  return TOTAL_LABEL.test(label) || (TOTAL_WITHIN.test(label) && columns.some(addsUp));
 }
 
 /** Whether a row sums up rows above it: all of them, or a group. */
