@@ -23,7 +23,7 @@ test('a terminal is shown live, taken over, back after a reload, and stopped', a
   await expect(terminal.getByRole('link')).toHaveAttribute('href', `http://localhost:${port}/`);
 
   await yabby.button('Take over').click();
-  await terminal.locator('.xterm').click();
+  await expect(terminal.getByRole('textbox')).toBeFocused();
   await page.keyboard.type('echo mine-$((1+1))\n');
   await expect(terminal).toContainText('mine-2');
   yabby.claude.reply(using('terminal', { action: 'send', text: 'echo theirs' }), 'It is yours.');

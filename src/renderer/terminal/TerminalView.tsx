@@ -10,11 +10,14 @@ import '@xterm/xterm/css/xterm.css';
 
 const DARK = '(prefers-color-scheme: dark)';
 
-export default function TerminalView({ id }: { id: number }) {
+export default function TerminalView({ id, takesKeys }: { id: number; takesKeys: boolean }) {
   const place = useRef<HTMLDivElement>(null);
   const [connection, { theme }] = [useVersion(), useSettings()];
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new connection or theme draws it afresh
   useEffect(() => (place.current ? attach(place.current, id) : undefined), [id, connection, theme]);
+  useEffect(() => {
+    if (takesKeys) place.current?.querySelector('textarea')?.focus();
+  }, [takesKeys]);
   return <div ref={place} />;
 }
 

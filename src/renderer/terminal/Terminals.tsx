@@ -14,10 +14,16 @@ export function Terminals({ sessionKey }: { sessionKey: string }) {
   const terminals = useQuery('terminals.list', { sessionKey }, 'terminals').data ?? [];
   const [picked, setPicked] = useState({ id: 0, among: 0 });
   const [isFolded, setFolded] = useState(false);
+  const [takenHere, setTakenHere] = useState<number | null>(null);
   const newest = terminals.at(-1);
   if (!newest) return null;
   const shown = terminals.find(({ id }) => id === picked.id && newest.id <= picked.among) ?? newest;
   const { id, state, takenOver, takenBack } = shown;
+  async function changeHands() {
+    await request('terminals.takeOver', { id, takenOver: !takenOver });
+    setTakenHere(takenOver ? null : id);
+    if (!takenOver) setFolded(false);
+  }
   return (
     <section className="terminals" aria-label="Terminal">
       <div className="card">
@@ -40,7 +46,7 @@ export function Terminals({ sessionKey }: { sessionKey: string }) {
             <IconButton icon={X} label="Close the terminal" onClick={() => request('terminals.close', { id })} />
           ) : (
             <>
-              <Button icon={Hand} onClick={() => request('terminals.takeOver', { id, takenOver: !takenOver })}>
+              <Button icon={Hand} onClick={changeHands}>
                 {takenOver ? 'Hand back' : 'Take over'}
               </Button>
               <IconButton
@@ -59,7 +65,7 @@ export function Terminals({ sessionKey }: { sessionKey: string }) {
         {!isFolded && (
           <div className="terminal-screen">
             <Suspense>
-              <TerminalView key={id} id={id} />
+              <TerminalView key={id} id={id} takesKeys={takenHere === id} />
             </Suspense>
           </div>
         )}

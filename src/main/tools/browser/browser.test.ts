@@ -19,13 +19,14 @@ import { DOWNLOAD_LIMITS } from './save-download.ts';
 const HOME = 'http://shop.test/';
 const SHOP = {
   [HOME]: `<title>Shop</title><base href="/deep/"><a href="/long">Stock</a> <a href="/help" target="_blank">Help</a>
-    <a href="/bill">Bill</a> <a href="mailto:a@shop.test">Mail</a>
+    <a href="/bill">Bill</a> <a href="/terms">Terms</a> <a href="mailto:a@shop.test">Mail</a>
     <form method="post" action="/order"><label>Note <input name="note"></label>
     <select name="size" aria-label="Size"><option>Small<option>Large</select><button>Order</button></form>
     <table><tr><th>Item<th>Price<tr><td>Net<td>12</table><script>document.write('Drawn by ' + 'a script')</script>`,
   [`${HOME}long`]: Array.from({ length: 1500 }, (_, row) => `<p>Row ${row} of the stock list 库存</p>`).join(''),
   [`${HOME}help`]: '<title>Help</title>Ask us.',
   [`${HOME}bill`]: { headers: { 'content-disposition': 'attachment; filename="../bill.csv"' }, body: 'net,12' },
+  [`${HOME}terms`]: { headers: { 'content-type': 'text/plain' }, body: 'Pay in time.' },
   [`${HOME}order`]: async (_url, _response, request) => `Got ${await text(request)}`,
 };
 const browsersOf = ({ env }) => processesOf(env.HOME).filter((line) => line.includes('--user-data-dir'));
@@ -92,7 +93,8 @@ describe('the browser', { ...needs('chromium'), concurrency: 4 }, () => {
         <input type="checkbox" id="box" style="position: absolute; opacity: 0">
         <label for="box" style="position: relative; padding: 0 2em">Styled</label><p>
         <input type="file" aria-label="Upload"><input type="date" aria-label="When">
-        <button onclick="this.after(confirm('Sure?') ? 'Deleted' : 'Kept')">Delete</button>`,
+        <button onclick="this.after(confirm('Sure?') ? 'Deleted' : 'Kept')">Delete</button>
+        <form method="post" enctype="multipart/form-data" target="_blank"><button name="sum" value="12">Pay</button></form>`,
       [`${HOME}loop`]: redirectTo('/loop'),
     });
     const click = async (name, more) => (await yabby.browser('click', { ref: yabby.ref(name), ...more })).output;
@@ -105,6 +107,8 @@ describe('the browser', { ...needs('chromium'), concurrency: 4 }, () => {
     assert.match(await click('Upload'), /cannot upload/);
     assert.match(await click('Delete'), /"Sure\?", and was answered no.*Kept/s);
     assert.equal(yabby.payloads('approval').length, 1);
+    const { approvals, state } = await yabby.browser('click', { ref: yabby.ref('Pay') });
+    assert.deepEqual([state, approvals[0].preview.fields], ['denied', [{ label: 'sum', text: '12' }]]);
     assert.match(await click('Delete', { submit: true, answer: allow }), /answered yes.*Deleted/s);
     assert.match((await type('When', '4 Jan 2027')).output, /takes text such as 2031-12-24/);
     assert.match((await type('When', '2027-01-04')).output, /"When" \[\w+\]: 2027-01-04/);
@@ -159,6 +163,9 @@ describe('the browser', { ...needs('chromium'), concurrency: 4 }, () => {
     assert.deepEqual(contents(), ['net,12', SHOP[`${HOME}help`]]);
     await yabby.call('changes.undo', { sessionKey: 'main' });
     assert.equal(contents()[0], 'old');
+    await yabby.browser('download', { ref: yabby.ref('Terms'), path: 'terms.txt' });
+    assert.equal(contents()[2], 'Pay in time.');
+    await yabby.browser('open', { url: HOME });
 
     t.mock.property(DOWNLOAD_LIMITS, 'bytes', 2 ** 20);
     yabby.web.pages[`${HOME}bill`] = (_url, response) =>

@@ -7,15 +7,17 @@ import type { Session } from './session.ts';
 import type { Scene } from './steps.ts';
 import type { Tabs } from './tabs.ts';
 
+const EMPTY = '[It is empty. If a script has yet to draw it, read it again.]';
+
 export const sourceOf = (url: string) => `the page ${shorten(url, 200)}`;
 
-/** Reads the page afresh, and vouches for its links. Those of a private server count only where they stay on it. */
+/** Reads the page afresh, and vouches for its address and links. Those of a private server count only where they stay on it. */
 export async function readPage(session: Session, tabs: Tabs, { vouched, conversationId }: Scene): Promise<void> {
   const reading = await tabs.read();
   // What was typed has gone with its page.
   if (reading.url !== session.reading?.url) for (const fields of session.typed.values()) fields.clear();
   session.reading = reading;
-  const links = [...reading.controls.values()].flatMap(({ url }) => (url && /^https?:/.test(url) ? url : []));
+  const links = [reading, ...reading.controls.values()].flatMap(({ url }) => (url && /^https?:/.test(url) ? url : []));
   const own = links.filter((url) => !session.local || hostAndPort(url) === session.local);
   await vouched.vouchFound(conversationId, [...new Set(own.flatMap((url) => [url, url.replace(/#.*/s, '')]))]);
 }
@@ -47,7 +49,7 @@ export function partOf(session: Session, notes: string[], offset: number, budget
   if (offset > 0 && offset >= text.length) return { ...result, text: `The page has only ${size}.`, failed: true };
 
   const start = characterBoundary(text, offset);
-  if (head.length + text.length - start <= budget) return { ...result, text: head + (text.slice(start) || '(empty)') };
+  if (head.length + text.length - start <= budget) return { ...result, text: head + (text.slice(start) || EMPTY) };
   const room = Math.max(budget - head.length - foot(text.length).length, 200);
   const part = text.slice(start, characterBoundary(text, start + room));
   const end = start + (part.lastIndexOf('\n') > room / 2 ? part.lastIndexOf('\n') + 1 : part.length);

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Download } from 'playwright-core';
+import type { Download, Response } from 'playwright-core';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Step } from './steps.ts';
 import type { Tabs } from './tabs.ts';
@@ -19,12 +19,14 @@ export async function bytesFrom(step: Step, tabs: Tabs, settle: () => Promise<vo
     tabs.onDownload = resolve;
   });
   try {
-    const shown = await step.perform(tabs);
-    if (shown && tabs.status >= 400)
-      throw new YabbyError('failed', `The server answered ${tabs.status}. Nothing was saved.`);
-    const bytes = shown
-      ? await shown.body()
-      : await finished(await Promise.race([started, nothingAfter(settle)]), folder);
+    const before = tabs.answer;
+    const opened = await step.perform(tabs);
+    const otherwise = () => settle().then(() => shownSince(before, tabs) ?? setTimeout(START_MS, null, { ref: false }));
+    const found = opened ?? (await Promise.race([started, otherwise()]));
+    if (!found) throw new YabbyError('failed', 'That started no download. To save a web page, give its `url`.');
+    if ('status' in found && found.status() >= 400)
+      throw new YabbyError('failed', `The server answered ${found.status()}. Nothing was saved.`);
+    const bytes = await ('status' in found ? found.body() : finished(found, folder));
     if (bytes.length > DOWNLOAD_LIMITS.bytes) throw tooLarge();
     return bytes;
   } finally {
@@ -32,11 +34,13 @@ export async function bytesFrom(step: Step, tabs: Tabs, settle: () => Promise<vo
   }
 }
 
-const nothingAfter = (settle: () => Promise<void>) => settle().then(() => setTimeout(START_MS, null, { ref: false }));
+/** Where a click has led, unless that is a web page, which may yet start the download. */
+function shownSince(before: Response | undefined, { answer, page }: Tabs): Response | undefined {
+  if (!answer || answer === before || answer.url() !== page.url()) return undefined;
+  return answer.ok() && answer.headers()['content-type']?.includes('html') ? undefined : answer;
+}
 
-async function finished(download: Download | null, folder: string): Promise<Buffer> {
-  if (!download)
-    throw new YabbyError('failed', 'That started no download. For a file that the browser shows, give its `url`.');
+async function finished(download: Download, folder: string): Promise<Buffer> {
   const ending = download.failure();
   try {
     while ((await Promise.race([ending, setTimeout(100, 'going')])) === 'going') {

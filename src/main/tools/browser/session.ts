@@ -70,7 +70,7 @@ export class Session {
     work: (tabs: Tabs, settle: () => Promise<void>) => Promise<Value>,
     seconds = ACTION_SECONDS,
   ) {
-    const { tabs } = await this.#started;
+    const { context, tabs } = await this.#started;
     const { signal } = this.#closing;
     let left = seconds;
     const clock = setInterval(() => {
@@ -81,6 +81,9 @@ export class Session {
     try {
       leave.execution.signal.throwIfAborted();
       tabs.confirming = leave.site !== undefined || this.isSealed();
+      // A pop-up that never came stays in front, and the browser slows down what is behind it.
+      // This fails only for a page that is closing, which `work` then finds.
+      await Promise.allSettled([context.pages().at(-1)?.bringToFront()]);
       return await this.traffic.during(leave, () => work(tabs, () => tabs.settle(this.traffic, signal)));
     } catch (error) {
       await (signal.aborted && this.#closed);
@@ -110,6 +113,7 @@ export class Session {
 
 function explain(error: unknown): string {
   const { message, name } = error as Error;
+  if (message.includes('has been closed')) return 'The page has closed itself. Read it again to see what is open.';
   if (name !== 'TimeoutError') return `The browser could not do that: ${firstLine(error)}`;
   const why = /intercepts pointer events/.test(message)
     ? 'something covers it, such as a banner or a dialog'

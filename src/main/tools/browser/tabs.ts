@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { BrowserContext, Dialog, Download, Frame, Page, Request } from 'playwright-core';
+import type { BrowserContext, Dialog, Download, Frame, Page, Request, Response } from 'playwright-core';
 import { YabbyError } from '../../../contract/errors.ts';
 import { shorten } from '../../system/shorten.ts';
 import { type Node, type Outline, outlineOf } from './outline.ts';
@@ -34,8 +34,10 @@ export class Tabs {
   onDownload?: (download: Download) => void;
   readonly #context: BrowserContext;
   readonly #loading = new Set<Request>();
-  readonly #statuses = new WeakMap<Page, number>();
+  readonly #answers = new WeakMap<Page, Response>();
   #lastStir = 0;
+  /** Pop-ups whose page never came. They are waited for only once. */
+  #stuck = 0;
 
   /** A private server's pages may be work in progress, so the model hears of their errors. */
   constructor(context: BrowserContext, isPrivate: boolean) {
@@ -62,7 +64,7 @@ export class Tabs {
       page.on('filechooser', () => this.#note('The page asked for a file, and this browser cannot upload.'));
       page.on('response', (response) => {
         if (response.request().isNavigationRequest() && response.frame() === page.mainFrame())
-          this.#statuses.set(page, response.status());
+          this.#answers.set(page, response);
       });
       page.on('download', (download) => {
         const take = this.onDownload;
@@ -86,8 +88,12 @@ export class Tabs {
     throw new YabbyError('failed', 'The page has closed itself. Open one again.');
   }
 
+  get answer(): Response | undefined {
+    return this.#answers.get(this.page);
+  }
+
   get status(): number {
-    return this.#statuses.get(this.page) ?? 200;
+    return this.answer?.status() ?? 200;
   }
 
   /** Why the page in use is not the one that was wanted. */
@@ -118,7 +124,7 @@ export class Tabs {
   }
 
   /** Waits for what an action set off: a new page for as long as it takes, and other requests for a while. */
-  async settle(traffic: Pick<Traffic, 'asking' | 'tabIds'>, signal: AbortSignal): Promise<void> {
+  async settle(traffic: Pick<Traffic, 'asking' | 'denied' | 'tabIds'>, signal: AbortSignal): Promise<void> {
     const began = Date.now();
     let since = began;
     for (;;) {
@@ -128,8 +134,11 @@ export class Tabs {
       const quiet = loading.length === 0 && Date.now() - Math.max(this.#lastStir, since) >= QUIET_MS;
       if (!quiet && Date.now() - since < SETTLE_MS) continue;
       // Playwright tells of a pop-up only once its page has come.
-      const opening = (await traffic.tabIds()).length > this.#context.pages().length;
-      if (!opening || Date.now() - began > STEP_MS) break;
+      const opening = (await traffic.tabIds()).length - this.#context.pages().length;
+      if (opening <= this.#stuck || traffic.denied || Date.now() - began > STEP_MS) {
+        this.#stuck = Math.max(opening, 0);
+        break;
+      }
       since = Date.now();
     }
     this.#loading.clear();

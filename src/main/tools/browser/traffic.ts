@@ -29,7 +29,7 @@ interface Paused {
   requestId: string;
   frameId: string;
   resourceType: string;
-  request: { url: string; urlFragment?: string; method: string; postData?: string };
+  request: { url: string; urlFragment?: string; method: string; headers: Record<string, string>; postData?: string };
 }
 
 /**
@@ -59,6 +59,10 @@ export class Traffic {
     this.privateHosts = rules.local ? [rules.local] : [];
     const admits = (url: URL) => !rules.local && !this.#echoes(url.origin, true);
     this.#gate.opening = { hosts: [...this.privateHosts], privateHosts: this.privateHosts, admits, purpose: 'browser' };
+  }
+
+  get denied(): boolean {
+    return this.#denial !== undefined;
   }
 
   listen = () => this.#gate.listenOnLoopback();
@@ -150,7 +154,7 @@ export class Traffic {
     this.asking++;
     const asked = this.#questions.then(() => {
       if (this.#denial) throw this.#denial;
-      return posts ? askToPost(url, request.postData ?? '', execution) : askToFollow(url, execution);
+      return posts ? askToPost(url, request, execution) : askToFollow(url, execution);
     });
     this.#questions = Promise.allSettled([asked]);
     await asked.finally(() => this.asking--);
@@ -165,11 +169,13 @@ const askToFollow = (url: URL, { permit }: Execution) =>
     preview: () => ({ kind: 'url', url: url.href }),
   });
 
-function askToPost(url: URL, body: string, { permit }: Execution) {
-  const named = /^[^\s=]*=\S*$/.test(body) ? [...new URLSearchParams(body)] : [];
+async function askToPost(url: URL, { postData: body = '', headers }: Paused['request'], { permit }: Execution) {
+  // What is not a form of named fields is shown as it is.
+  const form = await new Response(body, { headers }).formData().catch(() => []);
+  const named = [...form];
   const fields =
     named.length > 0 && named.length <= FIELDS_SHOWN
-      ? named.map(([label, text]) => ({ label, text }))
+      ? named.map(([label, value]) => ({ label, text: typeof value === 'string' ? value : `The file "${value.name}"` }))
       : [{ label: 'Form', text: body }];
   return permit([{ kind: 'page', site: url.origin, field: shorten(url.href, 2000), text: body }], {
     title: `Submit a form to ${url.host}`,
