@@ -80,18 +80,30 @@ describe('a terminal', { ...needsSandbox(), concurrency: 5 }, () => {
   test('waits for the answer, and not for its own echo or the last prompt', async (t) => {
     const yabby = await startTerminals(t);
     await yabby.terminal('start', { command: BASH, until: '$ ', read_only: true });
-    const send = async (text, until, more) => (await yabby.terminal('send', { text, until, ...more })).output;
+    const answer = async (input) => (await yabby.terminal('send', input)).output;
+    async function send(text, awaited) {
+      // What is typed ahead of the prompt is echoed twice.
+      await until(() =>
+        /\$ $/.test(
+          yabby
+            .payloads('terminal.output')
+            .map(({ data }) => data)
+            .join(''),
+        ),
+      );
+      return answer({ text, until: awaited });
+    }
     assert.match(await send('sleep 0.2; echo finished', 'finished'), /^finished$/m);
     assert.match(await send('sleep 0.2; echo later', '$ '), /^later$/m);
     assert.match(await send('read -p "Name? "', 'Name? '), /^Name\?\n\[Terminal 1 is running.\]$/m);
-    await send('', '$ ');
+    await answer({ until: '$ ' });
     assert.doesNotMatch(await send('clear; echo cleared', 'cleared'), /did not come|were lost/);
     assert.doesNotMatch(await send('echo first; seq 9000', 'first'), /did not come/);
     assert.match(await send('seq 5000; echo last', 'last'), /^5000\nlast$.*earlier ones were lost/ms);
 
-    const fullScreen = String.raw`printf '\e[?1049h\x4denu'; read -sn1; printf '\e[?1049l%q\n' "$REPLY"`;
-    assert.doesNotMatch(await send(fullScreen, 'Menu'), /printf/);
-    assert.doesNotMatch(await send('', '\\030', { key: 'Ctrl-X' }), /5000|did not come/);
+    const fullScreen = String.raw`read -sn1 -p $'\e[?1049h\x4denu'; printf '\e[?1049l%q\n' "$REPLY"`;
+    assert.doesNotMatch(await send(fullScreen, 'Menu'), /read -sn1/);
+    assert.doesNotMatch(await answer({ key: 'Ctrl-X', until: '\\030' }), /5000|did not come/);
     assert.match(await send(`: ${'x'.repeat(5000)}`, '$ '), /only the first \d+ bytes of a line/);
   });
 
