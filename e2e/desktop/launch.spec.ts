@@ -134,3 +134,16 @@ test('the window comes back where it was, in its theme, and never off the screen
   expect(bounds.x).toBeLessThan(await second.page.evaluate(() => screen.width - 850));
   expect(await second.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true);
 });
+
+test('an error that nothing catches goes to the log, and halts neither the app nor its quitting', async ({
+  computer,
+}) => {
+  const app = await computer.open();
+  await app.electron.evaluate(() => {
+    setTimeout(() => {
+      throw new Error('Nobody expected this');
+    });
+  });
+  await expect.poll(async () => JSON.stringify(await app.call('logs.list'))).toContain('Nobody expected this');
+  await app.quit();
+});

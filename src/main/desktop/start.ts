@@ -98,7 +98,8 @@ async function openOwnCore(openCore: OpenCore, dataFolder: string, windows: Wind
   closers.push(() => core.close());
   const record = (error: unknown) =>
     core.log('desktop').error(toProblem(error).message, { stack: (error as Error | undefined)?.stack });
-  process.on('unhandledRejection', record).on('uncaughtExceptionMonitor', record);
+  // Electron would show a dialog that halts every run, and quitting too, until somebody closes it.
+  process.on('unhandledRejection', record).on('uncaughtException', record);
   core.handle(desktopMethods(windows));
   await ownership.serve(core);
   return core;
