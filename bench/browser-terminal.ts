@@ -1,5 +1,4 @@
 // `npm run bench -- browser-terminal`: the `browser` and `terminal` tools, with pages on loopback.
-import { loadavg } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { startBrowsing } from '../test/browsing.ts';
 import { writeFiles } from '../test/temporary.ts';
@@ -27,7 +26,7 @@ async function measure(name, times, tool, input) {
   console.log(`| ${name} | ${Math.round(time)} ms | ${Math.round(stalls.max / 1e6)} ms |`);
 }
 
-console.log(`Load ${loadavg()[0].toFixed(1)}\n\n| Step | Time | Longest stall |\n|---|---|---|`);
+console.log('| Step | Time | Longest stall |\n|---|---|---|');
 await yabby.ask('Warm up.');
 const opening = (count) => ({ action: 'open', url: `http://shop.test/${count}` });
 await measure('The first page, with the start of the browser', 1, 'browser', opening(100));

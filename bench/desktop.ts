@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { desktopEnvironment, ELECTRON, ROOT } from '../e2e/desktop/environment.ts';
 import { focusedWindow, MAIN, QUICK, xdotool } from '../e2e/desktop/screen.ts';
@@ -42,7 +41,6 @@ try {
   });
   show(`Hotkey to a focused quick prompt, with xdotool's own time, median of ${PRESSES}`, press, 'ms');
   show('Quit', await timed(quit), 'ms');
-  console.log(`Load ${loadavg()[0]}`);
 } finally {
   await quit();
   await claude.close();
