@@ -33,7 +33,7 @@ const rows = Array.from({ length: count }, (_, at) => [
 const columns = ['Order', 'Day', 'Region', 'Item', 'Units', { header: 'Price', format: '0.00' }];
 const revenue = { header: 'Revenue', formula: '=[Units]*[Price]' };
 
-console.log('| Job | Time | Processor time | Peak memory |');
+console.log('| Job | Time | Processor time | Peak memory |\n|---|---|---|---|');
 measure(`Write ${count} rows`, 'write_xlsx', { sheets: [{ name: 'Sales', columns, rows }] });
 measure('Set a cell', 'edit_xlsx', { cells: { E2: 3 } });
 measure('Add a column of formulas', 'edit_xlsx', { add_columns: [revenue] });
