@@ -45,6 +45,21 @@ test('in a list of groups a new row joins the last subtotal, and a new column is
   assert.deepEqual([S.B9.v, S.B10.v, S.D2?.f, S.D5.v, S.D9.v, S.D10.v], [17, 20, undefined, 8, 42, 50]);
 });
 
+test('a subtotal that was typed in is not counted twice', async () => {
+  const rows = [
+    ['Item', 'Units'],
+    ['Pen', 1],
+    ['Ink', 2],
+    ['华东小计', 3],
+    ['Pad', 3],
+    ['Nib', 4],
+    ['Total Care', 5],
+  ];
+  const { S, text } = await edited(rows, { add_columns: [{ header: 'Twice', formula: '=[Units]*2', total: true }] });
+  assert.deepEqual([S.C3.v, S.C4?.v, S.C7.v, S.C8?.v], [4, undefined, 10, undefined]);
+  assert.match(text, /C4 was left empty/);
+});
+
 test('a summary beside the list is no part of it, and takes its new rows in', async () => {
   const sum = (row, value) => formula(`SUMIF($A$2:$A$5,E${row},$B$2:$B$5)`, value);
   const rows = [

@@ -79,13 +79,26 @@ export function endOf(within: Columns, header: number): number {
   return next < 0 ? rows.length : next - 1;
 }
 
+/** Whether a number that was typed in is the sum of those above it, back to the heading or the last total. */
+function sumsGroup({ sheet }: Columns, row: number, column: number, labelColumn: number): boolean {
+  let [sum, count] = [0, 0];
+  for (let above = row - 1; above > 0; above--) {
+    const value = sheet.value(above, column);
+    if (typeof value === 'string' || TOTAL_WITHIN.test(String(sheet.value(above, labelColumn)))) break;
+    if (typeof value === 'number') [sum, count] = [sum + value, count + 1];
+  }
+  return count > 1 && Math.abs(sum - Number(sheet.value(row, column))) < 0.005;
+}
+
 /** "North total" may be an item's name, but not if its row adds up cells of their own column. */
 export function isCalledTotal(within: Columns, row: number): boolean {
   const { sheet } = within;
   const columns = filledIn(within, row);
   const label = String(sheet.value(row, columns[0] ?? 0)).trim();
   const addsUp = (column: number) => {
-    const areas = tokensOf(formulaOf(sheet.cell(row, column)) ?? '').filter(({ kind }) => kind === 'area');
+    const formula = formulaOf(sheet.cell(row, column));
+    if (formula === undefined) return sumsGroup(within, row, column, columns[0] ?? 0);
+    const areas = tokensOf(formula).filter(({ kind }) => kind === 'area');
     return areas.length > 1 && areas.every(({ text, prefix }) => !prefix && areaOf(text).left === column);
   };
   return TOTAL_LABEL.test(label) || (TOTAL_WITHIN.test(label) && columns.some(addsUp));
