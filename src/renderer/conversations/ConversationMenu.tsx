@@ -5,7 +5,7 @@ import { request } from '../bridge/bridge.ts';
 import { go, linkTo } from '../state/route.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Form, Input } from '../ui/controls.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 
 const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
@@ -20,7 +20,6 @@ async function exportAs(key: string, format: 'markdown' | 'json') {
 export function ConversationMenu({ session: { key, title }, label }: { session: Session; label: string }) {
   const [dialog, setDialog] = useState<'rename' | 'delete' | null>(null);
   const close = () => setDialog(null);
-  const cancel = <Button onClick={close}>Cancel</Button>;
   async function remove() {
     await request('sessions.delete', { key });
     close();
@@ -47,12 +46,11 @@ export function ConversationMenu({ session: { key, title }, label }: { session: 
         <Dialog title="Rename conversation" onClose={close}>
           <Form onSubmit={(field) => request('sessions.update', { key, title: field('title') }).then(close)}>
             <Input name="title" label="Title" defaultValue={title} maxLength={200} required />
-            <div className="row end">
-              {cancel}
+            <DialogButtons onCancel={close}>
               <Button kind="primary" type="submit">
                 Rename
               </Button>
-            </div>
+            </DialogButtons>
           </Form>
         </Dialog>
       )}
@@ -62,12 +60,11 @@ export function ConversationMenu({ session: { key, title }, label }: { session: 
             The messages of “{title}” go for good. What it did to your files stays, and can still be undone from
             Changes.
           </p>
-          <div className="row end">
-            {cancel}
+          <DialogButtons onCancel={close}>
             <Button kind="destructive" onClick={remove}>
               Delete
             </Button>
-          </div>
+          </DialogButtons>
         </Dialog>
       )}
     </>

@@ -5,7 +5,7 @@ import { isDesktop, request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Input } from '../ui/controls.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Pending } from '../ui/layout.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { useSettled } from '../ui/time.tsx';
@@ -69,12 +69,11 @@ function Browser({ choose, verb }: { choose: Choose; verb?: string }) {
           </Rows>
         )}
       </div>
-      <div className="row end">
-        <Button onClick={() => choose(null)}>Cancel</Button>
+      <DialogButtons onCancel={() => choose(null)}>
         <Button kind="primary" disabled={!data || !shown} onClick={() => choose(shown)}>
           {verb}
         </Button>
-      </div>
+      </DialogButtons>
     </Dialog>
   );
 }

@@ -5,7 +5,7 @@ import { NoKeychain } from '../models/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 
 interface Props {
   kind: Transcriber['kind'];
@@ -38,12 +38,11 @@ export function TranscriberDialog({ kind, before, onClose }: Props) {
         ) : (
           <Endpoint {...(before?.kind === 'endpoint' && before)} />
         )}
-        <div className="row end">
-          <Button onClick={onClose}>Cancel</Button>
+        <DialogButtons onCancel={onClose}>
           <Button kind="primary" type="submit">
             Save
           </Button>
-        </div>
+        </DialogButtons>
       </Form>
     </Dialog>
   );

@@ -5,7 +5,7 @@ import { NoKeychain } from '../models/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 
 const PRESETS = Object.values(MAIL_PRESETS);
 const KNOWN = `Yabby knows the servers of ${new Intl.ListFormat('en-GB').format(PRESETS.map(({ label }) => label))}.`;
@@ -88,12 +88,11 @@ export function AccountDialog({ account, onClose }: { account: MailAccount | nul
             defaultValue={account?.user === account?.address ? '' : account?.user}
           />
         </div>
-        <div className="row end">
-          <Button onClick={onClose}>Cancel</Button>
+        <DialogButtons onCancel={onClose}>
           <Button kind="primary" type="submit">
             Test and save
           </Button>
-        </div>
+        </DialogButtons>
       </Form>
     </Dialog>
   );

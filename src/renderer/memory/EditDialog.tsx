@@ -3,7 +3,7 @@ import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, Segments } from '../ui/controls.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { LAYERS } from './layers.ts';
 import { ReaderPicker } from './ReaderPicker.tsx';
 
@@ -35,12 +35,11 @@ export function EditDialog({ memory, onClose, ...first }: { memory?: Memory; lay
         {memory && (
           <p className="faint small">The earlier wording stays in its history. To erase it, forget the memory.</p>
         )}
-        <div className="row end">
-          <Button onClick={onClose}>Cancel</Button>
+        <DialogButtons onCancel={onClose}>
           <Button kind="primary" type="submit">
             Save
           </Button>
-        </div>
+        </DialogButtons>
       </Form>
     </Dialog>
   );

@@ -6,7 +6,7 @@ import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { pickFolder } from '../folders/FolderDialog.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { toast } from '../ui/toasts.ts';
 
@@ -45,12 +45,11 @@ export function FileActions() {
       {conflict && (
         <Dialog title="Overwrite these files?" onClose={() => setConflict(undefined)}>
           <p className="soft">{conflict.message} Overwriting cannot be undone, so import any edits first.</p>
-          <div className="row end">
-            <Button onClick={() => setConflict(undefined)}>Cancel</Button>
+          <DialogButtons onCancel={() => setConflict(undefined)}>
             <Button kind="destructive" onClick={() => exportTo(conflict.path, true)}>
               Overwrite
             </Button>
-          </div>
+          </DialogButtons>
         </Dialog>
       )}
       {preview && <ImportPreview {...preview} onClose={() => setPreview(undefined)} />}
@@ -98,8 +97,7 @@ function ImportPreview({ path, report, onClose }: { path: string; report: Import
           )}
         </Rows>
       )}
-      <div className="row end">
-        <Button onClick={onClose}>Cancel</Button>
+      <DialogButtons onCancel={onClose}>
         <Button kind={removed.length > 0 ? 'plain' : 'primary'} onClick={() => run('keep')}>
           {removed.length > 0 ? 'Import and forget nothing' : 'Import'}
         </Button>
@@ -108,7 +106,7 @@ function ImportPreview({ path, report, onClose }: { path: string; report: Import
             Import and forget {removed.length}
           </Button>
         )}
-      </div>
+      </DialogButtons>
     </Dialog>
   );
 }

@@ -4,7 +4,7 @@ import { BACKUPS_NOTE, type Forgotten, type Layer, type Memory } from '../../con
 import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { LAYERS } from './layers.ts';
 
 /** One memory, or all of a layer. */
@@ -45,12 +45,11 @@ function Steps({ doomed }: { doomed: Doomed }) {
           it in other words stays until you delete that conversation.
         </p>
         <p className="faint small">{BACKUPS_NOTE}</p>
-        <div className="row end">
-          <Button onClick={close}>Cancel</Button>
+        <DialogButtons onCancel={close}>
           <Button kind="destructive" onClick={forget}>
             Forget
           </Button>
-        </div>
+        </DialogButtons>
       </Dialog>
     );
   }

@@ -4,7 +4,7 @@ import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 
 /** Messages that a script brought in are in no list of conversations, so this is where they show. */
 export function Imported() {
@@ -29,12 +29,11 @@ export function Imported() {
         <Dialog title={`Remove ${messages}?`} onClose={close}>
           <p className="soft">They are erased for good, with what searches have quoted of them.</p>
           <p className="faint small">{BACKUPS_NOTE}</p>
-          <div className="row end">
-            <Button onClick={close}>Cancel</Button>
+          <DialogButtons onCancel={close}>
             <Button kind="destructive" onClick={remove}>
               Remove
             </Button>
-          </div>
+          </DialogButtons>
         </Dialog>
       )}
     </div>

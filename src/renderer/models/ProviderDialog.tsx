@@ -3,7 +3,7 @@ import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { NoKeychain, SOURCES } from './KeyForm.tsx';
 
 interface Props {
@@ -90,12 +90,11 @@ export function ProviderDialog({ preset, provider, taken = [], onClose }: Props)
             Local: it runs on my own hardware and relays nothing to a cloud
           </label>
         )}
-        <div className="row end">
-          <Button onClick={onClose}>Cancel</Button>
+        <DialogButtons onCancel={onClose}>
           <Button kind="primary" type="submit">
             {provider ? 'Save' : 'Test and add'}
           </Button>
-        </div>
+        </DialogButtons>
       </Form>
     </Dialog>
   );

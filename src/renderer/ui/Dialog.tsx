@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { IconButton } from './Button.tsx';
+import { Button, IconButton } from './Button.tsx';
 
 interface Props {
   title: string;
@@ -24,3 +24,10 @@ export function Dialog({ title, children, wide, onClose }: Props) {
     </Primitive.Root>
   );
 }
+
+export const DialogButtons = ({ onCancel, children }: { onCancel(): void; children: ReactNode }) => (
+  <div className="row end">
+    <Button onClick={onCancel}>Cancel</Button>
+    {children}
+  </div>
+);
