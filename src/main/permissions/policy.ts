@@ -89,6 +89,7 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return sendConcerns(effect, situation);
     case 'service':
     case 'search':
+    case 'uses':
       return [];
     case 'memory':
       return effect.does === 'forget' && situation.untrusted
@@ -98,8 +99,6 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return pageConcerns(effect.site, situation);
     case 'port':
       return [{ ask: portWarning(effect.port), once: true }];
-    case 'uses':
-      return [];
     case 'irreversible':
       return [{ ask: effect.reason, final: true }];
   }
@@ -132,17 +131,19 @@ function pathConcerns({ kind, path, wholesale }: Extract<Effect, { path: string 
   return concerns;
 }
 
+const unconfined = (why: string): Concern => ({
+  ask: `${why}: it can reach all your files and the network.`,
+  final: true,
+});
+const NO_SANDBOX = unconfined('The sandbox is not working, so it runs freely');
+
 function commandConcerns({ words, hosts, outside }: CommandEffect, situation: Situation): Concern[] {
   const concerns: Concern[] = [];
   if (situation.repeatsInterrupted) {
     concerns.push({ ask: 'This command was cut off earlier, and may already have done its work.', once: true });
   }
-  if (outside || !situation.sandboxWorks) {
-    const why = outside
-      ? 'It runs outside the sandbox, with your keys'
-      : 'The sandbox is not working, so it runs freely';
-    return [...concerns, { ask: `${why}: it can reach all your files and the network.`, final: true }];
-  }
+  if (outside) return [...concerns, unconfined('It runs outside the sandbox, with your keys')];
+  if (!situation.sandboxWorks) return [...concerns, NO_SANDBOX];
   if (hosts.length === 0) return concerns;
 
   const covers = (rule: GrantRule) =>
@@ -168,14 +169,7 @@ function commandConcerns({ words, hosts, outside }: CommandEffect, situation: Si
 
 /** Accepting a tool is a narrow grant of its hosts, which does not hold after untrusted content. */
 function programConcerns({ hosts, sandboxed }: Extract<Effect, { kind: 'program' }>, situation: Situation): Concern[] {
-  if (!sandboxed) {
-    return [
-      {
-        ask: 'The sandbox is not working, so it runs freely: it can reach all your files and the network.',
-        final: true,
-      },
-    ];
-  }
+  if (!sandboxed) return [NO_SANDBOX];
   if (hosts.length === 0) return [];
   if (situation.repeatsInterrupted) {
     return [{ ask: 'This call was cut off earlier, and may already have done its work.', once: true }];
