@@ -1,3 +1,4 @@
+import type { Alert, Notice } from './alerts.ts';
 import type { Approval } from './approval.ts';
 import type { Call, ChatMessage, QueuedMessage, Run, Session } from './conversation.ts';
 import type { Problem } from './errors.ts';
@@ -36,12 +37,15 @@ export interface Events {
   'session.removed': { key: string };
   approval: Approval;
   'approval.resolved': Pick<Approval, 'id' | 'sessionKey' | 'state'>;
+  alert: Alert;
+  notice: Notice;
   settings: Settings;
   /** What `<topic>.get` or `<topic>.list` would return has changed. */
   stale: {
     topic:
       | 'status'
       | 'agents'
+      | 'alerts'
       | 'grants'
       | 'items'
       | 'models'

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { alertMethods } from './alerts.ts';
 import type { Approval } from './approval.ts';
 import { audioMethods } from './audio.ts';
 import type { ChangeContent, ChangeSet, FileChange, FolderChoice, UndoResult, UndoStorage } from './changes.ts';
@@ -154,6 +155,7 @@ export const methods = {
 
   ...memoryMethods,
   ...mailMethods,
+  ...alertMethods,
   ...audioMethods,
   ...itemMethods,
   ...terminalMethods,

@@ -33,6 +33,8 @@ import { VouchedUrls } from './permissions/vouched-urls.ts';
 import { Models } from './providers/models.ts';
 import { Recall } from './recall/recall.ts';
 import { agentAccount } from './runs/agent-account.ts';
+import type { EndingListener } from './runs/finish.ts';
+import { Intake } from './runs/intake.ts';
 import { LiveRuns } from './runs/live-runs.ts';
 import { RunQueue } from './runs/queue.ts';
 import { requeueUnfinished } from './runs/recovery.ts';
@@ -151,14 +153,19 @@ function wire(options: CoreOptions, own: Owner) {
     memories,
     cap: new SpendingCap({ ...base, costOf: (model, tokens) => models.costOf(model, tokens) }),
     live: new LiveRuns({ ...records, approvals, broker }),
+    endings: new Set<EndingListener>(),
   };
+  const backups = own(new Backups({ ...base, log: logs.for('backups') }));
+  const queue = own(new RunQueue(runParts));
+  const intake = new Intake({ ...base, grants, queue, reminders, vouched });
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
     ...{ mail, items },
     terminals,
-    backups: own(new Backups({ ...base, log: logs.for('backups') })),
-    queue: own(new RunQueue(runParts)),
+    backups,
+    queue,
+    intake,
   };
   return { services, broker, browsers };
 }

@@ -2,65 +2,48 @@ import { randomUUID } from 'node:crypto';
 import { YabbyError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Method, ValidParams } from '../../contract/methods.ts';
-import { context } from '../agent/briefing.ts';
 import { notice } from '../journal/messages.ts';
 import type { RunRecord } from '../journal/runs.ts';
-import { shorten } from '../system/shorten.ts';
-import { attach, readUploads } from './attachments.ts';
 import type { Handlers } from './core.ts';
-import { openConversation } from './open-conversation.ts';
 import { editable, retry, rewind } from './rewind.ts';
 import type { Services } from './services.ts';
 
-const TITLE_CHARS = 80;
+function decoded(sent: { name: string; base64: string }[]) {
+  if (sent.reduce((sum, { base64 }) => sum + Buffer.byteLength(base64, 'base64'), 0) > LIMITS.attachmentBytes) {
+    const most = `${LIMITS.attachmentBytes / 2 ** 20} MiB`;
+    throw new YabbyError(
+      'too_large',
+      `The attached files come to over ${most}. Grant their folder, and name them instead.`,
+    );
+  }
+  return sent.map(({ name, base64 }) => {
+    const bytes = Buffer.from(base64, 'base64');
+    if (bytes.length !== Buffer.byteLength(base64, 'base64'))
+      throw new YabbyError('bad_request', `${name} is not sent as plain base64.`);
+    return { name, bytes };
+  });
+}
 
 async function send(services: Services, params: ValidParams<'chat.send'>) {
-  const { conversations, files, inbox, queue, redactor, reminders, secrets, vouched } = services;
-  const { sessionKey, id = randomUUID() } = params;
+  const { sessionKey, id = randomUUID(), agent, model, folders } = params;
   const edited = params.replaces === undefined ? undefined : editable(services, sessionKey, params.replaces, id);
   if (!params.message.trim() && params.attachments.length === 0 && !edited?.attachments.length) {
     throw new YabbyError('bad_request', 'The message is empty.');
   }
-  const [uploads] = await Promise.all([readUploads(params.attachments), secrets.learnAll()]);
-  const clean = (text: string) => redactor.redact(text).toWellFormed();
-  const text = clean(params.message);
-  const reader = conversations.find(sessionKey) ?? {
-    agent: params.agent ?? 'default',
-    private: params.private ?? false,
-  };
-  const relevant = await reminders.bearingOn(text, reader);
-
-  if (edited) await queue.stop(edited.conversationId);
-
-  // A run that is stopping would store the message and never answer it.
-  let known = conversations.find(sessionKey);
-  for (; known && queue.isStopping(known.id); known = conversations.find(sessionKey)) await queue.ended(known.id);
-  const earlier = known && inbox.acceptedBy(known.id, id);
-  if (earlier) return { runId: earlier };
-  if (known && inbox.queued(known.id).length >= LIMITS.queuedMessages) {
-    throw new YabbyError('too_large', `${LIMITS.queuedMessages} messages are already waiting for this run.`);
-  }
-
-  const title = shorten(text.trimStart().split('\n', 1)[0] || clean(uploads[0]?.name ?? ''), TITLE_CHARS);
-  const store = (run: RunRecord) => {
-    const { conversationId } = run;
-    const named = uploads.map((upload) => ({ ...upload, name: clean(upload.name) }));
-    const { attachments, blocks } = attach(files, conversationId, named);
-    const source = params.context?.source ?? (named[0] && `the attached file ${named[0].name}`);
-    if (source) conversations.markUntrusted(conversationId, clean(source));
-    if (params.context) blocks.unshift(context(clean(params.context.text)));
-    if (edited) {
-      blocks.unshift(...edited.blocks);
-      attachments.unshift(...edited.attachments);
-      rewind(services, run, edited.id);
-    }
-    const recalled = reminders.recalled(conversationId, relevant);
-    if (recalled) blocks.unshift(context(recalled));
-    vouched.vouchTyped(conversationId, text);
-    inbox.add(run, id, { role: 'user', blocks: [...blocks, { type: 'text', text }], attachments });
-  };
-  const { runId } = queue.submit('chat', () => openConversation(services, { ...params, title }), store);
-  return { runId };
+  const files = decoded(params.attachments);
+  if (edited) await services.queue.stop(edited.conversationId);
+  return services.intake.accept({
+    origin: 'chat',
+    conversation: { sessionKey, agent, model, folders, private: params.private },
+    id,
+    text: params.message,
+    byOwner: true,
+    files,
+    context: params.context?.text,
+    source: params.context?.source,
+    carried: edited,
+    alongside: (run) => edited && rewind(services, run, edited.id),
+  });
 }
 
 export const chatHandlers = (services: Services): Handlers<Extract<Method, `chat.${string}`>> => ({

@@ -4,15 +4,15 @@ import type { Method } from '../../contract/methods.ts';
 import { Thread } from '../agent/thread.ts';
 import type { CallRecord } from '../journal/calls.ts';
 import type { RunRecord } from '../journal/runs.ts';
+import { openConversation } from '../runs/open-conversation.ts';
 import { spendingReport } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
 import type { Handlers } from './core.ts';
-import { openConversation } from './open-conversation.ts';
 import type { Services } from './services.ts';
 
 const OUTPUT_PAGE_CHARS = 100_000;
 
-type Methods = Extract<Method, `${'runs' | 'calls' | 'images' | 'usage'}.${string}` | 'tools.run'>;
+type Methods = Extract<Method, `${'runs' | 'calls' | 'images' | 'usage' | 'alerts'}.${string}` | 'tools.run'>;
 
 export function runHandlers(services: Services): Handlers<Methods> {
   const {
@@ -40,6 +40,13 @@ export function runHandlers(services: Services): Handlers<Methods> {
       const run = runs.find(id);
       if (!run) throw new YabbyError('not_found', `There is no run "${id}".`);
       return { ...live.view(run), reply: messages.reply(id) };
+    },
+
+    'alerts.list': () => services.alerts.list(),
+
+    'alerts.dismiss'({ key }) {
+      services.alerts.dismiss(key);
+      return null;
     },
 
     'calls.charts': ({ id }) => calls.chartsOf(id),

@@ -7,6 +7,7 @@ import type { Surroundings } from '../permissions/grant-rules.ts';
 import type { VouchedUrls } from '../permissions/vouched-urls.ts';
 import type { Recall } from '../recall/recall.ts';
 import type { RunParts } from '../runs/carry-out.ts';
+import type { Intake } from '../runs/intake.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Environment, Paths } from '../system/paths.ts';
@@ -23,6 +24,7 @@ export interface Services extends RunParts, Surroundings {
   hostState: HostState;
   paths: Paths;
   queue: RunQueue;
+  intake: Intake;
   recall: Recall;
   forgetting: Forgetting;
   reminders: Reminders;

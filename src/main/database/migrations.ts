@@ -7,6 +7,7 @@ import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
 import { terminalTables } from './schema/terminals.ts';
 import { toolTables } from './schema/tools.ts';
+import { unattendedTables } from './schema/unattended.ts';
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -19,4 +20,8 @@ export const MIGRATIONS: readonly string[] = [
     toolTables +
     itemTables +
     terminalTables,
+  [
+    // In the order in which they are made.
+    unattendedTables,
+  ].join(''),
 ];

@@ -4,10 +4,21 @@ import { YabbyError } from '../../contract/errors.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Journal } from './journal.ts';
 
-export type Conversation = Session & { id: number; briefing: string | null };
+/** Where a conversation stands, which is settled when it starts. */
+export interface Standing {
+  /** With `own`, only the grants stored for it apply. With `guests`, people other than the owner read it too. */
+  reach: 'all' | 'own' | 'guests';
+  /** The conversation that delegated it. */
+  parent: number | null;
+  /** The group whose memory and folder it uses. */
+  circle: string | null;
+}
+
+export type Conversation = Session & Standing & { id: number; briefing: string | null };
 
 const SELECT = `
   SELECT id, key, title, agent_id AS agent, model, folder, untrusted_source AS untrustedSource, private, briefing,
+    reach, parent_id AS parent, circle,
     created_at AS createdAt, updated_at AS updatedAt,
     CASE
       WHEN NOT EXISTS (SELECT 1 FROM runs WHERE conversation_id = c.id AND ended_at IS NULL) THEN 'idle'
@@ -16,7 +27,7 @@ const SELECT = `
     END AS activity
   FROM conversations c`;
 
-export const toSession = ({ id, briefing, ...session }: Conversation): Session => session;
+export const toSession = ({ id, briefing, reach, parent, circle, ...session }: Conversation): Session => session;
 
 export class Conversations {
   readonly #journal: Journal;
@@ -52,16 +63,13 @@ export class Conversations {
     return this.#select('WHERE updated_at < ? ORDER BY updated_at DESC LIMIT ?', before, limit);
   }
 
-  create({
-    key,
-    title,
-    agent,
-    private: isPrivate,
-  }: Pick<Session, 'key' | 'title' | 'agent' | 'private'>): Conversation {
+  create(made: Pick<Session, 'key' | 'title' | 'agent' | 'private'> & Partial<Standing>): Conversation {
+    const { key, title, agent, reach = 'all', parent = null, circle = null } = made;
     const now = this.#uniqueTime();
     this.#journal.run(
-      'INSERT INTO conversations (key, title, agent_id, private, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?)',
-      ...[key, title, agent, Number(isPrivate), now, now],
+      `INSERT INTO conversations (key, title, agent_id, private, reach, parent_id, circle, created_at, updated_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[key, title, agent, Number(made.private), reach, parent, circle, now, now],
     );
     return this.require(key);
   }

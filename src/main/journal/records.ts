@@ -1,6 +1,7 @@
 import type { Clock } from '../system/clock.ts';
 import type { Paths } from '../system/paths.ts';
 import { Agents } from './agents.ts';
+import { Alerts } from './alerts.ts';
 import { Calls } from './calls.ts';
 import { ConversationFiles } from './conversation-files.ts';
 import { Conversations } from './conversations.ts';
@@ -13,6 +14,7 @@ import { Runs } from './runs.ts';
 export const recordsIn = (journal: Journal, paths: Paths, clock: Clock) => ({
   journal,
   agents: new Agents(journal),
+  alerts: new Alerts(journal, clock),
   conversations: new Conversations(journal, clock),
   runs: new Runs(journal, clock),
   inbox: new Inbox(journal),

@@ -6,7 +6,7 @@ import type { Journal } from './journal.ts';
 import type { RunAddress } from './messages.ts';
 
 /** A `tool` run makes one call for the user, with no model. A `copy` is the part of a branch that was there before it. */
-export type Origin = 'chat' | 'tool' | 'copy';
+export type Origin = 'chat' | 'channel' | 'schedule' | 'task' | 'delegation' | 'tool' | 'copy';
 
 export interface RunRecord extends RunAddress {
   title: string;

@@ -67,11 +67,11 @@ export class Grants {
       return rule;
     });
     const isGateway = (rule: GrantRule) => rule.kind === 'host' && rule.host.endsWith(`:${this.#with.gatewayPort()}`);
-    return [...this.#launch.map((grant) => grant.rule), ...stored.filter((rule) => !isGateway(rule))];
+    return [...this.#launchRules(conversationId), ...stored.filter((rule) => !isGateway(rule))];
   }
 
   foldersFor(conversationId: number | null): string[] {
-    const rules = [...this.#launch.map((grant) => grant.rule), ...this.#rows(conversationId).map(readRule)];
+    const rules = [...this.#launchRules(conversationId), ...this.#rows(conversationId).map(readRule)];
     return [...new Set(rules.flatMap((rule) => (rule?.kind === 'folder' ? rule.path : [])))];
   }
 
@@ -117,8 +117,16 @@ export class Grants {
   }
 
   #rows(conversationId: number | null) {
-    const sql = `${SELECT} WHERE conversation_id IS NULL OR conversation_id = ? ORDER BY grants.rowid`;
-    return this.#with.journal.all<Row>(sql, conversationId);
+    const sql = `${SELECT} WHERE (conversation_id IS NULL AND ?) OR conversation_id = ? ORDER BY grants.rowid`;
+    return this.#with.journal.all<Row>(sql, Number(this.#reachesAll(conversationId)), conversationId);
+  }
+
+  #launchRules(conversationId: number | null) {
+    return this.#reachesAll(conversationId) ? this.#launch.map((grant) => grant.rule) : [];
+  }
+
+  #reachesAll(conversationId: number | null) {
+    return !this.#with.journal.get("SELECT 1 FROM conversations WHERE id = ? AND reach != 'all'", conversationId);
   }
 
   #publish() {

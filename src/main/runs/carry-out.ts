@@ -10,7 +10,7 @@ import type { Secrets } from '../secrets/secrets.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { outputBudgetFor } from '../tools/cut-output.ts';
 import { QUITTING, type ToolRunner } from '../tools/tool-runner.ts';
-import { finish, interruptBegunCalls } from './finish.ts';
+import { type EndingListener, finish, interruptBegunCalls } from './finish.ts';
 import { ModelChoice } from './model-choice.ts';
 import { askModel, type ModelStepParts } from './model-step.ts';
 
@@ -20,6 +20,7 @@ export interface RunParts extends ModelStepParts, ThreadParts {
   settings: SettingsStore;
   secrets: Secrets;
   redactor: Redactor;
+  endings: Set<EndingListener>;
 }
 
 /** Takes a run from wherever the record says it is to its end. `release` is called just before anyone hears of that. */

@@ -4,7 +4,15 @@ import type { Approvals } from '../permissions/approvals.ts';
 import type { Log } from '../system/log.ts';
 import type { LiveRuns } from './live-runs.ts';
 
-export type FinishParts = ThreadParts & { approvals: Approvals; live: LiveRuns; log: Log };
+/** Called in the commit that ends a run, so that what follows from it happens exactly once. */
+export type EndingListener = (run: RunRecord, ending: RunEnding, reply: string) => void;
+
+export type FinishParts = ThreadParts & {
+  approvals: Approvals;
+  live: LiveRuns;
+  log: Log;
+  endings: Set<EndingListener>;
+};
 
 const INTERRUPTED = {
   state: 'interrupted',
@@ -43,13 +51,15 @@ export function finish(parts: FinishParts, run: RunRecord, ending: RunEnding): v
     conversations.touch(conversationId);
     live.publish(runId);
     conversations.publish(conversationId);
+    const reply = messages.reply(runId);
     journal.publish('chat', {
       sessionKey,
       runId,
       state: state === 'stopped' ? 'aborted' : isError ? 'error' : 'final',
-      message: { role: 'assistant', content: isError ? (problem?.message ?? '') : messages.reply(runId) },
+      message: { role: 'assistant', content: isError ? (problem?.message ?? '') : reply },
       problem,
     });
+    for (const listener of parts.endings) listener(run, ending, reply);
   });
   log[isError ? 'warn' : 'info'](`A run ended: ${state}`, { run: runId, problem: isError ? problem : undefined });
 }

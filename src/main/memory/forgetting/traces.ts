@@ -57,6 +57,13 @@ export const TRACES = {
       text: eraser.text(text ?? ''),
     }),
   },
+  alerts: {
+    columns: 'title, detail',
+    erase: ({ title, detail }: Row, eraser: Eraser) => ({
+      title: eraser.text(title ?? ''),
+      detail: eraser.text(detail ?? ''),
+    }),
+  },
   imported_messages: PLAIN_TEXT,
   import_quotations: PLAIN_TEXT,
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },

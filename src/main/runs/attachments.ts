@@ -1,38 +1,30 @@
 import type { Attachment } from '../../contract/conversation.ts';
-import { YabbyError } from '../../contract/errors.ts';
-import { LIMITS } from '../../contract/limits.ts';
 import { context } from '../agent/briefing.ts';
 import type { ConversationFiles } from '../journal/conversation-files.ts';
 import type { ContextBlock, ImageBlock } from '../journal/history.ts';
 import { inspectImage, type Picture } from '../system/image.ts';
 
-interface Upload {
+export interface SentFile {
   name: string;
   bytes: Buffer;
+}
+
+export interface Upload extends SentFile {
   picture: Picture | null;
 }
 
-export async function readUploads(sent: { name: string; base64: string }[]): Promise<Upload[]> {
-  if (sent.reduce((sum, { base64 }) => sum + Buffer.byteLength(base64, 'base64'), 0) > LIMITS.attachmentBytes) {
-    const most = `${LIMITS.attachmentBytes / 2 ** 20} MiB`;
-    throw new YabbyError(
-      'too_large',
-      `The attached files come to over ${most}. Grant their folder, and name them instead.`,
-    );
-  }
-  const reading = sent.map(async ({ name, base64 }) => {
-    const bytes = Buffer.from(base64, 'base64');
-    if (bytes.length !== Buffer.byteLength(base64, 'base64'))
-      throw new YabbyError('bad_request', `${name} is not sent as plain base64.`);
-    return { name, bytes, picture: await inspectImage(bytes) };
-  });
-  return Promise.all(reading);
+export interface Attached {
+  attachments: Attachment[];
+  blocks: (ContextBlock | ImageBlock)[];
 }
 
+export const inspected = (files: SentFile[]): Promise<Upload[]> =>
+  Promise.all(files.map(async (file) => ({ ...file, picture: await inspectImage(file.bytes) })));
+
 /** Each file is copied to the scratch folder, where tools reach it. The model is also shown the pictures. */
-export function attach(files: ConversationFiles, conversationId: number, uploads: Upload[]) {
-  const attachments: Attachment[] = [];
-  const blocks: (ContextBlock | ImageBlock)[] = [];
+export function attach(files: ConversationFiles, conversationId: number, uploads: Upload[]): Attached {
+  const attachments: Attached['attachments'] = [];
+  const blocks: Attached['blocks'] = [];
   for (const { name, bytes, picture } of uploads) {
     const file = files.saveAttachment(conversationId, name, bytes);
     const image =
