@@ -99,8 +99,13 @@ export interface Usage {
 
 export type RunState = 'queued' | 'running' | 'waiting' | 'completed' | 'incomplete' | 'failed' | 'stopped';
 
+/** A `tool` run makes one call for the user, with no model. A `copy` is the part of a branch that was there before it. */
+export type Origin = 'chat' | 'channel' | 'schedule' | 'task' | 'delegation' | 'tool' | 'copy';
+
 export interface Run {
   id: string;
+  origin: Origin;
+  agent: string;
   sessionKey: string;
   title: string;
   state: RunState;

@@ -1,4 +1,4 @@
-import type { Alert, Notice } from './alerts.ts';
+import type { Alert, Notice, Place } from './alerts.ts';
 import type { Approval } from './approval.ts';
 import type { Call, ChatMessage, QueuedMessage, Run, Session } from './conversation.ts';
 import type { Problem } from './errors.ts';
@@ -64,7 +64,7 @@ export interface Events {
   /** Sent only for a minute after each `logs.list` with `follow`. */
   log: LogLine;
   /** The desktop asks a window to show something. */
-  navigate: { to: 'quick' } | { to: 'chat'; sessionKey: string | null } | { to: 'dashboard' | 'settings' };
+  navigate: Place;
 }
 
 export type EventName = keyof Events;

@@ -103,6 +103,8 @@ export const methods = {
   'images.get': returns<{ dataUrl: string }>()({ image: id }),
   /** Every active run, then the `limit` that ended last. */
   'runs.list': returns<Run[]>()({ limit: limit(20) }),
+  /** Stops every run and terminal, and sets `paused`. */
+  'runs.stopAll': returns<{ stopped: number }>()({}),
   /** `reply` is all that the model has said in the run. */
   'runs.get': returns<Run & { reply: string }>()({ id }),
   'agents.list': returns<Agent[]>()({}),

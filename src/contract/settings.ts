@@ -45,6 +45,8 @@ export const settings = z.strictObject({
   /** Null follows the system's proxy. */
   proxy: httpUrl.nullable(),
   offline: z.boolean(),
+  /** Set by `runs.stopAll`. No schedule or task starts by itself until it is cleared. */
+  paused: z.boolean(),
   /** The program that the `browser` tool starts. Null looks for Chrome, Edge and Chromium. */
   browserPath: z.string().min(1).max(4096).nullable(),
   undoQuotaGib: z.number().min(0.001).max(100_000),

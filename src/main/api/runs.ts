@@ -36,6 +36,13 @@ export function runHandlers(services: Services): Handlers<Methods> {
   return {
     'runs.list': ({ limit }) => [...runs.active(), ...runs.lastEnded(limit)].map((run) => live.view(run)),
 
+    async 'runs.stopAll'() {
+      settings.update({ paused: true });
+      const stopping = runs.active().map((run) => queue.stop(run.conversationId));
+      await Promise.all([...stopping, services.terminals.stopAll()]);
+      return { stopped: stopping.length };
+    },
+
     'runs.get'({ id }) {
       const run = runs.find(id);
       if (!run) throw new YabbyError('not_found', `There is no run "${id}".`);

@@ -8,7 +8,7 @@ import type { Commands } from './commands.ts';
 import { gatewayFor } from './gateway-switch.ts';
 import { hotkeyFor } from './hotkey.ts';
 import { setApplicationMenu } from './menus.ts';
-import { notifyWhenAway } from './notifications.ts';
+import { notify, notifyWhenAway } from './notifications.ts';
 import { isTrayVisible, showTray } from './tray.ts';
 import type { Windows } from './windows.ts';
 
@@ -17,9 +17,7 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   const commands: Commands = {
     showMain: (destination) => void windows.showMain(destination),
     showQuick: () => void windows.quick().show(),
-    stopEverything() {
-      for (const { sessionKey } of activity.runs) void call(core, 'chat.abort', { sessionKey });
-    },
+    stopEverything: () => void call(core, 'runs.stopAll', {}),
   };
 
   const moveHotkey = hotkeyFor(core, process.env, () => void windows.quick().toggle());
@@ -34,6 +32,8 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   follow(settings);
   const unsubscribe = core.subscribe((frame) => {
     if (frame.event === 'settings') follow(frame.payload);
+    if (frame.event === 'notice') notify(frame.payload, commands.showMain);
+    if (frame.event === 'alert') notify({ ...frame.payload, body: frame.payload.detail }, commands.showMain);
     for (const window of windows.all) window.send(frame);
   });
   await activity.follow(core);
@@ -61,7 +61,7 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
 
   // Nobody is waiting for these, so they come after the first window.
   const tray = showTray(activity, commands);
-  notifyWhenAway(activity, (sessionKey) => commands.showMain({ to: 'chat', sessionKey }));
+  notifyWhenAway(activity, commands.showMain);
   windows.quick();
 
   return async () => {

@@ -7,9 +7,9 @@ type Items = MenuItemConstructorOptions[];
 const separator = { type: 'separator' } as const;
 
 export function setApplicationMenu(commands: Commands) {
-  const settings = { label: 'Settings…', click: () => commands.showMain({ to: 'settings' }) };
+  const settings = { label: 'Settings…', click: () => commands.showMain({ screen: 'settings' }) };
   const file: Items = [
-    { label: 'New Conversation', click: () => commands.showMain({ to: 'chat', sessionKey: null }) },
+    { label: 'New Conversation', click: () => commands.showMain({ screen: 'chat' }) },
     { label: 'Quick Prompt', click: () => commands.showQuick() },
     { label: 'Stop Everything', click: () => commands.stopEverything() },
     separator,

@@ -17,7 +17,7 @@ export const desktopMethods = (windows: Windows): Handlers<Exclude<HostMethod, '
   },
 
   async 'desktop.showMain'({ sessionKey }) {
-    await windows.showMain(sessionKey ? { to: 'chat', sessionKey } : undefined);
+    await windows.showMain(sessionKey ? { screen: 'chat', part: sessionKey } : undefined);
     return null;
   },
 

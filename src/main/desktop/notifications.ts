@@ -1,4 +1,6 @@
 import { app, BrowserWindow, Notification } from 'electron';
+import { escapeText } from 'entities/escape';
+import type { Notice, Place } from '../../contract/alerts.ts';
 import type { Run, RunState } from '../../contract/conversation.ts';
 import { resource } from '../system/paths.ts';
 import type { Activity } from './activity.ts';
@@ -8,7 +10,6 @@ const LONG_RUN_MS = 10_000;
 /** When the focus passes between Yabby's two windows, neither has it for a moment. */
 const FOCUS_SETTLES_MS = 300;
 
-// Linux reads a notification's body as markup, so text from a model or a file goes only in the title.
 const WAITING = 'Yabby needs your approval.';
 const ENDINGS: Partial<Record<RunState, string>> = {
   completed: 'Yabby has finished.',
@@ -16,25 +17,32 @@ const ENDINGS: Partial<Record<RunState, string>> = {
   failed: 'Yabby could not finish.',
 };
 
+export function notify({ title, body, to }: Notice, open: (place: Place) => void): Notification {
+  // Linux reads the body as markup.
+  const text = process.platform === 'linux' ? escapeText(body) : body;
+  const notification = new Notification({ title, body: text, icon: resource('icons', 'app.png') });
+  notification.on('click', () => open(to));
+  notification.show();
+  return notification;
+}
+
 /** What to say of a run that has ended, if anything. A refusal is no failure. */
-function noticeOf({ state, problem, startedAt, endedAt }: Run) {
+function noticeOf({ origin, state, problem, startedAt, endedAt }: Run) {
+  // Whatever else starts a run tells of its end in its own way.
+  if (origin !== 'chat' && origin !== 'tool') return undefined;
   const wasLong = (endedAt ?? startedAt) - startedAt >= LONG_RUN_MS;
   if (problem?.code === 'denied') return wasLong ? 'Yabby has finished, except for what was not allowed.' : undefined;
   return state === 'completed' && !wasLong ? undefined : ENDINGS[state];
 }
 
 /** Tells a user who is elsewhere about each conversation that waits for them, and about the latest run to end. */
-export function notifyWhenAway(activity: Activity, open: (sessionKey: string) => void) {
+export function notifyWhenAway(activity: Activity, open: (place: Place) => void) {
   const waiting = new Map<string, { approvalId: string; notification: Notification }>();
   let ending: Notification | undefined;
   let unannounced: Run | undefined;
 
-  function notify({ sessionKey, title }: { sessionKey: string; title: string }, body?: string) {
-    const notification = new Notification({ title, body, icon: resource('icons', 'app.png') });
-    notification.on('click', () => open(sessionKey));
-    notification.show();
-    return notification;
-  }
+  const announce = ({ sessionKey, title }: { sessionKey: string; title: string }, body = '') =>
+    notify({ title, body, to: { screen: 'chat', part: sessionKey } }, open);
 
   const update = soon(FOCUS_SETTLES_MS, () => {
     const pending = new Set(activity.approvals.map(({ id }) => id));
@@ -46,11 +54,11 @@ export function notifyWhenAway(activity: Activity, open: (sessionKey: string) =>
     if (BrowserWindow.getFocusedWindow()) return;
     for (const approval of activity.approvals) {
       if (waiting.has(approval.sessionKey)) continue;
-      waiting.set(approval.sessionKey, { approvalId: approval.id, notification: notify(approval, WAITING) });
+      waiting.set(approval.sessionKey, { approvalId: approval.id, notification: announce(approval, WAITING) });
     }
     if (unannounced) {
       ending?.close();
-      ending = notify(unannounced, noticeOf(unannounced));
+      ending = announce(unannounced, noticeOf(unannounced));
       unannounced = undefined;
     }
   });

@@ -41,7 +41,7 @@ export class QuickPrompt extends PageWindow {
     await this.painted;
     this.#area = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
     this.resize(this.#height);
-    this.navigate({ to: 'quick' });
+    this.navigate({ screen: 'quick' });
     this.window.show();
     this.window.focus();
   }

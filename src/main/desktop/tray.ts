@@ -35,14 +35,14 @@ export function showTray(activity: Activity, commands: Commands): Tray {
     const { state, summary } = describe(activity);
     const approvals = activity.approvals.slice(0, LISTED_APPROVALS).map(({ title, sessionKey }) => ({
       label: asLabel(title),
-      click: () => commands.showMain({ to: 'chat', sessionKey }),
+      click: () => commands.showMain({ screen: 'chat', part: sessionKey }),
     }));
     const items: MenuItemConstructorOptions[] = [
       { label: 'Open Yabby', click: () => commands.showMain() },
       { label: 'Quick Prompt', click: () => commands.showQuick() },
-      { label: 'New Conversation', click: () => commands.showMain({ to: 'chat', sessionKey: null }) },
+      { label: 'New Conversation', click: () => commands.showMain({ screen: 'chat' }) },
       { type: 'separator' },
-      { label: summary, enabled: state !== 'idle', click: () => commands.showMain({ to: 'dashboard' }) },
+      { label: summary, enabled: state !== 'idle', click: () => commands.showMain({ screen: 'dashboard' }) },
       ...approvals,
       { label: 'Stop Everything', enabled: state !== 'idle', click: () => commands.stopEverything() },
       { type: 'separator' },

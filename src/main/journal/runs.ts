@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { RunState } from '../../contract/conversation.ts';
+import type { Origin, RunState } from '../../contract/conversation.ts';
 import type { Problem } from '../../contract/errors.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Journal } from './journal.ts';
 import type { RunAddress } from './messages.ts';
 
-/** A `tool` run makes one call for the user, with no model. A `copy` is the part of a branch that was there before it. */
-export type Origin = 'chat' | 'channel' | 'schedule' | 'task' | 'delegation' | 'tool' | 'copy';
+export type { Origin };
 
 export interface RunRecord extends RunAddress {
   title: string;
   origin: Origin;
+  agent: string;
   /** `running` in a process that did not start the run means that the one before it crashed. */
   state: Exclude<RunState, 'waiting'>;
   model: string | null;
@@ -30,7 +30,7 @@ export interface RunEnding {
 
 const SELECT = `
   SELECT runs.id AS runId, conversation_id AS conversationId, key AS sessionKey, title, origin, state, runs.model, problem,
-    context_tokens AS contextTokens, context_window AS contextWindow, crashes, started_at AS startedAt, ended_at AS endedAt
+    agent_id AS agent, context_tokens AS contextTokens, context_window AS contextWindow, crashes, started_at AS startedAt, ended_at AS endedAt
   FROM runs JOIN conversations ON conversations.id = conversation_id`;
 
 /** The durable queue. The schema lets a conversation have one run that has not ended. */

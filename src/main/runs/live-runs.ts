@@ -60,6 +60,8 @@ export class LiveRuns {
     const call = endedAt === null ? calls.running(runId) : undefined;
     return {
       id: runId,
+      origin: run.origin,
+      agent: run.agent,
       sessionKey,
       title,
       state: asking ? 'waiting' : run.state,

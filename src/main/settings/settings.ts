@@ -22,6 +22,7 @@ export const DEFAULT_SETTINGS: Settings = {
   translator: 'model',
   proxy: null,
   offline: false,
+  paused: false,
   browserPath: null,
   undoQuotaGib: 10,
   secretStore: 'keychain',

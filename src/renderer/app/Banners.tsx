@@ -1,4 +1,4 @@
-import { Keyboard, WifiOff, X } from 'lucide-react';
+import { CirclePause, Keyboard, WifiOff, X } from 'lucide-react';
 import { useState } from 'react';
 import { request } from '../bridge/bridge.ts';
 import { go } from '../state/route.ts';
@@ -24,6 +24,17 @@ export function OfflineBanner() {
       <WifiOff />
       <span className="grow">Offline mode is on: nothing leaves this computer.</span>
       <Button onClick={() => request('settings.update', { offline: false })}>Go online</Button>
+    </div>
+  );
+}
+
+export function PausedBanner() {
+  if (!useSettings().paused) return null;
+  return (
+    <div className="banner" role="status">
+      <CirclePause />
+      <span className="grow">You stopped everything. Schedules and tasks wait until you resume.</span>
+      <Button onClick={() => request('settings.update', { paused: false })}>Resume</Button>
     </div>
   );
 }

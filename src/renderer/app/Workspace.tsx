@@ -14,7 +14,7 @@ import { useStore } from '../state/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Logo } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
-import { HotkeyBanner, OfflineBanner } from './Banners.tsx';
+import { HotkeyBanner, OfflineBanner, PausedBanner } from './Banners.tsx';
 import { Sidebar } from './Sidebar.tsx';
 
 const SCREENS = [
@@ -54,6 +54,7 @@ export function Workspace() {
       </Sidebar>
       <div className="screen">
         <OfflineBanner />
+        <PausedBanner />
         <HotkeyBanner />
         <View />
       </div>

@@ -23,8 +23,10 @@ const inBrief = (fields: LogLine['fields']) =>
 
 export function LogsScreen() {
   const [level, setLevel] = useState<LogLevel>('info');
-  const [area, setArea] = useState(useRoute().part ?? undefined);
-  const [typed, setTyped] = useState('');
+  // The address names an area, or a run as `run:ID`.
+  const [, runId, named] = /^(?:run:(.*)|(.+))?$/s.exec(useRoute().part ?? '') ?? [];
+  const [area, setArea] = useState(named);
+  const [typed, setTyped] = useState(runId ?? '');
   const [isPaused, setPaused] = useState(false);
   const [isScrolled, setScrolled] = useState(false);
   const [opened, setOpened] = useState<LogLine | null>(null);

@@ -1,6 +1,6 @@
 import type { EventFrame } from '../../contract/events.ts';
-import { connect, request, subscribe } from '../bridge/bridge.ts';
-import { attempt } from '../ui/toasts.ts';
+import { connect, isDesktop, request, subscribe } from '../bridge/bridge.ts';
+import { attempt, toast } from '../ui/toasts.ts';
 import { ENDED_RUNS_KEPT } from './reduce.ts';
 import { go } from './route.ts';
 import type { Overview, State } from './state.ts';
@@ -50,9 +50,11 @@ async function loadOverview(): Promise<Overview> {
 function receive(frame: EventFrame) {
   const { event, payload } = frame;
   if (event === 'navigate') {
-    if (payload.to !== 'quick') go(payload.to, payload.to === 'chat' ? payload.sessionKey : null);
+    if (payload.screen !== 'quick') go(payload.screen, payload.part);
     return;
   }
+  // The desktop app shows these through the system.
+  if (event === 'notice' && !isDesktop) toast(`${payload.title}: ${payload.body}`, 'notice');
   enqueue(frame);
   const topic = event === 'stale' && payload.topic;
   if (topic === 'models' || topic === 'secrets') void reloadModels();

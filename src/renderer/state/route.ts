@@ -1,8 +1,8 @@
 import { useSyncExternalStore } from 'react';
+import type { Place } from '../../contract/alerts.ts';
 import { isDesktop } from '../bridge/bridge.ts';
 
-export type ScreenName =
-  'chat' | 'dashboard' | 'changes' | 'memory' | 'spending' | 'logs' | 'settings' | 'setup' | 'quick';
+export type ScreenName = Place['screen'] | 'changes' | 'logs' | 'setup';
 
 export const linkTo = (screen: ScreenName, part?: string | null) =>
   part ? `#/${screen}/${encodeURIComponent(part)}` : `#/${screen}`;

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { toProblem } from '../../contract/errors.ts';
 
-const SHOWN_MS = { done: 4000, error: 12_000 };
+const SHOWN_MS = { done: 4000, error: 12_000, notice: 60_000 };
 
 interface Toast {
   text: string;

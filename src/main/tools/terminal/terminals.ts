@@ -125,6 +125,10 @@ export class Terminals {
     await this.#folders.get(this.get(id).request.conversationId)?.keep();
   }
 
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#all.values()].map((terminal) => terminal.end('stopped by the user')));
+  }
+
   async remove(id: number): Promise<void> {
     await this.#all.get(id)?.end('stopped');
     this.#all.delete(id);
