@@ -26,6 +26,12 @@ export interface Choice {
   label: string;
 }
 
+/** A key that the owner types on the card. It goes to the waiting call, and is stored with no question or answer. */
+export interface SecretField {
+  name: string;
+  label: string;
+}
+
 export interface Question {
   title: string;
   /** Why Yabby asks. */
@@ -37,6 +43,8 @@ export interface Question {
   choices: Choice[];
   /** Wider grants, for a menu. */
   grants: Choice[];
+  /** An `allow` must fill each of these. */
+  secretFields?: SecretField[];
 }
 
 export interface Approval extends Question {
@@ -57,4 +65,6 @@ export interface Answer {
   edits?: { row: number; text: string }[];
   /** Passed to the model with a denial. */
   advice?: string;
+  /** By the name of its field. */
+  secrets?: Record<string, string>;
 }

@@ -130,6 +130,7 @@ export const methods = {
       .max(1000)
       .optional(),
     advice: z.string().max(10_000).optional(),
+    secrets: z.record(id, z.string().trim().max(10_000)).optional(),
   }),
   'grants.list': returns<Grant[]>()({}),
   'grants.add': returns<Grant>()({ rule: grantRule }),

@@ -20,6 +20,7 @@ export function permissionHandlers(services: Services): Handlers<Methods> {
     },
 
     'approvals.resolve'({ id, sessionKey, advice, edits, ...answer }) {
+      for (const secret of Object.values(answer.secrets ?? {})) redactor.add(secret);
       approvals.resolve(
         id,
         { ...answer, edits: edits && redactor.redactAll(edits), advice: advice && redactor.redact(advice) },

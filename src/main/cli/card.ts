@@ -5,13 +5,14 @@ import { spelledOut } from './output.ts';
 
 /** The whole approval card. What a model wrote stands behind a bar, so it cannot pass for Yabby's own lines. */
 export function drawCard(approval: Approval): string {
-  const { title, reasons, untrustedSource, preview, undoable, choices, grants } = approval;
+  const { title, reasons, untrustedSource, preview, undoable, choices, grants, secretFields = [] } = approval;
   return [
     '',
     `Approval needed: ${title}`,
     ...reasons.map((reason) => `  ${reason}`),
     ...(untrustedSource ? [`  This conversation has read untrusted content: ${untrustedSource}`] : []),
     ...(preview ? drawPreview(preview) : []),
+    ...secretFields.map(({ label }) => `  If you allow it, you type this next, unseen by the model: ${label}`),
     ...(undoable === null ? [] : [undoable ? '  This can be undone.' : '  This cannot be undone.']),
     '',
     ...(choices.length > 0 ? [] : ['  y  Allow once']),

@@ -13,6 +13,7 @@ import { addTools } from './tools-commands.ts';
 
 /** A command's code loads only when it runs. */
 const modules = {
+  approvals: () => import('./approvals.ts'),
   ask: () => import('./ask.ts'),
   backups: () => import('./backups.ts'),
   changes: () => import('./changes.ts'),
@@ -49,6 +50,9 @@ function addRunning(yabby: Command, open: OpenCore) {
     .addOption(modelOption('the model'))
     .addOption(folderOption('to this conversation'))
     .action(async (words, options) => (await modules.ask()).ask(open, words, options));
+  dataCommand(yabby, 'approvals', 'answer the approvals that are waiting; with no terminal, list them').action(
+    async (options) => (await modules.approvals()).answerWaiting(open, options),
+  );
 }
 
 function addRepairing(yabby: Command, open: OpenCore) {

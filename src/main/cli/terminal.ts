@@ -30,8 +30,12 @@ export const typedLines = (keyboard: ReadStream, signal: AbortSignal) =>
   createInterface({ input: keyboard, terminal: false, signal });
 
 /** Reads one line from a terminal without showing it. */
-export async function readHidden(prompt: string): Promise<string> {
-  const lines = createInterface({ input: process.stdin, terminal: true });
+export async function readHidden(
+  prompt: string,
+  input: ReadStream = process.stdin,
+  signal?: AbortSignal,
+): Promise<string> {
+  const lines = createInterface({ input, terminal: true, signal });
   process.stderr.write(prompt);
   const line = await new Promise<string>((resolve) => lines.on('line', resolve).on('close', () => resolve('')));
   lines.close();

@@ -1,3 +1,4 @@
+import type { ReadStream } from 'node:tty';
 import type { Answer, Approval } from '../../contract/approval.ts';
 import type { Bridge } from '../../contract/bridge.ts';
 import type { Call, Run } from '../../contract/conversation.ts';
@@ -6,7 +7,7 @@ import type { EventFrame } from '../../contract/events.ts';
 import { drawCard, readAnswer } from './card.ts';
 import { itemsCard } from './items-card.ts';
 import { note, spelledOut } from './output.ts';
-import { discardTypeAhead, openKeyboard, typedLines } from './terminal.ts';
+import { discardTypeAhead, openKeyboard, readHidden, typedLines } from './terminal.ts';
 
 const PROMPT = 'Your answer (Enter denies): ';
 const UNFINISHED: Call['state'][] = ['pending', 'waiting', 'running'];
@@ -47,6 +48,11 @@ export class Watcher {
       const outcome = await this.#bridge.request('approvals.resolve', { id: approval.id, ...answer });
       if ('error' in outcome) note(outcome.error);
     });
+  }
+
+  /** Resolves once every question so far has been put. */
+  get answered(): Promise<void> {
+    return this.#turns;
   }
 
   /** Takes back any open question, and prints what was waiting behind it. */
@@ -93,9 +99,13 @@ async function getAnswer(approval: Approval, settled: AbortSignal): Promise<Answ
     const list = approval.preview?.kind === 'items' ? itemsCard(approval, approval.preview.items) : undefined;
     note(list?.text ?? drawCard(approval));
     process.stderr.write(PROMPT);
-    for await (const line of typedLines(keyboard, settled)) {
+    const lines = typedLines(keyboard, settled);
+    for await (const line of lines) {
       const answer = list?.read(line) ?? readAnswer(approval, line) ?? 'That is not one of the answers above.';
-      if (typeof answer !== 'string') return answer;
+      if (typeof answer !== 'string') {
+        lines.close();
+        return await withSecrets(answer, approval, keyboard, settled);
+      }
       process.stderr.write(`${answer} ${PROMPT}`);
     }
     note(settled.aborted ? '\nThis no longer needs an answer.' : '');
@@ -103,4 +113,19 @@ async function getAnswer(approval: Approval, settled: AbortSignal): Promise<Answ
   } finally {
     keyboard.destroy();
   }
+}
+
+async function withSecrets(
+  answer: Answer,
+  { secretFields }: Approval,
+  keyboard: ReadStream,
+  settled: AbortSignal,
+): Promise<Answer> {
+  if (!secretFields || answer.decision === 'deny') return answer;
+  const secrets: Record<string, string> = {};
+  for (const { name, label } of secretFields) {
+    secrets[name] = (await readHidden(`${spelledOut(label)} (not shown; Enter denies): `, keyboard, settled)).trim();
+    if (!secrets[name]) return { decision: 'deny' };
+  }
+  return { ...answer, secrets };
 }

@@ -82,7 +82,7 @@ export class Approvals {
     if (!row || (sessionKey ?? row.sessionKey) !== row.sessionKey)
       throw new YabbyError('not_found', `There is no approval "${id}".`);
     if (row.state !== 'pending') throw new YabbyError('conflict', `This approval was already ${row.state}.`);
-    const { choices, preview } = toApproval(row);
+    const { choices, preview, secretFields = [] } = toApproval(row);
     const items = preview?.kind === 'items' ? preview.items : undefined;
     const rows = [...(given.edits ?? []).map((edit) => edit.row), ...((items && given.skip) ?? [])];
     const missing = rows.find((place) => !items?.[place]);
@@ -93,10 +93,15 @@ export class Approvals {
       throw new YabbyError('bad_request', `This approval does not offer "${given.choice}".`);
     }
     const allowed = given.decision === 'allow';
+    const empty = allowed && secretFields.find(({ name }) => !given.secrets?.[name]);
+    if (empty) {
+      const where = "Enter it on the card in Yabby's window, or run `yabby approvals`.";
+      throw new YabbyError('bad_request', `${empty.label} is needed first. ${where}`);
+    }
     const answer = { ...given, choice: allowed ? (given.choice ?? choices[0]?.id) : undefined };
     this.#journal.commit(() => {
       if (allowed && offer) this.#grants.add(offer.rule, offer.scope === 'always' ? null : row.conversationId);
-      this.#close(row, allowed ? 'allowed' : 'denied', answer);
+      this.#close(row, allowed ? 'allowed' : 'denied', { ...answer, secrets: undefined });
     });
     this.#answers.emit(id, answer);
   }

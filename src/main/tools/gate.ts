@@ -57,7 +57,10 @@ export class Gate {
   }
 
   /** Throws a `Denial`, or returns the owner's answer if it took one. */
-  async permit(effects: Effect[], card: Pick<Plan, 'preview'> & { title: string }): Promise<Answer | undefined> {
+  async permit(
+    effects: Effect[],
+    card: Pick<Plan, 'preview' | 'secretFields'> & { title: string },
+  ): Promise<Answer | undefined> {
     const decision = await this.#decide(effects);
     if (decision.verdict === 'deny') throw new Denial('Not allowed', `Not allowed: ${decision.reason}`);
 
@@ -67,7 +70,7 @@ export class Gate {
     if (decision.verdict === 'ask') {
       const { reasons, undoable, outside } = decision;
       const preview = (await card.preview?.()) ?? (outside.length ? { kind: 'paths' as const, paths: outside } : null);
-      const question = { title: card.title, reasons, preview, undoable, choices: [] };
+      const question = { title: card.title, reasons, preview, undoable, choices: [], secretFields: card.secretFields };
       answer ??= await this.#put(fingerprint, question, offersFor(decision, this.#with.home));
       this.#allowedOnce = outside.map((path) => ({ kind: 'folder', path }));
     }

@@ -85,9 +85,10 @@ export class ToolRunner {
     const { calls, journal, files, redactor } = this.#with;
     const { signal } = step;
     const gate = new Gate(this.#with, call, files.scratchFolder(call.conversationId), signal);
-    const cardOf = ({ title, preview, verb, object }: Plan) => ({
+    const cardOf = ({ title, preview, secretFields, verb, object }: Plan) => ({
       title: title ?? `${verb} ${shorten(object, 100)}`,
       preview,
+      secretFields,
     });
     let source: string | null = null;
     let outcome: Outcome;
@@ -110,6 +111,7 @@ export class ToolRunner {
         signal,
         grants: gate.rules,
         skipped: new Set(answer?.skip),
+        secrets: answer?.secrets,
         ask: (question) => gate.ask(question),
         permit: async (effects, card) => void (await gate.permit(effects, cardOf({ ...plan, ...card }))),
         begin: () => {

@@ -54,6 +54,7 @@ export interface Plan {
   /** The approval card's title, where "verb object" would not do, and what it shows. Only the owner sees these. */
   title?: string;
   preview?(): Preview | Promise<Preview>;
+  secretFields?: Question['secretFields'];
   /** Throw a `YabbyError` for a failure that the model can act on. */
   run(execution: Execution): Promise<ToolResult>;
 }
@@ -64,6 +65,8 @@ export interface Execution {
   grants: GrantRule[];
   /** Rows of a `plan` preview that the user unticked. */
   skipped: ReadonlySet<number>;
+  /** What was typed into `secretFields`. It does not outlive a restart. */
+  secrets?: Answer['secrets'];
   /** Puts a question to the owner, and waits. Rejects when the run is stopped. */
   ask(question: Omit<Question, 'grants'>): Promise<Answer>;
   /** Puts more effects through the policy, as a redirect must. Throws if they are denied. */

@@ -6,7 +6,7 @@ import { request } from '../bridge/bridge.ts';
 import { ItemsCard } from '../items/ItemsCard.tsx';
 import { useStore } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
-import { Input } from '../ui/controls.tsx';
+import { Input, LabelledInput } from '../ui/controls.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Exact } from '../ui/Said.tsx';
 import { attempt } from '../ui/toasts.ts';
@@ -30,16 +30,18 @@ export function ApprovalCard({ approval, others }: Props) {
 }
 
 function PermissionCard({ approval, others }: Props) {
-  const { id, sessionKey, preview, reasons, choices, grants, undoable, untrustedSource } = approval;
+  const { id, sessionKey, preview, reasons, choices, grants, undoable, untrustedSource, secretFields } = approval;
   const [skipped, setSkipped] = useState<ReadonlySet<number>>(new Set());
   const [advice, setAdvice] = useState('');
+  const [secrets, setSecrets] = useState<Answer['secrets']>();
   const { card, isArmed } = useArming();
 
   const answer = (given: Answer) => request('approvals.resolve', { id, sessionKey, ...given });
   const allow = (choice?: string) =>
-    answer({ decision: 'allow', choice, skip: skipped.size > 0 ? [...skipped] : undefined });
+    answer({ decision: 'allow', choice, skip: skipped.size > 0 ? [...skipped] : undefined, secrets });
   const deny = () => answer({ decision: 'deny', advice: advice.trim() || undefined });
-  const canAllow = isArmed && !(preview?.kind === 'plan' && skipped.size === preview.rows.length);
+  const isFilled = secretFields?.every(({ name }) => secrets?.[name]?.trim()) ?? true;
+  const canAllow = isArmed && isFilled && !(preview?.kind === 'plan' && skipped.size === preview.rows.length);
 
   return (
     <section ref={card} className="approval" aria-label="Approval" tabIndex={-1}>
@@ -70,6 +72,16 @@ function PermissionCard({ approval, others }: Props) {
           </p>
         )}
         {preview && <PreviewOf preview={preview} skipped={skipped} onSkip={setSkipped} />}
+        {secretFields?.map(({ name, label }) => (
+          <LabelledInput
+            key={name}
+            type="password"
+            label={label}
+            help="Stored with your other keys. The model never sees it."
+            value={secrets?.[name] ?? ''}
+            onChange={(event) => setSecrets({ ...secrets, [name]: event.target.value })}
+          />
+        ))}
         {untrustedSource && !reasons.some((reason) => reason.includes(untrustedSource)) && (
           <p className="row faint small">
             <ShieldAlert />
