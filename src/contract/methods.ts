@@ -207,6 +207,8 @@ export const methods = {
   'desktop.hideQuick': returns()({}),
   'desktop.resizeQuick': returns()({ height: z.int().min(40).max(2000) }),
   'desktop.reveal': returns()({ path }),
+  /** Whether the app starts at login. `on` changes that first. */
+  'desktop.startAtLogin': returns<boolean>()({ on: z.boolean().optional() }),
 };
 
 export type Method = keyof typeof methods;

@@ -20,6 +20,7 @@ const modules = {
   desktop: () => import('./desktop.ts'),
   doctor: () => import('./doctor.ts'),
   serve: () => import('./serve.ts'),
+  service: () => import('./service.ts'),
 };
 
 const modelOption = (description: string) =>
@@ -53,6 +54,20 @@ function addRunning(yabby: Command, open: OpenCore) {
   dataCommand(yabby, 'approvals', 'answer the approvals that are waiting; with no terminal, list them').action(
     async (options) => (await modules.approvals()).answerWaiting(open, options),
   );
+}
+
+function addService(yabby: Command, open: OpenCore) {
+  const service = yabby.command('service').description('keep `yabby serve` running, under systemd or launchd');
+  serverCommand(dataCommand(service, 'install', 'start the server now, and whenever this machine starts'))
+    .option('--print', 'only print the file that would be installed')
+    .action(async (options) => (await modules.service()).install(open, options));
+  dataCommand(service, 'status', 'say whether it runs, and print its sign-in link').action(async (options) =>
+    (await modules.service()).status(options),
+  );
+  service
+    .command('uninstall')
+    .description('stop it and remove it; the data folder stays')
+    .action(async () => (await modules.service()).uninstall());
 }
 
 function addRepairing(yabby: Command, open: OpenCore) {
@@ -93,6 +108,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
     .helpCommand(true)
     .option('--quick', 'show or hide the quick prompt');
   addRunning(yabby, open);
+  addService(yabby, open);
   addConversations(yabby, open);
   addTools(yabby, open);
   addMemory(yabby, open);

@@ -13,7 +13,7 @@ import { isTrayVisible, showTray } from './tray.ts';
 import type { Windows } from './windows.ts';
 
 /** Joins the open core to the windows, tray, hotkey, notifications and gateway. Returns how to part them. */
-export async function joinDesktop(core: Core, windows: Windows, activity: Activity, opensQuick: boolean) {
+export async function joinDesktop(core: Core, windows: Windows, activity: Activity, first: 'main' | 'quick' | 'none') {
   const commands: Commands = {
     showMain: (destination) => void windows.showMain(destination),
     showQuick: () => void windows.quick().show(),
@@ -52,9 +52,11 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   setApplicationMenu(commands);
 
   // With no model to ask, the main window's set-up is the only useful thing to show.
-  if (opensQuick && (await call(core, 'status.get', {})).model) {
+  if (first === 'quick' && (await call(core, 'status.get', {})).model) {
     await putAway();
     await windows.quick().show();
+  } else if (first === 'none') {
+    await putAway();
   } else {
     await windows.showMain();
   }

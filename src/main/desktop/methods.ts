@@ -3,6 +3,7 @@ import path from 'node:path';
 import { app, dialog, shell } from 'electron';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Handlers, HostMethod } from '../api/core.ts';
+import { startsAtLogin } from './login-item.ts';
 import type { Windows } from './windows.ts';
 
 export const desktopMethods = (windows: Windows): Handlers<Exclude<HostMethod, 'gateway.access'>> => ({
@@ -35,6 +36,8 @@ export const desktopMethods = (windows: Windows): Handlers<Exclude<HostMethod, '
     windows.quick().resize(height);
     return null;
   },
+
+  'desktop.startAtLogin': ({ on }) => startsAtLogin(process.env, on),
 
   // Shows a file in its folder and never opens it, since opening could run it.
   'desktop.reveal'({ path: target }) {

@@ -16,7 +16,8 @@ import { Windows } from './windows.ts';
 /** What has been opened, to be closed last first. */
 type Closers = (() => unknown)[];
 
-const asksForQuick = (commandLine: string[]) => commandLine.includes('--quick');
+const firstWindowOf = (commandLine: string[]) =>
+  commandLine.includes('--quick') ? 'quick' : commandLine.includes('--hidden') ? 'none' : 'main';
 
 /** `yabby start` passes its options on as `--name=value`. */
 const valuesOf = (name: string) =>
@@ -53,6 +54,8 @@ export async function startDesktop(openCore: OpenCore) {
 }
 
 async function open(openCore: OpenCore, closers: Closers) {
+  // An entry that starts the app at login cannot set variables on every system.
+  for (const home of valuesOf('home')) process.env.YABBY_HOME = home;
   const dataFolder = dataFolderOf(process.env);
   keepProfileIn(dataFolder);
   if (!app.requestSingleInstanceLock()) return app.exit(0);
@@ -68,7 +71,7 @@ async function open(openCore: OpenCore, closers: Closers) {
   const windows = new Windows(activity);
   const opening = openOwnCore(openCore, dataFolder, windows, closers);
   const joining = opening.then(async (core) => {
-    closers.push(await joinDesktop(core, windows, activity, asksForQuick(process.argv)));
+    closers.push(await joinDesktop(core, windows, activity, firstWindowOf(process.argv)));
   });
 
   serveWindows(
@@ -80,7 +83,8 @@ async function open(openCore: OpenCore, closers: Closers) {
   );
   app.on('second-instance', async (_event, commandLine) => {
     await joining;
-    await (asksForQuick(commandLine) ? windows.quick().toggle() : windows.showMain());
+    const wanted = firstWindowOf(commandLine);
+    if (wanted !== 'none') await (wanted === 'quick' ? windows.quick().toggle() : windows.showMain());
   });
   await joining;
 }

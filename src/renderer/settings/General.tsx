@@ -1,9 +1,10 @@
 import { type KeyboardEvent, useState } from 'react';
-import { isDesktop } from '../bridge/bridge.ts';
+import { isDesktop, request } from '../bridge/bridge.ts';
 import { go } from '../state/route.ts';
 import { useSettings, useStatus } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Segments } from '../ui/controls.tsx';
+import { Segments, Switch } from '../ui/controls.tsx';
 import { isMac, keysOf, SHORTCUTS, type Shortcut } from '../ui/shortcuts.ts';
 import { attempt } from '../ui/toasts.ts';
 import { Field, Group, SwitchField, update } from './fields.tsx';
@@ -33,6 +34,7 @@ export function General() {
           label="Keep running when the window closes"
           help="Yabby stays in the tray, and work goes on."
         />
+        {isDesktop && <StartAtLogin />}
       </Group>
       <Group title="Shortcuts">
         {Object.entries(SHORTCUTS).map(([name, { does }]) => (
@@ -42,6 +44,21 @@ export function General() {
         ))}
       </Group>
     </>
+  );
+}
+
+function StartAtLogin() {
+  const { data, problem } = useQuery('desktop.startAtLogin', {});
+  const [chosen, setChosen] = useState<boolean>();
+  const label = 'Start at login';
+  return (
+    <Field label={label} help="Yabby waits in the tray, so schedules and channels keep going." error={problem?.message}>
+      <Switch
+        label={label}
+        value={chosen ?? data ?? false}
+        onChange={async (on) => setChosen(await request('desktop.startAtLogin', { on }))}
+      />
+    </Field>
   );
 }
 

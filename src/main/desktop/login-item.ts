@@ -1,0 +1,31 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { app } from 'electron';
+import { dataFolderOf, type Environment, installFolder, resource } from '../system/paths.ts';
+import { autostartEntry, launchAgent, writeStartupFile } from '../system/startup-files.ts';
+
+/** What desktops write into an entry that the user switches off there. */
+const SWITCHED_OFF = /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m;
+
+/**
+ * Says whether the app starts at login, after changing that if `on` is given. The system's entry is the only record, so
+ * a change made in the system's own settings stands.
+ */
+export function startsAtLogin(env: Environment, on?: boolean): boolean {
+  const args = [installFolder, '--hidden', `--home=${dataFolderOf(env)}`];
+  if (process.platform === 'win32') {
+    const item = { args: args.map((word) => `"${word}"`) };
+    if (on !== undefined) app.setLoginItemSettings({ ...item, openAtLogin: on });
+    return app.getLoginItemSettings(item).openAtLogin;
+  }
+  const command = [process.execPath, ...args];
+  // A login item of macOS takes no arguments, so it would start Electron without Yabby.
+  const entry =
+    process.platform === 'darwin'
+      ? launchAgent(env, 'app', { ProgramArguments: command, ProcessType: 'Interactive' })
+      : autostartEntry(env, command, resource('icons', 'app.png'));
+  if (on) writeStartupFile(entry);
+  if (on === false) rmSync(entry.file, { force: true });
+  const stored = existsSync(entry.file) ? readFileSync(entry.file, 'utf8') : '';
+  // One that names a place where Yabby no longer is starts nothing.
+  return entry.content.split('\n').every((line) => stored.includes(line)) && !SWITCHED_OFF.test(stored);
+}
