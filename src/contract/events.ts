@@ -52,6 +52,7 @@ export interface Events {
       | 'secrets'
       | 'sandbox'
       | 'changes'
+      | 'channels'
       | 'usage'
       | 'backups'
       | 'terminals'

@@ -3,6 +3,7 @@ import { alertMethods } from './alerts.ts';
 import type { Approval } from './approval.ts';
 import { audioMethods } from './audio.ts';
 import type { ChangeContent, ChangeSet, FileChange, FolderChoice, UndoResult, UndoStorage } from './changes.ts';
+import { channelMethods } from './channels.ts';
 import type { Chart } from './chart.ts';
 import type { Agent, CallDetail, Run, Session, Transcript } from './conversation.ts';
 import { type Grant, grantRule } from './grants.ts';
@@ -158,6 +159,7 @@ export const methods = {
 
   ...memoryMethods,
   ...mailMethods,
+  ...channelMethods,
   ...alertMethods,
   ...audioMethods,
   ...itemMethods,

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { Prefixes } from './agent/prefix.ts';
 import { agentHandlers } from './api/agents.ts';
 import { changeHandlers } from './api/changes.ts';
+import { channelHandlers } from './api/channels.ts';
 import { chatHandlers } from './api/chat.ts';
 import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
@@ -16,6 +17,7 @@ import { sessionHandlers } from './api/sessions.ts';
 import { setupHandlers } from './api/setup.ts';
 import { terminalHandlers } from './api/terminals.ts';
 import { toolHandlers } from './api/tools.ts';
+import { Channels } from './channels/channels.ts';
 import { Backups } from './database/backups.ts';
 import { openDatabase } from './database/open.ts';
 import { FileBroker } from './files/broker.ts';
@@ -119,6 +121,7 @@ function wire(options: CoreOptions, own: Owner) {
   const workplace = workplaceOf({ sandbox, broker, paths });
   const bundled = new BundledTools(workplace);
   const mail = new Mail({ settings, secrets, network });
+  const channels = new Channels({ ...base, network });
   const items = new Items(journal, clock);
   const accountFor: AccountFor = (context) => agentAccount(runParts, context);
   const terminals = own(new Terminals({ ...base, grants, sandbox, broker, log: logs.for('terminal') }));
@@ -161,7 +164,7 @@ function wire(options: CoreOptions, own: Owner) {
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
-    ...{ mail, items },
+    ...{ mail, items, channels },
     terminals,
     backups,
     queue,
@@ -191,6 +194,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...memoryHandlers(services),
       ...recallHandlers(services),
       ...officeHandlers(services),
+      ...channelHandlers(services),
       ...runHandlers(services),
       ...terminalHandlers(services),
       ...permissionHandlers(services),

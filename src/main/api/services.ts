@@ -1,4 +1,5 @@
 import type { HostState } from '../../contract/status.ts';
+import type { Channels } from '../channels/channels.ts';
 import type { Backups } from '../database/backups.ts';
 import type { Logs } from '../logs/logs.ts';
 import type { Forgetting } from '../memory/forgetting/forgetting.ts';
@@ -35,6 +36,7 @@ export interface Services extends RunParts, Surroundings {
   installed: InstalledTools;
   env: Environment;
   mail: Mail;
+  channels: Channels;
   items: Items;
   backups: Backups;
   logs: Logs;

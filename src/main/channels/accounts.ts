@@ -56,8 +56,11 @@ export class Accounts {
   }
 
   all(): Account[] {
-    const sql = 'SELECT name, app_id AS appId, server, bot, switched_on AS "on", owner_id AS ownerId, pairing FROM channels';
-    const rows = this.#with.journal.all<Omit<Account, 'bot' | 'pairing'> & { bot: string; pairing: string | null }>(sql);
+    const sql =
+      'SELECT name, app_id AS appId, server, bot, switched_on AS "on", owner_id AS ownerId, pairing FROM channels';
+    const rows = this.#with.journal.all<Omit<Account, 'bot' | 'pairing'> & { bot: string; pairing: string | null }>(
+      sql,
+    );
     return rows.map((row) => {
       const pairing: Pairing | null = JSON.parse(row.pairing ?? 'null');
       const valid = pairing && pairing.expiresAt > this.#with.clock.now();

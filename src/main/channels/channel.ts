@@ -111,9 +111,7 @@ export interface Card {
 
 /** Markdown comes from a model: no link may be previewed, no image fetched and nobody mentioned. */
 export type Content =
-  | { kind: 'text'; markdown: string }
-  | { kind: 'file'; name: string; bytes: Buffer }
-  | { kind: 'card'; card: Card };
+  { kind: 'text'; markdown: string } | { kind: 'file'; name: string; bytes: Buffer } | { kind: 'card'; card: Card };
 
 /** Sends one message, and returns its id. `key` differs for each piece, for services that drop repeats. */
 export type Piece = (key: string, signal: AbortSignal) => Promise<string>;

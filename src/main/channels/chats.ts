@@ -70,14 +70,25 @@ export class Chats {
     this.#journal.run(
       `UPDATE chats SET address = coalesce(?, address), name = coalesce(?, name), admitted = coalesce(?, admitted),
        agent_id = coalesce(?, agent_id) WHERE id = ?`,
-      ...[address, name ? shorten(name, NAME_CHARS) : null, admitted === undefined ? null : Number(admitted), agent, id],
+      ...[
+        address,
+        name ? shorten(name, NAME_CHARS) : null,
+        admitted === undefined ? null : Number(admitted),
+        agent,
+        id,
+      ],
     );
     this.#changed();
     return this.require(id);
   }
 
   setPlaceholder(id: string, messageId: string | null): void {
-    this.#journal.run('UPDATE chats SET placeholder = ? WHERE id = ? AND placeholder IS NOT ?', messageId, id, messageId);
+    this.#journal.run(
+      'UPDATE chats SET placeholder = ? WHERE id = ? AND placeholder IS NOT ?',
+      messageId,
+      id,
+      messageId,
+    );
   }
 
   delete(id: string): void {

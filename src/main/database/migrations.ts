@@ -1,4 +1,5 @@
 import { changeTables } from './schema/changes.ts';
+import { channelTables } from './schema/channels.ts';
 import { conversationTables } from './schema/conversations.ts';
 import { itemTables } from './schema/items.ts';
 import { memoryTables } from './schema/memory.ts';
@@ -23,5 +24,6 @@ export const MIGRATIONS: readonly string[] = [
   [
     // In the order in which they are made.
     unattendedTables,
+    channelTables,
   ].join(''),
 ];

@@ -36,6 +36,8 @@ export function pathsIn(data: string, home: string) {
     tools: inData('tools'),
     /** What a tool's program writes, until the broker has put it in place. */
     staging: inData('staging'),
+    /** Files that wait to be sent to a chat. */
+    outbox: inData('outbox'),
     secrets: inData('secrets.json'),
   };
 }
