@@ -4,7 +4,7 @@ import type { Bridge } from '../../contract/bridge.ts';
 import type { Call, Run } from '../../contract/conversation.ts';
 import { toProblem } from '../../contract/errors.ts';
 import type { EventFrame } from '../../contract/events.ts';
-import { drawCard, readAnswer } from './card.ts';
+import { drawCard, readAnswer } from '../permissions/card-text.ts';
 import { itemsCard } from './items-card.ts';
 import { note, spelledOut } from './output.ts';
 import { discardTypeAhead, openKeyboard, readHidden, typedLines } from './terminal.ts';

@@ -1,7 +1,7 @@
 import type { Answer, Approval, Preview } from '../../contract/approval.ts';
 import type { Letter } from '../../contract/mail.ts';
 import { plural } from '../../contract/plural.ts';
-import { spelledOut } from './output.ts';
+import { spelledOut } from '../system/visible.ts';
 
 /** The whole approval card. What a model wrote stands behind a bar, so it cannot pass for Yabby's own lines. */
 export function drawCard(approval: Approval): string {
@@ -26,7 +26,7 @@ export function drawCard(approval: Approval): string {
 
 const quoted = (lines: string[]) => lines.map((line) => `  | ${line}`);
 
-function drawPreview(preview: Preview): string[] {
+export function drawPreview(preview: Preview): string[] {
   switch (preview.kind) {
     case 'command':
       return [
