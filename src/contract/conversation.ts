@@ -16,6 +16,8 @@ export interface Session {
   untrustedSource: string | null;
   /** A private conversation neither reads nor writes memory, and no other conversation can recall it. */
   private: boolean;
+  /** The key of the conversation that delegated this one. Lists leave such conversations out. */
+  delegatedBy: string | null;
   activity: 'idle' | 'working' | 'needs-you';
   createdAt: number;
   updatedAt: number;
@@ -23,17 +25,7 @@ export interface Session {
   snippet?: string;
 }
 
-export interface Agent {
-  id: string;
-  name: string;
-  instructions: string;
-  /** Null follows the default model. */
-  model: string | null;
-  /** Tried in order when the model cannot answer. */
-  fallbacks: string[];
-  /** Nothing of this agent's is ever sent to a cloud model. */
-  localOnly: boolean;
-}
+export type { Agent } from './agents.ts';
 
 export interface Attachment {
   name: string;

@@ -6,6 +6,8 @@ export const MEMORY_LIMITS = {
   instructionChars: 20_000,
   /** Rows that wait for the owner's yes. */
   unconfirmed: 200,
+  /** A group's memories need no yes, so its members must not be able to add them without end. */
+  ofGroup: 1000,
   importFiles: 5000,
   importBytes: 16 * 1024 * 1024,
   importRows: 20_000,
@@ -37,6 +39,8 @@ export interface Memory extends MemoryVersion {
   layer: Layer;
   /** Null is for every agent. */
   agent: string | null;
+  /** The group that it belongs to. Only that group's conversations are shown it. */
+  circle: string | null;
   /** A journal entry's day, as 2027-01-02. */
   day: string | null;
   /** The headings that it stood under in a file, joined by " › ". */

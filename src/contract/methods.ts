@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentMethods } from './agents.ts';
 import { alertMethods } from './alerts.ts';
 import type { Approval } from './approval.ts';
 import { audioMethods } from './audio.ts';
@@ -108,16 +109,7 @@ export const methods = {
   'runs.stopAll': returns<{ stopped: number }>()({}),
   /** `reply` is all that the model has said in the run. */
   'runs.get': returns<Run & { reply: string }>()({ id }),
-  'agents.list': returns<Agent[]>()({}),
-  /** Makes an agent, or changes what is given of one. */
-  'agents.save': returns<Agent>()({
-    id: shortId,
-    name: z.string().trim().min(1).max(60).optional(),
-    model: modelName.nullable().optional(),
-    fallbacks: z.array(modelName).max(10).optional(),
-    localOnly: z.boolean().optional(),
-  }),
-  'agents.remove': returns()({ id }),
+  ...agentMethods,
 
   'approvals.list': returns<Approval[]>()({ sessionKey: id.optional() }),
   'approvals.resolve': returns()({

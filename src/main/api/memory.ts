@@ -12,14 +12,15 @@ const MOST_FOUND = 1000;
 
 async function list({ memories }: Services, { query, offset, limit, ...filter }: ValidParams<'memory.list'>) {
   const { rows } = memories;
-  if (!query?.trim()) return { memories: rows.newest(filter, limit, offset), total: rows.count(filter) };
+  const everyones = { ...filter, groupsToo: filter.agent === undefined };
+  if (!query?.trim()) return { memories: rows.newest(everyones, limit, offset), total: rows.count(everyones) };
   // Plain matching also finds half a word, and the unconfirmed rows, which are in no index.
   const ranked = (await memories.matching(query, 100)).filter((memory) =>
     Object.entries(filter).every(
       ([name, wanted]) => wanted === undefined || memory[name as keyof typeof filter] === wanted,
     ),
   );
-  const literal = rows.newest({ ...filter, words: query.trim().split(/\s+/) }, MOST_FOUND);
+  const literal = rows.newest({ ...everyones, words: query.trim().split(/\s+/) }, MOST_FOUND);
   const found = [...new Map([...literal, ...ranked].map((memory) => [memory.id, memory])).values()];
   return { memories: found.slice(offset, offset + limit), total: found.length };
 }
@@ -58,7 +59,7 @@ export function memoryHandlers(services: Services): Handlers<keyof typeof memory
     },
     'memory.forget': ({ ids }) => forgetting.forget(ids),
     async 'memory.clear'({ layer }) {
-      const ids = memories.rows.ids({ layer });
+      const ids = memories.rows.ids({ layer, groupsToo: true });
       return { ...(await forgetting.forget(ids)), count: ids.length };
     },
     'memory.instructions': ({ agent }) => ({ text: memories.instructions(agent) }),

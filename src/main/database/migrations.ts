@@ -1,3 +1,4 @@
+import { agentTables } from './schema/agents.ts';
 import { changeTables } from './schema/changes.ts';
 import { channelTables } from './schema/channels.ts';
 import { conversationTables } from './schema/conversations.ts';
@@ -24,6 +25,7 @@ export const MIGRATIONS: readonly string[] = [
   [
     // In the order in which they are made.
     unattendedTables,
+    agentTables,
     channelTables,
   ].join(''),
 ];

@@ -1,14 +1,24 @@
-import type { Agent } from '../../contract/conversation.ts';
+import { AGENT_LIMITS, type Agent } from '../../contract/agents.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Journal } from './journal.ts';
 
-const MOST_AGENTS = 100;
+const LISTS = ['fallbacks', 'tools', 'skills', 'folders'] as const;
+const SELECT = `SELECT id, name, instructions, model, local_only AS localOnly, memory, budget, ${LISTS} FROM agents`;
 
-/** Every table whose rows can belong to an agent, so that removing one never takes anything with it. */
-const BELONGINGS = `SELECT owner.name AS kind, link."from" AS column
-  FROM sqlite_schema owner, pragma_foreign_key_list(owner.name) link WHERE link."table" = 'agents'`;
+type Row = Omit<Agent, (typeof LISTS)[number]> & Record<(typeof LISTS)[number], string | null>;
 
-type Row = Omit<Agent, 'fallbacks' | 'localOnly'> & { fallbacks: string; localOnly: number };
+const toAgent = (row: Row) =>
+  ({
+    ...row,
+    ...Object.fromEntries(LISTS.map((list) => [list, JSON.parse(row[list] ?? 'null')])),
+    localOnly: Boolean(row.localOnly),
+  }) as unknown as Agent;
+
+/** An agent that nothing has been said of. */
+export const plainAgent = (id: string): Agent => ({
+  ...{ id, name: id, instructions: '', model: null, fallbacks: [], localOnly: false },
+  ...{ tools: null, skills: null, folders: null, memory: 'shared', budget: null },
+});
 
 export class Agents {
   readonly #journal: Journal;
@@ -18,48 +28,45 @@ export class Agents {
   }
 
   list(): Agent[] {
-    const sql = 'SELECT id, name, instructions, model, fallbacks, local_only AS localOnly FROM agents ORDER BY rowid';
-    const rows = this.#journal.all<Row>(sql);
-    return rows.map((row) => ({ ...row, fallbacks: JSON.parse(row.fallbacks), localOnly: row.localOnly === 1 }));
+    return this.#journal.all<Row>(`${SELECT} ORDER BY rowid`).map(toAgent);
   }
 
   find(id: string): Agent | undefined {
-    return this.list().find((each) => each.id === id);
-  }
-
-  save({ id, name, model, fallbacks, localOnly }: Omit<Agent, 'instructions'>): Agent {
-    if (!this.find(id) && this.list().length >= MOST_AGENTS) {
-      throw new YabbyError('too_large', `There are ${MOST_AGENTS} agents already. Remove one first.`);
-    }
-    this.#journal.run(
-      `INSERT INTO agents (id, name, model, fallbacks, local_only) VALUES (@id, @name, @model, @fallbacks, @localOnly)
-       ON CONFLICT DO UPDATE SET name = @name, model = @model, fallbacks = @fallbacks, local_only = @localOnly`,
-      { id, name, model, fallbacks: JSON.stringify(fallbacks), localOnly: Number(localOnly) },
-    );
-    this.#journal.publish('stale', { topic: 'agents' });
-    return this.get(id);
-  }
-
-  remove(id: string): void {
-    const { name } = this.get(id);
-    if (id === 'default') throw new YabbyError('conflict', `${name} is the default agent, which cannot be removed.`);
-    const owned = this.#journal
-      .all<{ kind: string; column: string }>(BELONGINGS)
-      .filter(({ kind, column }) => this.#journal.get(`SELECT 1 FROM "${kind}" WHERE "${column}" = ?`, id))
-      .map(({ kind }) => kind);
-    if (owned.length > 0)
-      throw new YabbyError('conflict', `${name} still has ${owned.join(' and ')}. Delete them first.`);
-    this.#journal.run('DELETE FROM agents WHERE id = ?', id);
-    this.#journal.publish('stale', { topic: 'agents' });
+    const row = this.#journal.get<Row>(`${SELECT} WHERE id = ?`, id);
+    return row && toAgent(row);
   }
 
   get(id: string): Agent {
-    const agents = this.list();
-    const agent = agents.find((each) => each.id === id);
+    const agent = this.find(id);
     if (agent) return agent;
-    throw new YabbyError(
-      'not_found',
-      `There is no agent "${id}". The agents are: ${agents.map((each) => each.id).join(', ')}.`,
-    );
+    const ids = this.list().map((each) => each.id);
+    throw new YabbyError('not_found', `There is no agent "${id}". The agents are: ${ids.join(', ')}.`);
+  }
+
+  /** Stores it unchecked. What the owner gives goes through `agents.save` in the API, which checks it first. */
+  save(agent: Agent): Agent {
+    if (!this.find(agent.id) && this.list().length >= AGENT_LIMITS.agents) {
+      throw new YabbyError('too_large', `There are ${AGENT_LIMITS.agents} agents already. Remove one first.`);
+    }
+    const lists = Object.fromEntries(LISTS.map((list) => [list, agent[list] && JSON.stringify(agent[list])]));
+    const columns = `(name, instructions, model, local_only, memory, budget, ${LISTS})`;
+    const values = '@name, @instructions, @model, @localOnly, @memory, @budget, @fallbacks, @tools, @skills, @folders';
+    this.#journal.commit(() => {
+      this.#journal.run("INSERT OR IGNORE INTO agents (id, name) VALUES (?, '')", agent.id);
+      const row = { ...agent, ...lists, localOnly: Number(agent.localOnly) };
+      this.#journal.run(`UPDATE agents SET ${columns} = (${values}) WHERE id = @id`, row);
+      this.#changed();
+    });
+    return this.get(agent.id);
+  }
+
+  remove(id: string): void {
+    this.#journal.run('DELETE FROM agents WHERE id = ?', id);
+    this.#changed();
+  }
+
+  /** An agent's folders narrow the grants, so whatever runs under those must look again. */
+  #changed() {
+    for (const topic of ['agents', 'grants'] as const) this.#journal.publish('stale', { topic });
   }
 }

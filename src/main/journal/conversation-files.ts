@@ -3,22 +3,32 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'n
 import { cp, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
+import { fingerprintOf } from '../system/fingerprint.ts';
 import type { Paths } from '../system/paths.ts';
 import { shorten } from '../system/shorten.ts';
 import type { ImageBlock, ImageType } from './history.ts';
+import type { Scopes } from './scopes.ts';
 
 const IMAGE_ID = /^(\d+)-([0-9a-f]{32}\.(png|jpeg|gif|webp))$/;
 
 /** What is too large for the database: whole outputs, images, and each conversation's scratch folder. */
 export class ConversationFiles {
   readonly #paths: Paths;
+  readonly #scopes: Scopes;
 
-  constructor(paths: Paths) {
+  constructor(paths: Paths, scopes: Scopes) {
     this.#paths = paths;
+    this.#scopes = scopes;
   }
 
+  /** Delegated work shares its origin's, and a group's conversations share the group's folder. */
   scratchFolder(conversationId: number): string {
-    return path.join(this.#paths.scratch, String(conversationId));
+    const { circle, rootId } = this.#scopes.of(conversationId);
+    if (circle === null) return this.#ownScratch(rootId);
+    const name = `${circle.replace(/[^\w-]+/g, '-').slice(0, 60)}-${fingerprintOf(circle).slice(0, 12)}`;
+    const folder = path.join(this.#paths.groups, name);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
   }
 
   async saveOutput(conversationId: number, callId: string, text: string): Promise<void> {
@@ -60,7 +70,7 @@ export class ConversationFiles {
   }
 
   async copy(fromId: number, toId: number): Promise<void> {
-    for (const folderOf of [(id: number) => this.#folder(id), (id: number) => this.scratchFolder(id)]) {
+    for (const folderOf of [(id: number) => this.#folder(id), (id: number) => this.#ownScratch(id)]) {
       if (!existsSync(folderOf(fromId))) continue;
       // A command may have left a socket or a pipe, which cannot be copied.
       const filter = async (entry: string) => {
@@ -72,9 +82,13 @@ export class ConversationFiles {
   }
 
   async delete(conversationId: number): Promise<void> {
-    for (const folder of [this.#folder(conversationId), this.scratchFolder(conversationId)]) {
+    for (const folder of [this.#folder(conversationId), this.#ownScratch(conversationId)]) {
       await rm(folder, { recursive: true, force: true });
     }
+  }
+
+  #ownScratch(conversationId: number) {
+    return path.join(this.#paths.scratch, String(conversationId));
   }
 
   #folder(conversationId: number) {

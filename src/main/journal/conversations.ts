@@ -18,7 +18,7 @@ export type Conversation = Session & Standing & { id: number; briefing: string |
 
 const SELECT = `
   SELECT id, key, title, agent_id AS agent, model, folder, untrusted_source AS untrustedSource, private, briefing,
-    reach, parent_id AS parent, circle,
+    reach, parent_id AS parent, circle, (SELECT key FROM conversations WHERE id = c.parent_id) AS delegatedBy,
     created_at AS createdAt, updated_at AS updatedAt,
     CASE
       WHEN NOT EXISTS (SELECT 1 FROM runs WHERE conversation_id = c.id AND ended_at IS NULL) THEN 'idle'
@@ -60,7 +60,14 @@ export class Conversations {
   }
 
   newest(limit: number, before = Number.MAX_SAFE_INTEGER): Conversation[] {
-    return this.#select('WHERE updated_at < ? ORDER BY updated_at DESC LIMIT ?', before, limit);
+    return this.#select('WHERE updated_at < ? AND +parent_id IS NULL ORDER BY updated_at DESC LIMIT ?', before, limit);
+  }
+
+  /** The ids of all that a conversation has delegated, directly or not. */
+  delegatedFrom(id: number): number[] {
+    const sql = `WITH RECURSIVE below (id) AS (SELECT id FROM conversations WHERE parent_id = ?
+      UNION ALL SELECT c.id FROM conversations c JOIN below ON c.parent_id = below.id) SELECT id FROM below`;
+    return this.#journal.all<{ id: number }>(sql, id).map((row) => row.id);
   }
 
   create(made: Pick<Session, 'key' | 'title' | 'agent' | 'private'> & Partial<Standing>): Conversation {

@@ -8,19 +8,27 @@ import { Conversations } from './conversations.ts';
 import { Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';
 import { Messages } from './messages.ts';
+import { References } from './references.ts';
 import { Runs } from './runs.ts';
+import { Scopes } from './scopes.ts';
 
 /** Everything that is recorded of conversations. */
-export const recordsIn = (journal: Journal, paths: Paths, clock: Clock) => ({
+export function recordsIn(journal: Journal, paths: Paths, clock: Clock) {
+  const agents = new Agents(journal);
+  const scopes = new Scopes(journal, agents);
+  return {
   journal,
-  agents: new Agents(journal),
+  agents,
+ scopes,
+ references: new References(),
   alerts: new Alerts(journal, clock),
   conversations: new Conversations(journal, clock),
   runs: new Runs(journal, clock),
   inbox: new Inbox(journal),
   messages: new Messages(journal, clock),
   calls: new Calls(journal, clock),
-  files: new ConversationFiles(paths),
-});
+  files: new ConversationFiles(paths, scopes),
+};
+}
 
 export type Records = ReturnType<typeof recordsIn>;

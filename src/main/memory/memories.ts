@@ -1,6 +1,7 @@
 import { YabbyError } from '../../contract/errors.ts';
 import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
 import type { Records } from '../journal/records.ts';
+import type { MemoryView, Prospect, Scope } from '../journal/scopes.ts';
 import type { Recall } from '../recall/recall.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { SettingsStore } from '../settings/settings.ts';
@@ -32,6 +33,9 @@ export interface Written {
   outcome: 'added' | 'replaced' | 'known';
 }
 
+/** A conversation's model, as one that reads memory. */
+export type Reader = MemoryView & { conversationId: number };
+
 /** The rules of what is remembered, and for whom. */
 export class Memories {
   readonly rows: MemoryRows;
@@ -43,22 +47,36 @@ export class Memories {
   }
 
   /** Why a conversation may neither read nor write memory, or null if it may. */
-  closedTo(conversation: { private: boolean }): string | null {
+  closedTo(scope: Scope): string | null {
     if (!this.#with.settings.current.memory) return SWITCHED_OFF;
-    return conversation.private ? 'This conversation is private, so it neither reads nor writes memory.' : null;
+    if (scope.private) return 'This conversation is private, so it neither reads nor writes memory.';
+    return scope.memory ? null : 'This agent neither reads nor writes memory.';
+  }
+
+  /** Null if memory is closed to the conversation. */
+  readerFor(conversation: number | Prospect): Reader | null {
+    const scope = this.#with.scopes.of(conversation);
+    return scope.memory && !this.closedTo(scope) ? { ...scope.memory, conversationId: scope.line[0]?.id ?? 0 } : null;
+  }
+
+  requireReader(conversationId: number): Reader {
+    const reader = this.readerFor(conversationId);
+    if (!reader) throw new YabbyError('denied', this.closedTo(this.#with.scopes.of(conversationId)) as string);
+    return reader;
   }
 
   /** The kept memories that match a query, best first: all of them, or those that a conversation's model may see. */
-  async matching(query: string, limit: number, reader?: { agent: string; conversationId: number }): Promise<Memory[]> {
+  async matching(query: string, limit: number, reader?: Reader): Promise<Memory[]> {
     const hits = await this.#with.recall.search({ query, limit, kinds: ['memory'], reader });
     return hits.flatMap(
-      ({ id }) => (reader ? this.seenBy(reader.agent, Number(id)) : this.rows.find(Number(id))) ?? [],
+      ({ id }) => (reader ? this.seenBy(reader, Number(id)) : this.rows.find(Number(id))) ?? [],
     );
   }
 
-  seenBy(agent: string, id: number): Memory | undefined {
+  seenBy({ agent, circle, shared }: MemoryView, id: number): Memory | undefined {
     const memory = this.rows.find(id);
-    return memory?.kept && (memory.agent ?? agent) === agent ? memory : undefined;
+    const inView = memory?.circle === circle && (memory.agent === null ? shared : memory.agent === agent);
+    return inView && memory.kept ? memory : undefined;
   }
 
   /** What a model writes. After untrusted content it waits for the owner, and what it would replace stays as it is. */
@@ -70,16 +88,17 @@ export class Memories {
   saveFacts(conversationId: number, facts: string[]): void {
     const { conversations, journal, redactor } = this.#with;
     const conversation = conversations.get(conversationId);
-    if (this.closedTo(conversation)) return;
+    const reader = this.readerFor(conversationId);
+    if (!reader || (reader.agent === null && this.#keepsApart(conversationId, reader))) return;
     const doubted = journal.get('SELECT 1 FROM forgotten_in WHERE conversation_id = ?', conversationId) !== undefined;
     const held = doubted || conversation.untrustedSource !== null;
     const isKnown = (text: string) =>
-      this.rows.has({ kept: true, seenBy: conversation.agent, gist: gistOf(text) }) ||
-      this.rows.onceSaying(text).length > 0;
+      this.rows.has({ kept: true, seenBy: reader, gist: gistOf(text) }) ||
+      this.rows.onceSaying(text, reader.circle).length > 0;
     journal.commit(() => {
       for (const fact of facts) {
         const text = tidy(fact, redactor);
-        if (!saysSomething(text) || isKnown(text) || (held && this.#tooManyWait())) continue;
+        if (!saysSomething(text) || isKnown(text) || (held && this.#noRoom(reader.circle))) continue;
         this.#remember(conversationId, { text, layer: 'note' }, 'summary', doubted);
       }
     });
@@ -100,7 +119,9 @@ export class Memories {
       const memory = this.rows.get(id);
       const { layer = memory.layer, agent = memory.agent } = changes;
       const text = checkedText(changes.text ?? memory.text, this.#with.redactor);
-      const place = { ...this.#placeFor(layer, agent, memory.day ?? dayOf(memory.at)), section: memory.section };
+      const { section, circle } = memory;
+      if (circle !== null && agent !== null) throw new YabbyError('bad_request', "A group's memory stays with that group.");
+      const place = { ...this.#placeFor(layer, agent, memory.day ?? dayOf(memory.at)), section, circle };
       const twin = this.#twinsOf(place, text).find((other) => other.kept && other.id !== id);
       if (twin && memory.kept) throw new YabbyError('conflict', `Memory ${twin.id} already says that.`);
       if (text !== memory.text) this.rows.reword(id, { text, origin: 'owner' });
@@ -141,9 +162,11 @@ export class Memories {
   }
 
   #remember(conversationId: number, fact: Fact, origin: 'model' | 'summary', doubted: boolean): Written {
-    const { agents, conversations, redactor } = this.#with;
-    const { agent, untrustedSource } = conversations.get(conversationId);
-    const { localOnly } = agents.get(agent);
+    const { conversations, redactor } = this.#with;
+    const { untrustedSource } = conversations.get(conversationId);
+    const reader = this.requireReader(conversationId);
+    const { agent, circle } = reader;
+    const apart = this.#keepsApart(conversationId, reader);
     const wording = {
       text: checkedText(fact.text, redactor),
       origin,
@@ -151,12 +174,22 @@ export class Memories {
       callId: fact.callId,
       untrustedSource,
     };
-    const kept = untrustedSource === null && !doubted;
+    // All that reads a group's memory is labelled as untrusted already.
+    const kept = (untrustedSource === null || circle !== null) && !doubted;
     const old = fact.replaces;
     // A shared memory goes to cloud models, so a local-only agent's correction of one becomes a memory of its own.
-    if (old && (old.agent !== null || !localOnly)) return this.#write(old, wording, kept, old);
-    const place = this.#placeFor(old?.layer ?? fact.layer ?? 'profile', fact.own || localOnly ? agent : null, old?.day);
-    return this.#write(place, wording, kept);
+    if (old && (old.agent !== null || !apart)) return this.#write(old, wording, kept, old);
+    const own = apart || (fact.own && circle === null);
+    if (own && agent === null) {
+      throw new YabbyError('denied', 'Work for another agent has no memory of its own. Put it in your answer instead.');
+    }
+    const place = this.#placeFor(old?.layer ?? fact.layer ?? 'profile', own ? agent : null, old?.day);
+    return this.#write({ ...place, circle }, wording, kept);
+  }
+
+  /** Whether what a conversation writes must stay out of the shared memory. */
+  #keepsApart(conversationId: number, { circle, shared }: MemoryView) {
+    return circle === null && (!shared || this.#with.scopes.of(conversationId).agent.localOnly);
   }
 
   #write(place: Place, wording: Wording, kept: boolean, old?: Memory): Written {
@@ -167,7 +200,10 @@ export class Memories {
     if (waiting && !kept && (!old || waiting.replaces === old.id)) return { memory: waiting, outcome: 'known' };
     // Never changed in place: the owner may be about to keep it as it is shown.
     if (waiting) this.rows.delete([waiting.id]);
-    if (!kept && this.#tooManyWait()) {
+    if (place.circle && !old && this.#noRoom(place.circle)) {
+      throw new YabbyError('too_large', `This group has ${MEMORY_LIMITS.ofGroup} memories. Update or forget one first.`);
+    }
+    if (!kept && !place.circle && this.#noRoom(null)) {
       throw new YabbyError(
         'too_large',
         `${MEMORY_LIMITS.unconfirmed} memories already wait for the user to keep them.`,
@@ -183,8 +219,8 @@ export class Memories {
   }
 
   /** Memories that say the same to the same readers. A journal may say the same on another day. */
-  #twinsOf({ agent, day, section }: Place, text: string): Memory[] {
-    const readers = agent === null ? { agent } : { seenBy: agent };
+  #twinsOf({ agent, circle = null, day, section }: Place, text: string): Memory[] {
+    const readers = agent === null ? { agent, circle } : { seenBy: { agent, circle, shared: this.#with.agents.get(agent).memory === 'shared' } };
     const same = this.rows.newest({ ...readers, gist: gistOf(text) });
     return same.filter((other) => other.day === day && (other.section === section || !other.section || !section));
   }
@@ -195,7 +231,8 @@ export class Memories {
     return { layer, agent: agent && agents.get(agent).id, day: dated, section: '' };
   }
 
-  #tooManyWait() {
+  #noRoom(circle: string | null) {
+    if (circle !== null) return this.rows.count({ circle }) >= MEMORY_LIMITS.ofGroup;
     return this.rows.count({ kept: false }) >= MEMORY_LIMITS.unconfirmed;
   }
 }

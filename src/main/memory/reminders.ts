@@ -1,6 +1,6 @@
 import type { Agent } from '../../contract/conversation.ts';
 import type { Memory } from '../../contract/memory.ts';
-import type { Conversation } from '../journal/conversations.ts';
+import type { MemoryView, Prospect } from '../journal/scopes.ts';
 import type { Records } from '../journal/records.ts';
 import type { Recall } from '../recall/recall.ts';
 import type { SettingsStore } from '../settings/settings.ts';
@@ -15,6 +15,7 @@ const QUERY_CHARS = 1000;
 const CANDIDATES = 64;
 const HEADINGS_BYTES = 1000;
 const PROFILE_HEADING = 'What you remember of the user:';
+const GROUP_HEADING = 'What you remember of this group:';
 const INSTRUCTIONS_HEADING = "The user's standing instructions:";
 
 /** In bytes, of which a token holds three or four. */
@@ -46,15 +47,17 @@ export class Reminders {
 
   /** What follows the system prompt: the shared instructions, the agent's own, and the profile. */
   opening(conversationId: number, agent: Agent, window: number): string[] {
-    const { conversations, memories, settings } = this.#with;
+    const { memories, scopes, settings } = this.#with;
+    const scope = scopes.of(conversationId);
+    const heading = scope.circle === null ? PROFILE_HEADING : GROUP_HEADING;
     const budget = budgetsFor(window).instructions;
-    const shared = settings.current.memory ? memories.instructions(null) : '';
-    const closed = memories.closedTo(conversations.get(conversationId));
-    const profile = closed ? [] : this.#profile(agent.id, window).map(profileLine);
+    const shared = settings.current.memory && scope.circle === null ? memories.instructions(null) : '';
+    const closed = memories.closedTo(scope);
+    const profile = closed || !scope.memory ? [] : this.#profile(scope.memory, window).map(profileLine);
     return [
       shared && `${INSTRUCTIONS_HEADING}\n${cut(shared, budget)}`,
       cut(agent.instructions, budget),
-      closed ?? (profile.length > 0 ? [PROFILE_HEADING, ...profile].join('\n') : ''),
+      closed ?? (profile.length > 0 ? [heading, ...profile].join('\n') : ''),
     ].filter(Boolean);
   }
 
@@ -66,12 +69,12 @@ export class Reminders {
   }
 
   /** The ids of the memories that bear on a message, best first. With nothing remembered, it searches nothing. */
-  async bearingOn(message: string, to: Pick<Conversation, 'agent' | 'private'> & { id?: number }): Promise<number[]> {
+  async bearingOn(message: string, to: number | Prospect): Promise<number[]> {
     const { memories, recall } = this.#with;
-    if (memories.closedTo(to) || !memories.rows.has({ kept: true, seenBy: to.agent }) || !message.trim()) return [];
+    const reader = memories.readerFor(to);
+    if (!reader || !memories.rows.has({ kept: true, seenBy: reader }) || !message.trim()) return [];
     const half = QUERY_CHARS / 2;
     const query = message.length > QUERY_CHARS ? `${message.slice(0, half)} ${message.slice(1 - half)}` : message;
-    const reader = { agent: to.agent, conversationId: to.id ?? 0 };
     const hits = await recall.search({
       query: query.toWellFormed(),
       limit: CANDIDATES,
@@ -85,9 +88,9 @@ export class Reminders {
   /** Those memories as they are now, less what the model can already see. Call it in the commit that stores the message. */
   recalled(conversationId: number, ids: number[]): string | undefined {
     if (ids.length === 0) return undefined;
-    const { conversations, journal, memories } = this.#with;
-    const conversation = conversations.get(conversationId);
-    if (memories.closedTo(conversation)) return undefined;
+    const { journal, memories } = this.#with;
+    const reader = memories.readerFor(conversationId);
+    if (!reader) return undefined;
     const sql = 'SELECT context_window AS size FROM runs WHERE conversation_id = ? AND size ORDER BY started_at DESC';
     const window = journal.get<{ size: number }>(sql, conversationId)?.size ?? SMALL_WINDOW;
     const { recalled, recalledRows } = budgetsFor(window);
@@ -95,10 +98,10 @@ export class Reminders {
       journal.get<{ system: string }>(
         'SELECT system FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = ?',
         conversationId,
-      )?.system ?? this.#profile(conversation.agent, window).map(profileLine).join('\n');
+      )?.system ?? this.#profile(reader, window).map(profileLine).join('\n');
     const best: Memory[] = [];
     for (const id of ids) {
-      const memory = memories.seenBy(conversation.agent, id);
+      const memory = memories.seenBy(reader, id);
       if (memory && !opening.includes(profileLine(memory)) && best.push(memory) === recalledRows) break;
     }
     const news = best
@@ -109,8 +112,8 @@ export class Reminders {
   }
 
   /** The newest that fit, oldest first. The rest are recalled like notes. */
-  #profile(agent: string, window: number): Memory[] {
-    const newest = this.#with.memories.rows.newest({ kept: true, layer: 'profile', seenBy: agent }, 200);
+  #profile(seenBy: MemoryView, window: number): Memory[] {
+    const newest = this.#with.memories.rows.newest({ kept: true, layer: 'profile', seenBy }, 200);
     return fitting(newest, budgetsFor(window).profile, profileLine).reverse();
   }
 

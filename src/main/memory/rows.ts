@@ -1,11 +1,12 @@
 import { YabbyError } from '../../contract/errors.ts';
 import type { Layer, Memory, MemoryVersion } from '../../contract/memory.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { MemoryView } from '../journal/scopes.ts';
 import type { Recall } from '../recall/recall.ts';
 import type { Clock } from '../system/clock.ts';
 import { gistOf, withSection } from './text.ts';
 
-export type Place = Pick<Memory, 'layer' | 'agent' | 'day' | 'section'>;
+export type Place = Pick<Memory, 'layer' | 'agent' | 'day' | 'section'> & { circle?: string | null };
 
 export interface Wording extends Partial<Pick<MemoryVersion, 'callId' | 'file' | 'untrustedSource'>> {
   text: string;
@@ -13,12 +14,14 @@ export interface Wording extends Partial<Pick<MemoryVersion, 'callId' | 'file' |
   conversationId?: number;
 }
 
+/** Groups' memories are left out unless `circle`, `seenBy` or `groupsToo` asks for them. */
 export interface Filter {
   layer?: Layer;
   agent?: string | null;
   kept?: boolean;
-  /** The shared memories, and this agent's own. */
-  seenBy?: string;
+  circle?: string | null;
+  seenBy?: MemoryView;
+  groupsToo?: boolean;
   gist?: string;
   /** Every word is in the text. */
   words?: string[];
@@ -29,27 +32,29 @@ const VERSION = `v.text, v.origin, c.key AS sessionKey, c.title AS sessionTitle,
 const SOURCE = 'LEFT JOIN conversations c ON c.id = v.conversation_id';
 const CURRENT = 'FROM memories m JOIN memory_versions v ON v.id = m.version_id';
 const SELECT = `
-  SELECT m.id, m.layer, m.agent_id AS agent, m.day, m.section, m.kept, m.replaces, ${VERSION},
+  SELECT m.id, m.layer, m.agent_id AS agent, m.circle, m.day, m.section, m.kept, m.replaces, ${VERSION},
     (SELECT text FROM memories old JOIN memory_versions ON memory_versions.id = old.version_id WHERE old.id = m.replaces)
       AS replacesText,
     (SELECT count(*) FROM memory_versions WHERE memory_id = m.id) AS versions
   ${CURRENT} ${SOURCE}`;
 const NEXT_POSITION = '(SELECT coalesce(max(position), 0) + 1 FROM memories)';
 
-const CONDITIONS: Record<keyof Filter, string> = {
+const CONDITIONS: Record<Exclude<keyof Filter, 'seenBy' | 'groupsToo'>, string> = {
   layer: 'm.layer = ?',
   agent: 'm.agent_id IS ?',
   kept: 'm.kept = ?',
-  seenBy: '(m.agent_id IS NULL OR m.agent_id = ?)',
+  circle: 'm.circle IS ?',
   gist: 'v.gist = ?',
   words: "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(lower(m.section || ' ' || v.text), lower(value)))",
 };
 
-function where({ kept, words, ...rest }: Filter): [string, ...unknown[]] {
-  const values = { ...rest, kept: kept === undefined ? kept : Number(kept), words: words && JSON.stringify(words) };
+function where({ kept, words, seenBy, groupsToo, ...rest }: Filter): [string, ...unknown[]] {
+  const circle = seenBy?.circle ?? rest.circle ?? (groupsToo ? undefined : null);
+  const values = { ...rest, circle, kept: kept === undefined ? kept : Number(kept), words: words && JSON.stringify(words) };
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
-  const conditions = given.map(([name]) => CONDITIONS[name as keyof Filter]);
-  return [`WHERE ${['1', ...conditions].join(' AND ')}`, ...given.map(([, value]) => value)];
+  const conditions = given.map(([name]) => CONDITIONS[name as keyof typeof CONDITIONS]);
+  const [seen, ...by] = seenBy ? ['((m.agent_id IS NULL AND ?) OR m.agent_id = ?)', Number(seenBy.shared), seenBy.agent] : ['1'];
+  return [`WHERE ${[seen, ...conditions].join(' AND ')}`, ...by, ...given.map(([, value]) => value)];
 }
 
 /** The stored memories and their versions. Only kept ones are in the search index. Change them in a commit. */
@@ -85,9 +90,9 @@ export class MemoryRows {
     );
   }
 
-  /** Every kept memory, as files list them. */
+  /** Every kept memory of the owner's, as files list them. */
   inOrder(): Memory[] {
-    return this.#select('WHERE m.kept = 1 ORDER BY m.position');
+    return this.#select('WHERE m.kept = 1 AND m.circle IS NULL ORDER BY m.position');
   }
 
   count(filter: Filter): number {
@@ -118,19 +123,18 @@ export class MemoryRows {
   }
 
   /** The memories that said this once, and say something else now. */
-  onceSaying(text: string): Memory[] {
+  onceSaying(text: string, circle: string | null = null): Memory[] {
     const gist = gistOf(text);
     return this.#select(
-      'WHERE m.id IN (SELECT memory_id FROM memory_versions WHERE gist = ?) AND v.gist != ?',
-      gist,
-      gist,
+      'WHERE m.id IN (SELECT memory_id FROM memory_versions WHERE gist = ?) AND v.gist != ? AND m.circle IS ?',
+      ...[gist, gist, circle],
     );
   }
 
-  add({ layer, agent, day, section }: Place, wording: Wording, { kept = true, replaces = null as number | null } = {}) {
+  add({ layer, agent, circle, day, section }: Place, wording: Wording, { kept = true, replaces = null as number | null } = {}) {
     const { lastInsertRowid } = this.#journal.run(
-      `INSERT INTO memories (layer, agent_id, day, section, position, kept, replaces) VALUES (?, ?, ?, ?, ${NEXT_POSITION}, ?, ?)`,
-      ...[layer, agent, day, section, Number(kept), replaces],
+      `INSERT INTO memories (layer, agent_id, circle, day, section, position, kept, replaces) VALUES (?, ?, ?, ?, ?, ${NEXT_POSITION}, ?, ?)`,
+      ...[layer, agent, circle, day, section, Number(kept), replaces],
     );
     return this.reword(Number(lastInsertRowid), wording);
   }
@@ -180,7 +184,7 @@ export class MemoryRows {
     const memory = this.get(id);
     if (memory.kept) {
       const time = memory.day ? Date.parse(`${memory.day}T12:00`) : null;
-      this.#recall.put({ ref: id, agent: memory.agent, time, text: withSection(memory) });
+      this.#recall.put({ ref: id, agent: memory.agent, circle: memory.circle, time, text: withSection(memory) });
     }
     this.#announce();
     return memory;

@@ -100,7 +100,8 @@ export class Approvals {
     }
     const answer = { ...given, choice: allowed ? (given.choice ?? choices[0]?.id) : undefined };
     this.#journal.commit(() => {
-      if (allowed && offer) this.#grants.add(offer.rule, offer.scope === 'always' ? null : row.conversationId);
+      if (allowed && offer?.scope === 'always') this.#grants.add(offer.rule);
+      else if (allowed && offer) this.#grants.addToLine(offer.rule, row.conversationId);
       this.#close(row, allowed ? 'allowed' : 'denied', { ...answer, secrets: undefined });
     });
     this.#answers.emit(id, answer);

@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { YabbyError } from '../../contract/errors.ts';
 import { type Grant, type GrantRule, grantRule } from '../../contract/grants.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { grantedFolders } from './granted.ts';
+import type { Conversations } from '../journal/conversations.ts';
+import { commonFolders, type Scope, type Scopes } from '../journal/scopes.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Clock } from '../system/clock.ts';
@@ -9,6 +13,8 @@ import { checkedFolder, checkedRule, describeRule, type Surroundings } from './g
 
 interface Dependencies extends Surroundings {
   journal: Journal;
+  conversations: Conversations;
+  scopes: Scopes;
   settings: SettingsStore;
   clock: Clock;
   launchFolders: readonly string[];
@@ -41,6 +47,20 @@ function toGrant(row: Row): Grant {
   return { ...row, rule: { kind: 'host', host: 'unreadable' }, label: 'An unreadable grant: revoke it', scope };
 }
 
+/** The conversations of a line whose grants count: its root, and any that asked for less than its origin has. */
+const holdersIn = ({ line }: Scope) => line.filter((link, at) => link.reach !== line[at + 1]?.reach);
+
+function keptTo(folders: string[] | null, rules: GrantRule[]): GrantRule[] {
+  if (!folders) return rules;
+  const kept = commonFolders(folders, grantedFolders(rules)).map((path) => ({ kind: 'folder' as const, path }));
+  return [...kept, ...rules.filter((rule) => rule.kind !== 'folder')];
+}
+
+const commonRules = (some: GrantRule[], others: GrantRule[]) =>
+  keptTo(grantedFolders(others), some).filter(
+    (rule) => rule.kind === 'folder' || others.some((other) => isDeepStrictEqual(rule, other)),
+  );
+
 /** What the owner has allowed: for good, for one conversation, or until this process ends. */
 export class Grants {
   readonly #with: Dependencies;
@@ -61,34 +81,46 @@ export class Grants {
 
   /** Throws if a grant cannot be read: a policy that is not known allows nothing. */
   rulesFor(conversationId: number | null): GrantRule[] {
-    const stored = this.#rows(conversationId).map((row) => {
+    const isGateway = (rule: GrantRule) => rule.kind === 'host' && rule.host.endsWith(`:${this.#with.gatewayPort()}`);
+    const readOrThrow = (row: Row) => {
       const rule = readRule(row);
       if (!rule) throw new YabbyError('database', 'A stored grant cannot be read. Revoke it in Settings.');
       return rule;
-    });
-    const isGateway = (rule: GrantRule) => rule.kind === 'host' && rule.host.endsWith(`:${this.#with.gatewayPort()}`);
-    return [...this.#launchRules(conversationId), ...stored.filter((rule) => !isGateway(rule))];
+    };
+    return this.#inForce(conversationId, readOrThrow).filter((rule) => !isGateway(rule));
   }
 
   foldersFor(conversationId: number | null): string[] {
-    const rules = [...this.#launchRules(conversationId), ...this.#rows(conversationId).map(readRule)];
-    return [...new Set(rules.flatMap((rule) => (rule?.kind === 'folder' ? rule.path : [])))];
+    return [...new Set(grantedFolders(this.#inForce(conversationId, readRule)))];
   }
 
-  /** The conversation's own folder while that is still granted, and otherwise the default one. */
-  workingFolder(conversation?: { id: number; folder: string | null }): string | null {
+  /** The folder of the conversation, or of its origin, while that is still granted, and otherwise the default one. */
+  workingFolder(conversation?: { id: number; folder: string | null; parent?: number | null }): string | null {
+    const { conversations, settings } = this.#with;
     const granted = this.foldersFor(conversation?.id ?? null);
-    const byDefault = this.#launch.length > 0 ? null : this.#with.settings.current.workingFolder;
-    const wanted = [conversation?.folder, byDefault, granted[0]];
+    const origin = conversations.findById(conversation?.parent ?? 0);
+    const byDefault = this.#launch.length > 0 ? null : settings.current.workingFolder;
+    const wanted = [conversation?.folder, origin && this.workingFolder(origin), byDefault, granted[0]];
     return wanted.find((folder) => folder && granted.some((root) => isInside(root, folder))) ?? null;
   }
 
   /** Grants a folder to one conversation, unless it can reach it already. Returns its real path. */
   ensureFolder(written: string, conversationId: number): string {
     const folder = checkedFolder(written, this.#with);
-    const reached = this.foldersFor(conversationId).some((root) => isInside(root, folder));
-    if (!reached) this.add({ kind: 'folder', path: folder }, conversationId);
-    return folder;
+    const reaches = () => this.foldersFor(conversationId).some((root) => isInside(root, folder));
+    if (reaches()) return folder;
+    const { agent, circle, line } = this.#with.scopes.of(conversationId);
+    return this.#with.journal.commit(() => {
+      this.add({ kind: 'folder', path: folder }, conversationId);
+      if (reaches()) return folder;
+      const who = circle !== null ? 'A group' : line.length > 1 ? 'Delegated work' : agent.name;
+      throw new YabbyError('denied', `${who} is kept to its own folders, and ${folder} is not in them.`);
+    });
+  }
+
+  /** What the owner allows for "this conversation" holds for its origins too, or it would hold for nothing. */
+  addToLine(rule: GrantRule, conversationId: number): void {
+    for (const { id } of holdersIn(this.#with.scopes.of(conversationId))) this.add(rule, id);
   }
 
   /** The real path of a folder that every conversation can reach. */
@@ -116,17 +148,20 @@ export class Grants {
     this.#publish();
   }
 
-  #rows(conversationId: number | null) {
-    const sql = `${SELECT} WHERE (conversation_id IS NULL AND ?) OR conversation_id = ? ORDER BY grants.rowid`;
-    return this.#with.journal.all<Row>(sql, Number(this.#reachesAll(conversationId)), conversationId);
-  }
-
-  #launchRules(conversationId: number | null) {
-    return this.#reachesAll(conversationId) ? this.#launch.map((grant) => grant.rule) : [];
-  }
-
-  #reachesAll(conversationId: number | null) {
-    return !this.#with.journal.get("SELECT 1 FROM conversations WHERE id = ? AND reach != 'all'", conversationId);
+  #inForce(conversationId: number | null, read: (row: Row) => GrantRule | undefined): GrantRule[] {
+    const { journal, scopes } = this.#with;
+    const heldBy = (id: number | null, reachesAll: boolean) => {
+      const sql = `${SELECT} WHERE (conversation_id IS NULL AND ?) OR conversation_id = ? ORDER BY grants.rowid`;
+      const stored = journal.all<Row>(sql, Number(reachesAll), id).flatMap((row) => read(row) ?? []);
+      return [...(reachesAll ? this.#launch.map((grant) => grant.rule) : []), ...stored];
+    };
+    if (conversationId === null) return heldBy(null, true);
+    const scope = scopes.of(conversationId);
+    if (scope.orphaned) return [];
+    const rules = holdersIn(scope)
+      .map(({ id, reach }) => heldBy(id, reach === 'all'))
+      .reduce(commonRules);
+    return scope.circle === null ? keptTo(scope.agent.folders, rules) : rules.filter((rule) => rule.kind === 'url');
   }
 
   #publish() {

@@ -1,5 +1,6 @@
 import type { GrantRule } from '../../contract/grants.ts';
 import { isInside } from '../system/inside.ts';
+import { type Bounds, outOfBounds } from './bounds.ts';
 import type { CommandEffect, Effect, FetchEffect } from './effects.ts';
 import { grantableStart, installsPackages, startsWith } from './grantable-commands.ts';
 import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } from './protected-paths.ts';
@@ -12,6 +13,7 @@ export const FETCHES_AFTER_UNTRUSTED = 30;
 
 export interface Situation {
   grants: readonly GrantRule[];
+  bounds?: Bounds;
   forbidden: readonly ForbiddenPath[];
   /** Changed paths that run by themselves under a harmless name. */
   disguised?: ReadonlySet<string>;
@@ -73,6 +75,8 @@ export function decide(effects: readonly Effect[], situation: Situation): Decisi
 }
 
 function concernsOf(effect: Effect, situation: Situation): Concern[] {
+  const deny = outOfBounds(effect, situation);
+  if (deny) return [{ deny }];
   switch (effect.kind) {
     case 'read':
     case 'change':

@@ -50,12 +50,12 @@ export class Recall {
     this.meanings = new Meanings(dependencies, this.#thread);
   }
 
-  /** Adds a memory or replaces it. With no `agent`, every agent can recall it. */
-  put(memory: { ref: number; agent: string | null; time: number | null; text: string }): void {
+  /** Adds a memory or replaces it. With no `agent`, every agent can recall it. With a `circle`, only that group can. */
+  put(memory: { ref: number; agent: string | null; circle?: string | null; time: number | null; text: string }): void {
     this.#with.journal.run(
-      `INSERT INTO recall_memories (ref, agent, time, text) VALUES (:ref, :agent, :time, :text)
+      `INSERT INTO recall_memories (ref, agent, circle, time, text) VALUES (:ref, :agent, :circle, :time, :text)
        ON CONFLICT (ref) DO UPDATE SET agent = :agent, time = :time, text = :text`,
-      memory,
+      { circle: null, ...memory },
     );
   }
 

@@ -6,8 +6,8 @@ import { type CallParts, callModel } from './model-call.ts';
 import { ModelChoice } from './model-choice.ts';
 
 export function agentAccount(parts: CallParts, { conversationId, runId }: CallContext): AgentAccount {
-  const { agents, cap, conversations, runs } = parts;
-  const agent = agents.get(conversations.get(conversationId).agent);
+  const { cap, runs, scopes } = parts;
+  const { agent } = scopes.of(conversationId);
   const run = runs.find(runId) as RunRecord;
   let choice: ModelChoice | undefined;
   return {

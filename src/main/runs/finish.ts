@@ -59,6 +59,8 @@ export function finish(parts: FinishParts, run: RunRecord, ending: RunEnding): v
       message: { role: 'assistant', content: isError ? (problem?.message ?? '') : reply },
       problem,
     });
+    const { parent, untrustedSource } = conversations.get(conversationId);
+    if (parent !== null && untrustedSource) conversations.markUntrusted(parent, untrustedSource);
     for (const listener of parts.endings) listener(run, ending, reply);
   });
   log[isError ? 'warn' : 'info'](`A run ended: ${state}`, { run: runId, problem: isError ? problem : undefined });

@@ -57,9 +57,9 @@ export class Intake {
   /** Resolves once the message is on disk. During a run, it steers that run. */
   async accept(arrival: Arrival & { files?: SentFile[] }): Promise<{ runId: string }> {
     const { conversations, queue, reminders, secrets } = this.#with;
-    const { sessionKey, agent = 'default', private: isPrivate = false } = arrival.conversation;
+    const { sessionKey, agent = 'default', private: isPrivate = false, reach, parent, circle } = arrival.conversation;
     const [uploads] = await Promise.all([inspected(arrival.files ?? []), secrets.learnAll()]);
-    const reader = conversations.find(sessionKey) ?? { agent, private: isPrivate };
+    const reader = conversations.find(sessionKey)?.id ?? { agent, private: isPrivate, reach, parent, circle };
     const relevant = await reminders.bearingOn(this.#clean(arrival.text), reader);
 
     // A run that is stopping would store the message and never answer it.

@@ -64,12 +64,12 @@ export class ModelChoice {
   }
 
   async use<Value>(work: (chosen: Chosen) => Promise<Value>): Promise<Value> {
-    const { agents, conversations, log, messages, models, redactor } = this.#with;
+    const { log, messages, models, redactor, scopes } = this.#with;
     const { run, signal } = this.#going;
     for (;;) {
-      const conversation = conversations.get(run.conversationId);
-      const agent = agents.get(conversation.agent);
-      const first = conversation.model ?? agent.model ?? (await models.defaultId());
+      const { agent, orphaned } = scopes.of(run.conversationId);
+      if (orphaned) throw new YabbyError('not_found', 'The conversation that this work came from has been deleted.');
+      const first = agent.model ?? (await models.defaultId());
       const [id, next] = [...new Set([first ?? [], agent.fallbacks].flat())].filter((each) => !this.#failed.has(each));
       if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
       try {

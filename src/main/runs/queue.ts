@@ -53,17 +53,26 @@ export class RunQueue {
   }
 
   resumeAll(): void {
-    for (const run of this.#with.runs.active()) this.#resume(run);
+    for (const run of this.#with.runs.active()) this.resume(run);
   }
 
-  /** Resolves once the run has ended. False if there was none. */
+  /** Stops a conversation's run and all that it has delegated. Resolves once they have ended. False if there was none. */
   async stop(conversationId: number): Promise<boolean> {
-    const run = this.#with.runs.activeIn(conversationId);
-    if (!run) return false;
-    this.#resume(run);
-    this.#going.get(conversationId)?.stop.abort();
-    await this.ended(conversationId);
-    return true;
+    const { conversations, runs } = this.#with;
+    const active = [conversationId, ...conversations.delegatedFrom(conversationId)].flatMap((id) => runs.activeIn(id) ?? []);
+    for (const run of active) {
+      this.resume(run);
+      this.#going.get(run.conversationId)?.stop.abort();
+    }
+    await Promise.all(active.map((run) => this.ended(run.conversationId)));
+    return active.length > 0;
+  }
+
+  /** Sees that a run which has not ended is going. */
+  resume(run: RunRecord): void {
+    if (this.#closed || this.#going.has(run.conversationId)) return;
+    this.#with.runs.move(run.runId, 'running');
+    this.#start(run);
   }
 
   isGoing(conversationId: number): boolean {
@@ -83,12 +92,6 @@ export class RunQueue {
     const going = [...this.#going.values()];
     for (const { stop } of going) stop.abort(QUITTING);
     await Promise.all(going.map(({ ended }) => ended));
-  }
-
-  #resume(run: RunRecord) {
-    if (this.#closed || this.#going.has(run.conversationId)) return;
-    this.#with.runs.move(run.runId, 'running');
-    this.#start(run);
   }
 
   #start(run: RunRecord) {

@@ -28,6 +28,8 @@ export function pathsIn(data: string, home: string) {
     outputs: inData('outputs'),
     /** The only part of the data folder that tools reach: one folder per conversation. */
     scratch: inData('scratch'),
+    /** What a group has in place of a scratch folder. It lasts, and its changes can be undone. */
+    groups: inData('groups'),
     undo: inData('undo'),
     sandbox: inData('sandbox'),
     /** The profiles of the browsers that are open. */

@@ -3,6 +3,7 @@ import { toProblem } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
 import type { CallRecord, Calls } from '../journal/calls.ts';
 import type { Conversations } from '../journal/conversations.ts';
+import type { Scopes } from '../journal/scopes.ts';
 import type { Approvals } from '../permissions/approvals.ts';
 import { disguisedAmong } from '../permissions/disguises.ts';
 import type { Effect } from '../permissions/effects.ts';
@@ -18,6 +19,7 @@ import type { Plan } from './tool.ts';
 export interface GateDependencies {
   calls: Calls;
   conversations: Conversations;
+  scopes: Scopes;
   grants: Grants;
   approvals: Approvals;
   redactor: Redactor;
@@ -103,8 +105,10 @@ export class Gate {
     const sandboxWorks = has('command') && (await this.#with.sandboxWorks());
     try {
       const rules = grants.rulesFor(this.#call.conversationId);
+      const { agent, circle } = this.#with.scopes.of(this.#call.conversationId);
       return decide(effects, {
         grants: rules,
+        bounds: { guests: circle !== null, folders: agent.folders },
         forbidden,
         disguised: disguisedAmong(effects, home, grantedFolders(rules)),
         scratchFolder: this.#scratchFolder,

@@ -16,13 +16,13 @@ const HITS_OF_EACH = 8;
 /** For headings, so that an answer is never cut and stored apart. */
 const SPARE = 200;
 
-export function list({ conversations, memories }: MemoryToolParts, context: CallContext, layer?: Layer): Plan {
+export function list({ memories }: MemoryToolParts, context: CallContext, layer?: Layer): Plan {
   return {
     verb: 'List',
     object: layer ? `memories (${layer})` : 'memories',
     effects: [{ kind: 'memory', does: 'read' }],
     async run() {
-      const filter = { kept: true, layer, seenBy: conversations.get(context.conversationId).agent };
+      const filter = { kept: true, layer, seenBy: memories.requireReader(context.conversationId) };
       const layers = layer ? [layer] : (['profile', 'note', 'journal'] as const);
       const all = layers.flatMap((each) => memories.rows.newest({ ...filter, layer: each }, 200));
       const shown = fitting(all, context.outputBudget - SPARE, (memory) => lineOf(memory, 400));
@@ -47,14 +47,14 @@ const sourceOf = ({ kind, untrustedSource }: Hit) =>
       : null;
 
 export function search(parts: MemoryToolParts, { conversationId, outputBudget }: CallContext, words: string): Plan {
-  const { conversations, journal, memories, recall } = parts;
+  const { journal, memories, recall } = parts;
   const query = shorten(words, 1000);
   return {
     verb: 'Search memory for',
     object: query,
     effects: [{ kind: 'memory', does: 'read' }],
     async run() {
-      const reader = { agent: conversations.get(conversationId).agent, conversationId };
+      const reader = memories.requireReader(conversationId);
       const hits = await recall.search({ query, limit: HITS_OF_EACH, kinds: ['message', 'import'], reader });
       const found = await memories.matching(query, HITS_OF_EACH, reader);
       const half = (outputBudget - SPARE) / 2;

@@ -24,17 +24,15 @@ const inOwnWords =
     });
 
 export function memoryTool(parts: MemoryToolParts) {
-  const { conversations, memories, redactor } = parts;
+  const { memories, redactor } = parts;
 
   function planFor({ action, text, id, layer, own }: z.infer<typeof input>, context: CallContext): Plan {
-    const conversation = conversations.get(context.conversationId);
-    const closed = memories.closedTo(conversation);
-    if (closed) throw new YabbyError('denied', closed);
+    const reader = memories.requireReader(context.conversationId);
     const needed = (name: string): never => {
       throw new YabbyError('bad_request', `${action} needs ${name}. Nothing was done.`);
     };
     const target = (): Memory => {
-      const memory = memories.seenBy(conversation.agent, id ?? needed('the id of a memory'));
+      const memory = memories.seenBy(reader, id ?? needed('the id of a memory'));
       if (!memory) throw new YabbyError('not_found', `There is no memory ${id}. Search or list to find its id.`);
       return memory;
     };

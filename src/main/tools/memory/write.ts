@@ -1,5 +1,5 @@
 import type { Memory } from '../../../contract/memory.ts';
-import type { Fact, Written } from '../../memory/memories.ts';
+import type { Fact, Reader, Written } from '../../memory/memories.ts';
 import { lineOf } from '../../memory/text.ts';
 import type { CallContext, Plan } from '../tool.ts';
 import type { MemoryToolParts } from './look.ts';
@@ -7,11 +7,11 @@ import type { MemoryToolParts } from './look.ts';
 const RELATED = 4;
 
 /** A contradiction may share no word with the new fact, so the newest of its layer fill the list. */
-async function relatedTo({ memories }: MemoryToolParts, fact: Fact, reader: { agent: string; conversationId: number }) {
+async function relatedTo({ memories }: MemoryToolParts, fact: Fact, reader: Reader) {
   const { text, layer = 'profile' } = fact;
-  if (fact.replaces || layer === 'journal' || !memories.rows.has({ kept: true, seenBy: reader.agent })) return [];
+  if (fact.replaces || layer === 'journal' || !memories.rows.has({ kept: true, seenBy: reader })) return [];
   const similar = await memories.matching(text.slice(0, 1000).toWellFormed(), 2 * RELATED, reader);
-  const newest = memories.rows.newest({ kept: true, layer, seenBy: reader.agent }, RELATED);
+  const newest = memories.rows.newest({ kept: true, layer, seenBy: reader }, RELATED);
   const byId = new Map([...similar, ...newest].map((memory) => [memory.id, memory]));
   return [...byId.values()].filter((memory) => memory.layer !== 'journal').slice(0, RELATED);
 }
@@ -32,13 +32,13 @@ function describe({ memory, outcome }: Written, { replaces }: Fact): { text: str
 }
 
 export function remember(parts: MemoryToolParts, { conversationId, callId }: CallContext, fact: Fact): Plan {
-  const { conversations, memories } = parts;
+  const { memories } = parts;
   return {
     verb: 'Remember',
     object: fact.text,
     effects: [{ kind: 'memory', does: 'write' }],
     async run(execution) {
-      const related = await relatedTo(parts, fact, { agent: conversations.get(conversationId).agent, conversationId });
+      const related = await relatedTo(parts, fact, memories.requireReader(conversationId));
       execution.begin();
       const written = memories.remember(conversationId, { ...fact, callId });
       const { text, summary } = describe(written, fact);
@@ -49,7 +49,7 @@ export function remember(parts: MemoryToolParts, { conversationId, callId }: Cal
   };
 }
 
-export function forget({ forgetting }: MemoryToolParts, { id, text }: Memory): Plan {
+export function forget({ forgetting, journal, memories }: MemoryToolParts, { id, text, circle }: Memory): Plan {
   return {
     verb: 'Forget',
     object: `memory ${id}`,
@@ -58,6 +58,11 @@ export function forget({ forgetting }: MemoryToolParts, { id, text }: Memory): P
     preview: () => ({ kind: 'memory', text }),
     async run(execution) {
       execution.begin();
+      if (circle !== null) {
+        // Erasing looks through every conversation for the words, which a group must not be able to choose.
+        journal.commit(() => memories.rows.delete([id]));
+        return { text: 'Forgotten.', summary: 'Forgotten', source: null };
+      }
       const { conversations } = await forgetting.forget([id]);
       const words =
         conversations.length > 0 ? ' Other wordings stay in past conversations until the user deletes those.' : '';
