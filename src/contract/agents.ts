@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { MEMORY_LIMITS } from './memory.ts';
-import { modelName, shortId } from './providers.ts';
+import { shortId } from './providers.ts';
 import { returns } from './returns.ts';
+import { modelName } from './settings.ts';
 
 export const AGENT_LIMITS = { agents: 100, fallbacks: 10, names: 2000, folders: 100 } as const;
 

@@ -141,7 +141,9 @@ function wire(options: CoreOptions, own: Owner) {
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });
-  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed]);
+  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed], records.scopes);
+  records.references.addNames('tool', () => catalogue.names());
+  records.references.addNames('tool', async () => (await installed.list()).map((tool) => tool.name));
   const tools = new ToolRunner({
     ...base,
     catalogue,
@@ -152,7 +154,7 @@ function wire(options: CoreOptions, own: Owner) {
   });
   const runParts = {
     ...{ ...base, grants, approvals, models, tools, log: logs.for('runs') },
-    prefixes: new Prefixes(journal, clock, () => catalogue.offered, reminders),
+    prefixes: new Prefixes(journal, clock, (id) => catalogue.offeredTo(records.scopes.of(id)), reminders),
     memories,
     cap: new SpendingCap({ ...base, costOf: (model, tokens) => models.costOf(model, tokens) }),
     live: new LiveRuns({ ...records, approvals, broker }),

@@ -15,7 +15,7 @@ export function brief(parts: Records & { grants: Grants; clock: Clock }, convers
   const others = grants.foldersFor(conversationId).filter((folder) => folder !== working);
   const scratch = files.scratchFolder(conversationId);
   const forGuests = [
-    'This is a group, which people other than your owner read and write in. Your memory here is the group\'s own.',
+    "This is a group, which people other than your owner read and write in. Your memory here is the group's own.",
     `Working folder, the only one you reach: ${scratch}`,
   ];
   const forOwner = [

@@ -20,11 +20,16 @@ export interface Prefix {
 export class Prefixes {
   readonly #journal: Journal;
   readonly #clock: Clock;
-  readonly #tools: () => readonly ToolDefinition[];
+  readonly #tools: (conversationId: number) => readonly ToolDefinition[];
   readonly #reminders: Reminders;
   #prompt: string | undefined;
 
-  constructor(journal: Journal, clock: Clock, tools: () => readonly ToolDefinition[], reminders: Reminders) {
+  constructor(
+    journal: Journal,
+    clock: Clock,
+    tools: (conversationId: number) => readonly ToolDefinition[],
+    reminders: Reminders,
+  ) {
     this.#reminders = reminders;
     this.#journal = journal;
     this.#clock = clock;
@@ -41,7 +46,7 @@ export class Prefixes {
     const holds = frozen && !this.#reminders.outdates(frozen.system.slice(this.#prompt.length), window);
     if (holds && this.#inStretch(conversationId)) return { system: frozen.system, tools: JSON.parse(frozen.tools) };
     const opening = this.#reminders.opening(conversationId, agent, window);
-    const latest = { system: [this.#prompt, ...opening].join('\n\n'), tools: this.#tools() };
+    const latest = { system: [this.#prompt, ...opening].join('\n\n'), tools: this.#tools(conversationId) };
     const hash = fingerprintOf(latest);
     if (frozen?.hash === hash) return latest;
     journal.commitLightly(() => {

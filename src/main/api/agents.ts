@@ -1,69 +1,102 @@
-import type { Agent } from '../../contract/conversation.ts';
-import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { type Agent, type agentMethods, type Reference, SHIPPED_AGENTS } from '../../contract/agents.ts';
+import { YabbyError } from '../../contract/errors.ts';
 import type { ValidParams } from '../../contract/methods.ts';
-import type { Check } from '../../contract/status.ts';
+import { agentsUsing, withReplaced } from '../journal/agent-uses.ts';
+import { plainAgent } from '../journal/agents.ts';
+import { inWords, meansModel } from '../journal/references.ts';
+import { tidy } from '../memory/text.ts';
+import { checkModels } from './agent-models.ts';
 import type { Handlers } from './core.ts';
 import type { Services } from './services.ts';
 
-type Choices = Pick<Agent, 'name' | 'model' | 'fallbacks' | 'localOnly'>;
+const loosely = (name: string) => name.toLowerCase().replace(/[\s-]+/g, '_');
 
-export const modelsOf = ({ model, fallbacks }: Choices) => (model ? [model, ...fallbacks] : fallbacks);
-
-/** Throws unless the model exists, and this agent may use it. */
-async function checkModel({ models }: Services, agent: Choices, id: string) {
-  const { local } = await models.describe(id);
-  if (local || !agent.localOnly) return;
-  const message = `${agent.name} cannot be local only and use ${id}, which counts as a cloud model.`;
-  throw new YabbyError('bad_request', message);
+/** Each name in its real spelling. One that was there before may be gone, and stands in the way of nothing. */
+async function checkedNames({ references }: Services, kind: 'tool' | 'skill', given: string[], before: string[] = []) {
+  const known = [...(await references.names(kind)), ...before];
+  const real = given.map(
+    (name) => known.find((each) => each === name) ?? known.find((each) => loosely(each) === loosely(name)),
+  );
+  const missing = given.filter((_, at) => !real[at]).map((name) => `"${name}"`);
+  if (missing.length === 0) return [...new Set(real as string[])];
+  throw new YabbyError('not_found', `There is no ${kind} ${inWords(missing)}. "yabby ${kind}s list" shows them.`);
 }
 
 async function save(services: Services, { id, ...changes }: ValidParams<'agents.save'>): Promise<Agent> {
-  const { agents } = services;
+  const { agents, grants, journal, redactor, secrets } = services;
   const before = agents.find(id);
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-  const agent = { name: id, model: null, fallbacks: [], localOnly: false, ...before, ...Object.fromEntries(given), id };
-  const wanted = modelsOf(agent);
-  const twice = wanted.find((model, at) => wanted.indexOf(model) < at);
-  if (twice) throw new YabbyError('bad_request', `${twice} is among ${agent.name}'s models twice. Name each once.`);
-  if (agent.localOnly && !agent.model) {
-    const why = 'since the default model may be in the cloud';
-    throw new YabbyError('bad_request', `To be local only, ${agent.name} needs a local model of its own, ${why}.`);
+  const agent: Agent = { ...plainAgent(id), ...before, ...Object.fromEntries(given) };
+  await Promise.all([checkModels(services, agent, before), secrets.learnAll()]);
+  agent.instructions = tidy(agent.instructions, redactor);
+  for (const kind of ['tool', 'skill'] as const) {
+    const names = changes[`${kind}s`];
+    if (names) agent[`${kind}s`] = await checkedNames(services, kind, names, before?.[`${kind}s`] ?? []);
   }
-  // A model that is down today must not stand in the way of other changes.
-  const checked = before && (before.localOnly || !agent.localOnly) ? modelsOf(before) : [];
-  for (const model of wanted) if (!checked.includes(model)) await checkModel(services, agent, model);
+  const granted = (folder: string) => (before?.folders?.includes(folder) ? folder : grants.grantedFolder(folder));
+  agent.folders &&= [...new Set(agent.folders.map(granted))];
   if (JSON.stringify(agents.find(id)) !== JSON.stringify(before)) {
     throw new YabbyError('conflict', `${agent.name} was changed meanwhile. Try again.`);
   }
-  return agents.save(agent);
+  return journal.commit(() => {
+    if (agent.instructions !== before?.instructions) journal.publish('stale', { topic: 'memory' });
+    return agents.save(agent);
+  });
 }
 
-export const agentHandlers = (services: Services): Handlers<'agents.list' | 'agents.save' | 'agents.remove'> => ({
-  'agents.list': () => services.agents.list(),
-  'agents.save': (params) => save(services, params),
-  'agents.remove'({ id }) {
-    if (services.memories.rows.has({ agent: id })) {
-      throw new YabbyError('conflict', `The agent "${id}" has memories of its own. Forget or share them first.`);
-    }
-    services.agents.remove(id);
-    return null;
-  },
-});
+/** Returns the replacement in its real spelling, once it is known to exist and to suit all that would use it. */
+async function checkedReplacement(services: Services, reference: Reference, replacement: string | null) {
+  const { kind, name } = reference;
+  if (replacement === name || meansModel(reference, replacement)) {
+    throw new YabbyError('bad_request', `${replacement} goes with the ${kind} ${name}. Pick another.`);
+  }
+  if (kind === 'agent') {
+    if (replacement === null) throw new YabbyError('bad_request', 'Name the agent that takes over.');
+    return services.agents.get(replacement).id;
+  }
+  if (kind === 'tool' || kind === 'skill') {
+    return replacement && ((await checkedNames(services, kind, [replacement]))[0] as string);
+  }
+  if (replacement) await services.models.describe(replacement);
+  for (const agent of agentsUsing(services, reference)) {
+    await checkModels(services, withReplaced(agent, reference, replacement), agent);
+  }
+  return replacement;
+}
 
-/** For the doctor: one check for each agent that has models of its own. */
-export function agentChecks(services: Services): Promise<Check[]> {
-  const check = async (agent: Agent): Promise<Check> => {
-    const name = `Agent ${agent.id}`;
-    const outcomes = await Promise.allSettled(modelsOf(agent).map((id) => checkModel(services, agent, id)));
-    const faults = outcomes.flatMap((outcome) =>
-      outcome.status === 'rejected' ? toProblem(outcome.reason).message : [],
-    );
-    if (faults.length > 0) {
-      return { name, state: 'warning', detail: [...new Set(faults)].join(' '), fix: 'Change its models in Settings.' };
-    }
-    const order = [agent.model ?? 'The default model', ...agent.fallbacks].join(', then ');
-    return { name, state: 'ok', detail: agent.localOnly ? `${order}; local only` : order };
+export function agentHandlers(services: Services): Handlers<keyof typeof agentMethods> {
+  const { agents, journal, references } = services;
+  return {
+    'agents.list': () => agents.list(),
+    'agents.save': (params) => save(services, params),
+
+    'agents.copy'({ from, id, name }) {
+      const original = agents.get(from);
+      if (agents.find(id)) throw new YabbyError('conflict', `There is already an agent "${id}". Pick another id.`);
+      return agents.save({ ...original, id, name: name ?? `${original.name.slice(0, 55)} copy` });
+    },
+
+    async 'agents.remove'({ id, replacement }) {
+      const reference = { kind: 'agent', name: id } as const;
+      const { name } = agents.get(id);
+      if (SHIPPED_AGENTS.includes(id)) {
+        throw new YabbyError('conflict', `${name} comes with Yabby. It can be changed, but cannot be removed.`);
+      }
+      const heir = replacement && (await checkedReplacement(services, reference, replacement));
+      journal.commit(() => {
+        if (heir) references.replace(reference, heir);
+        references.requireUnused(reference);
+        agents.remove(id);
+      });
+      return null;
+    },
+
+    'references.names': ({ kind }) => references.names(kind),
+    'references.list': (reference) => references.uses(reference),
+    async 'references.replace'({ replacement, ...reference }) {
+      const checked = await checkedReplacement(services, reference, replacement);
+      journal.commit(() => references.replace(reference, checked));
+      return null;
+    },
   };
-  const choosers = services.agents.list().filter((agent) => modelsOf(agent).length > 0);
-  return Promise.all(choosers.map(check));
 }

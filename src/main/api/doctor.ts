@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Check } from '../../contract/status.ts';
 import { spentOn } from '../runs/usage.ts';
 import { dayOf } from '../system/clock.ts';
-import { agentChecks } from './agents.ts';
+import { agentChecks } from './agent-models.ts';
 import type { Services } from './services.ts';
 
 const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });

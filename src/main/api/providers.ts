@@ -1,12 +1,10 @@
-import { YabbyError } from '../../contract/errors.ts';
 import type { Method } from '../../contract/methods.ts';
 import { providerOf } from '../../contract/providers.ts';
-import { modelsOf } from './agents.ts';
 import type { Handlers } from './core.ts';
 import type { Services } from './services.ts';
 
 export function providerHandlers(services: Services): Handlers<Extract<Method, `providers.${string}`>> {
-  const { agents, journal, models, redactor, settings } = services;
+  const { journal, models, redactor, references, settings } = services;
   const changed = () => {
     for (const topic of ['models', 'status'] as const) journal.publish('stale', { topic });
   };
@@ -26,11 +24,7 @@ export function providerHandlers(services: Services): Handlers<Extract<Method, `
     async 'providers.remove'({ id }) {
       const isIts = (model: string) => providerOf(model) === id;
       models.added.get(id);
-      const users = agents.list().filter((agent) => modelsOf(agent).some(isIts));
-      if (users.length > 0) {
-        const names = new Intl.ListFormat('en').format(users.map((agent) => agent.name));
-        throw new YabbyError('conflict', `${id} is still used by ${names}. Pick other models there first.`);
-      }
+      references.requireUnused({ kind: 'provider', name: id });
       await models.added.remove(id);
       if (isIts(settings.current.model ?? '')) settings.update({ model: null });
       changed();

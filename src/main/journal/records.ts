@@ -1,5 +1,6 @@
 import type { Clock } from '../system/clock.ts';
 import type { Paths } from '../system/paths.ts';
+import { agentsAsReferrer, belongingsAsReferrer } from './agent-uses.ts';
 import { Agents } from './agents.ts';
 import { Alerts } from './alerts.ts';
 import { Calls } from './calls.ts';
@@ -16,19 +17,22 @@ import { Scopes } from './scopes.ts';
 export function recordsIn(journal: Journal, paths: Paths, clock: Clock) {
   const agents = new Agents(journal);
   const scopes = new Scopes(journal, agents);
+  const references = new References();
+  references.addReferrer(agentsAsReferrer({ agents }));
+  references.addReferrer(belongingsAsReferrer({ agents, journal }));
   return {
-  journal,
-  agents,
- scopes,
- references: new References(),
-  alerts: new Alerts(journal, clock),
-  conversations: new Conversations(journal, clock),
-  runs: new Runs(journal, clock),
-  inbox: new Inbox(journal),
-  messages: new Messages(journal, clock),
-  calls: new Calls(journal, clock),
-  files: new ConversationFiles(paths, scopes),
-};
+    journal,
+    agents,
+    scopes,
+    references,
+    alerts: new Alerts(journal, clock),
+    conversations: new Conversations(journal, clock),
+    runs: new Runs(journal, clock),
+    inbox: new Inbox(journal),
+    messages: new Messages(journal, clock),
+    calls: new Calls(journal, clock),
+    files: new ConversationFiles(paths, scopes),
+  };
 }
 
 export type Records = ReturnType<typeof recordsIn>;

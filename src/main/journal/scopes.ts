@@ -116,7 +116,8 @@ export class Scopes {
       ...{ id, model, reach, parent, circle, agent: rest.agent, private: rest.private },
     });
     const first = typeof conversation === 'number' ? find(conversation) : stub(conversation);
-    if (!first) return { line: [stub({ id: conversation as number, agent: 'default', private: true })], orphaned: true };
+    if (!first)
+      return { line: [stub({ id: conversation as number, agent: 'default', private: true })], orphaned: true };
     const line = [first];
     for (let link: Link | undefined = first; link.parent !== null; line.push(link)) {
       link = find(link.parent);

@@ -68,9 +68,7 @@ export class Memories {
   /** The kept memories that match a query, best first: all of them, or those that a conversation's model may see. */
   async matching(query: string, limit: number, reader?: Reader): Promise<Memory[]> {
     const hits = await this.#with.recall.search({ query, limit, kinds: ['memory'], reader });
-    return hits.flatMap(
-      ({ id }) => (reader ? this.seenBy(reader, Number(id)) : this.rows.find(Number(id))) ?? [],
-    );
+    return hits.flatMap(({ id }) => (reader ? this.seenBy(reader, Number(id)) : this.rows.find(Number(id))) ?? []);
   }
 
   seenBy({ agent, circle, shared }: MemoryView, id: number): Memory | undefined {
@@ -120,7 +118,8 @@ export class Memories {
       const { layer = memory.layer, agent = memory.agent } = changes;
       const text = checkedText(changes.text ?? memory.text, this.#with.redactor);
       const { section, circle } = memory;
-      if (circle !== null && agent !== null) throw new YabbyError('bad_request', "A group's memory stays with that group.");
+      if (circle !== null && agent !== null)
+        throw new YabbyError('bad_request', "A group's memory stays with that group.");
       const place = { ...this.#placeFor(layer, agent, memory.day ?? dayOf(memory.at)), section, circle };
       const twin = this.#twinsOf(place, text).find((other) => other.kept && other.id !== id);
       if (twin && memory.kept) throw new YabbyError('conflict', `Memory ${twin.id} already says that.`);
@@ -201,7 +200,10 @@ export class Memories {
     // Never changed in place: the owner may be about to keep it as it is shown.
     if (waiting) this.rows.delete([waiting.id]);
     if (place.circle && !old && this.#noRoom(place.circle)) {
-      throw new YabbyError('too_large', `This group has ${MEMORY_LIMITS.ofGroup} memories. Update or forget one first.`);
+      throw new YabbyError(
+        'too_large',
+        `This group has ${MEMORY_LIMITS.ofGroup} memories. Update or forget one first.`,
+      );
     }
     if (!kept && !place.circle && this.#noRoom(null)) {
       throw new YabbyError(
@@ -220,7 +222,10 @@ export class Memories {
 
   /** Memories that say the same to the same readers. A journal may say the same on another day. */
   #twinsOf({ agent, circle = null, day, section }: Place, text: string): Memory[] {
-    const readers = agent === null ? { agent, circle } : { seenBy: { agent, circle, shared: this.#with.agents.get(agent).memory === 'shared' } };
+    const readers =
+      agent === null
+        ? { agent, circle }
+        : { seenBy: { agent, circle, shared: this.#with.agents.get(agent).memory === 'shared' } };
     const same = this.rows.newest({ ...readers, gist: gistOf(text) });
     return same.filter((other) => other.day === day && (other.section === section || !other.section || !section));
   }

@@ -1,7 +1,7 @@
 import type { Agent } from '../../contract/conversation.ts';
 import type { Memory } from '../../contract/memory.ts';
-import type { MemoryView, Prospect } from '../journal/scopes.ts';
 import type { Records } from '../journal/records.ts';
+import type { MemoryView, Prospect } from '../journal/scopes.ts';
 import type { Recall } from '../recall/recall.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { characterBoundary } from '../system/shorten.ts';

@@ -50,10 +50,17 @@ const CONDITIONS: Record<Exclude<keyof Filter, 'seenBy' | 'groupsToo'>, string> 
 
 function where({ kept, words, seenBy, groupsToo, ...rest }: Filter): [string, ...unknown[]] {
   const circle = seenBy?.circle ?? rest.circle ?? (groupsToo ? undefined : null);
-  const values = { ...rest, circle, kept: kept === undefined ? kept : Number(kept), words: words && JSON.stringify(words) };
+  const values = {
+    ...rest,
+    circle,
+    kept: kept === undefined ? kept : Number(kept),
+    words: words && JSON.stringify(words),
+  };
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   const conditions = given.map(([name]) => CONDITIONS[name as keyof typeof CONDITIONS]);
-  const [seen, ...by] = seenBy ? ['((m.agent_id IS NULL AND ?) OR m.agent_id = ?)', Number(seenBy.shared), seenBy.agent] : ['1'];
+  const [seen, ...by] = seenBy
+    ? ['((m.agent_id IS NULL AND ?) OR m.agent_id = ?)', Number(seenBy.shared), seenBy.agent]
+    : ['1'];
   return [`WHERE ${[seen, ...conditions].join(' AND ')}`, ...by, ...given.map(([, value]) => value)];
 }
 
@@ -131,7 +138,11 @@ export class MemoryRows {
     );
   }
 
-  add({ layer, agent, circle, day, section }: Place, wording: Wording, { kept = true, replaces = null as number | null } = {}) {
+  add(
+    { layer, agent, circle, day, section }: Place,
+    wording: Wording,
+    { kept = true, replaces = null as number | null } = {},
+  ) {
     const { lastInsertRowid } = this.#journal.run(
       `INSERT INTO memories (layer, agent_id, circle, day, section, position, kept, replaces) VALUES (?, ?, ?, ?, ?, ${NEXT_POSITION}, ?, ?)`,
       ...[layer, agent, circle, day, section, Number(kept), replaces],

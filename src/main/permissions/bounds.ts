@@ -4,25 +4,27 @@ import type { Situation } from './policy.ts';
 
 /** What no approval can lift. */
 export interface Bounds {
-  /** People other than the owner read the conversation. */
-  guests: boolean;
+  /** The group, if people other than the owner read the conversation. */
+  circle: string | null;
   /** Null when any folder may be asked for. */
   folders: readonly string[] | null;
 }
 
 /** Whatever is not listed here, a kind that is added later too, is closed to a group. */
-const OPEN_TO_GUESTS: Effect['kind'][] = ['read', 'change', 'bulk', 'fetch', 'search', 'memory', 'program'];
+const OPEN_TO_GUESTS: Effect['kind'][] = ['read', 'change', 'bulk', 'fetch', 'search', 'memory', 'service'];
 
 /** Why an effect is out of bounds, if it is. A group is told no path, since even a name is the owner's. */
 export function outOfBounds(effect: Effect, { bounds, scratchFolder, sandboxWorks }: Situation): string | undefined {
   if (!bounds?.folders) return undefined;
-  const { guests, folders } = bounds;
+  const { circle, folders } = bounds;
   const outside =
     (effect.kind === 'read' || effect.kind === 'change') &&
     ![scratchFolder, ...folders].some((folder) => isInside(folder, effect.path));
   const unconfined =
-    (effect.kind === 'command' && (effect.outside || !sandboxWorks)) || (effect.kind === 'program' && !effect.sandboxed);
-  if (guests) {
+    (effect.kind === 'command' && (effect.outside || !sandboxWorks)) ||
+    (effect.kind === 'program' && !effect.sandboxed);
+  if (circle !== null) {
+    if (effect.kind === 'send' && effect.to.every((to) => to === circle)) return undefined;
     if (outside) return 'a group reaches only the files in its own folder.';
     return unconfined || !OPEN_TO_GUESTS.includes(effect.kind) ? 'this cannot be done from a group.' : undefined;
   }

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { YabbyError } from '../../contract/errors.ts';
 import { type Grant, type GrantRule, grantRule } from '../../contract/grants.ts';
-import { isDeepStrictEqual } from 'node:util';
-import { grantedFolders } from './granted.ts';
 import type { Conversations } from '../journal/conversations.ts';
-import { commonFolders, type Scope, type Scopes } from '../journal/scopes.ts';
 import type { Journal } from '../journal/journal.ts';
+import { commonFolders, type Scope, type Scopes } from '../journal/scopes.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Clock } from '../system/clock.ts';
 import { isInside } from '../system/inside.ts';
 import { checkedFolder, checkedRule, describeRule, type Surroundings } from './grant-rules.ts';
+import { grantedFolders } from './granted.ts';
 
 interface Dependencies extends Surroundings {
   journal: Journal;

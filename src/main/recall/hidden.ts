@@ -43,6 +43,8 @@ export function hiddenFrom(store: Store, kinds: RecallKind[], reader?: Reader): 
   const seesImports = reader.shared && reader.circle === null;
   return (shelf, thread, id) => {
     if (shelf !== 'message') return shelf === 'memory' ? othersMemories.has(id) : !seesImports;
-    return secret.has(thread) || setAside.has(id) || (thread === conversationId ? id >= windowStart : !open.has(thread));
+    return (
+      secret.has(thread) || setAside.has(id) || (thread === conversationId ? id >= windowStart : !open.has(thread))
+    );
   };
 }

@@ -59,7 +59,9 @@ export class RunQueue {
   /** Stops a conversation's run and all that it has delegated. Resolves once they have ended. False if there was none. */
   async stop(conversationId: number): Promise<boolean> {
     const { conversations, runs } = this.#with;
-    const active = [conversationId, ...conversations.delegatedFrom(conversationId)].flatMap((id) => runs.activeIn(id) ?? []);
+    const active = [conversationId, ...conversations.delegatedFrom(conversationId)].flatMap(
+      (id) => runs.activeIn(id) ?? [],
+    );
     for (const run of active) {
       this.resume(run);
       this.#going.get(run.conversationId)?.stop.abort();

@@ -108,7 +108,7 @@ export class Gate {
       const { agent, circle } = this.#with.scopes.of(this.#call.conversationId);
       return decide(effects, {
         grants: rules,
-        bounds: { guests: circle !== null, folders: agent.folders },
+        bounds: { circle, folders: agent.folders },
         forbidden,
         disguised: disguisedAmong(effects, home, grantedFolders(rules)),
         scratchFolder: this.#scratchFolder,

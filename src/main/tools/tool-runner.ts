@@ -68,7 +68,7 @@ export class ToolRunner {
 
   async #plan(call: CallRecord, { outputBudget, byOwner }: Step): Promise<Plan> {
     const { calls, conversations, grants, files, home, redactor } = this.#with;
-    const tool = await this.#with.catalogue.named(call.tool, byOwner);
+    const tool = await this.#with.catalogue.named(call.tool, byOwner, this.#with.scopes.of(call.conversationId));
     const { conversationId, runId } = call;
     const scratchFolder = files.scratchFolder(conversationId);
     const workingFolder = grants.workingFolder(conversations.get(conversationId)) ?? scratchFolder;

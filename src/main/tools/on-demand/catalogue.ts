@@ -1,5 +1,7 @@
 import { YabbyError } from '../../../contract/errors.ts';
+import type { Scope, Scopes } from '../../journal/scopes.ts';
 import { shorten } from '../../system/shorten.ts';
+import { allowsTool } from '../allowed.ts';
 import { definitionOf } from '../arguments.ts';
 import type { BundledTools } from '../folders/bundled.ts';
 import type { Tool, ToolDefinition } from '../tool.ts';
@@ -19,8 +21,13 @@ export class Catalogue {
   readonly #sources: ToolSource[];
   #offered: ToolDefinition[] | undefined;
 
-  constructor(builtIn: Tool[], bundled: BundledTools, sources: ToolSource[]) {
-    this.#builtIn = [...builtIn, moreTools(async () => [...builtIn, ...(await this.#fromSources())])];
+  constructor(builtIn: Tool[], bundled: BundledTools, sources: ToolSource[], scopes: Scopes) {
+    const allowedTo = async (conversationId: number) => {
+      const scope = scopes.of(conversationId);
+      const others = await (scope.circle === null ? this.#fromSources() : bundled.usable());
+      return [...builtIn, ...others].filter((tool) => allowsTool(scope, tool.name));
+    };
+    this.#builtIn = [...builtIn, moreTools(allowedTo)];
     this.#bundled = bundled;
     this.#sources = [bundled, ...sources];
   }
@@ -29,6 +36,15 @@ export class Catalogue {
   get offered(): ToolDefinition[] {
     this.#offered ??= this.#builtIn.filter((tool) => !tool.onDemand).map(definitionOf);
     return this.#offered;
+  }
+
+  offeredTo(scope: Scope): ToolDefinition[] {
+    return this.offered.filter((tool) => allowsTool(scope, tool.name));
+  }
+
+  /** Of every tool that can be called now. */
+  async names(): Promise<string[]> {
+    return [...this.#builtIn, ...(await this.#fromSources())].map((tool) => tool.name);
   }
 
   /** Those that come with Yabby. */
@@ -41,7 +57,15 @@ export class Catalogue {
   }
 
   /** `byOwner` is for a call that the owner typed, with no model. */
-  async named(name: string, byOwner: boolean): Promise<Tool> {
+  async named(name: string, byOwner: boolean, scope?: Scope): Promise<Tool> {
+    // Said of any name, so that a group cannot find out what is installed.
+    if (scope && !allowsTool(scope, name)) {
+      const who = scope.circle === null ? scope.agent.name : 'A group';
+      throw new YabbyError(
+        'denied',
+        `${who} has no tool "${shorten(name, 60)}". ${MORE_TOOLS} lists those that it has.`,
+      );
+    }
     let tool = this.#builtIn.find((each) => each.name === name);
     for (const source of this.#sources) tool ??= await source.named(name, byOwner);
     if (tool) return tool;

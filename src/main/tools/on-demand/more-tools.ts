@@ -46,7 +46,7 @@ function listing(matches: Tool[], all: Tool[], budget: number): string {
 }
 
 /** Only searches end up here: the runner hands any other call to the tool that it names. */
-export const moreTools = (allTools: () => Promise<Tool[]>) =>
+export const moreTools = (allTools: (conversationId: number) => Promise<Tool[]>) =>
   defineTool({
     name: MORE_TOOLS,
     description:
@@ -71,7 +71,7 @@ export const moreTools = (allTools: () => Promise<Tool[]>) =>
         object: shorten(query, 100),
         effects: [],
         async run() {
-          const [{ rank }, all] = await Promise.all([import('./rank.ts'), allTools()]);
+          const [{ rank }, all] = await Promise.all([import('./rank.ts'), allTools(context.conversationId)]);
           const matches = rank(all, query);
           const text = listing(matches, all, context.outputBudget);
           // Each description is Yabby's own, or one that the owner read and accepted.
