@@ -57,14 +57,14 @@ test('neither an agent nor a provider is removed while it is in use', async (t) 
   const { yabby, local, save } = await start(t);
   await save({ model: local });
   await yabby.ask('Hi', { agent: 'work' });
-  await assert.rejects(yabby.call('providers.remove', { id: 'vllm' }), /still used by work/);
-  await assert.rejects(yabby.call('agents.remove', { id: 'work' }), /still has conversations/);
-  await assert.rejects(yabby.call('agents.remove', { id: 'default' }), /default agent/);
+  await assert.rejects(yabby.call('providers.remove', { id: 'vllm' }), /still used by the agent work/);
+  await assert.rejects(yabby.call('agents.remove', { id: 'work' }), /still used by 1 conversation/);
+  await assert.rejects(yabby.call('agents.remove', { id: 'default' }), /comes with Yabby/);
   await yabby.call('sessions.delete', { key: 'main' });
   await yabby.call('agents.remove', { id: 'work' });
   await yabby.call('providers.remove', { id: 'vllm' });
   assert.deepEqual(
     (await yabby.call('agents.list')).map(({ id }) => id),
-    ['default'],
+    ['default', 'manager', 'worker'],
   );
 });
