@@ -22,8 +22,8 @@ export type Layer = z.infer<typeof layer>;
 /** One wording of a memory, and where it came from. */
 export interface MemoryVersion {
   text: string;
-  /** `summary` is a fact that was saved when a long conversation was compacted. */
-  origin: 'owner' | 'model' | 'summary' | 'file';
+  /** `summary` is a fact that was saved when a long conversation was compacted. `round` is the daily round's. */
+  origin: 'owner' | 'model' | 'summary' | 'file' | 'round';
   /** Null unless it came from a conversation that still exists. */
   sessionKey: string | null;
   sessionTitle: string | null;
@@ -74,6 +74,7 @@ export interface ImportReport {
 export function sourceOf({ origin, sessionTitle, file }: MemoryVersion): string {
   if (origin === 'owner') return 'Written by you';
   if (origin === 'file') return `Imported from ${file}`;
+  if (origin === 'round') return `Written by the daily round${sessionTitle === null ? '' : `, from “${sessionTitle}”`}`;
   const conversation = sessionTitle === null ? 'a deleted conversation' : `“${sessionTitle}”`;
   return origin === 'summary' ? `From a summary of ${conversation}` : `From ${conversation}`;
 }

@@ -8,6 +8,7 @@ export const modelName = z
   .regex(/^[a-z][\w-]*\/\S+$/, 'write a model as PROVIDER/NAME, such as claude/ID or ollama/NAME');
 
 const httpUrl = z.url({ protocol: /^https?$/ }).max(2000);
+const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'write a time as 08:00 or 22:30');
 const perMillion = z.number().min(0).max(10_000);
 
 export const searchProvider = z.enum(['tavily', 'brave', 'searxng', 'bing', 'duckduckgo']);
@@ -24,6 +25,13 @@ export const settings = z.strictObject({
   effort: z.enum(['low', 'medium', 'high']),
   /** Off, no model reads or writes memory. */
   memory: z.boolean(),
+  dailyRound: z.boolean(),
+  /** How long the journal entries that Yabby wrote are kept. 0 is for ever. */
+  journalDays: z.int().min(0).max(36_500),
+  heartbeat: z.boolean(),
+  heartbeatMinutes: z.int().min(5).max(1440),
+  /** In the machine's own time. The heartbeat rests from the first until the second. */
+  quietHours: z.strictObject({ from: timeOfDay, until: timeOfDay }).nullable(),
   stepLimit: z.int().min(1).max(1000),
   /** Written as OLLAMA_HOST is. */
   ollamaHost: z.string().min(1).max(2000).nullable(),

@@ -73,7 +73,10 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
       const { id } = conversations.require(key);
       await services.forgetting.withdraw(() => quotedOfConversation(journal, id));
       return whenStopped(key, async (conversation) => {
-        conversations.delete(conversation);
+        journal.commit(() => {
+          services.memories.rows.delete(services.memories.rows.journalOf([conversation.id]));
+          conversations.delete(conversation);
+        });
         journal.publish('stale', { topic: 'grants' });
         journal.publish('stale', { topic: 'history' });
         journal.publish('stale', { topic: 'memory' });

@@ -7,6 +7,7 @@ import { memoryTables } from './schema/memory.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
+import { routineTables } from './schema/routine.ts';
 import { terminalTables } from './schema/terminals.ts';
 import { toolTables } from './schema/tools.ts';
 import { unattendedTables } from './schema/unattended.ts';
@@ -25,6 +26,7 @@ export const MIGRATIONS: readonly string[] = [
   [
     // In the order in which they are made.
     unattendedTables,
+    routineTables,
     agentTables,
     channelTables,
   ].join(''),

@@ -49,9 +49,10 @@ export type AssistantBlock = TextBlock | ReasoningBlock | CallBlock;
 /**
  * One message of a provider-neutral, append-only history. An assistant message with calls is always followed by one
  * `tool` message that answers them all. User messages and notices may follow each other, or a `tool` message.
+ * `notOwners` marks a text that the owner did not write, or not all of.
  */
 export type HistoryMessage =
-  | { role: 'user'; blocks: (ContextBlock | TextBlock | ImageBlock)[]; attachments?: Attachment[] }
+  | { role: 'user'; blocks: (ContextBlock | TextBlock | ImageBlock)[]; attachments?: Attachment[]; notOwners?: true }
   | { role: 'notice'; blocks: TextBlock[] }
   | { role: 'tool'; blocks: ResultBlock[] }
   | AssistantMessage;

@@ -23,6 +23,7 @@ export interface Filter {
   seenBy?: MemoryView;
   groupsToo?: boolean;
   gist?: string;
+  day?: string | null;
   /** Every word is in the text. */
   words?: string[];
 }
@@ -45,6 +46,7 @@ const CONDITIONS: Record<Exclude<keyof Filter, 'seenBy' | 'groupsToo'>, string> 
   kept: 'm.kept = ?',
   circle: 'm.circle IS ?',
   gist: 'v.gist = ?',
+  day: 'm.day IS ?',
   words: "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(lower(m.section || ' ' || v.text), lower(value)))",
 };
 
@@ -183,6 +185,37 @@ export class MemoryRows {
     this.#journal.run('UPDATE memory_versions SET memory_id = ? WHERE memory_id = ? AND id < ?', intoId, id, newest.id);
     this.delete([id]);
     return this.reword(intoId, newest);
+  }
+
+  /** Drops the newest version, and with the only one the memory. */
+  takeBack(id: number): void {
+    const sql = 'SELECT id FROM memory_versions WHERE memory_id = ? ORDER BY id DESC LIMIT 2';
+    const [newest, earlier] = this.#journal.all<{ id: number }>(sql, id);
+    if (earlier) {
+      this.#journal.run('UPDATE memories SET version_id = ? WHERE id = ?', earlier.id, id);
+      this.#journal.run('DELETE FROM memory_versions WHERE id = ?', newest?.id);
+      this.#changed(id);
+    } else {
+      this.delete([id]);
+    }
+  }
+
+  /** The journal entries that the daily round made of these conversations. */
+  journalOf(conversationIds: number[]): number[] {
+    const sql = `SELECT m.id ${CURRENT} WHERE v.origin = 'round' AND v.conversation_id IN (SELECT value FROM json_each(?))`;
+    return this.#journal.all<{ id: number }>(sql, JSON.stringify(conversationIds)).map(({ id }) => id);
+  }
+
+  /** The daily round's journal entries for the day and conversation that a fact came from. They may retell it. */
+  retelling(ids: number[]): number[] {
+    const sql = `SELECT DISTINCT m.id FROM memories fact CROSS JOIN memory_versions said ON said.memory_id = fact.id
+      LEFT JOIN round_changes r ON r.version_id = said.id
+      CROSS JOIN memories m ON m.kept IN (0, 1) AND m.layer = 'journal'
+        AND m.day = coalesce(r.day, date(said.created_at / 1000, 'unixepoch', 'localtime'))
+      CROSS JOIN memory_versions v ON v.id = m.version_id AND v.origin = 'round'
+      WHERE fact.id IN (SELECT value FROM json_each(?)) AND fact.layer != 'journal' AND said.origin IN ('model', 'summary', 'round')
+        AND (v.conversation_id = said.conversation_id OR (r.day IS NOT NULL AND m.agent_id IS fact.agent_id))`;
+    return this.#journal.all<{ id: number }>(sql, JSON.stringify(ids)).map(({ id }) => id);
   }
 
   delete(ids: number[]): void {

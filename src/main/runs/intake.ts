@@ -95,7 +95,8 @@ export class Intake {
       const recalled = relevant && reminders.recalled(conversationId, relevant);
       if (recalled) blocks.unshift(context(recalled));
       if (arrival.byOwner) vouched.vouchTyped(conversationId, text);
-      inbox.add(run, id, { role: 'user', blocks: [...blocks, { type: 'text', text }], attachments });
+      const notOwners = !arrival.byOwner || undefined;
+      inbox.add(run, id, { role: 'user', blocks: [...blocks, { type: 'text', text }], attachments, notOwners });
     };
     const open = () => openConversation(this.#with, { ...arrival.conversation, title });
     return { runId: queue.submit(arrival.origin, open, store).runId };

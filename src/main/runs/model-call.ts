@@ -3,7 +3,7 @@ import { BYTES_PER_TOKEN, mostPromptTokens } from '../agent/prompt-size.ts';
 import type { HistoryMessage } from '../journal/history.ts';
 import type { ModelReply, StreamSink } from '../providers/provider.ts';
 import type { ChoiceParts, Chosen } from './model-choice.ts';
-import type { SpendingCap } from './spending-cap.ts';
+import type { Intent, SpendingCap } from './spending-cap.ts';
 import { NO_TOKENS } from './usage.ts';
 
 export interface CallParts extends ChoiceParts {
@@ -19,7 +19,7 @@ interface Question {
 /** One request, within the spending cap. `rationed` says that the cap allowed less output than the model would. */
 export async function callModel(
   { cap, files }: CallParts,
-  { run, agent, model, provider, signal }: Chosen,
+  { run, agent, model, provider, signal }: Omit<Chosen, 'run'> & Pick<Intent, 'run'>,
   { prefix, history, watcher }: Question,
 ): Promise<ModelReply & { rationed: boolean }> {
   const intent = { run, agent: agent.id, model, mostPromptTokens: mostPromptTokens(model, prefix, history) };

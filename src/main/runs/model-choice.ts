@@ -52,6 +52,19 @@ export function retrying<Value>(
   });
 }
 
+/** The one place that holds a model to an agent's local-only rule. */
+export async function openFor(models: Models, agent: Agent, id: string, signal: AbortSignal, isLast: boolean) {
+  const allowed = agent.localOnly ? 'local' : 'any';
+  const { provider, facts: model } = await models.open(id, signal, isLast ? allowed : 'none');
+  if (agent.localOnly && !model.local) {
+    throw new YabbyError(
+      'no_model',
+      `${agent.name} is local only, and ${id} counts as a cloud model. Pick a local model.`,
+    );
+  }
+  return { model, provider };
+}
+
 /** Picks a run's model: the conversation's, then the agent's fallbacks in order. One that fails is left out until the next run. */
 export class ModelChoice {
   readonly #with: ChoiceParts;
@@ -90,14 +103,6 @@ export class ModelChoice {
     const { run, signal } = this.#going;
     runs.noteModel(run.runId, id);
     live.update(run.runId, { action: 'Thinking' });
-    const allowed = agent.localOnly ? 'local' : 'any';
-    const { provider, facts: model } = await models.open(id, signal, isLast ? allowed : 'none');
-    if (agent.localOnly && !model.local) {
-      throw new YabbyError(
-        'no_model',
-        `${agent.name} is local only, and ${id} counts as a cloud model. Pick a local model.`,
-      );
-    }
-    return { run, signal, agent, model, provider };
+    return { run, signal, agent, ...(await openFor(models, agent, id, signal, isLast)) };
   }
 }

@@ -49,15 +49,17 @@ export class Forgetting {
   }
 
   /** Removes memories, with every version and every copy. They go in one commit, so a crash cannot orphan a copy. */
-  forget(ids: number[]): Promise<Forgotten> {
+  forget(asked: number[]): Promise<Forgotten> {
     const { journal, memories } = this.#with;
+    const withRetellings = () => [...asked, ...memories.rows.retelling(asked)];
     const remove = (typed: number[]) => {
+      const ids = withRetellings();
       const sources = journal.all<Source>(SOURCES, JSON.stringify(ids), JSON.stringify(typed));
       for (const { id } of sources) journal.run('INSERT OR IGNORE INTO forgotten_in VALUES (?)', id);
       memories.rows.delete(ids);
       return { conversations: sources.map(({ key, title }) => ({ key, title })) };
     };
-    return this.#inTurn(() => this.#erase(() => memories.rows.wordings(ids), remove));
+    return this.#inTurn(() => this.#erase(() => memories.rows.wordings(withRetellings()), remove));
   }
 
   /** Erases what searches quoted of something. Call it before that is deleted. */

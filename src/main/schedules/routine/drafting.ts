@@ -1,0 +1,139 @@
+import { readFileSync } from 'node:fs';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
+import type { Layer, Memory } from '../../../contract/memory.ts';
+import { abridge, transcriptParts } from '../../agent/summary.ts';
+import { textOf } from '../../journal/messages.ts';
+import type { Memories } from '../../memory/memories.ts';
+import { fitting, lineOf, saysSomething, tidy } from '../../memory/text.ts';
+import { CONNECT_A_MODEL } from '../../providers/checks.ts';
+import { backgroundModel } from '../../runs/background-call.ts';
+import type { CallParts } from '../../runs/model-call.ts';
+import { resource } from '../../system/paths.ts';
+import { saidIn, type Talk, talksOn } from './day.ts';
+
+/** These bound what a day costs, however much was said and however large the window is. */
+const MOST = { requests: 24, partsOfTalk: 4, requestBytes: 12_000, messageBytes: 1500, lineChars: 500 };
+
+export type DraftingParts = CallParts & { memories: Memories };
+
+/** Something to remember, not yet stored. */
+export interface Draft {
+  text: string;
+  layer: Layer;
+  agent: string | null;
+  conversationId?: number;
+  /** It may say something that was forgotten in other words, so it waits for the owner's yes. */
+  doubted?: boolean;
+  replaces?: Memory;
+}
+
+const promptOf = (name: string) => readFileSync(resource('prompts', name), 'utf8');
+
+const isDoubted = ({ journal }: DraftingParts, sessionKey: string | null) =>
+  !!journal.get('SELECT 1 FROM forgotten_in JOIN conversations ON id = conversation_id WHERE key = ?', sessionKey);
+
+/** A reply's lines, without the bullets, numbers and emphasis that models add. */
+function linesIn({ redactor }: DraftingParts, reply: string) {
+  return tidy(reply, redactor)
+    .split('\n')
+    .map((line) => /^\s*((?:[-*•]|\d+[.)])\s+)?(.*)/.exec(line.replaceAll('**', '')) ?? [])
+    .map(([, bullet, text = '']) => ({ isListed: bullet !== undefined, text }))
+    .filter(({ text }) => saysSomething(text) && text.length <= MOST.lineChars && !/(^|: )none\W*$/i.test(text));
+}
+
+async function journalOf(parts: DraftingParts, talk: Talk, day: string, requests: number, signal: AbortSignal) {
+  const said = saidIn(parts, talk, day);
+  const doubted = isDoubted(parts, parts.conversations.findById(talk.id)?.key ?? null);
+  const model = await backgroundModel(parts, talk.agent, talk.model, signal);
+  const short = said.map((message) => ({
+    role: message.role,
+    blocks: [{ type: 'text', text: abridge(textOf(message), MOST.messageBytes) }],
+  }));
+  const all = transcriptParts(short as typeof said, Math.min(model.bytes, MOST.requestBytes));
+  const read = all.slice(-Math.min(requests, MOST.partsOfTalk));
+  const drafts: Draft[] = [];
+  for (const part of read) {
+    const reply = await model.ask(promptOf('journal.md'), `<transcript day="${day}">\n${part}\n</transcript>`);
+    const entries = linesIn(parts, reply).filter(({ isListed }) => isListed);
+    for (const { text } of entries.slice(0, 5))
+      drafts.push({ text, layer: 'journal', agent: talk.owner, conversationId: talk.id, doubted });
+  }
+  return { drafts, requests: read.length, isWhole: read.length === all.length };
+}
+
+/** One request for each conversation, so that no model and no entry has two of them together. */
+export async function draftJournal(parts: DraftingParts, day: string, signal: AbortSignal) {
+  const drafts: Draft[] = [];
+  const talks = talksOn(parts, day);
+  let [left, leftOut] = [MOST.requests, talks.length];
+  for (const talk of talks) {
+    if (left === 0) break;
+    const written = await journalOf(parts, talk, day, left, signal).catch((error) => {
+      // A model that was removed must not hold up the rest of the day.
+      if (!['no_model', 'context_full'].includes(toProblem(error).code)) throw error;
+      parts.log.warn('A conversation was left out of the journal', { day, problem: toProblem(error) });
+    });
+    if (!written) continue;
+    drafts.push(...written.drafts);
+    left -= written.requests;
+    if (written.isWhole) leftOut--;
+  }
+  return { drafts, leftOut };
+}
+
+/** The long-term memories that these entries bear on, and then the newest of the profile. */
+async function knownOf({ agents, memories }: DraftingParts, owner: string | null, entries: string[]) {
+  const view = { agent: owner, circle: null, shared: owner === null || agents.get(owner).memory === 'shared' };
+  const known: Memory[] = [];
+  for (const entry of entries) {
+    const found = await memories.matching(entry.slice(0, MOST.lineChars), 12, { ...view, conversationId: 0 });
+    known.push(...found.filter(({ layer }) => layer !== 'journal').slice(0, 3));
+  }
+  known.push(...memories.rows.newest({ kept: true, layer: 'profile', seenBy: view }, 20));
+  return [...new Map(known.map((memory) => [memory.id, memory])).values()];
+}
+
+async function consolidate(parts: DraftingParts, owner: string | null, day: string, all: string[], stop: AbortSignal) {
+  const agent = parts.agents.get(owner ?? 'default');
+  const id = agent.model ?? (await parts.models.defaultId());
+  if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
+  const model = await backgroundModel(parts, agent, id, stop);
+  const half = Math.min(model.bytes, MOST.requestBytes) / 2;
+  const drafts: Draft[] = [];
+  let waiting = all.map((entry) => abridge(entry, half / 4));
+  for (let request = 0; request < MOST.partsOfTalk && waiting.length > 0; request++) {
+    const entries = fitting(waiting, half, (entry) => `- ${entry}`);
+    waiting = waiting.filter((entry) => !entries.includes(entry));
+    const shown = fitting(await knownOf(parts, owner, entries), half, (memory) => lineOf(memory));
+    const known = shown.map((memory) => lineOf(memory)).join('\n');
+    const question = `<memories>\n${known}\n</memories>\n<journal day="${day}">\n- ${entries.join('\n- ')}\n</journal>`;
+    for (const line of linesIn(parts, await model.ask(promptOf('consolidation.md'), question)).slice(0, 8)) {
+      const [, verb, number, text] = /^(profile|note|replace)\s*\[?(\d*)\]?\s*[:：]\s*(.+)/i.exec(line.text) ?? [];
+      const old = shown.find((memory) => memory.id === Number(number));
+      if (!text || (verb?.toLowerCase() === 'replace' && !old)) continue;
+      const layer = old?.layer ?? (verb?.toLowerCase() === 'profile' ? 'profile' : 'note');
+      // An agent's correction of a shared memory becomes a memory of its own.
+      drafts.push({ text, layer, agent: owner, replaces: old?.agent === owner ? old : undefined });
+    }
+  }
+  return drafts;
+}
+
+/** What lasts of a day's journal. Each agent's own journal is read apart, by its own model, into its own memory. */
+export async function draftLasting(parts: DraftingParts, day: string, written: Draft[], signal: AbortSignal) {
+  const stored = parts.memories.rows.newest({ kept: true, layer: 'journal', day });
+  const entries = [
+    ...stored.filter(({ sessionKey }) => !isDoubted(parts, sessionKey)),
+    ...written.filter(({ doubted }) => !doubted),
+  ];
+  const drafts: Draft[] = [];
+  for (const owner of new Set(entries.map(({ agent }) => agent))) {
+    const texts = entries.flatMap(({ agent, text }) => (agent === owner ? text : []));
+    const lasting = await consolidate(parts, owner, day, texts, signal).catch((error) => {
+      if (toProblem(error).code !== 'no_model') throw error;
+      parts.log.warn('A journal was not consolidated', { day, agent: owner, problem: toProblem(error) });
+    });
+    drafts.push(...(lasting ?? []));
+  }
+  return drafts;
+}
