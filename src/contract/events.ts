@@ -56,6 +56,8 @@ export interface Events {
       | 'usage'
       | 'backups'
       | 'terminals'
+      | 'tasks'
+      | 'workerTokens'
       | 'memory'
       | 'tools'
       | 'history';

@@ -27,6 +27,7 @@ import type {
   Spending,
   Status,
 } from './status.ts';
+import { taskMethods } from './tasks.ts';
 import { terminalMethods } from './terminals.ts';
 import { toolMethods } from './tools.ts';
 
@@ -156,6 +157,7 @@ export const methods = {
   ...audioMethods,
   ...itemMethods,
   ...terminalMethods,
+  ...taskMethods,
   ...recallMethods,
 
   ...toolMethods,

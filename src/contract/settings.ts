@@ -32,6 +32,8 @@ export const settings = z.strictObject({
   heartbeatMinutes: z.int().min(5).max(1440),
   /** In the machine's own time. The heartbeat rests from the first until the second. */
   quietHours: z.strictObject({ from: timeOfDay, until: timeOfDay }).nullable(),
+  /** How many tasks agents work on at once. */
+  parallelTasks: z.int().min(1).max(16),
   stepLimit: z.int().min(1).max(1000),
   /** Written as OLLAMA_HOST is. */
   ollamaHost: z.string().min(1).max(2000).nullable(),

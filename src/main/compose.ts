@@ -15,6 +15,7 @@ import { runHandlers } from './api/runs.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
 import { setupHandlers } from './api/setup.ts';
+import { taskHandlers } from './api/tasks.ts';
 import { terminalHandlers } from './api/terminals.ts';
 import { toolHandlers } from './api/tools.ts';
 import { Channels } from './channels/channels.ts';
@@ -49,6 +50,8 @@ import { SettingsStore } from './settings/settings.ts';
 import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
+import { taskPartsFrom } from './tasks/parts.ts';
+import { Team } from './tasks/team.ts';
 import type { AccountFor } from './tools/agent-account.ts';
 import { browserTool } from './tools/browser/browser.ts';
 import { Browsers } from './tools/browser/browsers.ts';
@@ -163,11 +166,13 @@ function wire(options: CoreOptions, own: Owner) {
   const backups = own(new Backups({ ...base, log: logs.for('backups') }));
   const queue = own(new RunQueue(runParts));
   const intake = new Intake({ ...base, grants, queue, reminders, vouched });
+  const tasks = new Team(taskPartsFrom({ ...runParts, broker, queue }));
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
     ...{ mail, items, channels },
     terminals,
+    tasks,
     backups,
     queue,
     intake,
@@ -199,6 +204,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...channelHandlers(services),
       ...runHandlers(services),
       ...terminalHandlers(services),
+      ...taskHandlers(services),
       ...permissionHandlers(services),
       ...setupHandlers(services),
       ...toolHandlers(services),

@@ -6,8 +6,9 @@ import type { Clock } from '../system/clock.ts';
 import type { Log } from '../system/log.ts';
 import type { Environment, Paths } from '../system/paths.ts';
 
+/** `token` names the worker token of the caller, and is undefined for the owner. */
 export type Handlers<Methods extends Method = Method> = {
-  [M in Methods]: (params: ValidParams<M>) => Result<M> | Promise<Result<M>>;
+  [M in Methods]: (params: ValidParams<M>, token?: string) => Result<M> | Promise<Result<M>>;
 };
 
 /** The methods that the hosting process answers, where it can. */

@@ -12,6 +12,7 @@ import type { Intake } from '../runs/intake.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Environment, Paths } from '../system/paths.ts';
+import type { Team } from '../tasks/team.ts';
 import type { InstalledTools } from '../tools/folders/installed.ts';
 import type { Items } from '../tools/items/items.ts';
 import type { Mail } from '../tools/mail/account.ts';
@@ -38,6 +39,7 @@ export interface Services extends RunParts, Surroundings {
   mail: Mail;
   channels: Channels;
   items: Items;
+  tasks: Team;
   backups: Backups;
   logs: Logs;
 }

@@ -8,6 +8,7 @@ import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
 import { routineTables } from './schema/routine.ts';
+import { taskTables } from './schema/tasks.ts';
 import { terminalTables } from './schema/terminals.ts';
 import { toolTables } from './schema/tools.ts';
 import { unattendedTables } from './schema/unattended.ts';
@@ -29,5 +30,6 @@ export const MIGRATIONS: readonly string[] = [
     routineTables,
     agentTables,
     channelTables,
+    taskTables,
   ].join(''),
 ];

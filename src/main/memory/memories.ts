@@ -102,6 +102,20 @@ export class Memories {
     });
   }
 
+  /** What a finished task leaves behind. Tasks take at most half of the room for memories that wait for a yes. */
+  noteWork(written: string, from: { conversationId: number | null; untrustedSource: string | null }): void {
+    const { conversations, redactor, settings } = this.#with;
+    const { conversationId, untrustedSource } = from;
+    if (untrustedSource && this.rows.count({ kept: false }) >= MEMORY_LIMITS.unconfirmed / 2) return;
+    if (conversationId === null) {
+      const wording = { text: tidy(written, redactor), origin: 'summary', untrustedSource } as const;
+      if (settings.current.memory) this.#write(this.#placeFor('note', null), wording, untrustedSource === null);
+    } else if (conversations.findById(conversationId)) {
+      if (untrustedSource) conversations.markUntrusted(conversationId, untrustedSource);
+      this.saveFacts(conversationId, [written]);
+    }
+  }
+
   /** What the owner writes. */
   add(written: string, wanted: { layer: Layer; agent: string | null; day?: string }): Memory {
     const { journal, redactor } = this.#with;

@@ -13,6 +13,7 @@ export const DEFAULT_SETTINGS: Settings = {
   heartbeat: false,
   heartbeatMinutes: 30,
   quietHours: { from: '22:00', until: '08:00' },
+  parallelTasks: 3,
   stepLimit: 50,
   ollamaHost: null,
   ownOllama: null,

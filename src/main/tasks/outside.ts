@@ -1,0 +1,110 @@
+import { YabbyError } from '../../contract/errors.ts';
+import type { ValidParams } from '../../contract/methods.ts';
+import { evidenceFor } from './evidence.ts';
+import type { TaskParts } from './parts.ts';
+import type { Author } from './progress.ts';
+import { noSuchTask, type TaskRow } from './rows.ts';
+
+/** A coding agent or a script. With no token, it runs as the user on this machine. */
+export interface Outsider {
+  worker?: string;
+  token?: string;
+  lease?: number;
+}
+
+export const OPEN_TO_OUTSIDE = 'agent IS NULL AND NOT sealed';
+
+export const authorOf = (name: string): Author => ({
+  role: 'worker',
+  name,
+  untrustedSource: `the outside worker ${name}`,
+});
+
+/** To a token, any other task does not exist. */
+export function taskFor({ rows }: TaskParts, id: string, token: string | undefined): TaskRow {
+  const task = rows.get(id);
+  if (token !== undefined && (task.agent !== null || task.sealed)) throw noSuchTask(id);
+  return task;
+}
+
+/** Takes tasks back from outside workers that fell silent or got no answer. It runs before every request. */
+export function expireOutside({ rows, progress, clock }: TaskParts): void {
+  const due = rows.select('INDEXED BY tasks_due WHERE due_at <= ? AND agent IS NULL', clock.now());
+  if (due.length === 0) return;
+  progress.commit(() => {
+    for (const { id } of due) progress.expire(rows.get(id));
+  });
+}
+
+export function claim(
+  { rows, order, progress, settings }: TaskParts,
+  { worker, token }: Outsider,
+): TaskRow | undefined {
+  if (!worker) throw new YabbyError('bad_request', 'Say who claims: give `worker` a name.');
+  const held = heldBy(rows, worker, token);
+  const task = held.find(({ asked }) => !asked) ?? (settings.current.paused ? undefined : order.next(null));
+  if (!task) return undefined;
+  progress.commit(() => {
+    if (task.state === 'pending') progress.claim(task, { worker, token: token ?? null, conversation: null });
+    for (const each of held) progress.renew(each);
+  });
+  return task;
+}
+
+const heldBy = (rows: TaskParts['rows'], worker: string | null, token: string | null = null) =>
+  rows.select("INDEXED BY tasks_held WHERE state = 'processing' AND worker = ? AND token IS ?", worker, token);
+
+const isHolder = (task: TaskRow, { worker, token, lease }: Outsider) =>
+  task.agent === null &&
+  task.token === (token ?? null) &&
+  (worker ?? task.worker) === task.worker &&
+  (lease ?? task.lease) === task.lease;
+
+/** Does `work` for the task's holder, and refuses anyone else. It counts as a sign of life for all that they hold. */
+export function asHolder(
+  parts: TaskParts,
+  task: TaskRow,
+  who: Outsider,
+  work: (by: Author) => void = () => {},
+): TaskRow {
+  const { rows, progress } = parts;
+  if (who.worker === undefined && who.lease === undefined && who.token === undefined) {
+    throw new YabbyError('bad_request', 'Say who you are: give the `worker` or the `lease` of the claim.');
+  }
+  if (task.state !== 'processing' || !isHolder(task, who)) {
+    const now = task.state === 'processing' ? 'under another claim' : task.state.replace('_', ' ');
+    throw new YabbyError(
+      'conflict',
+      `You do not hold task ${task.id}: it is ${now}. Nothing was recorded. Claim again.`,
+    );
+  }
+  progress.commit(() => {
+    for (const each of heldBy(rows, task.worker, task.token)) progress.renew(each);
+    work(authorOf(task.worker ?? 'worker'));
+  });
+  return task;
+}
+
+export function complete(
+  parts: TaskParts,
+  task: TaskRow,
+  who: Outsider,
+  given: ValidParams<'tasks.complete'>,
+): TaskRow {
+  const { progress } = parts;
+  const { status, summary, details, deliverables } = given;
+  // The answer to the first try was lost.
+  if (task.state !== 'processing' && isHolder(task, who) && task.result?.summary === summary) return task;
+  return asHolder(parts, task, who, (by) => {
+    progress.record(task, by, { status, summary, details, deliverables });
+    progress.submit(task);
+    if (!task.command) progress.attach(task, evidenceFor(parts, task, null));
+  });
+}
+
+export function revoke({ rows, progress, tokens }: TaskParts, name: string): void {
+  progress.commit(() => {
+    tokens.remove(name);
+    for (const task of rows.select("WHERE state = 'processing' AND token = ?", name)) progress.requeue(task);
+  });
+}

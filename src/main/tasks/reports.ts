@@ -1,0 +1,109 @@
+import type { Place } from '../../contract/alerts.ts';
+import { plural } from '../../contract/plural.ts';
+import { notice } from '../journal/messages.ts';
+import type { RunParts } from '../runs/carry-out.ts';
+import { finish } from '../runs/finish.ts';
+import { shorten } from '../system/shorten.ts';
+import { type Author, type Consequences, doubtAbout } from './progress.ts';
+import type { TaskRow, TaskRows } from './rows.ts';
+
+const MOST_NAMED = 10;
+const POSTED =
+  'The next message is from the task board. The task tool, through more_tools, reads a task and passes on an answer.';
+const IDLE_POSTS = `SELECT id, conversation_id AS conversationId, text, untrusted_source AS source FROM task_posts post
+  WHERE NOT EXISTS (SELECT 1 FROM runs WHERE conversation_id = post.conversation_id AND ended_at IS NULL) ORDER BY id`;
+
+const placeOf = (task: TaskRow): Place => ({ screen: 'tasks', part: task.id });
+const nameOf = (task: TaskRow) => `${task.id} “${shorten(task.title, 80)}”`;
+
+/** What the user hears of tasks, and what is remembered of them. */
+export class Reports implements Consequences {
+  readonly #with: RunParts & { rows: TaskRows };
+
+  constructor(parts: RunParts & { rows: TaskRows }) {
+    this.#with = parts;
+  }
+
+  ended(task: TaskRow, by: Author): void {
+    const { alerts } = this.#with;
+    if (task.stoppedBy === null) this.#remember(task);
+    if (task.goal !== null || (by.role === 'user' && task.stoppedBy === null)) return;
+    const posted = this.#post(task, () => this.#report(task));
+    if (task.agent === null) return;
+    const [title, to] = [shorten(task.title, 80), placeOf(task)];
+    const body = shorten(task.problem ?? task.result?.summary ?? '', 300);
+    if (task.state === 'completed') alerts.notify({ title: `Done: ${title}`, body, to });
+    else if (posted) alerts.notify({ title: `Failed: ${title}`, body, to });
+    else alerts.raise({ key: `task:${task.id}`, title: `Failed: ${title}`, detail: body, to });
+  }
+
+  askedUser(task: TaskRow, question: string): void {
+    const title = `A question about task ${nameOf(task)}`;
+    const detail = this.#with.redactor.redact(question);
+    this.withdraw(task);
+    this.#with.alerts.raise({ key: `task:${task.id}`, title, detail: shorten(detail, 1000), to: placeOf(task) });
+    this.#post(task, () => `${title}:\n\n${detail}`);
+  }
+
+  withdraw(task: TaskRow): void {
+    this.#with.alerts.clear(`task:${task.id}`);
+  }
+
+  /** Each post is a run with no model, so it reaches windows and channels as any reply does, and once. */
+  deliver(): void {
+    const { conversations, journal, messages, runs } = this.#with;
+    type Post = { id: number; conversationId: number; text: string; source: string | null };
+    for (const { id, conversationId, text, source } of journal.all<Post>(IDLE_POSTS)) {
+      journal.commit(() => {
+        const run = runs.create(conversationId, 'task');
+        if (source) conversations.markUntrusted(conversationId, source);
+        messages.append(run, notice(POSTED));
+        messages.append(run, { role: 'assistant', blocks: [{ type: 'text', text }] });
+        finish(this.#with, run, { state: 'completed' });
+        journal.run('DELETE FROM task_posts WHERE id = ?', id);
+      });
+    }
+  }
+
+  #post(task: TaskRow, text: () => string): boolean {
+    const { conversations, journal } = this.#with;
+    if (task.origin === null || !conversations.findById(task.origin)) return false;
+    const source = [task, ...this.#with.rows.partsOf(task)].find((each) => each.untrustedSource)?.untrustedSource;
+    const sql = 'INSERT INTO task_posts (conversation_id, text, untrusted_source) VALUES (?, ?, ?)';
+    journal.run(sql, task.origin, text(), source ?? null);
+    return true;
+  }
+
+  /** The manager's words, and under them what the record says. */
+  #report(task: TaskRow): string {
+    const { result, problem } = task;
+    const parts = this.#with.rows.partsOf(task);
+    const done = parts.filter(({ state }) => state === 'completed').length;
+    const doubts = (task.isGoal ? parts : [task]).flatMap((each) => {
+      const doubt = each.state === 'failed' ? each.problem : doubtAbout(each);
+      if (!doubt || doubt === problem) return [];
+      return `- Task ${nameOf(each)} ${each.state === 'failed' ? 'failed' : 'was accepted in doubt'}. ${shorten(doubt, 200)}`;
+    });
+    return [
+      `**${task.isGoal ? 'Goal' : 'Task'} ${nameOf(task)} ${task.state === 'failed' ? 'failed' : 'is finished'}.**`,
+      result?.summary && problem?.endsWith(result.summary) ? '' : problem,
+      result?.summary,
+      result?.details,
+      result?.deliverables.map((path) => `- ${path}`).join('\n'),
+      task.isGoal ? `From the record: ${done} of ${plural(parts.length, 'task')} completed.` : '',
+      doubts.slice(0, MOST_NAMED).join('\n'),
+    ]
+      .filter(Boolean)
+      .join('\n\n');
+  }
+
+  #remember(task: TaskRow) {
+    const { memories, rows } = this.#with;
+    const conversationId = task.conversation ?? task.manager;
+    const said = rows.messages(task).map(({ from, content }) => `${from}: ${shorten(content, 160)}`);
+    if (conversationId === null && (said.length === 0 || task.sealed)) return;
+    const outcome = shorten(task.problem ?? task.result?.summary ?? '', 300);
+    const notes = said.length > 0 ? ` Decisions and problems: ${said.slice(-6).join(' | ')}` : '';
+    memories.noteWork(`Task ${nameOf(task)} ${task.state}. ${outcome}${notes}`, { ...task, conversationId });
+  }
+}

@@ -1,0 +1,37 @@
+import type { UndoResult } from '../../contract/changes.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import { isFinished } from '../../contract/tasks.ts';
+import type { TaskParts } from './parts.ts';
+import { USER } from './progress.ts';
+import type { TaskRow } from './rows.ts';
+
+/** The runs of some conversations and of those that they delegated to, oldest first. */
+const RUNS_UNDER = `WITH RECURSIVE under (id) AS (
+  SELECT id FROM conversations WHERE parent_id IN (SELECT value FROM json_each(@conversations))
+  UNION SELECT conversations.id FROM conversations JOIN under ON parent_id = under.id
+) SELECT id AS runId FROM runs WHERE conversation_id IN under`;
+
+/** Every run that changed files for a task, or for a goal's tasks, in the order of their last change. */
+export function changedRuns({ journal, rows, taskRuns, broker }: TaskParts, task: TaskRow) {
+  const own = taskRuns.of([task, ...rows.partsOf(task)]);
+  if (own.length === 0) return [];
+  const conversations = JSON.stringify(own.map(({ conversationId }) => conversationId));
+  const runs = [...own, ...journal.all<{ runId: string }>(RUNS_UNDER, { conversations })];
+  const sets = runs.flatMap(({ runId }) => (broker.countFor(runId) ? broker.get(runId, 0, 1) : []));
+  return sets.sort((one, other) => (one.changes[0]?.id ?? 0) - (other.changes[0]?.id ?? 0));
+}
+
+export async function reverseTask(parts: TaskParts, task: TaskRow, direction: 'undo' | 'redo'): Promise<UndoResult[]> {
+  const { broker, progress, queue, rows, taskRuns } = parts;
+  const undoing = direction === 'undo';
+  const due = () => changedRuns(parts, task).filter(({ count }) => count.undone !== (undoing ? count.total : 0));
+  if (due().length === 0) throw new YabbyError('not_found', `Task ${task.id} has no changes to ${direction}.`);
+  if (undoing && !isFinished(task.state)) progress.commit(() => progress.end(task, USER, 'You undid it.'));
+  const family = new Set([task, ...rows.partsOf(task)].map(({ id }) => id));
+  for (const run of taskRuns.going()) if (undoing && family.has(run.task)) await queue.stop(run.conversationId);
+
+  const results: UndoResult[] = [];
+  for (const { runId } of undoing ? due().reverse() : due()) results.push(await broker.reverse(direction, { runId }));
+  progress.commit(() => progress.note(task, USER, `I ${undoing ? 'undid' : 'redid'} its changes to files.`));
+  return results;
+}
