@@ -41,6 +41,17 @@ export async function startFeishu(t) {
     if (message.isRecalled) throw refusal(230011, 'The message was withdrawn.');
     return message;
   }
+  function post(chat, { msg_type: type, content, uuid }, replyTo) {
+    if (uuid?.length > 50) throw refusal(99992402, 'field validation failed');
+    if (!chats.has(chat)) throw refusal(230002, 'Bot/User can NOT be out of the chat.');
+    if (byUuid.has(uuid)) return { data: { message_id: byUuid.get(uuid) } };
+    const seen = readMessage(type, content, uploads);
+    limit(chat);
+    const id = newId('om_');
+    feishu.messages.push({ id, chat, replyTo, ...seen, versions: [seen] });
+    if (uuid) byUuid.set(uuid, id);
+    return { data: { message_id: id } };
+  }
   async function upload({ form }, kind) {
     const key = newId(kind === 'images' ? 'img_v3_' : 'file_v3_');
     uploads.set(key, await readUpload(await form(), kind === 'images'));
@@ -74,17 +85,28 @@ export async function startFeishu(t) {
       return bytes;
     },
     'POST /open-apis/im/v1/messages': async ({ json, query }) => {
-      const { receive_id: chat, msg_type: type, content, uuid } = await json();
-      if (query.get('receive_id_type') !== 'chat_id' || uuid?.length > 50)
-        throw refusal(99992402, 'field validation failed');
-      if (!chats.has(chat)) throw refusal(230002, 'Bot/User can NOT be out of the chat.');
-      if (byUuid.has(uuid)) return { data: { message_id: byUuid.get(uuid) } };
-      const seen = readMessage(type, content, uploads);
-      limit(chat);
-      const id = newId('om_');
-      feishu.messages.push({ id, chat, ...seen, versions: [seen] });
-      if (uuid) byUuid.set(uuid, id);
-      return { data: { message_id: id } };
+      const body = await json();
+      if (query.get('receive_id_type') !== 'chat_id') throw refusal(99992402, 'field validation failed');
+      return post(body.receive_id, body);
+    },
+    'POST /open-apis/im/v1/messages/(\\w+)/reply': async ({ json }, id) => {
+      if (!feishu.said.has(id)) throw refusal(230011, 'The message was withdrawn.');
+      return post(feishu.said.get(id).chat_id, await json(), id);
+    },
+    'GET /open-apis/im/v1/messages/(\\w+)': (_, id) => {
+      const itemOf = ({ message_id, message_type, content }) => ({
+        message_id,
+        msg_type: message_type,
+        body: { content },
+      });
+      const found = [feishu.said.get(id), ...[...feishu.said.values()].filter(({ upper }) => upper === id)];
+      return {
+        data: {
+          items: found[0]
+            ? found.map(itemOf)
+            : [{ message_id: own(id).id, msg_type: 'interactive', sender: { id: APP.appId } }],
+        },
+      };
     },
     'PATCH /open-apis/im/v1/messages/(\\w+)': async ({ json }, id) => {
       const message = own(id);
@@ -92,10 +114,6 @@ export async function startFeishu(t) {
       const seen = readMessage('interactive', (await json()).content, uploads);
       limit(id);
       Object.assign(message, seen).versions.push(seen);
-      return {};
-    },
-    'DELETE /open-apis/im/v1/messages/(\\w+)': (_, id) => {
-      own(id).isRecalled = true;
       return {};
     },
   };
@@ -141,7 +159,7 @@ export async function startFeishu(t) {
   server.server.on('upgrade', link.upgrade);
   const feishu = {
     ...{ url: server.url, socketOrigin: `ws://${server.host}`, link, handle, appSecret: APP.appSecret },
-    ...{ messages: [], requests: [], refusals: [], issued: [] },
+    ...{ messages: [], requests: [], refusals: [], issued: [], said: new Map() },
     expireTokens: () => tokens.clear(),
     failOnce: (pattern, fault) => faults.push({ pattern, ...fault }),
     failAlways: (pattern, fault) => faults.push({ pattern, ...fault, stays: true }),
@@ -155,22 +173,17 @@ export async function startFeishu(t) {
       for (const [key, bytes] of Object.entries(files)) resources.set(`${id} ${key}`, Buffer.from(bytes));
       const named = more.mentions ?? (more.mention ? [BOT] : []);
       const text = `${more.mention ? '@_user_1 ' : ''}${content}`;
-      return link.push('im.message.receive_v1', {
-        sender: { sender_id: { open_id: from }, sender_type: more.senderType ?? 'user' },
-        message: {
-          ...{
-            message_id: id,
-            chat_id: chat,
-            chat_type: chat === chatWith(from) ? 'p2p' : 'group',
-            message_type: type,
-          },
-          ...{
-            create_time: `${Date.now()}`,
-            content: JSON.stringify(typeof content === 'string' ? { text } : content),
-          },
-          mentions: named.map((who, at) => ({ key: `@_user_${at + 1}`, id: { open_id: who }, name: NAMES[who] })),
+      feishu.said.set(id, {
+        ...{ message_id: id, chat_id: chat, chat_type: chat === chatWith(from) ? 'p2p' : 'group', message_type: type },
+        ...{
+          parent_id: more.answers,
+          upper: more.within,
+          content: JSON.stringify(typeof content === 'string' ? { text } : content),
         },
+        mentions: named.map((who, at) => ({ key: `@_user_${at + 1}`, id: { open_id: who }, name: NAMES[who] })),
       });
+      const sender = { sender_id: { open_id: from }, sender_type: more.senderType ?? 'user' };
+      return more.unheard ? id : link.push('im.message.receive_v1', { sender, message: feishu.said.get(id) });
     },
     press: ({ id, chat, versions }, label, from = OWNER) =>
       link.push(

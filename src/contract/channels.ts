@@ -16,6 +16,8 @@ export const CHANNELS = {
   feishu: { label: 'Feishu', secret: 'app secret', variable: 'FEISHU_APP_SECRET', server: 'https://open.feishu.cn' },
 } as const satisfies Record<ChannelName, unknown>;
 
+export const FEISHU_SERVERS = { feishu: CHANNELS.feishu.server, lark: 'https://open.larksuite.com' };
+
 export interface Bot {
   id: string;
   name: string;

@@ -7,5 +7,5 @@ const missing = () => Promise.reject(new YabbyError('unsupported', 'This channel
 /** A service's library loads only once it is used. */
 export const KINDS: Record<ChannelName, (setup: Setup) => Promise<Channel>> = {
   telegram: missing,
-  feishu: missing,
+  feishu: async (setup) => new (await import('./feishu/feishu.ts')).Feishu(setup),
 };

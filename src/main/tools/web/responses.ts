@@ -10,12 +10,12 @@ export const redirectOf = (response: Response) =>
   [301, 302, 303, 307, 308].includes(response.status) ? response.headers.get('location') : null;
 
 /** Counts bytes as they come out of decompression, and hangs up at the limit. */
-export async function readBody(response: Response): Promise<Buffer> {
+export async function readBody(response: Response, most = BODY_BYTES): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > BODY_BYTES) throw new YabbyError('too_large', `it is larger than ${BODY_BYTES / MIB} MiB`);
+    if (size > most) throw new YabbyError('too_large', `it is larger than ${most / MIB} MiB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,0 +1,154 @@
+import type { Bot } from '../../../contract/channels.ts';
+import { fingerprintOf } from '../../system/fingerprint.ts';
+import {
+  type Card,
+  type Channel,
+  ChannelError,
+  type Content,
+  type Destination,
+  type Piece,
+  type Progress,
+  type Receiver,
+  type RemoteFile,
+  type Setup,
+} from '../channel.ts';
+import { Api, harmlessToRepeat, isRefusal } from './api.ts';
+import { questionCard, replyCards, splitForCards } from './cards.ts';
+import { handlersFor } from './events.ts';
+import { upload } from './uploads.ts';
+
+const CARD_REFUSED = [230001, 230025, 230099];
+/** Recalled, deleted, or too old to change. */
+const MESSAGE_GONE = [230011, 230031, 230110, 231003];
+
+export class Feishu implements Channel {
+  readonly #setup: Setup;
+  readonly #api: Api;
+  #botId = '';
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+    this.#api = new Api(setup);
+  }
+
+  async identify(signal: AbortSignal): Promise<Bot> {
+    const { appId, server } = this.#setup;
+    if (!/^cli_[\da-f]{16}$/i.test(appId ?? '')) {
+      throw new ChannelError(
+        'refused',
+        'An app ID is "cli_" and 16 letters and digits. Copy it from Credentials & Basic Info.',
+      );
+    }
+    const { bot } = await this.#api.call<{ bot: { open_id: string; app_name: string } }>('GET /bot/v3/info', signal);
+    this.#botId = bot.open_id;
+    const site = /^https:\/\/open\.(feishu\.cn|larksuite\.com)$/.exec(server)?.[1];
+    return {
+      id: bot.open_id,
+      name: bot.app_name,
+      link: site ? `https://applink.${site}/client/bot/open?appId=${appId}` : null,
+    };
+  }
+
+  async listen(receiver: Receiver, signal: AbortSignal): Promise<void> {
+    const { holdConnection } = await import('./connection.ts');
+    const handlers = handlersFor(receiver, { ...this.#setup, api: this.#api, botId: this.#botId, signal });
+    await holdConnection(this.#setup, this.#api, { handlers, connected: () => receiver.connected() }, signal);
+  }
+
+  compose(to: Destination, content: Content): Piece[] {
+    if (content.kind === 'text') {
+      return splitForCards(content.markdown).map(
+        (part, at) => (key, signal) =>
+          this.#show(
+            at === 0 ? to : { ...to, placeholder: null, replyTo: null },
+            replyCards(part),
+            [key, part],
+            signal,
+          ),
+      );
+    }
+    return [
+      async (key, signal) => {
+        if (content.kind === 'card')
+          return this.#post(
+            to,
+            { type: 'interactive', content: questionCard(content.card) },
+            [key, content.card],
+            signal,
+          );
+        return this.#post(
+          to,
+          await upload(this.#api, content.name, content.bytes, signal),
+          [key, content.name],
+          signal,
+        );
+      },
+    ];
+  }
+
+  async updateCard(_address: string, messageId: string, card: Card, signal: AbortSignal): Promise<void> {
+    await this.#replace(messageId, questionCard(card), signal);
+  }
+
+  /** A card stays until it is replaced, and each change counts against the app's monthly allowance of calls. */
+  pace() {
+    return { everyMs: 1500, renewMs: 60 * 60_000 };
+  }
+
+  showProgress(to: Destination, { id, action, markdown }: Progress, signal: AbortSignal): Promise<string> {
+    const cards = replyCards(splitForCards(markdown).at(-1) ?? '', `${action ?? (markdown ? 'Writing' : 'Thinking')}…`);
+    return this.#show(to, cards, ['progress', id, this.#setup.clock.now()], signal);
+  }
+
+  download({ id }: RemoteFile, signal: AbortSignal): Promise<Buffer> {
+    return this.#api.bytes(`GET /im/v1/messages/${id}`, signal);
+  }
+
+  /** Shows a card in the placeholder, or else as a new message, and its plain form if Feishu refuses it. */
+  async #show(to: Destination, [rich, plain]: [string, string], identity: unknown[], signal: AbortSignal) {
+    const attempt = async (content: string) =>
+      (to.placeholder && (await this.#replace(to.placeholder, content, signal))) ||
+      this.#post(to, { type: 'interactive', content }, [...identity, content === rich], signal);
+    return attempt(rich).catch((error) => (isRefusal(error, CARD_REFUSED) ? attempt(plain) : Promise.reject(error)));
+  }
+
+  /** Null if the message is gone. */
+  async #replace(id: string, content: string, signal: AbortSignal): Promise<string | null> {
+    try {
+      await harmlessToRepeat(this.#api.call(`PATCH /im/v1/messages/${id}`, signal, { content }));
+      return id;
+    } catch (error) {
+      if (isRefusal(error, MESSAGE_GONE)) return null;
+      throw error;
+    }
+  }
+
+  /** For an hour Feishu drops a repeat of the same identity, so a lost answer can be asked for again at once. */
+  async #post(
+    to: Destination,
+    message: { type: string; content: string },
+    identity: unknown[],
+    signal: AbortSignal,
+  ): Promise<string> {
+    const uuid = fingerprintOf([to.address, ...identity]).slice(0, 40);
+    const body = { msg_type: message.type, content: message.content, uuid };
+    const send = () =>
+      to.replyTo
+        ? this.#api.call<Sent>(`POST /im/v1/messages/${to.replyTo}/reply`, signal, body)
+        : this.#api.call<Sent>('POST /im/v1/messages?receive_id_type=chat_id', signal, {
+            ...body,
+            receive_id: to.address,
+          });
+    try {
+      return (await send()).data.message_id;
+    } catch (error) {
+      if (to.replyTo && isRefusal(error, MESSAGE_GONE))
+        return this.#post({ ...to, replyTo: null }, message, [...identity, 'alone'], signal);
+      if (error instanceof ChannelError || signal.aborted) throw error;
+      // The first try may have arrived, whatever becomes of the second.
+      return (await send().catch(() => Promise.reject(error))).data.message_id;
+    }
+  }
+}
+
+type Sent = { data: { message_id: string } };
