@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
+import { addChannels } from './channels-commands.ts';
 import { addConversations } from './conversations-commands.ts';
 import { addMemory } from './memory-commands.ts';
 import { addModels } from './models-commands.ts';
@@ -113,6 +114,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addTools(yabby, open);
   addMemory(yabby, open);
   addOffice(yabby, open);
+  addChannels(yabby, open);
   addRepairing(yabby, open);
   addSettings(yabby, open);
   addModels(yabby, open);

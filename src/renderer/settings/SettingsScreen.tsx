@@ -1,3 +1,4 @@
+import { ChannelSettings } from '../channels/ChannelSettings.tsx';
 import { LanguageSettings } from '../language/LanguageSettings.tsx';
 import { MailSettings } from '../mail/MailSettings.tsx';
 import { go, useRoute } from '../state/route.ts';
@@ -19,6 +20,7 @@ const TABS = {
   agents: Agents,
   tools: Tools,
   mail: MailSettings,
+  channels: ChannelSettings,
   language: LanguageSettings,
   permissions: Permissions,
   limits: Limits,
@@ -31,6 +33,7 @@ const NAMES = {
   agents: 'Agents',
   tools: 'Tools',
   mail: 'Mail',
+  channels: 'Channels',
   language: 'Language',
   permissions: 'Permissions',
   limits: 'Limits',

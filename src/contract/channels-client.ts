@@ -1,0 +1,57 @@
+import type { Bridge } from './bridge.ts';
+import { call } from './call.ts';
+import type { ChannelName, ChannelState } from './channels.ts';
+
+export const channelState = async (bridge: Bridge, name: ChannelName) =>
+  (await call(bridge, 'channels.list', {})).find((state) => state.name === name) as ChannelState;
+
+/** Resolves once the channel has an owner, or the signal aborts. */
+export function whenPaired(bridge: Bridge, name: ChannelName, signal: AbortSignal): Promise<void> {
+  let leave = () => {};
+  return new Promise<void>((resolve, reject) => {
+    const look = () => channelState(bridge, name).then(({ owner }) => owner !== null && resolve(), reject);
+    leave = bridge.subscribe(({ event, payload }) => event === 'stale' && payload.topic === 'channels' && look());
+    signal.addEventListener('abort', () => resolve());
+    void look();
+  }).finally(() => leave());
+}
+
+const STATES = {
+  off: 'Off',
+  connecting: 'Connecting',
+  connected: 'Connected',
+  retrying: 'Reconnecting',
+  failed: 'Stopped',
+};
+
+export function describeChannel({ account, state, owner }: ChannelState): string {
+  if (!account) return 'Not set up';
+  return state === 'connected' && owner === null ? 'Not paired' : STATES[state];
+}
+
+export const DELIVERY_STATES = {
+  waiting: 'Waiting',
+  sending: 'Sending',
+  unknown: 'May have arrived',
+  failed: 'Not delivered',
+};
+
+/** What to do at the service, before Yabby connects and after. Feishu accepts a long connection only while one is open. */
+export const GUIDES = {
+  telegram: {
+    before: ['Send `/newbot` to @BotFather, and choose a name.', 'Copy the token that it gives you.'],
+    after: [],
+  },
+  feishu: {
+    before: [
+      'In the developer console, create a custom app, and add the Bot feature.',
+      'Under Permissions & Scopes, add `im:message`, `im:message.p2p_msg:readonly`, `im:message.group_at_msg:readonly`, `im:resource` and `im:chat:readonly`.',
+      'Publish a version, and copy the two values under Credentials & Basic Info.',
+    ],
+    after: [
+      'In the developer console, under Events & Callbacks, choose the persistent connection for both events and callbacks.',
+      'Add the events `im.message.receive_v1`, `im.chat.member.bot.added_v1` and `im.chat.member.bot.deleted_v1`, and the callback `card.action.trigger`.',
+      'Publish another version.',
+    ],
+  },
+} satisfies Record<ChannelName, Record<'before' | 'after', string[]>>;

@@ -1,0 +1,82 @@
+import { Ellipsis, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { CHANNELS, type ChannelState, type Chat } from '../../contract/channels.ts';
+import { describeChannel, GUIDES } from '../../contract/channels-client.ts';
+import { request } from '../bridge/bridge.ts';
+import { Field } from '../settings/fields.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Switch } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Section } from '../ui/layout.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { useNow } from '../ui/time.tsx';
+import { Chats } from './Chats.tsx';
+import { PairingStep } from './PairingStep.tsx';
+import { SetUpDialog, Steps } from './SetUpDialog.tsx';
+
+const TONES = { off: 'soft', connecting: 'soft', connected: 'good', retrying: 'warning', failed: 'danger' };
+const ENDINGS = {
+  unpair: { verb: 'Unpair', effect: 'The bot answers nobody until it is paired again, and its groups are forgotten.' },
+  remove: { verb: 'Remove', effect: 'Yabby forgets the bot, its secret, its owner and its groups.' },
+};
+
+export function ChannelCard({ channel, chats }: { channel: ChannelState; chats: Chat[] }) {
+  const { name, account, state, problem, retryAt, owner } = channel;
+  const { label, secret } = CHANNELS[name];
+  const [dialog, setDialog] = useState<'edit' | keyof typeof ENDINGS | null>(null);
+  const close = () => setDialog(null);
+  const turn = (on: boolean) => request('channels.switch', { name, on });
+  const isUnpaired = account?.on && owner === null;
+  const badge = account && (
+    <span className={`badge ${state === 'connected' && owner === null ? 'warning' : TONES[state]}`} role="status">
+      {describeChannel(channel)}
+    </span>
+  );
+  return (
+    <Section title={name === 'feishu' ? 'Feishu or Lark' : label} aside={badge}>
+      <div className="card list">
+        {account ? (
+          <Field
+            label={account.bot.name}
+            help={retryAt ? <Countdown to={retryAt} /> : new URL(account.server).host}
+            error={problem}
+          >
+            {problem && <Button onClick={() => turn(true)}>Try now</Button>}
+            <Switch label={`Use ${label}`} value={account.on} onChange={turn} />
+            <Menu align="end" trigger={<IconButton icon={Ellipsis} label={`More for ${label}`} />}>
+              <MenuItem onSelect={() => setDialog('edit')}>Change the {secret}…</MenuItem>
+              {owner !== null && <MenuItem onSelect={() => setDialog('unpair')}>Unpair…</MenuItem>}
+              <MenuItem onSelect={() => setDialog('remove')}>Remove…</MenuItem>
+            </Menu>
+          </Field>
+        ) : (
+          <Field label="No bot yet" help="With one, you can reach Yabby from your phone. It needs no public address.">
+            <Button icon={Plus} onClick={() => setDialog('edit')}>
+              Set up {label}
+            </Button>
+          </Field>
+        )}
+        {isUnpaired && GUIDES[name].after.length > 0 && (
+          <div className="item">
+            <Steps steps={GUIDES[name].after} />
+          </div>
+        )}
+        {isUnpaired && <PairingStep channel={channel} />}
+        {owner !== null && <Chats chats={chats} />}
+      </div>
+      {dialog === 'edit' && <SetUpDialog channel={channel} onClose={close} />}
+      {dialog && dialog !== 'edit' && (
+        <Dialog title={`${ENDINGS[dialog].verb} ${label}?`} onClose={close}>
+          <p className="soft">{ENDINGS[dialog].effect} Conversations stay.</p>
+          <DialogButtons onCancel={close}>
+            <Button kind="destructive" onClick={() => request(`channels.${dialog}`, { name }).then(close)}>
+              {ENDINGS[dialog].verb}
+            </Button>
+          </DialogButtons>
+        </Dialog>
+      )}
+    </Section>
+  );
+}
+
+const Countdown = ({ to }: { to: number }) => `Trying again in ${Math.max(0, Math.ceil((to - useNow(1000)) / 1000))} s`;

@@ -1,0 +1,23 @@
+import { useQuery } from '../state/use-query.ts';
+import { Pending } from '../ui/layout.tsx';
+import { ChannelCard } from './ChannelCard.tsx';
+import { Deliveries } from './Deliveries.tsx';
+import './channels.css';
+
+export function ChannelSettings() {
+  const { data: channels, problem } = useQuery('channels.list', {}, 'channels');
+  const { data: chats = [] } = useQuery('channels.chats', {}, 'channels');
+  if (!channels) return <Pending problem={problem} />;
+  return (
+    <>
+      <Deliveries />
+      {channels.map((channel) => (
+        <ChannelCard
+          key={channel.name}
+          channel={channel}
+          chats={chats.filter((chat) => chat.channel === channel.name)}
+        />
+      ))}
+    </>
+  );
+}

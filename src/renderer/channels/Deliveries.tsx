@@ -1,0 +1,48 @@
+import { DELIVERY_STATES } from '../../contract/channels-client.ts';
+import { plural } from '../../contract/plural.ts';
+import { request } from '../bridge/bridge.ts';
+import { Group } from '../settings/fields.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Exact } from '../ui/Said.tsx';
+import { Age } from '../ui/time.tsx';
+
+const MOST_SHOWN = 50;
+const TONES = { waiting: 'soft', sending: 'soft', unknown: 'warning', failed: 'danger' };
+
+export function Deliveries() {
+  const { data: all = [] } = useQuery('channels.deliveries', {}, 'channels');
+  // One that is simply on its way would only flash by.
+  const troubled = all.filter(({ state, problem }) => problem || state === 'unknown' || state === 'failed');
+  if (troubled.length === 0) return null;
+  return (
+    <Group title="Messages in doubt">
+      {troubled.slice(0, MOST_SHOWN).map(({ id, chatName, text, files, state, problem, createdAt }) => (
+        <div key={id} className="item delivery">
+          <div className="grow">
+            <p className="row">
+              <span className="clip field-label">
+                To <Exact text={chatName} />
+              </span>
+              <span className={`badge ${TONES[state]}`}>{DELIVERY_STATES[state]}</span>
+              <Age at={createdAt} />
+            </p>
+            <p className="soft delivery-text">{[text, ...files].join(' ')}</p>
+            <p className="faint small">
+              {problem} {state === 'unknown' && 'Look in the chat before you send it again.'}
+            </p>
+          </div>
+          {(state === 'unknown' || state === 'failed') && (
+            <Button onClick={() => request('channels.resend', { id })}>Send again</Button>
+          )}
+          <Button kind="quiet" disabled={state === 'sending'} onClick={() => request('channels.discard', { id })}>
+            Discard
+          </Button>
+        </div>
+      ))}
+      {troubled.length > MOST_SHOWN && (
+        <p className="item faint small">And {plural(troubled.length - MOST_SHOWN, 'later message')}.</p>
+      )}
+    </Group>
+  );
+}

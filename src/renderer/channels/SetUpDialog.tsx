@@ -1,0 +1,85 @@
+import { useState } from 'react';
+import { CHANNELS, type ChannelState, FEISHU_SERVERS } from '../../contract/channels.ts';
+import { GUIDES } from '../../contract/channels-client.ts';
+import { request } from '../bridge/bridge.ts';
+import { NoKeychain, SOURCES } from '../models/KeyForm.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, LabelledInput, Segments } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Said } from '../ui/Said.tsx';
+
+const DOMAINS = { [FEISHU_SERVERS.feishu]: 'Feishu', [FEISHU_SERVERS.lark]: 'Lark' };
+
+export function SetUpDialog({ channel, onClose }: { channel: ChannelState; onClose(): void }) {
+  const { name, account, secretSource } = channel;
+  const { label, secret, variable } = CHANNELS[name];
+  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
+  const [server, setServer] = useState<string>(account?.server ?? CHANNELS[name].server);
+  const isFeishu = name === 'feishu';
+  const start = isFeishu
+    ? `${Object.hasOwn(DOMAINS, server) ? server : FEISHU_SERVERS.feishu}/app`
+    : 'https://t.me/BotFather';
+
+  async function save(field: (name: string) => string) {
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    const saved = await request('channels.save', {
+      name,
+      server: server.trim(),
+      appId: field('appId') || undefined,
+      secret: field('secret') || undefined,
+    });
+    if (saved.owner === null) await request('channels.pair', { name });
+    onClose();
+  }
+
+  return (
+    <Dialog title={`Set up ${label}`} onClose={onClose}>
+      <Form onSubmit={save}>
+        <div className="row">
+          {isFeishu && <Segments label="Service" options={DOMAINS} value={server} onChange={setServer} />}
+          <a className="link accent" href={start} target="_blank" rel="noreferrer">
+            Open {isFeishu ? 'the developer console' : 'BotFather'}
+          </a>
+        </div>
+        <Steps steps={GUIDES[name].before} />
+        {isFeishu && (
+          <LabelledInput name="appId" label="App ID" placeholder="cli_…" defaultValue={account?.appId ?? ''} required />
+        )}
+        {secretSource === 'environment' || secretSource === 'systemd' ? (
+          <p className="soft small">{SOURCES[secretSource]}</p>
+        ) : (
+          <>
+            <LabelledInput
+              name="secret"
+              type="password"
+              label={`The ${secret}`}
+              placeholder={account ? 'As before' : undefined}
+              required={!account}
+            />
+            {secrets && <NoKeychain secrets={secrets} variable={variable} />}
+          </>
+        )}
+        <details className="small soft">
+          <summary>Another server</summary>
+          <LabelledInput label="Server" value={server} onChange={(event) => setServer(event.target.value)} />
+        </details>
+        <DialogButtons onCancel={onClose}>
+          <Button kind="primary" type="submit">
+            Test and connect
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}
+
+export const Steps = ({ steps }: { steps: readonly string[] }) => (
+  <ol className="channel-steps soft">
+    {steps.map((step) => (
+      <li key={step}>
+        <Said text={step} />
+      </li>
+    ))}
+  </ol>
+);
