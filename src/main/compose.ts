@@ -69,6 +69,7 @@ import { Mail } from './tools/mail/account.ts';
 import { memoryTool } from './tools/memory/memory.ts';
 import { officeTools } from './tools/office-tools.ts';
 import { Catalogue } from './tools/on-demand/catalogue.ts';
+import { setUpTool } from './tools/settings/set-up.ts';
 import { guardAfterCrash } from './tools/shell/after-crash.ts';
 import { shellTool } from './tools/shell/shell.ts';
 import { terminalTool } from './tools/terminal/terminal.ts';
@@ -129,7 +130,10 @@ function wire(options: CoreOptions, own: Owner) {
   const accountFor: AccountFor = (context) => agentAccount(runParts, context);
   const terminals = own(new Terminals({ ...base, grants, sandbox, broker, log: logs.for('terminal') }));
   const browsers = own(new Browsers({ ...base, grants, vouched, terminals, outside, log: logs.for('browser') }));
+  const dispatcher = new Dispatcher(logs.for('api'), redactor);
+  const request = dispatcher.dispatch.bind(dispatcher) as Core['request'];
   const builtIn = [
+    setUpTool({ request, subscribe: (listener) => journal.subscribe(listener) }),
     readFileTool(records.files, bundled),
     writeFileTool(broker),
     editFileTool(broker),
@@ -177,7 +181,7 @@ function wire(options: CoreOptions, own: Owner) {
     queue,
     intake,
   };
-  return { services, broker, browsers };
+  return { services, broker, browsers, dispatcher };
 }
 
 export async function openCore(options: CoreOptions): Promise<Core> {
@@ -191,10 +195,9 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     return part;
   };
   try {
-    const { services, broker, browsers } = wire(options, own);
+    const { services, broker, browsers, dispatcher } = wire(options, own);
     const { backups, journal, logs, queue, redactor } = services;
     const tell = (conversationId: number, text: string) => queue.tell(conversationId, text);
-    const dispatcher = new Dispatcher(logs.for('api'), redactor);
     dispatcher.handle({
       ...chatHandlers(services),
       ...sessionHandlers(services),

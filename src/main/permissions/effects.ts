@@ -26,6 +26,8 @@ export type Effect =
   | { kind: 'port'; port: number }
   /** The call uses something that keeps state, so it waits for earlier calls that do. */
   | { kind: 'uses'; what: 'browser' | 'terminal' }
+  /** A change to Yabby's own set-up. `change` is a fingerprint of the old values and the new. */
+  | { kind: 'setting'; change: string; cautions: string[] }
   | { kind: 'irreversible'; reason: string };
 
 export interface CommandEffect {

@@ -103,6 +103,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return pageConcerns(effect.site, situation);
     case 'port':
       return [{ ask: portWarning(effect.port), once: true }];
+    case 'setting':
+      return ['It changes how Yabby is set up.', ...effect.cautions].map((ask) => ({ ask, once: true }));
     case 'irreversible':
       return [{ ask: effect.reason, final: true }];
   }

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { call } from '../../../contract/call.ts';
+import { YabbyError } from '../../../contract/errors.ts';
+import { isCloudService, isPreset, PRESETS, providerChanges } from '../../../contract/providers.ts';
+import { secretName } from '../../../contract/settings.ts';
+import { webUrl } from '../../network/hosts.ts';
+import { checked, type Propose } from './proposal.ts';
+
+const SERVICES = { anthropic: 'Claude', tavily: 'Tavily', brave: 'Brave Search' };
+
+export const proposeKey: Propose = async (bridge, asked) => {
+  const { name } = checked(z.object({ name: secretName, values: z.strictObject({}) }), asked);
+  const source = (await call(bridge, 'secrets.get', {})).sources[name];
+  if (source === 'environment' || source === 'systemd') {
+    throw new YabbyError(
+      'conflict',
+      `This key comes from ${source === 'systemd' ? 'systemd' : 'the environment'}. The user must change it there.`,
+    );
+  }
+  return {
+    subject: `the ${SERVICES[name]} key`,
+    before: source ? { key: 'the stored one' } : {},
+    after: { key: 'the one that you type' },
+    secretFields: [{ name: 'key', label: `The ${SERVICES[name]} API key` }],
+    async apply({ key = '' }) {
+      await call(bridge, 'secrets.set', { name, value: key });
+      return name === 'anthropic'
+        ? 'The key works and is stored.'
+        : `Stored. It is used while searchProviders has "${name}".`;
+    },
+  };
+};
+
+const provider = z.object({
+  name: providerChanges.id,
+  values: z.strictObject({
+    baseUrl: providerChanges.baseUrl,
+    local: providerChanges.local,
+    needsKey: z.boolean().optional(),
+  }),
+});
+
+export const proposeProvider: Propose = async (bridge, asked) => {
+  const { name: id, values } = checked(provider, asked);
+  const stored = (await call(bridge, 'providers.list', {})).find((each) => each.id === id);
+  const preset = stored?.preset ?? (isPreset(id) ? id : 'custom');
+  const baseUrl = values.baseUrl ?? stored?.baseUrl ?? PRESETS[preset].baseUrl;
+  const host = webUrl(baseUrl)?.host;
+  if (!host) throw new YabbyError('bad_request', 'Give "baseUrl" as http://HOST:PORT/v1 or https://HOST/v1.');
+  const local = values.local ?? (stored?.baseUrl === baseUrl && stored.local);
+  const needsKey = values.needsKey ?? (isCloudService(preset) && !stored?.keySource);
+  return {
+    subject: `the provider ${id}`,
+    before: stored ? { baseUrl: stored.baseUrl, local: stored.local } : {},
+    after: { baseUrl, local },
+    cautions: [
+      `Whatever is said to its models goes to ${host}.`,
+      ...(local ? ['Local is your word that they run on your own hardware. Local-only agents may then use them.'] : []),
+    ],
+    secretFields: needsKey ? [{ name: 'key', label: `The API key for ${host}` }] : undefined,
+    async apply({ key }) {
+      await call(bridge, 'providers.save', { id, baseUrl, local, key });
+      return `Saved. The report lists its models, as ${id}/NAME. The setting "model" picks one.`;
+    },
+  };
+};

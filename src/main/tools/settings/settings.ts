@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { call } from '../../../contract/call.ts';
+import { YabbyError } from '../../../contract/errors.ts';
+import { type Settings, settings } from '../../../contract/settings.ts';
+import { shorten } from '../../system/shorten.ts';
+import { checked, type Propose } from './proposal.ts';
+
+/** The rest name a program to run, open a port, or vouch for something, and are left to the Settings screen. */
+export const CHANGEABLE = [
+  ...(['model', 'effort', 'memory', 'stepLimit', 'workingFolder', 'ollamaHost', 'ollamaWindow'] as const),
+  ...(['dailyCap', 'dailyTokenCap', 'undoQuotaGib', 'searchProviders', 'searxngUrl', 'translator'] as const),
+  ...(['proxy', 'offline', 'theme', 'hotkey', 'closeToTray'] as const),
+] satisfies (keyof Settings)[];
+
+const CAUTIONS: Partial<Record<keyof Settings, string>> = {
+  model: 'Conversations with no model of their own go to this one.',
+  ollamaHost: "Whatever is said to Ollama's models goes to this address.",
+  searxngUrl: 'Your searches go to this address.',
+  proxy: "All of Yabby's traffic goes this way.",
+  dailyCap: 'This is the most that Yabby may spend in a day, in dollars.',
+};
+
+export const proposeSettings: Propose = async (bridge, { values }) => {
+  const names = Object.keys(values) as (typeof CHANGEABLE)[number][];
+  const other = names.find((name) => !CHANGEABLE.includes(name));
+  if (other !== undefined || names.length === 0) {
+    const fault = other === undefined ? '"values" is empty.' : `"${shorten(other, 60)}" cannot be changed from a chat.`;
+    throw new YabbyError('bad_request', `${fault} These can: ${CHANGEABLE.join(', ')}.`);
+  }
+  const after = checked(z.strictObject(settings.shape).partial(), values);
+  if (Object.values(after).some((value) => /^\w+:\/\/[^/]*@/.test(String(value)))) {
+    throw new YabbyError('bad_request', 'An address with a password in it must be entered by the user, in Settings.');
+  }
+  const current = await call(bridge, 'settings.get', {});
+  return {
+    subject: 'settings',
+    before: Object.fromEntries(names.map((name) => [name, current[name]])),
+    after,
+    cautions: names.flatMap((name) => (after[name] === null ? [] : (CAUTIONS[name] ?? []))),
+    async apply() {
+      // Which models there are depends on the other settings, so the model is checked only when it changes alone.
+      if (after.model && !names.some((name) => ['ollamaHost', 'proxy', 'offline'].includes(name))) {
+        const offered = (await call(bridge, 'models.list', {})).models.map(({ id }) => id);
+        if (!offered.includes(after.model) && !offered.includes(`${after.model}:latest`)) {
+          const others = offered.join(', ') || 'none';
+          throw new YabbyError(
+            'no_model',
+            `There is no model ${after.model}, so nothing was changed. There are: ${others}.`,
+          );
+        }
+      }
+      await call(bridge, 'settings.update', after);
+      return after.model ? 'Changed. A conversation or agent with a model of its own keeps that one.' : 'Changed.';
+    },
+  };
+};
