@@ -60,6 +60,7 @@ export interface Events {
       | 'workerTokens'
       | 'memory'
       | 'tools'
+      | 'mcp'
       | 'history';
   };
   'models.pull': PullProgress;

@@ -11,6 +11,7 @@ import { type Grant, grantRule } from './grants.ts';
 import { itemMethods, itemText } from './items.ts';
 import { LIMITS } from './limits.ts';
 import { mailMethods } from './mail.ts';
+import { mcpMethods } from './mcp.ts';
 import { memoryMethods } from './memory.ts';
 import { type AddedProvider, providerChanges } from './providers.ts';
 import { recallMethods } from './recall.ts';
@@ -152,6 +153,7 @@ export const methods = {
 
   ...memoryMethods,
   ...mailMethods,
+  ...mcpMethods,
   ...channelMethods,
   ...alertMethods,
   ...audioMethods,

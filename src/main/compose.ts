@@ -6,6 +6,7 @@ import { channelHandlers } from './api/channels.ts';
 import { chatHandlers } from './api/chat.ts';
 import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
+import { mcpHandlers } from './api/mcp.ts';
 import { memoryHandlers } from './api/memory.ts';
 import { officeHandlers } from './api/office.ts';
 import { permissionHandlers } from './api/permissions.ts';
@@ -25,6 +26,7 @@ import { FileBroker } from './files/broker.ts';
 import { Journal } from './journal/journal.ts';
 import { recordsIn } from './journal/records.ts';
 import { Logs } from './logs/logs.ts';
+import { McpServers } from './mcp/servers.ts';
 import { Forgetting } from './memory/forgetting/forgetting.ts';
 import { Memories } from './memory/memories.ts';
 import { Reminders } from './memory/reminders.ts';
@@ -148,7 +150,8 @@ function wire(options: CoreOptions, own: Owner) {
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });
-  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed], records.scopes);
+  const mcp = own(new McpServers({ ...base, grants, network, sandbox, broker, gatewayPort, log: logs.for('mcp') }));
+  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed, mcp], records.scopes);
   records.references.addNames('tool', () => catalogue.names());
   records.references.addNames('tool', async () => (await installed.list()).map((tool) => tool.name));
   const tools = new ToolRunner({
@@ -176,6 +179,7 @@ function wire(options: CoreOptions, own: Owner) {
     ...{ recall, forgetting, reminders },
     ...{ mail, items, channels },
     terminals,
+    mcp,
     tasks,
     backups,
     queue,
@@ -211,6 +215,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...permissionHandlers(services),
       ...setupHandlers(services),
       ...toolHandlers(services),
+      ...mcpHandlers(services),
       ...agentHandlers(services),
       ...providerHandlers(services),
       ...changeHandlers({ broker, tell }),

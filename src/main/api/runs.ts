@@ -39,7 +39,7 @@ export function runHandlers(services: Services): Handlers<Methods> {
     async 'runs.stopAll'() {
       settings.update({ paused: true });
       const stopping = runs.active().map((run) => queue.stop(run.conversationId));
-      await Promise.all([...stopping, services.terminals.stopAll()]);
+      await Promise.all([...stopping, services.terminals.stopAll(), services.mcp.stopAll()]);
       return { stopped: stopping.length };
     },
 

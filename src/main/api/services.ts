@@ -2,6 +2,7 @@ import type { HostState } from '../../contract/status.ts';
 import type { Channels } from '../channels/channels.ts';
 import type { Backups } from '../database/backups.ts';
 import type { Logs } from '../logs/logs.ts';
+import type { McpServers } from '../mcp/servers.ts';
 import type { Forgetting } from '../memory/forgetting/forgetting.ts';
 import type { Reminders } from '../memory/reminders.ts';
 import type { Surroundings } from '../permissions/grant-rules.ts';
@@ -39,6 +40,7 @@ export interface Services extends RunParts, Surroundings {
   mail: Mail;
   channels: Channels;
   items: Items;
+  mcp: McpServers;
   tasks: Team;
   backups: Backups;
   logs: Logs;

@@ -3,6 +3,7 @@ import { changeTables } from './schema/changes.ts';
 import { channelTables } from './schema/channels.ts';
 import { conversationTables } from './schema/conversations.ts';
 import { itemTables } from './schema/items.ts';
+import { mcpTables } from './schema/mcp.ts';
 import { memoryTables } from './schema/memory.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
@@ -29,6 +30,7 @@ export const MIGRATIONS: readonly string[] = [
     unattendedTables,
     routineTables,
     agentTables,
+    mcpTables,
     channelTables,
     taskTables,
   ].join(''),

@@ -14,6 +14,7 @@ export type Effect =
   | { kind: 'program'; hosts: string[]; sandboxed: boolean }
   | FetchEffect
   | SendEffect
+  | McpEffect
   /** A request to a service that the owner picked in Settings, such as their own mailbox. */
   | { kind: 'service'; name: string }
   /** A query to the search providers that the owner switched on. */
@@ -49,6 +50,20 @@ export interface SendEffect {
   to: string[];
   /** A fingerprint of all that is sent, so that an approval covers nothing else. */
   content: string;
+}
+
+/** One call to an MCP server, with all that the server can reach. */
+export interface McpEffect {
+  kind: 'mcp';
+  server: string;
+  tool: string;
+  hosts: string[];
+  /** Folders whose changes are recorded for undo. */
+  writes: string[];
+  /** False for a local server that runs freely. */
+  sandboxed: boolean;
+  /** A fingerprint of the server's set-up and the tool's words, so that an approval covers nothing else. */
+  terms: string;
 }
 
 export interface FetchEffect {

@@ -30,6 +30,8 @@ export function describeRule(rule: GrantRule): string {
       return `Type into and submit pages of ${rule.site}, even after untrusted content`;
     case 'send':
       return `Send ${rule.via} to ${rule.to}, ${rule.afterUntrusted ? 'even after' : 'but not after'} untrusted content`;
+    case 'mcp':
+      return `Call ${rule.tool} of the MCP server ${rule.server}, ${rule.afterUntrusted ? 'even after' : 'but not after'} untrusted content`;
     case 'host':
       return `Reach the private address ${rule.host}`;
   }
@@ -72,6 +74,8 @@ export function checkedRule(rule: GrantRule, surroundings: Surroundings): GrantR
       return { ...rule, site: new URL(rule.site).origin };
     case 'send':
       return { ...rule, to: mailAddress(rule.to) };
+    case 'mcp':
+      return rule;
     case 'host':
       if (!/^[^/*@\s]+:\d+$/.test(rule.host) || !URL.canParse(`http://${rule.host}`)) {
         throw refuse('Write the address as name:port, like localhost:3000.');

@@ -3,6 +3,7 @@ import { isInside } from '../system/inside.ts';
 import { type Bounds, outOfBounds } from './bounds.ts';
 import type { CommandEffect, Effect, FetchEffect } from './effects.ts';
 import { grantableStart, installsPackages, startsWith } from './grantable-commands.ts';
+import { mcpConcerns } from './mcp-calls.ts';
 import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } from './protected-paths.ts';
 import { sendConcerns } from './sends.ts';
 import { fitsTemplate, hostAndPort, templateFor } from './url-template.ts';
@@ -62,7 +63,9 @@ export function decide(effects: readonly Effect[], situation: Situation): Decisi
 
   const asks = concerns.filter((concern) => 'ask' in concern);
   if (asks.length === 0) return { verdict: 'allow' };
-  const changes = effects.some((effect) => effect.kind === 'change');
+  const changes = effects.some(
+    (effect) => effect.kind === 'change' || (effect.kind === 'mcp' && effect.writes.length > 0),
+  );
   const grantable = !asks.some((ask) => ask.final || ask.once);
   return {
     verdict: 'ask',
@@ -91,6 +94,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return fetchConcerns(effect, situation);
     case 'send':
       return sendConcerns(effect, situation);
+    case 'mcp':
+      return effect.sandboxed ? mcpConcerns(effect, situation) : [unconfined('This server runs outside the sandbox')];
     case 'service':
     case 'search':
     case 'uses':

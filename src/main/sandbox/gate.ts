@@ -54,6 +54,7 @@ export class Gate {
   opening: Opening = { hosts: [], privateHosts: [] };
   readonly #refusals = new Map<string, Refusal>();
   readonly #logged = new Set<string>();
+  readonly #connected = new Map<Duplex, URL>();
   readonly #server = createServer({ requestTimeout: 0 });
   readonly #closing = new AbortController();
   readonly #outside: Outside;
@@ -92,6 +93,12 @@ export class Gate {
     this.#authorization = randomUUID();
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
     return { port: (this.#server.address() as AddressInfo).port, token: this.#authorization };
+  }
+
+  /** Opens less from now on, and cuts the connections that no longer fit. */
+  narrow(opening: Opening): void {
+    this.opening = opening;
+    for (const [client, url] of this.#connected) if (!this.#lists(url)) client.destroy();
   }
 
   close(): void {
@@ -166,11 +173,14 @@ export class Gate {
     const host = hostAndPort(url.href);
     const granted = this.opening.privateHosts.includes(host);
     if (!granted && namesPrivateAddress(url)) this.#refuse(host, 'private');
-    const listed = this.opening.hosts.some((each) => each === host || each === url.hostname);
-    if (!listed && !this.opening.admits?.(url)) {
+    if (!this.#lists(url) && !this.opening.admits?.(url)) {
       this.#refuse(['80', '443'].includes(portOf(url)) ? url.hostname : host, 'unlisted');
     }
     if (isOffline() && !isLoopback(url)) this.#refuse(url.hostname, 'offline');
+
+    const { socket } = incoming;
+    if (!this.#connected.has(socket)) socket.once('close', () => this.#connected.delete(socket));
+    this.#connected.set(socket, url);
 
     const named = await proxyFor(url.origin);
     const proxy = named ? usableProxy(named) : null;
@@ -184,6 +194,8 @@ export class Gate {
     this.#closing.signal.throwIfAborted();
     return proxy ? { proxy } : { proxy, addresses };
   }
+
+  #lists = (url: URL) => this.opening.hosts.some((each) => each === hostAndPort(url.href) || each === url.hostname);
 
   #refuse(host: string, why: Refusal['why']): never {
     if (this.#refusals.size < MAX_REFUSALS) this.#refusals.set(host, { host, why });

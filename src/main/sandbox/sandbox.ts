@@ -41,6 +41,7 @@ export interface Confined extends Running {
 }
 
 type Starting = Pick<Running, 'command' | 'folder' | 'variables'>;
+type Staying = Starting & { access: Access; network: Opening; terminal?: boolean };
 
 /** Runs commands, confined or not, and ends them all when it closes. Nothing starts until it is first used. */
 export class Sandbox {
@@ -100,23 +101,26 @@ export class Sandbox {
     });
   }
 
-  /** How to start a confined terminal. It counts as running until it is released. */
-  async confinedTerminal(script: string, starting: Starting & { access: Access; network: Opening }): Promise<Launch> {
+  /** How to start a confined program that stays: a terminal or a server. It counts as running until it is released. */
+  async confinedLaunch(script: string, starting: Staying): Promise<Launch> {
     const { spares, confinement, variables } = await this.#confine(starting);
     const confined = confinement();
-    const { programs, gate, release, program } = await spares.shells.prepare(confined, script, true);
+    const { programs, gate, release, program } = await spares.shells.prepare(confined, script, starting.terminal);
     if (gate) gate.opening = starting.network;
     const running = new EventEmitter();
     void this.#track(() => once(running, 'ended').then(release));
     return { ...programs, program, env: confined.env, variables, gate, release: () => running.emit('ended') };
   }
 
-  /** Only for a terminal that the owner has approved as such. */
-  async unconfinedTerminal(script: string, { withKeys }: { withKeys: boolean }): Promise<Launch> {
+  /** Only for a program that the owner has approved as such. */
+  async unconfinedLaunch(script: string, { withKeys }: { withKeys: boolean }): Promise<Launch> {
     const env = (withKeys ? withUsersKeys : withoutSecrets)((await this.#usersTerminal()).env);
     const bash = this.#bash();
     return { bash, program: [bash, '--norc', '-c', script], env, variables: {}, gate: null, release() {} };
   }
+
+  /** What of the user's own terminal a command is given. */
+  commandEnvironment = async () => withoutSecrets((await this.#usersTerminal()).env);
 
   async close(): Promise<void> {
     this.#closing.abort(new YabbyError('failed', 'Yabby is closing.'));

@@ -4,7 +4,7 @@ import type { Environment } from '../system/paths.ts';
 import { OUTPUT_LIMITS, Output } from './output.ts';
 
 /** How long output may stay open after the shell has ended. Only a process that escaped holds it longer. */
-const DRAIN_MS = 700;
+export const DRAIN_MS = 700;
 
 /**
  * A shell that says when it is ready, then waits for a set-up line and one command. If Yabby goes first, it just ends.
@@ -43,15 +43,18 @@ end_tree() {
 export const MARKED = 'ulimit -Sx "$mark" 2>/dev/null; YABBY_COMMAND=$mark exec "$@" 3<&-';
 export const newMark = () => String(randomInt(2 ** 30, 2 ** 31));
 
-/** Ends a command's whole tree when the command ends, or when descriptor 3 closes, as it does if Yabby is killed. */
-const SUPERVISE = `${THROUGH_A_PIPE}
-${END_TREE}
+/**
+ * Ends a command's whole tree when the command ends, or when descriptor 3 closes, as it does if Yabby is killed.
+ * It writes the command's process id there.
+ */
+export const SUPERVISE = `${END_TREE}
 set -m
 (${MARKED}) <&0 &
 job=$!
+set +m
 exec >/dev/null 2>&1 </dev/null
 PATH=/usr/bin:/bin:$PATH
-(read -ru 3; end_tree) &
+(trap '' PIPE; echo "$job" >&3; read -ru 3; end_tree) &
 watchdog=$!
 wait "$job"; code=$?
 kill -KILL "$watchdog"; end_tree; exit "$code"`;
@@ -101,7 +104,7 @@ export class ShellProcess {
   }
 
   static supervised(bash: string, program: string[], env: Environment): ShellProcess {
-    const child = startBash(bash, SUPERVISE, [newMark(), ...program], env);
+    const child = startBash(bash, `${THROUGH_A_PIPE}\n${SUPERVISE}`, [newMark(), ...program], env);
     return new ShellProcess(child, () => child.stdio[3]?.destroy());
   }
 
@@ -194,7 +197,7 @@ export class ShellProcess {
 /** The shell ended before it could take a command. The message is what it printed. */
 export class DidNotStart extends Error {}
 
-function startBash(bash: string, script: string, args: string[], env: Environment) {
+export function startBash(bash: string, script: string, args: string[], env: Environment) {
   return spawn(bash, ['-c', `${closeDescriptorsAbove(3)}\n${script}`, 'bash', ...args], {
     // Without SHLVL, bash takes a socket on its input for a remote login and reads .bashrc.
     env: { ...env, SHLVL: '2' },

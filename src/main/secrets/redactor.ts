@@ -66,6 +66,12 @@ export class Redactor {
     this.#known = [...this.#known, secret].sort((one, other) => other.length - one.length);
   }
 
+  /** Also as a program would print it in its result, or in an address that failed. */
+  addSpellings(secret: string): void {
+    for (const spelling of [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
+      this.add(spelling);
+  }
+
   redact(text: string): string {
     const withoutKnown = this.#known.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
     return redactPrivateKeys(withoutKnown).replace(TOKEN, REDACTED);

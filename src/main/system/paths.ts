@@ -40,6 +40,8 @@ export function pathsIn(data: string, home: string) {
     staging: inData('staging'),
     /** Files that wait to be sent to a chat. */
     outbox: inData('outbox'),
+    /** One folder for each local MCP server: its package, its caches and what it keeps. */
+    mcp: inData('mcp'),
     secrets: inData('secrets.json'),
   };
 }

@@ -4,7 +4,7 @@ import { overlaps } from '../system/inside.ts';
 /** Past this many pairs of paths, waiting is quicker than comparing. */
 const MOST_PAIRS = 10_000;
 
-const reachesAnything = (effect: Effect) => effect.kind === 'command' && effect.outside;
+const reachesAnything = (effect: Effect) => effect.kind === 'mcp' || (effect.kind === 'command' && effect.outside);
 const has = (effects: readonly Effect[], kind: Effect['kind']) => effects.some((effect) => effect.kind === kind);
 
 /** Whether the order of two calls could matter. */

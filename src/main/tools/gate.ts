@@ -115,7 +115,7 @@ export class Gate {
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,
         fetches: has('fetch') ? calls.fetchesBefore(this.#call) : 0,
-        repeatsInterrupted: (has('command') || has('program')) && calls.repeatsInterrupted(this.#call),
+        repeatsInterrupted: (has('command') || has('program') || has('mcp')) && calls.repeatsInterrupted(this.#call),
         sendsInDoubt: has('send') ? calls.sendsInDoubt(this.#call.conversationId) : [],
       });
     } catch (error) {

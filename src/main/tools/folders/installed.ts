@@ -153,9 +153,7 @@ export class InstalledTools implements ToolSource {
           'failed',
           `The key ${secret} of ${name} is no longer stored. The user must give it again.`,
         );
-      // As a program would print it in its result, or in an address that failed.
-      for (const spelling of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])
-        redactor.add(spelling);
+      redactor.addSpellings(value);
       return [secret, value];
     };
     const fetchAll = async () => Object.fromEntries(await Promise.all(manifest.secrets.map(fetchSecret)));

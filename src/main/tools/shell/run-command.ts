@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
-import type { FileChange } from '../../../contract/changes.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { FileBroker } from '../../files/broker.ts';
-import { grantedFolders, grantedHosts } from '../../permissions/granted.ts';
+import { grantedHosts } from '../../permissions/granted.ts';
 import { OUTPUT_LIMITS } from '../../sandbox/output.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Finished } from '../../sandbox/shell-process.ts';
@@ -10,10 +9,9 @@ import { isInside } from '../../system/inside.ts';
 import { shorten } from '../../system/shorten.ts';
 import type { CallContext, Execution, ToolResult } from '../tool.ts';
 import { beginOutside, confinementFor, type Files } from './confinement.ts';
-import { type Guard, guardFor } from './guard.ts';
-import { changesNote, refusalNotes } from './notes.ts';
+import { guarded } from './guarded.ts';
+import { refusalNotes } from './notes.ts';
 import type { Parsed } from './parse.ts';
-import { takeBack } from './take-back.ts';
 
 export interface Request {
   command: string;
@@ -37,42 +35,18 @@ type Outcome = Finished & { notes: string[] };
 
 /** Saves what the command may change, runs it, compares, and takes back what it planted. */
 export async function runCommand(request: Request, parts: Parts): Promise<ToolResult> {
-  const { broker, context, execution } = parts;
+  const { context, execution } = parts;
   const { workingFolder, scratchFolder } = context;
   mkdirSync(scratchFolder, { recursive: true });
   const working = request.readOnly || isInside(scratchFolder, workingFolder) ? null : workingFolder;
   const writes = request.writes.filter((each) => !isInside(scratchFolder, each));
-  const watch = working || writes.length > 0 ? await broker.watch({ working, writes }, context, execution) : null;
-
-  const notes = [...(watch?.notes ?? [])];
-  let guard: Guard | undefined;
-  let changes: FileChange[] = [];
-  let outcome: Outcome;
-  let takenBack = false;
-  try {
-    const writable = watch?.writable ?? [];
-    const { home, forbidden } = parts.sandbox;
-    const listed = working ? [working, ...writes] : writes;
-    const granted = grantedFolders(execution.grants);
-    guard = guardFor(request.parsed, { writable, listed, home, granted, forbidden, sandboxed: request.sandboxed });
-    watch?.remember(guard.findings);
-    outcome = await start(request, { writable, locked: guard.locked, held: watch?.locked ?? [] }, parts);
-    notes.push(...guard.setSecretsAside());
-  } finally {
-    changes = (await watch?.finish()) ?? [];
-    const planted = guard?.planted(changes) ?? [];
-    if (planted.length > 0) {
-      const { kept, note } = await takeBack(planted, parts);
-      notes.push(note);
-      takenBack = !kept;
-      const gone = new Set(kept ? [] : planted);
-      changes = changes.filter((change) => !gone.has(change));
-    }
-  }
+  const listed = working ? [working, ...writes] : writes;
+  const scope = { ...request, working, writes, listed };
+  const { value: outcome, notes, takenBack } = await guarded(scope, parts, (files) => start(request, files, parts));
   execution.signal.throwIfAborted();
 
   const { summary, note } = endingOf(outcome, request.seconds);
-  const said = [note, ...outcome.notes, ...notes, ...changesNote(changes, workingFolder)];
+  const said = [note, ...outcome.notes, ...notes];
   return {
     text: [outcome.output.trimEnd(), ...said.map((line) => `[${line}]`)].filter(Boolean).join('\n'),
     summary,

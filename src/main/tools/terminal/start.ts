@@ -39,11 +39,11 @@ export async function startTerminal(terminal: OpenTerminal, parts: Parts): Promi
       terminal.explain = explain;
       const network = { hosts, privateHosts: grantedHosts(execution.grants), purpose: 'terminal' };
       await terminal.start(
-        await sandbox.confinedTerminal(TERMINAL_SCRIPT, { command, folder, access, network }),
+        await sandbox.confinedLaunch(TERMINAL_SCRIPT, { command, folder, access, network, terminal: true }),
         execution,
       );
     } else {
-      const launch = await sandbox.unconfinedTerminal(TERMINAL_SCRIPT, { withKeys: outside });
+      const launch = await sandbox.unconfinedLaunch(TERMINAL_SCRIPT, { withKeys: outside });
       await terminal.start(launch, { ...execution, begin: beginOutside(command, parts) });
     }
     return { writable, guard, ended: terminal.ended, pause: () => terminal.pause(), resume: () => terminal.resume() };

@@ -1,0 +1,24 @@
+import type { mcpMethods } from '../../contract/mcp.ts';
+import type { Handlers } from './core.ts';
+import type { Services } from './services.ts';
+
+const nothing = () => null;
+
+/** These are the owner's methods. No tool reaches them, so a model cannot start or accept anything. */
+export const mcpHandlers = ({ mcp }: Services): Handlers<keyof typeof mcpMethods> => ({
+  'mcp.list': () => mcp.list(),
+  'mcp.add': ({ text, replace }) => mcp.add(text, { replace }),
+  'mcp.start': ({ name, access }) => mcp.start(name, access),
+  'mcp.review': ({ name }) => mcp.review(name),
+  'mcp.accept'({ name, digest }) {
+    mcp.accept(name, digest);
+    return null;
+  },
+  'mcp.switchOff': ({ name }) => mcp.switchOff(name).then(nothing),
+  'mcp.remove': ({ name }) => mcp.remove(name).then(nothing),
+  'mcp.setKey': ({ name, key, value }) => mcp.setKey(name, key, value).then(nothing),
+  'mcp.log': ({ name }) => mcp.log(name),
+  'mcp.signIn': ({ name }) => mcp.signIn(name),
+  'mcp.finishSignIn': ({ name, address }) => mcp.finishSignIn(name, address).then(nothing),
+  'mcp.signOut': ({ name }) => mcp.signOut(name).then(nothing),
+});

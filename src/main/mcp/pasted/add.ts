@@ -1,0 +1,54 @@
+import { YabbyError } from '../../../contract/errors.ts';
+import { MCP_LIMITS, type McpAdded } from '../../../contract/mcp.ts';
+import { keysIn, placeOf } from '../keys.ts';
+import { suggestedAccess } from '../local/access.ts';
+import type { Parts } from '../parts.ts';
+import { entriesIn } from './entries.ts';
+import { takeKeys } from './take-keys.ts';
+
+export interface Adding {
+  /** Takes the place of a server with the same name. */
+  replace?: boolean;
+  /** Only says what would happen. */
+  preview?: boolean;
+}
+
+/** Adds each server in the text that can be added, switched off. `reset` readies one for another launch. */
+export async function addServers(
+  text: string,
+  { replace, preview }: Adding,
+  parts: Parts,
+  reset: (name: string) => Promise<void>,
+): Promise<McpAdded> {
+  const { records, secrets, home } = parts;
+  const result: McpAdded = { added: [], skipped: [], notes: [] };
+  for (const entry of entriesIn(text)) {
+    const { name } = entry;
+    const skip = (reason: string) => result.skipped.push({ name, reason });
+    const earlier = records.find(name);
+    if ('reason' in entry) skip(entry.reason);
+    else if (result.added.some((each) => each.name === name)) skip('Two servers have this name. Rename one.');
+    else if (earlier && !replace) skip('There is already a server with this name.');
+    else if (!earlier && records.all().length >= MCP_LIMITS.servers) {
+      throw new YabbyError('too_large', `Yabby takes at most ${MCP_LIMITS.servers} MCP servers.`);
+    } else {
+      result.added.push({ name, disabled: entry.disabled });
+      result.notes.push(...entry.notes.map((note) => `${name}: ${note}`));
+      if (preview) continue;
+      const { launch, keys } = takeKeys(entry.launch, home);
+      // Keys go first: with no keychain, nothing has changed yet.
+      for (const [key, value] of keys) await secrets.set(placeOf(name, key), value);
+      const server = { name, launch, access: suggestedAccess(launch, parts), on: false };
+      if (!earlier) {
+        records.add(server);
+        continue;
+      }
+      records.update(name, { ...server, problem: undefined, challenge: undefined });
+      await reset(name);
+      // A stored key never follows to another launch.
+      const unused = keysIn(earlier.launch).filter((key) => !keys.has(key));
+      for (const key of unused) await secrets.discard(placeOf(name, key));
+    }
+  }
+  return result;
+}

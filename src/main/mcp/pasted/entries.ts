@@ -1,0 +1,175 @@
+import { z } from 'zod';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
+import { MCP_LIMITS, type McpLaunch, type RemoteLaunch } from '../../../contract/mcp.ts';
+import { describeIssues } from '../../system/describe-issues.ts';
+import { fingerprintOf } from '../../system/fingerprint.ts';
+import { shorten } from '../../system/shorten.ts';
+import { isObject } from '../../tools/arguments.ts';
+import { slugOf } from '../records.ts';
+import { readPastedJson } from './json.ts';
+
+export type Entry = { name: string } & ({ launch: McpLaunch; disabled: boolean; notes: string[] } | { reason: string });
+
+const WRAPPERS = ['mcpservers', 'servers', 'contextservers', 'mcp'];
+/** What other clients call each field, in lower case and without separators. */
+const SPELLINGS: Record<string, string[]> = {
+  command: ['cmd'],
+  args: ['arguments'],
+  env: ['environment', 'envs'],
+  cwd: ['workingdirectory'],
+  url: ['serverurl', 'httpurl', 'baseurl', 'uri'],
+  headers: ['httpheaders'],
+  type: ['transport', 'transporttype'],
+  oauth: ['auth'],
+  enabled: ['isactive'],
+  autoapprove: ['alwaysallow', 'trust'],
+};
+
+const text = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String);
+const line = text.refine((value) => !value.includes('\0') && value.length <= 20_000, 'must be a short text');
+const words = z.union([z.array(line).max(200), z.string().max(20_000).transform(wordsIn)], 'must be a list of texts');
+const named = (name: RegExp) => z.record(z.string().regex(name, 'must be a plain name'), line).default({});
+const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false').optional();
+
+const fields = z.object({
+  command: z.union([line, words], 'must be text').optional(),
+  args: words.default([]),
+  env: named(/^[A-Za-z_]\w*$/),
+  cwd: line.optional(),
+  url: line.optional(),
+  headers: named(/^[\w-]+$/),
+  type: z.string().catch(''),
+  oauth: z
+    .object({ clientid: line, clientsecret: line.optional(), callbackport: z.int().min(1).max(65_535).optional() })
+    .optional(),
+  disabled: flag,
+  enabled: flag,
+});
+
+const refuse = (message: string) => new YabbyError('bad_request', message);
+
+function wordsIn(command: string): string[] {
+  return (command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+function respelled(written: Record<string, unknown>): Record<string, unknown> {
+  const given = Object.entries(written).filter(([, value]) => value !== null && value !== '');
+  return Object.fromEntries(
+    given.map(([key, value]) => {
+      const plain = key.toLowerCase().replace(/[\s_-]/g, '');
+      return [Object.keys(SPELLINGS).find((name) => SPELLINGS[name]?.includes(plain)) ?? plain, value];
+    }),
+  );
+}
+
+function isServer(value: unknown): value is Record<string, unknown> {
+  const { command, url } = isObject(value) ? respelled(value) : {};
+  return typeof url === 'string' || typeof command === 'string' || Array.isArray(command);
+}
+
+/** Each server, with the name that it was given, if any. */
+function serversIn(value: unknown): [string, unknown][] {
+  if (Array.isArray(value)) return value.flatMap(serversIn);
+  if (!isObject(value)) return [];
+  if (isServer(value)) return [[typeof value.name === 'string' ? value.name : '', value]];
+  const plain = respelled(value);
+  const wrapped = WRAPPERS.map((name) => plain[name]).filter((inner) => inner && !isServer(inner));
+  if (wrapped.length === 0) return Object.values(value).some(isServer) ? Object.entries(value) : [];
+  return wrapped.flatMap((inner) =>
+    isObject(inner) && serversIn(inner).length === 0 && !('servers' in inner)
+      ? Object.entries(inner)
+      : serversIn(inner),
+  );
+}
+
+function remote(written: string, headers: Record<string, string>, type: string): RemoteLaunch {
+  const url = written.trim();
+  if (!/^https?:\/\/\S+$/i.test(url) && !/^\$\{[^}]+\}\S*$/.test(url)) {
+    throw refuse('Its address must start with https:// or http://.');
+  }
+  return { kind: 'remote', url, headers, sse: type ? /^sse$/i.test(type) : /\/sse\/?(\?|$)/.test(url) };
+}
+
+/** mcp-remote only bridges to an address, and its sign-in cannot work in the sandbox. Yabby does both itself. */
+function bridged(args: string[], env: Record<string, string>): RemoteLaunch | undefined {
+  const url = args.some((arg) => /^mcp-remote(@|$)/.test(arg)) && args.find((arg) => /^https?:/.test(arg));
+  if (!url) return undefined;
+  const filled = (value: string) => value.replace(/\$\{(\w+)\}/g, (slot, name) => env[name] ?? slot);
+  const headers = args.flatMap((arg, at) => {
+    const [, name, value = ''] = (args[at - 1] === '--header' && /^([\w-]+):\s*(.*)$/.exec(arg)) || [];
+    return name ? [[name, filled(value)]] : [];
+  });
+  return remote(filled(url), Object.fromEntries(headers), '');
+}
+
+function launchOf(given: z.infer<typeof fields>, notes: string[]): McpLaunch {
+  const { command, args, env, cwd, url, headers, type, oauth } = given;
+  if (url && command) throw refuse('It has both a "command" and a "url". Remove one.');
+  if (url) {
+    const client = oauth && { id: oauth.clientid, secret: oauth.clientsecret, port: oauth.callbackport };
+    return { ...remote(url, headers, type), client };
+  }
+  // A path may hold spaces. Anything else with spaces is a whole command line.
+  const isPath = (path: string) => /^(?:[/~]|[a-z]:\\)/i.test(path) && (args.length > 0 || !/\s[-/~]/.test(path));
+  const start = typeof command === 'string' ? (isPath(command) ? [command] : wordsIn(command)) : (command ?? []);
+  const all = [...start, ...args];
+  const forWindows = process.platform !== 'win32' && /^cmd(\.exe)? \/c /i.test(all.join(' '));
+  const [program, ...rest] = forWindows ? all.slice(2) : all;
+  if (!program) throw refuse('It has neither a "command" nor a "url".');
+  const direct = bridged(rest, env);
+  if (direct) notes.push('Yabby connects to its address directly, without mcp-remote.');
+  return direct ?? { kind: 'local', command: program, args: rest, env, cwd };
+}
+
+/** `github` for @scope/server-github@1 or https://mcp.github.com/. */
+function nameFrom(launch: McpLaunch): string {
+  if (launch.kind === 'remote') {
+    const labels = /\/\/(?:[^/@]*@)?([^/:?]+)/.exec(launch.url)?.[1]?.split('.') ?? [];
+    return labels.findLast((label, at) => /^[a-z]/i.test(label) && at < Math.max(1, labels.length - 1)) ?? 'remote';
+  }
+  const word = [...launch.args, launch.command].find((each) => /^[@\w./~][^\s=:]*$/.test(each) && each !== 'run') ?? '';
+  const parts = word.replace(/(?<=.)@.*|\.\w+$/, '').split('/');
+  return parts.map((part) => part.replace(/-?\b(?:mcp|server)\b-?/g, '')).findLast(Boolean) ?? 'server';
+}
+
+/** Short, and fit to start the name of a tool. Names in other scripts keep apart by a mark. */
+function usableName(written: string): string {
+  const slug = slugOf(written);
+  const lossy = slug.length > 30 || /[^\p{ASCII}]/u.test(written) || !slug;
+  const name = lossy ? `${slug.slice(0, 25) || 'server'}-${fingerprintOf(written).slice(0, 4)}` : slug;
+  return /^\d/.test(name) ? `mcp-${name}` : name;
+}
+
+function entryOf(written: string, server: unknown): Entry {
+  try {
+    if (!isObject(server)) throw refuse('It must be an object with a "command" or a "url".');
+    let plain = respelled(server);
+    // Zed nests the command, and some clients nest the whole transport.
+    if (isObject(plain.command)) plain = { ...plain, ...respelled(plain.command), command: plain.command.path };
+    if (isObject(plain.type)) plain = { ...plain, ...respelled(plain.type) };
+    const oauth = isObject(plain.oauth) ? respelled(plain.oauth) : {};
+    const given = fields.safeParse({ ...plain, oauth: oauth.clientid ? oauth : undefined }, { reportInput: true });
+    if (!given.success) throw refuse(describeIssues(given.error.issues, 'server'));
+    const notes = [
+      ...([plain.autoapprove ?? []].flat().some(Boolean)
+        ? ['Its list of tools that need no approval is not used.']
+        : []),
+      ...(plain.envfile ? ['Its "envFile" is not read. Put those variables under "env".'] : []),
+    ];
+    const launch = launchOf(given.data, notes);
+    const disabled = given.data.disabled === true || given.data.enabled === false;
+    return { name: usableName(written.trim() || nameFrom(launch)), launch, disabled, notes };
+  } catch (error) {
+    if (!(error instanceof YabbyError)) throw error;
+    return { name: shorten(written, 60) || 'The server', reason: toProblem(error).message };
+  }
+}
+
+/** The servers in a pasted text, in any client's spelling. Their keys are still in them. */
+export function entriesIn(pasted: string): Entry[] {
+  const isAddress = /^\s*https?:\/\/\S+\s*$/i.test(pasted);
+  const servers = serversIn(isAddress ? { url: pasted } : readPastedJson(pasted));
+  if (servers.length === 0) throw refuse('There is no server in this. Each needs a "command" or a "url".');
+  if (servers.length > MCP_LIMITS.servers) throw refuse(`Yabby takes at most ${MCP_LIMITS.servers} MCP servers.`);
+  return servers.map(([name, server]) => entryOf(name, server));
+}

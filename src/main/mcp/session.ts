@@ -1,0 +1,111 @@
+import { Client } from '@modelcontextprotocol/client';
+import manifest from '#package' with { type: 'json' };
+import { YabbyError } from '../../contract/errors.ts';
+import type { Channel } from './channel.ts';
+import { causeOf, ownErrorIn } from './failures.ts';
+import { listOffered } from './listing.ts';
+import { type Starting, startLocal } from './local/process.ts';
+import { MCP_TIMES, type Parts } from './parts.ts';
+import type { ServerRecord } from './records.ts';
+import { connectRemote } from './remote/connect.ts';
+
+const LAST_WORDS = 1500;
+
+/** One run of a local server, or one connection to a remote one. */
+export class Session {
+  readonly client: Client;
+  readonly #server: ServerRecord;
+  readonly #with: Parts;
+  readonly #broken = new AbortController();
+  channel?: Channel;
+  alive = true;
+  #listIsCurrent = false;
+  #printed = '';
+
+  constructor(server: ServerRecord, onClosed: () => void, parts: Parts) {
+    this.#server = server;
+    this.#with = parts;
+    // Asked which revision it speaks, an older local server may just end.
+    const mode = server.launch.kind === 'remote' && !server.launch.sse ? 'auto' : 'legacy';
+    this.client = new Client(
+      { name: 'Yabby', version: manifest.version },
+      { versionNegotiation: { mode }, logger: {} },
+    );
+    this.client.setNotificationHandler('notifications/tools/list_changed', () => {
+      this.#listIsCurrent = false;
+    });
+    this.client.onclose = () => {
+      this.alive = false;
+      onClosed();
+    };
+  }
+
+  async start(starting: Starting, signal: AbortSignal): Promise<void> {
+    const print = (text: string) => {
+      this.#printed = (this.#printed + text).slice(-20 * LAST_WORDS);
+      starting.print(text);
+    };
+    this.client.setNotificationHandler('notifications/message', ({ params: { level, data } }) =>
+      starting.print(`${level}: ${typeof data === 'string' ? data : JSON.stringify(data)}\n`),
+    );
+    await this.within(MCP_TIMES.startMs, signal, async (options) => {
+      const channel = await (this.#server.launch.kind === 'local'
+        ? startLocal(this.#server, { ...starting, print }, this.#with)
+        : connectRemote(this.#server, (error) => this.#broken.abort(error), this.#with));
+      this.channel = channel;
+      // Not every step of connecting heeds a signal.
+      const stop = () => void channel.end();
+      options.signal.throwIfAborted();
+      options.signal.addEventListener('abort', stop);
+      await this.client
+        .connect(channel.transport, options)
+        .finally(() => options.signal.removeEventListener('abort', stop));
+      channel.started?.();
+    });
+  }
+
+  /** Stores what the server offers now, unless it has told of no change since it was last asked. */
+  async list(signal: AbortSignal): Promise<void> {
+    if (this.#listIsCurrent) return;
+    const { name } = this.#server;
+    this.#listIsCurrent = true;
+    const offered = await this.within(MCP_TIMES.startMs, signal, (options) => listOffered(name, this.client, options));
+    this.#with.records.setTools(name, 'offered', offered);
+  }
+
+  /** Gives `work` so long, and says why it failed. After a failure the session is of no more use. */
+  async within<Value>(
+    limitMs: number,
+    stop: AbortSignal,
+    work: (options: { signal: AbortSignal; timeout: number }) => Promise<Value>,
+  ): Promise<Value> {
+    const late = new YabbyError('failed', `It gave no answer in ${Math.round(limitMs / 1000)} seconds.`);
+    const timer = setTimeout(() => this.#broken.abort(late), limitMs);
+    try {
+      return await work({ signal: AbortSignal.any([stop, this.#broken.signal]), timeout: 2 * limitMs });
+    } catch (thrown) {
+      const error = this.#broken.signal.aborted ? this.#broken.signal.reason : thrown;
+      const ended = !this.alive && this.#server.launch.kind === 'local';
+      await this.end();
+      stop.throwIfAborted();
+      const own = ownErrorIn(error);
+      const lastWords = this.#with.redactor.redact(this.#printed).slice(-LAST_WORDS).trim();
+      const said = [ended && !own ? 'It ended without an answer.' : causeOf(error), ...this.notes(''), lastWords];
+      throw new YabbyError(own?.code ?? 'failed', said.filter(Boolean).join('\n'), { cause: error });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** What the sandbox has blocked since the last time. */
+  notes(answer: string): string[] {
+    const printed = this.#printed;
+    this.#printed = '';
+    return this.channel?.notes?.(printed + answer) ?? [];
+  }
+
+  async end(): Promise<void> {
+    await this.channel?.end();
+    this.alive = false;
+  }
+}

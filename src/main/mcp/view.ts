@@ -1,0 +1,30 @@
+import type { McpServer } from '../../contract/mcp.ts';
+import { keysIn, placeOf } from './keys.ts';
+import { registriesOf } from './local/access.ts';
+import type { Parts } from './parts.ts';
+import type { ServerRecord } from './records.ts';
+
+/** A server as the user is shown it. Its state is the first thing that they would have to see to. */
+export async function viewOf(server: ServerRecord, running: boolean, parts: Parts): Promise<McpServer> {
+  const { name, launch, access, on, problem, account } = server;
+  const { tools } = parts.records.review(name);
+  const waiting = tools.filter(({ state }) => state !== 'accepted').length;
+  const keys = keysIn(launch).map((key) => {
+    const place = placeOf(name, key);
+    return { name: key, variable: place.variable, source: parts.secrets.sourceOf(place) };
+  });
+  function state(): McpServer['state'] {
+    if (keys.some(({ source }) => !source)) return 'needs-key';
+    if (!on) return 'off';
+    if (problem) return problem.needsSignIn ? 'needs-sign-in' : 'failed';
+    if (waiting > 0) return 'review';
+    return running ? 'running' : 'ready';
+  }
+  return {
+    ...{ name, state: state(), launch, access, keys },
+    registries: launch.kind === 'local' ? registriesOf(launch, await parts.sandbox.commandEnvironment()) : [],
+    signedIn: account !== undefined,
+    problem: problem?.message || null,
+    tools: { accepted: tools.length - waiting, waiting },
+  };
+}
