@@ -49,6 +49,7 @@ export interface Events {
       | 'grants'
       | 'items'
       | 'models'
+      | 'schedules'
       | 'secrets'
       | 'sandbox'
       | 'changes'

@@ -16,6 +16,7 @@ import { memoryMethods } from './memory.ts';
 import { type AddedProvider, providerChanges } from './providers.ts';
 import { recallMethods } from './recall.ts';
 import { returns } from './returns.ts';
+import { scheduleMethods } from './schedules.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
 import type {
   Backup,
@@ -161,6 +162,7 @@ export const methods = {
   ...terminalMethods,
   ...taskMethods,
   ...recallMethods,
+  ...scheduleMethods,
 
   ...toolMethods,
 

@@ -13,6 +13,7 @@ import { permissionHandlers } from './api/permissions.ts';
 import { providerHandlers } from './api/providers.ts';
 import { recallHandlers } from './api/recall.ts';
 import { runHandlers } from './api/runs.ts';
+import { scheduleHandlers } from './api/schedules.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
 import { setupHandlers } from './api/setup.ts';
@@ -46,6 +47,10 @@ import { requeueUnfinished } from './runs/recovery.ts';
 import { SpendingCap } from './runs/spending-cap.ts';
 import { startUpkeep } from './runs/upkeep.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
+import { pruneRuns } from './schedules/prune.ts';
+import { Scheduler } from './schedules/scheduler.ts';
+import { Schedules } from './schedules/schedules.ts';
+import { scheduleTools } from './schedules/tools.ts';
 import { Redactor } from './secrets/redactor.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { SettingsStore } from './settings/settings.ts';
@@ -128,6 +133,7 @@ function wire(options: CoreOptions, own: Owner) {
   const bundled = new BundledTools(workplace);
   const mail = new Mail({ settings, secrets, network });
   const channels = new Channels({ ...base, network });
+  const schedules = new Schedules(base);
   const items = new Items(journal, clock);
   const accountFor: AccountFor = (context) => agentAccount(runParts, context);
   const terminals = own(new Terminals({ ...base, grants, sandbox, broker, log: logs.for('terminal') }));
@@ -147,6 +153,7 @@ function wire(options: CoreOptions, own: Owner) {
     browserTool({ browsers, vouched, broker, outside }),
     ...webTools({ network, vouched, settings, secrets }),
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
+    ...scheduleTools(() => scheduler),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });
@@ -174,9 +181,13 @@ function wire(options: CoreOptions, own: Owner) {
   const queue = own(new RunQueue(runParts));
   const intake = new Intake({ ...base, grants, queue, reminders, vouched });
   const tasks = new Team(taskPartsFrom({ ...runParts, broker, queue }));
+  const scheduler: Scheduler = own(
+    new Scheduler({ ...runParts, schedules, channels, sandbox, queue, intake, log: logs.for('schedules') }),
+  );
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
+    ...{ schedules, scheduler },
     ...{ mail, items, channels },
     terminals,
     mcp,
@@ -210,6 +221,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...officeHandlers(services),
       ...channelHandlers(services),
       ...runHandlers(services),
+      ...scheduleHandlers(services),
       ...terminalHandlers(services),
       ...taskHandlers(services),
       ...permissionHandlers(services),
@@ -226,10 +238,12 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     services.terminals.recover(tell);
     if (options.host !== 'command') {
       queue.resumeAll();
+      services.scheduler.start();
       const chores = {
         'The daily backup': () => backups.daily(),
         'Removing old browser profiles': () => browsers.sweep(),
         'Expiring old versions': () => broker.expire(),
+        'Removing old scheduled runs': () => pruneRuns(services.scheduler.parts),
         'Indexing for search': () => services.recall.keepUp(),
       };
       own({ close: startUpkeep(chores, logs.for('upkeep')) });

@@ -12,6 +12,8 @@ import type { RunParts } from '../runs/carry-out.ts';
 import type { Intake } from '../runs/intake.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Scheduler } from '../schedules/scheduler.ts';
+import type { Schedules } from '../schedules/schedules.ts';
 import type { Environment, Paths } from '../system/paths.ts';
 import type { Team } from '../tasks/team.ts';
 import type { InstalledTools } from '../tools/folders/installed.ts';
@@ -42,6 +44,8 @@ export interface Services extends RunParts, Surroundings {
   items: Items;
   mcp: McpServers;
   tasks: Team;
+  schedules: Schedules;
+  scheduler: Scheduler;
   backups: Backups;
   logs: Logs;
 }

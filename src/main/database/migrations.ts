@@ -9,6 +9,7 @@ import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
 import { routineTables } from './schema/routine.ts';
+import { scheduleTables } from './schema/schedules.ts';
 import { taskTables } from './schema/tasks.ts';
 import { terminalTables } from './schema/terminals.ts';
 import { toolTables } from './schema/tools.ts';
@@ -33,5 +34,6 @@ export const MIGRATIONS: readonly string[] = [
     mcpTables,
     channelTables,
     taskTables,
+    scheduleTables,
   ].join(''),
 ];

@@ -14,6 +14,9 @@ export interface Standing {
   circle: string | null;
 }
 
+/** Nobody is asked anything in a schedule's `trial`, or in a `silent` run, whose owner has let a question expire. */
+export type Unattended = 'trial' | 'silent' | null;
+
 export type Conversation = Session & Standing & { id: number; briefing: string | null };
 
 const SELECT = `
@@ -60,7 +63,8 @@ export class Conversations {
   }
 
   newest(limit: number, before = Number.MAX_SAFE_INTEGER): Conversation[] {
-    return this.#select('WHERE updated_at < ? AND +parent_id IS NULL ORDER BY updated_at DESC LIMIT ?', before, limit);
+    const listed = "+parent_id IS NULL AND key NOT GLOB 'schedule:*:*'";
+    return this.#select(`WHERE updated_at < ? AND ${listed} ORDER BY updated_at DESC LIMIT ?`, before, limit);
   }
 
   /** The ids of all that a conversation has delegated, directly or not. */
@@ -96,6 +100,15 @@ export class Conversations {
   markUntrusted(id: number, source: string): void {
     const sql = 'UPDATE conversations SET untrusted_source = ? WHERE id = ? AND untrusted_source IS NULL';
     if (this.#journal.run(sql, source, id).changes) this.publish(id);
+  }
+
+  unattended(id: number): Unattended {
+    const sql = 'SELECT unattended FROM conversations WHERE id = ?';
+    return this.#journal.get<{ unattended: Unattended }>(sql, id)?.unattended ?? null;
+  }
+
+  setUnattended(id: number, unattended: Unattended): void {
+    this.#journal.run('UPDATE conversations SET unattended = ? WHERE id = ?', unattended, id);
   }
 
   /** Moves a conversation to a key of its own, which frees the one that it had. */

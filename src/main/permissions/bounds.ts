@@ -11,7 +11,7 @@ export interface Bounds {
 }
 
 /** Whatever is not listed here, a kind that is added later too, is closed to a group. */
-const OPEN_TO_GUESTS: Effect['kind'][] = ['read', 'change', 'bulk', 'fetch', 'search', 'memory', 'service'];
+const OPEN_TO_GUESTS: Effect['kind'][] = ['read', 'change', 'bulk', 'fetch', 'search', 'memory', 'schedule', 'service'];
 
 /** Why an effect is out of bounds, if it is. A group is told no path, since even a name is the owner's. */
 export function outOfBounds(effect: Effect, { bounds, scratchFolder, sandboxWorks }: Situation): string | undefined {

@@ -1,3 +1,5 @@
+import type { ScheduleEffect } from './scheduling.ts';
+
 /**
  * What a tool call would do, worked out from its arguments. Paths are absolute, with links resolved. A tool leaves out
  * the forbidden paths inside a folder, unless it takes the folder `wholesale`, as a move, a copy or a delete does.
@@ -15,6 +17,7 @@ export type Effect =
   | FetchEffect
   | SendEffect
   | McpEffect
+  | ScheduleEffect
   /** A request to a service that the owner picked in Settings, such as their own mailbox. */
   | { kind: 'service'; name: string }
   /** A query to the search providers that the owner switched on. */

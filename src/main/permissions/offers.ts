@@ -22,7 +22,8 @@ function commonFolder(paths: string[]): string | undefined {
   return folder;
 }
 
-export function offersFor(ask: Ask, home: string): Offer[] {
+/** A schedule's run has no grants but the schedule's, so that is all that it is offered.  */
+export function offersFor(ask: Ask, home: string, scheduled = false): Offer[] {
   const offer = (rule: GrantRule, scope: Offer['scope']) => ({
     label: `${scope === 'always' ? 'Always' : 'In this conversation'}: ${describeRule(rule)}`,
     rule,
@@ -38,5 +39,8 @@ export function offersFor(ask: Ask, home: string): Offer[] {
     const rule: GrantRule = { kind: 'folder', path: folder };
     offers.push(offer(rule, 'conversation'), offer(rule, 'always'));
   }
-  return offers.map((each, index) => ({ id: `grant-${index}`, ...each }));
+  const forSchedule = offers
+    .filter(({ scope }) => scope === 'always')
+    .map(({ rule }) => ({ ...offer(rule, 'conversation'), label: `For this schedule: ${describeRule(rule)}` }));
+  return (scheduled ? forSchedule : offers).map((each, index) => ({ id: `grant-${index}`, ...each }));
 }

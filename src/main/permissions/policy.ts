@@ -5,6 +5,7 @@ import type { CommandEffect, Effect, FetchEffect } from './effects.ts';
 import { grantableStart, installsPackages, startsWith } from './grantable-commands.ts';
 import { mcpConcerns } from './mcp-calls.ts';
 import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } from './protected-paths.ts';
+import { scheduleConcerns } from './scheduling.ts';
 import { sendConcerns } from './sends.ts';
 import { fitsTemplate, hostAndPort, templateFor } from './url-template.ts';
 
@@ -96,6 +97,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return sendConcerns(effect, situation);
     case 'mcp':
       return effect.sandboxed ? mcpConcerns(effect, situation) : [unconfined('This server runs outside the sandbox')];
+    case 'schedule':
+      return scheduleConcerns(effect, situation);
     case 'service':
     case 'search':
     case 'uses':

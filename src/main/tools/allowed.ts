@@ -4,7 +4,7 @@ import { words } from '../system/words.ts';
 /** All that a group has, so a new tool is closed to groups. No shell: it would see the owner's programs and git name. */
 const FOR_GUESTS = words(`
   read_file write_file edit_file files search_files web_search web_fetch memory chart delegate send_message
-  audio_transcriber excel_analyzer sql_query write_docx write_pptx write_xlsx edit_docx edit_pptx edit_xlsx`);
+  schedule audio_transcriber excel_analyzer sql_query write_docx write_pptx write_xlsx edit_docx edit_pptx edit_xlsx`);
 
 /** `more_tools` is always there: it finds and calls only what is allowed. */
 export function allowsTool({ agent, circle, memory }: Scope, name: string): boolean {

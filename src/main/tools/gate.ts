@@ -1,6 +1,7 @@
 import type { Answer, Question } from '../../contract/approval.ts';
 import { toProblem } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
+import { scheduleOfKey } from '../../contract/schedules.ts';
 import type { CallRecord, Calls } from '../journal/calls.ts';
 import type { Conversations } from '../journal/conversations.ts';
 import type { Scopes } from '../journal/scopes.ts';
@@ -12,6 +13,7 @@ import type { Grants } from '../permissions/grants.ts';
 import { type Offer, offersFor } from '../permissions/offers.ts';
 import { type Decision, decide } from '../permissions/policy.ts';
 import type { ForbiddenPath } from '../permissions/protected-paths.ts';
+import { unwatched } from '../permissions/unattended.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import type { Plan } from './tool.ts';
@@ -63,7 +65,11 @@ export class Gate {
     effects: Effect[],
     card: Pick<Plan, 'preview' | 'secretFields'> & { title: string },
   ): Promise<Answer | undefined> {
-    const decision = await this.#decide(effects);
+    const { conversations, scopes } = this.#with;
+    const { circle, rootId } = scopes.of(this.#call.conversationId);
+    // A group's scratch folder holds its real files.
+    const scratch = circle === null ? this.#scratchFolder : null;
+    const decision = unwatched(await this.#decide(effects), effects, conversations.unattended(rootId), scratch);
     if (decision.verdict === 'deny') throw new Denial('Not allowed', `Not allowed: ${decision.reason}`);
 
     const fingerprint = fingerprintOf([this.#call.tool, this.#call.input, effects]);
@@ -73,7 +79,8 @@ export class Gate {
       const { reasons, undoable, outside } = decision;
       const preview = (await card.preview?.()) ?? (outside.length ? { kind: 'paths' as const, paths: outside } : null);
       const question = { title: card.title, reasons, preview, undoable, choices: [], secretFields: card.secretFields };
-      answer ??= await this.#put(fingerprint, question, offersFor(decision, this.#with.home));
+      const scheduled = scheduleOfKey(conversations.get(rootId).key) !== undefined;
+      answer ??= await this.#put(fingerprint, question, offersFor(decision, this.#with.home, scheduled));
       this.#allowedOnce = outside.map((path) => ({ kind: 'folder', path }));
     }
     if (answer?.decision !== 'deny') return answer;
@@ -83,7 +90,9 @@ export class Gate {
   }
 
   /** A tool's own question. Asking the same again, as after "Retry", is a new question. */
-  ask(question: Omit<Question, 'grants'>): Promise<Answer> {
+  async ask(question: Omit<Question, 'grants'>): Promise<Answer> {
+    const { conversations, scopes } = this.#with;
+    if (conversations.unattended(scopes.of(this.#call.conversationId).rootId)) return { decision: 'deny' };
     const fingerprint = fingerprintOf(question);
     const times = (this.#timesAsked.get(fingerprint) ?? 0) + 1;
     this.#timesAsked.set(fingerprint, times);

@@ -106,7 +106,7 @@ export class ToolRunner {
       }
       signal.throwIfAborted();
       // From here on, even an error may quote what the tool read.
-      source = `“${shorten(`${plan.verb} ${plan.object}`, 100)}”`;
+      if (!plan.failsInOwnWords) source = `“${shorten(`${plan.verb} ${plan.object}`, 100)}”`;
       const result = await plan.run({
         signal,
         grants: gate.rules,

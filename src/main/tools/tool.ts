@@ -55,6 +55,8 @@ export interface Plan {
   title?: string;
   preview?(): Preview | Promise<Preview>;
   secretFields?: Question['secretFields'];
+  /** No error that it throws quotes anything untrusted, so none labels the conversation. */
+  failsInOwnWords?: true;
   /** Throw a `YabbyError` for a failure that the model can act on. */
   run(execution: Execution): Promise<ToolResult>;
 }

@@ -24,6 +24,8 @@ const RECENT: Record<Table, string> = {
   conversations: `id IN (SELECT conversation_id FROM runs WHERE id IN ${RECENT_RUNS})`,
   confirmed_items: `call_id IN (SELECT id FROM calls WHERE run_id IN ${RECENT_RUNS})`,
   alerts: 'TRUE',
+  schedules: 'TRUE',
+  occurrences: `run_id IN ${RECENT_RUNS}`,
   imported_messages: 'FALSE',
   import_quotations: 'FALSE',
   prefixes: `hash IN (SELECT prefix_hash FROM conversations JOIN runs ON conversations.id = conversation_id WHERE runs.id IN ${RECENT_RUNS})`,

@@ -1,10 +1,12 @@
 import type { Hit } from '../../../contract/recall.ts';
 import type { Journal } from '../../journal/journal.ts';
 
+type Quoted = Pick<Hit, 'kind' | 'id' | 'sessionKey' | 'conversation'>;
+
 const texts = (rows: { text: string }[]) => rows.map(({ text }) => text);
 
 /** Notes that a search showed a model this line of a message, so that deleting the message can take the copy too. */
-export function noteQuotation(journal: Journal, { kind, id, sessionKey, conversation }: Hit, line: string): void {
+export function noteQuotation(journal: Journal, { kind, id, sessionKey, conversation }: Quoted, line: string): void {
   if (kind === 'message') {
     journal.run(
       'INSERT OR IGNORE INTO quotations SELECT id, ?, ? FROM conversations WHERE key = ?',

@@ -64,6 +64,18 @@ export const TRACES = {
       detail: eraser.text(detail ?? ''),
     }),
   },
+  schedules: {
+    columns: 'name, text',
+    erase: ({ name, text }: Row, eraser: Eraser) => ({ name: eraser.text(name ?? ''), text: eraser.text(text ?? '') }),
+  },
+  occurrences: {
+    columns: 'result, problem, finding',
+    erase: ({ result, problem, finding }: Row, eraser: Eraser) => ({
+      result: eraser.text(result ?? ''),
+      problem: problem ? eraser.text(problem) : null,
+      finding: json(finding, (found) => eraser.value(found)),
+    }),
+  },
   imported_messages: PLAIN_TEXT,
   import_quotations: PLAIN_TEXT,
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },

@@ -1,0 +1,92 @@
+import type { Place } from '../../contract/alerts.ts';
+import type { Session } from '../../contract/conversation.ts';
+import type { Destination } from '../../contract/schedules.ts';
+import { describeChat } from '../channels/chats.ts';
+import { aside, notice } from '../journal/messages.ts';
+import { shorten } from '../system/shorten.ts';
+import type { Entry } from './history.ts';
+import type { Parts } from './parts.ts';
+import { alertKey, type Stored } from './schedules.ts';
+import { localMoment, MINUTE } from './times.ts';
+
+const LATE_AFTER_MS = 10 * MINUTE;
+
+interface Result {
+  text: string;
+  problem?: string;
+  source: string | null;
+}
+
+export function destinationInWords({ channels, conversations }: Parts, deliver: Destination): string {
+  if (deliver.to === 'history') return 'Only its history';
+  if (deliver.to === 'notification') return 'A notification';
+  if (deliver.to === 'chat') {
+    const chat = channels.chats.find(deliver.chat);
+    return chat ? `A message to ${describeChat(chat)}` : `A chat that is no longer there (${deliver.chat})`;
+  }
+  const title = deliver.key && conversations.find(deliver.key)?.title;
+  return title ? `The conversation “${title}”` : 'A conversation of its own';
+}
+
+/** What a local-only agent or a private conversation came up with stays there. */
+export const keptFrom = ({ agents }: Parts, { agent, maker }: Stored, reader: Pick<Session, 'agent' | 'private'>) =>
+  (agent !== reader.agent && agents.get(agent).localOnly) || (maker.private && !reader.private);
+
+/** Puts a result in a conversation with no model call, so that the owner can answer it there. */
+function post(parts: Parts, schedule: Stored, key: string, text: string, source: string | null) {
+  const { conversations, live, messages, queue, runs } = parts;
+  const { name, agent, maker } = schedule;
+  const conversation =
+    conversations.find(key) ??
+    conversations.create({
+      key,
+      title: name,
+      agent,
+      private: maker.private,
+      reach: maker.circle ? 'guests' : 'all',
+      circle: maker.circle,
+    });
+  const { id } = conversation;
+  // Such a result is shown to the owner, and to no model.
+  const secret = keptFrom(parts, schedule, conversation);
+  if (source && !secret) conversations.markUntrusted(id, source);
+  const active = runs.activeIn(id);
+  const run = active ?? runs.create(id, 'copy');
+  if (active || secret) {
+    messages.append(run, aside(`${name}: ${text}`));
+    if (!secret) queue.tell(id, `The schedule “${name}” has just told the user: ${text}`);
+  } else {
+    messages.append(run, notice(`From the schedule “${name}”`));
+    messages.append(run, { role: 'assistant', blocks: [{ type: 'text', text }] });
+  }
+  if (!active) runs.end(run.runId, { state: 'completed' });
+  live.publish(run.runId);
+  conversations.touch(id);
+  conversations.publish(id);
+}
+
+/** Call it in the commit that ends the entry. */
+export function deliver(parts: Parts, schedule: Stored, entry: Entry, { problem, source, ...result }: Result): void {
+  const { alerts, channels, clock, conversations } = parts;
+  const { id, name, deliver: where } = schedule;
+  const late = schedule.does === 'remind' && clock.now() - entry.dueAt > LATE_AFTER_MS;
+  const remarks = [late && `This was due at ${localMoment(entry.dueAt, schedule.zone)}.`, problem];
+  const text = [result.text, ...remarks.map((remark) => remark && `(${remark})`)].filter(Boolean).join('\n\n');
+  const body = shorten(text, 500);
+  const to: Place = { screen: 'schedules', part: id };
+
+  if (where.to === 'chat') {
+    channels.outbox.add({ key: `schedule:${entry.id}`, chat: where.chat, text });
+    if (conversations.find(where.chat)) post(parts, schedule, where.chat, text, source);
+  } else if (where.to === 'conversation') {
+    const key = where.key ?? `results-${id}`;
+    post(parts, schedule, key, text, source);
+    alerts.notify({ title: name, body, to: { screen: 'chat', part: key } });
+  } else if (where.to === 'notification' && schedule.when.kind === 'once') {
+    // It never comes again, so it stays under Needs you until it has been seen.
+    alerts.clear(alertKey(id, 'reminder'));
+    alerts.raise({ key: alertKey(id, 'reminder'), title: name, detail: body, to });
+  } else if (where.to === 'notification') {
+    alerts.notify({ title: name, body, to });
+  }
+}

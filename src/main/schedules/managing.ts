@@ -1,0 +1,112 @@
+import { YabbyError } from '../../contract/errors.ts';
+import { plural } from '../../contract/plural.ts';
+import { scheduleOfKey, stateInWords } from '../../contract/schedules.ts';
+import { fitting } from '../memory/text.ts';
+import type { ScheduleEffect } from '../permissions/scheduling.ts';
+import { shorten } from '../system/shorten.ts';
+import type { CallContext, Plan, ToolResult } from '../tools/tool.ts';
+import { keptFrom } from './delivery.ts';
+import type { Parts } from './parts.ts';
+import { cardOf, save } from './saving.ts';
+import type { Scheduler } from './scheduler.ts';
+import type { Stored } from './schedules.ts';
+import { localMoment } from './times.ts';
+import type { ScheduleInput } from './tools.ts';
+import { viewOf } from './view.ts';
+
+/** The owner, in a window or their main chat, manages every schedule; a group its own; and a run only reads its own. */
+function callerOf(parts: Parts, { conversationId, runId }: CallContext) {
+  const conversation = parts.conversations.get(conversationId);
+  const { circle, agent } = parts.scopes.of(conversationId);
+  const manages =
+    conversation.parent === null && ['chat', 'channel', 'tool'].includes(parts.runs.find(runId)?.origin ?? '');
+  const sees = (schedule: Stored) => {
+    if (!manages) return schedule.id === scheduleOfKey(conversation.key);
+    if (circle !== null) return schedule.maker.circle === circle;
+    const keptToItself = agent.memory !== 'shared' || agent.folders !== null || agent.tools !== null;
+    if (keptToItself && schedule.agent !== agent.id) return false;
+    return schedule.job === null && !keptFrom(parts, schedule, conversation);
+  };
+  return { manages, sees };
+}
+
+function lineOf(parts: Parts, stored: Stored): string {
+  const { id, name, whenInWords, deliverInWords, paused, nextAt, zone, last, does, text } = viewOf(parts, stored);
+  const next = paused ? 'paused' : nextAt === null ? 'no time left' : `next ${localMoment(nextAt, zone)}`;
+  const facts = [whenInWords, next, ...(last ? [`last run ${last.state}`] : [])].join('; ');
+  const where = stored.deliver.to === 'conversation' ? 'A conversation' : deliverInWords;
+  return `${id} “${name}”: ${facts}. ${where}. ${does === 'ask' ? 'prompt' : 'remind'}: ${shorten(text, 400)}`;
+}
+
+function listing(parts: Parts, all: Stored[], budget: number): ToolResult {
+  const shown = fitting(all, budget - 100, (each) => lineOf(parts, each));
+  const more = all.length > shown.length ? [`${all.length - shown.length} more are on the Schedules screen.`] : [];
+  return {
+    text: [...shown.map((each) => lineOf(parts, each)), ...more].join('\n') || 'There are no schedules.',
+    summary: plural(all.length, 'schedule'),
+    source: shown.find((each) => each.untrustedSource)?.untrustedSource ?? null,
+  };
+}
+
+function historyOf({ history }: Parts, { id, zone, untrustedSource }: Stored, budget: number): ToolResult {
+  const entries = history.newest(id, 6).filter(({ endedAt }) => endedAt !== null);
+  const lines = entries.map((entry, index) => {
+    const said = shorten([entry.result, entry.problem].filter(Boolean).join(' '), index === 0 ? budget / 2 : 200);
+    return `${localMoment(entry.dueAt, zone)} ${stateInWords(entry)}${said && `: ${said}`}`;
+  });
+  // A problem can quote a script's output or a server's.
+  const problems = entries.some(({ problem }) => problem) ? 'the errors of a schedule' : null;
+  return {
+    text: lines.join('\n') || 'It has not run yet.',
+    summary: plural(entries.length, 'entry', 'entries'),
+    source: untrustedSource ?? entries.find((entry) => entry.untrustedSource)?.untrustedSource ?? problems,
+  };
+}
+
+export function planFor(scheduler: Scheduler, input: ScheduleInput, context: CallContext): Plan {
+  const { parts } = scheduler;
+  const { schedules } = parts;
+  const { action, id } = input;
+  const { manages, sees } = callerOf(parts, context);
+  const plan = (verb: string, object: string, does: ScheduleEffect['does'], run: Plan['run']): Plan => ({
+    ...{ verb, object, run, failsInOwnWords: true },
+    effects: [{ kind: 'schedule', does }],
+  });
+  if (action === 'list') {
+    return plan('List', 'schedules', 'read', async () =>
+      listing(parts, schedules.list().filter(sees), context.outputBudget),
+    );
+  }
+  if (!manages && action !== 'history') {
+    throw new YabbyError('denied', 'Only a conversation with the user can make or change a schedule.');
+  }
+  if (action === 'create') return save(parts, input, context);
+
+  const schedule = schedules.find(id ?? '');
+  if (!schedule || !sees(schedule)) {
+    throw new YabbyError(
+      'not_found',
+      `There is no schedule with the id "${shorten(id ?? '', 60)}". List them to find it.`,
+    );
+  }
+  if (action === 'update') return save(parts, input, context, schedule);
+  if (action === 'history') {
+    return plan('Read the history of', schedule.name, 'read', async () =>
+      historyOf(parts, schedule, context.outputBudget),
+    );
+  }
+  const [verb, does, done, act] = (
+    {
+      pause: ['Pause', 'steer', 'Paused', () => schedules.update(schedule.id, { paused: true })],
+      resume: ['Resume', 'save', 'Resumed', () => schedules.update(schedule.id, { paused: false })],
+      run: ['Run', 'steer', 'Started', () => scheduler.runNow(schedule.id)],
+      remove: ['Remove', 'remove', 'Removed', () => scheduler.remove(schedule.id)],
+    } as const
+  )[action];
+  const steering = plan(`${verb} the schedule`, schedule.name, does, async (execution) => {
+    execution.begin();
+    await act();
+    return { text: `${done}.`, summary: done, source: null };
+  });
+  return { ...steering, preview: () => cardOf(parts, schedule) };
+}

@@ -1,0 +1,20 @@
+import type { Schedule } from '../../contract/schedules.ts';
+import { describeRule } from '../permissions/grant-rules.ts';
+import { destinationInWords } from './delivery.ts';
+import type { Parts } from './parts.ts';
+import type { Stored } from './schedules.ts';
+import { whenInWords } from './words.ts';
+
+export function viewOf(parts: Parts, stored: Stored): Schedule {
+  const { key, job, maker, failures, failingSince, unanswered, seen, createdAt, ...schedule } = stored;
+  const [last] = parts.history.newest(stored.id, 1);
+  return {
+    ...schedule,
+    builtIn: job !== null,
+    circle: maker.circle,
+    whenInWords: whenInWords(stored),
+    deliverInWords: destinationInWords(parts, stored.deliver),
+    grantsInWords: stored.grants.map(describeRule),
+    last: last ? { state: last.state, dueAt: last.lastDueAt } : null,
+  };
+}
