@@ -62,6 +62,7 @@ export interface Events {
       | 'memory'
       | 'tools'
       | 'mcp'
+      | 'skills'
       | 'history';
   };
   'models.pull': PullProgress;

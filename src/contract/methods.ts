@@ -18,6 +18,7 @@ import { recallMethods } from './recall.ts';
 import { returns } from './returns.ts';
 import { scheduleMethods } from './schedules.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
+import { skillMethods } from './skills.ts';
 import type {
   Backup,
   Check,
@@ -165,6 +166,7 @@ export const methods = {
   ...scheduleMethods,
 
   ...toolMethods,
+  ...skillMethods,
 
   'models.list': returns<ModelList>()({}),
   /** Starts an Ollama download; `models.pull` events follow it. */

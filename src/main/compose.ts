@@ -17,6 +17,7 @@ import { scheduleHandlers } from './api/schedules.ts';
 import type { Services } from './api/services.ts';
 import { sessionHandlers } from './api/sessions.ts';
 import { setupHandlers } from './api/setup.ts';
+import { skillHandlers } from './api/skills.ts';
 import { taskHandlers } from './api/tasks.ts';
 import { terminalHandlers } from './api/terminals.ts';
 import { toolHandlers } from './api/tools.ts';
@@ -54,6 +55,8 @@ import { scheduleTools } from './schedules/tools.ts';
 import { Redactor } from './secrets/redactor.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { SettingsStore } from './settings/settings.ts';
+import { saveSkillTool } from './skills/save-skill.ts';
+import { Skills } from './skills/skills.ts';
 import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
@@ -140,6 +143,9 @@ function wire(options: CoreOptions, own: Owner) {
   const browsers = own(new Browsers({ ...base, grants, vouched, terminals, outside, log: logs.for('browser') }));
   const dispatcher = new Dispatcher(logs.for('api'), redactor);
   const request = dispatcher.dispatch.bind(dispatcher) as Core['request'];
+  const skills: Skills = own(
+    new Skills({ ...base, network, sandbox, memories, schedules, installedTools: () => installed }),
+  );
   const builtIn = [
     setUpTool({ request, subscribe: (listener) => journal.subscribe(listener) }),
     readFileTool(records.files, bundled),
@@ -148,6 +154,7 @@ function wire(options: CoreOptions, own: Owner) {
     filesTool(broker),
     searchFilesTool(forbidden),
     chartTool,
+    saveSkillTool(skills, records.conversations),
     shellTool({ sandbox, broker }),
     terminalTool({ sandbox, terminals }),
     browserTool({ browsers, vouched, broker, outside }),
@@ -156,9 +163,10 @@ function wire(options: CoreOptions, own: Owner) {
     ...scheduleTools(() => scheduler),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
-  const installed = new InstalledTools({ ...base, workplace, isTaken: (name) => catalogue.isOwn(name) });
   const mcp = own(new McpServers({ ...base, grants, network, sandbox, broker, gatewayPort, log: logs.for('mcp') }));
-  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed, mcp], records.scopes);
+  const packaged = () => skills.toolFolders();
+  const installed = new InstalledTools({ ...base, workplace, packaged, isTaken: (name) => catalogue.isOwn(name) });
+  const catalogue: Catalogue = new Catalogue(builtIn, bundled, [installed, mcp, skills.loading], records.scopes);
   records.references.addNames('tool', () => catalogue.names());
   records.references.addNames('tool', async () => (await installed.list()).map((tool) => tool.name));
   const tools = new ToolRunner({
@@ -167,6 +175,7 @@ function wire(options: CoreOptions, own: Owner) {
     grants,
     approvals,
     log: logs.for('tools'),
+    skillFolders: (conversationId) => skills.loading.foldersFor(conversationId),
     sandboxWorks: async () => (await sandbox.state()).state === 'working',
   });
   const runParts = {
@@ -179,7 +188,7 @@ function wire(options: CoreOptions, own: Owner) {
   };
   const backups = own(new Backups({ ...base, log: logs.for('backups') }));
   const queue = own(new RunQueue(runParts));
-  const intake = new Intake({ ...base, grants, queue, reminders, vouched });
+  const intake = new Intake({ ...base, grants, queue, reminders, vouched, commands: skills.loading });
   const tasks = new Team(taskPartsFrom({ ...runParts, broker, queue }));
   const scheduler: Scheduler = own(
     new Scheduler({ ...runParts, schedules, channels, sandbox, queue, intake, log: logs.for('schedules') }),
@@ -192,6 +201,7 @@ function wire(options: CoreOptions, own: Owner) {
     terminals,
     mcp,
     tasks,
+    skills,
     backups,
     queue,
     intake,
@@ -228,6 +238,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...setupHandlers(services),
       ...toolHandlers(services),
       ...mcpHandlers(services),
+      ...skillHandlers(services),
       ...agentHandlers(services),
       ...providerHandlers(services),
       ...changeHandlers({ broker, tell }),

@@ -14,6 +14,7 @@ import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Scheduler } from '../schedules/scheduler.ts';
 import type { Schedules } from '../schedules/schedules.ts';
+import type { Skills } from '../skills/skills.ts';
 import type { Environment, Paths } from '../system/paths.ts';
 import type { Team } from '../tasks/team.ts';
 import type { InstalledTools } from '../tools/folders/installed.ts';
@@ -38,6 +39,7 @@ export interface Services extends RunParts, Surroundings {
   terminals: Terminals;
   catalogue: Catalogue;
   installed: InstalledTools;
+  skills: Skills;
   env: Environment;
   mail: Mail;
   channels: Channels;

@@ -10,6 +10,7 @@ import { addOffice } from './office-commands.ts';
 import { dataCommand, folderOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
 import { addSettings } from './settings-commands.ts';
+import { addSkills } from './skills-commands.ts';
 import { addTools } from './tools-commands.ts';
 
 /** A command's code loads only when it runs. */
@@ -112,6 +113,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addService(yabby, open);
   addConversations(yabby, open);
   addTools(yabby, open);
+  addSkills(yabby, open);
   addMemory(yabby, open);
   addOffice(yabby, open);
   addChannels(yabby, open);

@@ -42,3 +42,17 @@ export async function readHidden(
   process.stderr.write('\n');
   return line;
 }
+
+/** The answer to one question, or null when there is no terminal to ask on. */
+export async function askLine(question: string, signal: AbortSignal): Promise<string | null> {
+  const keyboard = openKeyboard();
+  if (!keyboard) return null;
+  try {
+    await discardTypeAhead(keyboard);
+    process.stderr.write(question);
+    for await (const line of typedLines(keyboard, signal)) return line.trim();
+    return '';
+  } finally {
+    keyboard.destroy();
+  }
+}

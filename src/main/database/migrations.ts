@@ -10,6 +10,7 @@ import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
 import { routineTables } from './schema/routine.ts';
 import { scheduleTables } from './schema/schedules.ts';
+import { skillTables } from './schema/skills.ts';
 import { taskTables } from './schema/tasks.ts';
 import { terminalTables } from './schema/terminals.ts';
 import { toolTables } from './schema/tools.ts';
@@ -29,6 +30,7 @@ export const MIGRATIONS: readonly string[] = [
   [
     // In the order in which they are made.
     unattendedTables,
+    skillTables,
     routineTables,
     agentTables,
     mcpTables,

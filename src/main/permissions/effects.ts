@@ -32,6 +32,8 @@ export type Effect =
   | { kind: 'uses'; what: 'browser' | 'terminal' }
   /** A change to Yabby's own set-up. `change` is a fingerprint of the old values and the new. */
   | { kind: 'setting'; change: string; cautions: string[] }
+  /** Saves a skill that a model wrote. `content` is a fingerprint of its files. */
+  | { kind: 'skill'; name: string; replaces: boolean; content: string }
   | { kind: 'irreversible'; reason: string };
 
 export interface CommandEffect {

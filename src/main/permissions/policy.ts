@@ -7,6 +7,7 @@ import { mcpConcerns } from './mcp-calls.ts';
 import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } from './protected-paths.ts';
 import { scheduleConcerns } from './scheduling.ts';
 import { sendConcerns } from './sends.ts';
+import { SAVING_A_SKILL, skillFolderConcerns } from './skills.ts';
 import { fitsTemplate, hostAndPort, templateFor } from './url-template.ts';
 
 export const PREVIEW_ABOVE_FILES = 25;
@@ -20,6 +21,7 @@ export interface Situation {
   /** Changed paths that run by themselves under a harmless name. */
   disguised?: ReadonlySet<string>;
   scratchFolder: string;
+  skillFolders?: readonly string[];
   untrusted: boolean;
   sandboxWorks: boolean;
   /** Earlier in this run. */
@@ -79,6 +81,8 @@ export function decide(effects: readonly Effect[], situation: Situation): Decisi
 }
 
 function concernsOf(effect: Effect, situation: Situation): Concern[] {
+  const inSkill = skillFolderConcerns(effect, situation);
+  if (inSkill) return inSkill;
   const deny = outOfBounds(effect, situation);
   if (deny) return [{ deny }];
   switch (effect.kind) {
@@ -113,6 +117,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return [{ ask: portWarning(effect.port), once: true }];
     case 'setting':
       return ['It changes how Yabby is set up.', ...effect.cautions].map((ask) => ({ ask, once: true }));
+    case 'skill':
+      return [SAVING_A_SKILL];
     case 'irreversible':
       return [{ ask: effect.reason, final: true }];
   }

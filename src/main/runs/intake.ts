@@ -35,7 +35,16 @@ export interface Arrival {
   alongside?(run: RunRecord): void;
 }
 
+/** What `/name` at the start of a message stands for. */
+export interface SlashCommands {
+  /** Looks up what `expand` cannot wait for. */
+  prepare(text: string): Promise<void>;
+  /** Runs in the commit, and returns what the model is told with the message. It may throw to refuse it. */
+  expand(conversationId: number, text: string): string | undefined;
+}
+
 interface Dependencies extends Records {
+  commands: SlashCommands;
   grants: Grants;
   queue: RunQueue;
   redactor: Redactor;
@@ -56,9 +65,13 @@ export class Intake {
 
   /** Resolves once the message is on disk. During a run, it steers that run. */
   async accept(arrival: Arrival & { files?: SentFile[] }): Promise<{ runId: string }> {
-    const { conversations, queue, reminders, secrets } = this.#with;
+    const { commands, conversations, queue, reminders, secrets } = this.#with;
     const { sessionKey, agent = 'default', private: isPrivate = false, reach, parent, circle } = arrival.conversation;
-    const [uploads] = await Promise.all([inspected(arrival.files ?? []), secrets.learnAll()]);
+    const [uploads] = await Promise.all([
+      inspected(arrival.files ?? []),
+      secrets.learnAll(),
+      commands.prepare(arrival.text),
+    ]);
     const reader = conversations.find(sessionKey)?.id ?? { agent, private: isPrivate, reach, parent, circle };
     const relevant = await reminders.bearingOn(this.#clean(arrival.text), reader);
 
@@ -92,6 +105,8 @@ export class Intake {
       blocks.unshift(...(carried?.blocks ?? []));
       attachments.unshift(...(carried?.attachments ?? []));
       arrival.alongside?.(run);
+      const expanded = this.#with.commands.expand(conversationId, text);
+      if (expanded) blocks.unshift(context(this.#clean(expanded)));
       const recalled = relevant && reminders.recalled(conversationId, relevant);
       if (recalled) blocks.unshift(context(recalled));
       if (arrival.byOwner) vouched.vouchTyped(conversationId, text);

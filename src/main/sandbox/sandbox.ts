@@ -74,6 +74,11 @@ export class Sandbox {
     return this.#state;
   }
 
+  /** As the user's terminal has it, keys and all. */
+  async terminalEnvironment(): Promise<Environment> {
+    return (await this.#usersTerminal()).env;
+  }
+
   /** Never falls back to running the command unconfined. */
   runConfined({ access, network, program, ...running }: Confined): Promise<Finished & { refusals: Refusal[] }> {
     return this.#track(async () => {

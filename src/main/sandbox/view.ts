@@ -17,6 +17,8 @@ export interface Access {
   writable: string[];
   /** Existing files and folders inside `writable` that stay read-only. */
   locked: string[];
+  /** Readable although they lie in Yabby's own folders. */
+  skills?: string[];
 }
 
 /** The file system as one command sees it. Whatever is not listed is hidden. */
@@ -56,7 +58,7 @@ export function viewOf(access: Access, { home, forbidden, toolchains, helpers }:
   const visible = [...system, ...usersOwn, ...writable];
   const homeInSystemFolder = within(system, home) && !within([...usersOwn, ...writable], home);
   return {
-    readable: [...system, ...usersOwn, ...helpers],
+    readable: [...system, ...usersOwn, ...helpers, ...(access.skills ?? []).filter(isReallyThere)],
     writable,
     locked: access.locked.filter(isReallyThere),
     hidden: [...secret, ...(homeInSystemFolder ? [home] : [])].filter(

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import type { MessagePort } from 'node:worker_threads';
 import type { Tinypool } from 'tinypool';
 
 const IDLE_MS = 10_000;
@@ -12,6 +13,7 @@ export interface Background<Module extends Jobs> {
     name: Name,
     input: Parameters<Module[Name]>[0],
     signal?: AbortSignal,
+    ports?: MessagePort[],
   ): Promise<Awaited<ReturnType<Module[Name]>>>;
   close(): Promise<void>;
 }
@@ -31,9 +33,9 @@ export function background<Module extends Jobs>(
     return new Tinypool({ filename, env, minThreads: 0, maxThreads, idleTimeout });
   };
   return {
-    async run(name, input, signal) {
+    async run(name, input, signal, ports) {
       pool ??= start();
-      return (await pool).run(input, { name, signal });
+      return (await pool).run(input, { name, signal, transferList: ports });
     },
     async close() {
       await (await pool)?.destroy();

@@ -36,6 +36,8 @@ export function pathsIn(data: string, home: string) {
     browser: inData('browser'),
     /** The user's own tools, one folder each. */
     tools: inData('tools'),
+    /** The skills that the user added, one folder each. */
+    skills: inData('skills'),
     /** What a tool's program writes, until the broker has put it in place. */
     staging: inData('staging'),
     /** Files that wait to be sent to a chat. */

@@ -28,6 +28,7 @@ export interface GateDependencies {
   forbidden: readonly ForbiddenPath[];
   home: string;
   sandboxWorks(): Promise<boolean>;
+  skillFolders(conversationId: number): string[];
 }
 
 /** The policy or the owner said no. The message is for the model. */
@@ -121,6 +122,7 @@ export class Gate {
         forbidden,
         disguised: disguisedAmong(effects, home, grantedFolders(rules)),
         scratchFolder: this.#scratchFolder,
+        skillFolders: this.#with.skillFolders(this.#call.conversationId),
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,
         fetches: has('fetch') ? calls.fetchesBefore(this.#call) : 0,

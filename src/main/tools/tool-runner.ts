@@ -75,6 +75,7 @@ export class ToolRunner {
     const context = { conversationId, runId, callId: call.id, workingFolder, scratchFolder, outputBudget };
     const plan = await tool.plan(checkedArguments(tool, call.input), {
       ...context,
+      skillFolders: this.#with.skillFolders(conversationId),
       ...resolversFrom(workingFolder, home),
     });
     calls.describe(call, { ...plan, object: shorten(redactor.redact(plan.object), 300) });

@@ -23,6 +23,8 @@ export interface Tool<Input = unknown> {
   onDemand?: boolean;
   /** More words to find it by, which the model is never shown. */
   keywords?: string;
+  /** Who wrote its description, if a search that shows it is to label the conversation as untrusted. */
+  source?: string | null;
   /**
    * Works out what the call would do. This runs before permission is given, and may run twice, so it changes nothing,
    * contacts nobody, and its errors reveal nothing of files. Throw a `YabbyError` for bad arguments.
@@ -38,6 +40,8 @@ export interface CallContext {
   workingFolder: string;
   /** This conversation's own folder. It is always allowed, never saved for undo, and may not exist yet. */
   scratchFolder: string;
+  /** Of the skills that this conversation has loaded. They can be read, and never changed. */
+  skillFolders?: string[];
   /** How many characters of output the model is shown. Longer output is cut, and kept whole. */
   outputBudget: number;
   /** Makes a path from the model absolute (`~` too), and resolves its links. */

@@ -21,6 +21,8 @@ interface Dependencies {
   workplace: Workplace;
   /** Whether one of Yabby's own tools has this name. */
   isTaken(name: string): boolean;
+  /** The folders of the tools that came with skills. */
+  packaged(): string[];
 }
 
 /** Never the bare name: a tool could then ask for any key in Yabby's environment. */
@@ -36,7 +38,7 @@ export class InstalledTools implements ToolSource {
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
-    this.#shelf = new Shelf(dependencies.paths.tools);
+    this.#shelf = new Shelf(dependencies.paths.tools, dependencies.packaged);
   }
 
   /** Those whose words the user has accepted. The rest of a folder is checked when its tool is called. */
@@ -88,13 +90,25 @@ export class InstalledTools implements ToolSource {
     if ((await this.#sound(name)).digest !== digest) {
       throw new YabbyError('conflict', `${name} has changed since it was shown. Look at it again.`);
     }
-    this.#with.journal.run('INSERT OR REPLACE INTO accepted_tools VALUES (?, ?)', name, digest);
+    this.record(name, digest);
+  }
+
+  /** Null is a tool that is not accepted. */
+  record(name: string, digest: string | null): void {
+    if (digest === null) this.#with.journal.run('DELETE FROM accepted_tools WHERE name = ?', name);
+    else this.#with.journal.run('INSERT OR REPLACE INTO accepted_tools VALUES (?, ?)', name, digest);
+  }
+
+  /** Whether a tool of Yabby's or of the user's own has this name. */
+  async isTaken(name: string): Promise<boolean> {
+    const own = (await this.#shelf.all()).filter(({ folder }) => path.dirname(folder) === this.#shelf.folder);
+    return this.#with.isTaken(name) || own.some((tool) => tool.name === name);
   }
 
   revoke(name: string): void {
     if (!this.#acceptedDigest(name))
       throw new YabbyError('not_found', `You have accepted no tool "${shorten(name, 64)}".`);
-    this.#with.journal.run('DELETE FROM accepted_tools WHERE name = ?', name);
+    this.record(name, null);
   }
 
   /** Null removes it. */

@@ -18,11 +18,17 @@ const BY_ENDING: Record<string, string> = {
 };
 
 /** What a script's `#!` line or its ending names. Nothing, for a compiled program. */
+export function interpreterFor(script: string, content: Buffer): string[] {
+  const line = /^\uFEFF?#!\s*(?:\S*\/env\s+(?:-S\s+)?)?([^\r\n\0]+)/.exec(
+    content.toString('utf8', 0, FIRST_LINE_BYTES),
+  )?.[1];
+  return (line ?? BY_ENDING[path.extname(script).toLowerCase()])?.trim().split(/\s+/) ?? [];
+}
+
 async function interpreterOf(script: string): Promise<string[]> {
   const file = await open(script);
   const { buffer } = await file.read({ buffer: Buffer.alloc(FIRST_LINE_BYTES) }).finally(() => file.close());
-  const line = /^\uFEFF?#!\s*(?:\S*\/env\s+(?:-S\s+)?)?([^\r\n\0]+)/.exec(buffer.toString())?.[1];
-  return (line ?? BY_ENDING[path.extname(script).toLowerCase()])?.trim().split(/\s+/) ?? [];
+  return interpreterFor(script, buffer);
 }
 
 /** A command as it can be started. A script needs no execute bit, which archives and downloads often lose. */

@@ -19,7 +19,7 @@ const isEmpty = (value: unknown) =>
   value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
 
 /** A key with nothing after it, or only empty brackets, counts as left out. */
-const keyed = <Shape extends z.ZodRawShape>(shape: Shape) =>
+export const keyed = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.preprocess(
     (value) => {
       if (!isObject(value)) return value;
@@ -29,11 +29,11 @@ const keyed = <Shape extends z.ZodRawShape>(shape: Shape) =>
     z.strictObject(shape, `takes these keys, each on a line of its own: ${Object.keys(shape).join(', ')}`),
   );
 
-const text = (most: number) =>
+export const text = (most: number) =>
   z.string('must be text').trim().min(1, 'is empty').max(most, `is over ${most} characters`);
 
 /** One item, or several with commas between, need no brackets. */
-const list = (item = text(300)) =>
+export const list = (item = text(300)) =>
   z
     .preprocess(
       (value) => (typeof value === 'string' ? value.split(/[\s,;]+/).filter(Boolean) : value),
@@ -74,8 +74,7 @@ const bundledFields = keyed({ ...fields, verb: text(40).optional(), hidden: z.bo
 const usersFields: z.ZodType<z.infer<typeof bundledFields>> = keyed(fields);
 
 function slipFor(issue: z.core.$ZodIssue): Slip {
-  const [top, inner] = issue.path;
-  const name = typeof inner === 'string' ? inner : top;
+  const name = issue.path.findLast((key) => typeof key === 'string');
   const subject = name === undefined ? 'A manifest' : `"${String(name)}"`;
   if (issue.code === 'unrecognized_keys') {
     return new Slip(
@@ -108,14 +107,19 @@ function hostAt(written: string, index: number): string {
 }
 
 /** Throws a `Slip` for the first mistake. */
+export function checkedFields<Value>(schema: z.ZodType<Value>, written: unknown): Value {
+  const parsed = schema.safeParse(written, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  // A misspelt key also leaves the right one missing, and has a line to show.
+  throw slipFor(issues.find((issue) => issue.code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue));
+}
+
 export function manifestFrom(written: unknown, bundled: boolean) {
-  const parsed = (bundled ? bundledFields : usersFields).safeParse(written, { reportInput: true });
-  if (!parsed.success) {
-    const { issues } = parsed.error;
-    // A misspelt key also leaves the right one missing, and has a line to show.
-    throw slipFor(issues.find((issue) => issue.code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue));
-  }
-  const { input_schema, output_schema, command, hosts, paths, ...rest } = parsed.data;
+  const { input_schema, output_schema, command, hosts, paths, ...rest } = checkedFields(
+    bundled ? bundledFields : usersFields,
+    written,
+  );
   const inputSchema = { type: 'object', ...tidySchema(input_schema, ['input_schema']) };
   if (inputSchema.type !== 'object') throw new Slip(['input_schema', 'type'], 'The arguments must be of type object.');
 

@@ -13,7 +13,7 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and line up the keys that belong together.',
   MULTILINE_IMPLICIT_KEY: 'This line is not of the form "key: value".',
   DUPLICATE_KEY: GIVEN_TWICE,
-  MULTIPLE_DOCS: 'A manifest describes one tool. Remove the "---".',
+  MULTIPLE_DOCS: 'A manifest is one document. Remove the "---".',
 };
 
 export type Manifest = ReturnType<typeof manifestFrom>;
@@ -33,15 +33,21 @@ function offsetOf(document: Document, keys: readonly PropertyKey[]): number | un
   return offset;
 }
 
-export function parseManifest(text: string, { bundled = false } = {}): Manifest {
+/** Names the line of a mistake, whether it is in the YAML or is a `Slip` that `interpret` throws. */
+export function readYaml<Value>(
+  file: string,
+  text: string,
+  interpret: (written: unknown) => Value,
+  schema = 'core',
+): Value {
   const lineCounter = new LineCounter();
   // Text copied from a web page is often indented with no-break spaces.
   const source = text.replace(/\r\n?/g, '\n').replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (gap) => ' '.repeat(gap.length));
-  const document = parseDocument(source, { lineCounter, prettyErrors: false });
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, schema });
   const mistake = (offset: number | undefined, message: string) =>
     new YabbyError(
       'bad_request',
-      `tool.yaml${offset === undefined ? '' : `, line ${lineCounter.linePos(offset).line}`}: ${message}`,
+      `${file}${offset === undefined ? '' : `, line ${lineCounter.linePos(offset).line}`}: ${message}`,
     );
   const [error] = document.errors;
   if (error) throw mistake(error.pos[0], ADVICE[error.code] ?? `${error.message}.`);
@@ -50,11 +56,14 @@ export function parseManifest(text: string, { bundled = false } = {}): Manifest 
   const repeated = keys.find((_, index) => spellings.indexOf(spellings[index] ?? '') < index);
   if (repeated) throw mistake(repeated.range[0], GIVEN_TWICE);
   try {
-    return manifestFrom(document.toJS(), bundled);
+    return interpret(document.toJS());
   } catch (slip) {
     throw mistake(slip instanceof Slip ? offsetOf(document, slip.at) : undefined, toProblem(slip).message);
   }
 }
+
+export const parseManifest = (text: string, { bundled = false } = {}): Manifest =>
+  readYaml('tool.yaml', text, (written) => manifestFrom(written, bundled));
 
 export async function manifestText(folder: string): Promise<string> {
   const names = (await readdir(folder)).filter((name) => /^tool\.ya?ml$/i.test(name));

@@ -5,7 +5,7 @@ import { plural } from '../../../contract/plural.ts';
 import type { FileBroker } from '../../files/broker.ts';
 import type { Effect } from '../../permissions/effects.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import { isInside } from '../../system/inside.ts';
+import { within } from '../../sandbox/view.ts';
 import { shown } from '../files/paths.ts';
 import { privateServersAmong } from '../shell/shell.ts';
 import type { CallContext, Execution, Plan, ToolResult } from '../tool.ts';
@@ -79,7 +79,7 @@ export async function planChild(program: Program, given: unknown, context: CallC
     const job = {
       input: replacePaths(input, manifest.paths, staging.pathFor),
       readable: reads,
-      attached: reads.filter((file) => isInside(context.scratchFolder, file)),
+      attached: reads.filter((file) => within([context.scratchFolder, ...(context.skillFolders ?? [])], file)),
       staging,
       sandboxed,
       begin() {

@@ -34,24 +34,30 @@ export class Shelf {
   readonly #described = new Map<string, Described>();
   readonly #digests = new Map<string, { stamp: string; digest: Promise<string> }>();
 
-  constructor(folder: string) {
+  readonly #packaged: () => string[];
+
+  /** `packaged` gives the folders of the tools that came with skills. */
+  constructor(folder: string, packaged: () => string[]) {
     this.folder = folder;
+    this.#packaged = packaged;
   }
 
   /** Reads only manifests, so that one large tool does not slow the others. */
   async all(): Promise<(Described | Broken)[]> {
     const entries = existsSync(this.folder) ? await readdir(this.folder, { withFileTypes: true }) : [];
-    const describing = entries
-      .filter(({ name }) => !LITTER.test(name))
-      .map(async (entry, index) => {
-        const folder = path.join(this.folder, entry.name);
-        const broken = (problem: string): Broken => ({ name: entry.name, folder, problem });
-        if (index >= MOST_TOOLS) return broken(`Yabby takes at most ${MOST_TOOLS} tools.`);
-        if (entry.isFile()) return broken('A tool is a folder. Unpack this, or put it in one.');
-        // A link could lead to a folder that the model can write to.
-        if (realPath(folder) !== folder) return broken('This folder is a link. Put a copy in its place.');
-        return this.#describe(folder).catch((error) => broken(toProblem(error).message));
-      });
+    const describing = [
+      ...entries.flatMap((entry) =>
+        LITTER.test(entry.name) ? [] : { folder: path.join(this.folder, entry.name), isFile: entry.isFile() },
+      ),
+      ...this.#packaged().map((folder) => ({ folder, isFile: false })),
+    ].map(async ({ folder, isFile }, index) => {
+      const broken = (problem: string): Broken => ({ name: path.basename(folder), folder, problem });
+      if (index >= MOST_TOOLS) return broken(`Yabby takes at most ${MOST_TOOLS} tools.`);
+      if (isFile) return broken('A tool is a folder. Unpack this, or put it in one.');
+      // A link could lead to a folder that the model can write to.
+      if (realPath(folder) !== folder) return broken('This folder is a link. Put a copy in its place.');
+      return this.#describe(folder).catch((error) => broken(toProblem(error).message));
+    });
     const found = await Promise.all(describing);
     return found.map((tool) => {
       const twin = found.find((other) => other !== tool && other.name === tool.name && 'manifest' in other);

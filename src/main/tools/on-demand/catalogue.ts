@@ -1,4 +1,5 @@
 import { YabbyError } from '../../../contract/errors.ts';
+import { SKILL_PREFIX } from '../../../contract/skills.ts';
 import type { Scope, Scopes } from '../../journal/scopes.ts';
 import { shorten } from '../../system/shorten.ts';
 import { allowsTool } from '../allowed.ts';
@@ -44,7 +45,8 @@ export class Catalogue {
 
   /** Of every tool that can be called now. */
   async names(): Promise<string[]> {
-    return [...this.#builtIn, ...(await this.#fromSources())].map((tool) => tool.name);
+    const names = [...this.#builtIn, ...(await this.#fromSources())].map((tool) => tool.name);
+    return names.filter((name) => !name.startsWith(SKILL_PREFIX));
   }
 
   /** Those that come with Yabby. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { plural } from '../../../contract/plural.ts';
+import { SKILL_PREFIX } from '../../../contract/skills.ts';
 import { fromJson } from '../../system/parse-as-meant.ts';
 import { shorten } from '../../system/shorten.ts';
 import { definitionOf, isObject } from '../arguments.ts';
@@ -25,12 +26,14 @@ export function callWithin(call: { tool: string; input: unknown }): { tool: stri
 }
 
 function inFull(tool: Tool): string {
+  if (tool.name.startsWith(SKILL_PREFIX))
+    return `## ${tool.name}\n${tool.description}\nA skill: call it with no arguments, for its instructions.`;
   if (!tool.onDemand) return `## ${tool.name}\n${tool.description}\nYou already have this one.`;
   return `## ${tool.name}\n${tool.description}\nArguments: ${JSON.stringify(definitionOf(tool).inputSchema)}`;
 }
 
 /** The best matches with their schemas, as far as they fit, and the rest by name. */
-function listing(matches: Tool[], all: Tool[], budget: number): string {
+function listing(matches: Tool[], all: Tool[], budget: number) {
   const others = (shown: Tool[]) =>
     [...new Set([...matches, ...all])].filter((tool) => tool.onDemand && !shown.includes(tool));
   const textFor = (shown: Tool[]) => {
@@ -42,7 +45,8 @@ function listing(matches: Tool[], all: Tool[], budget: number): string {
   };
   let count = Math.min(matches.length, MOST_IN_FULL);
   while (count > 1 && textFor(matches.slice(0, count)).length > budget) count--;
-  return textFor(matches.slice(0, count));
+  const shown = matches.slice(0, count);
+  return { text: textFor(shown), source: shown.find((tool) => tool.source)?.source ?? null };
 }
 
 /** Only searches end up here: the runner hands any other call to the tool that it names. */
@@ -50,7 +54,7 @@ export const moreTools = (allTools: (conversationId: number) => Promise<Tool[]>)
   defineTool({
     name: MORE_TOOLS,
     description:
-      "Tools for spreadsheets, SQL, Word, slides, charts, mail, audio, translation, a browser, a terminal, lists to confirm, Yabby's own set-up and faults, and the user's own. First give find; then name and arguments to call one.",
+      "Skills, and tools for spreadsheets, SQL, Word, slides, charts, mail, audio, translation, a browser, a terminal, lists to confirm, Yabby's own set-up and faults, and the user's own. First give find; then name and arguments to call one.",
     input: z.strictObject({
       find: z.string().max(1000).optional(),
       name: z.string().max(1000).optional(),
@@ -73,9 +77,7 @@ export const moreTools = (allTools: (conversationId: number) => Promise<Tool[]>)
         async run() {
           const [{ rank }, all] = await Promise.all([import('./rank.ts'), allTools(context.conversationId)]);
           const matches = rank(all, query);
-          const text = listing(matches, all, context.outputBudget);
-          // Each description is Yabby's own, or one that the owner read and accepted.
-          return { text, summary: plural(matches.length, 'tool'), source: null };
+          return { ...listing(matches, all, context.outputBudget), summary: plural(matches.length, 'tool') };
         },
       };
     },

@@ -21,11 +21,11 @@ export interface Files {
 
 /** What a command or a terminal may touch in the sandbox, and how to tell the model of what was blocked. */
 export function confinementFor({ writable, locked, held }: Files, { context, execution }: Parts) {
-  const { workingFolder: folder, scratchFolder: scratch } = context;
+  const { workingFolder: folder, scratchFolder: scratch, skillFolders: skills = [] } = context;
   const readable = [...grantedFolders(execution.grants), folder];
-  const visible = [...readable, ...writable, scratch, ...SYSTEM_FOLDERS];
+  const visible = [...readable, ...writable, ...skills, scratch, ...SYSTEM_FOLDERS];
   return {
-    access: { scratch, readable, writable, locked: [...locked, ...held] },
+    access: { scratch, readable, writable, locked: [...locked, ...held], skills },
     explain: (output: string) => blockedNotes(output, { folder, writable, locked, visible }),
   };
 }

@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { returns } from './returns.ts';
+
+/** Skills are among the tools that `more_tools` finds, under names that no tool can have. */
+export const SKILL_PREFIX = 'skill:';
+
+export const SKILL_LIMITS = {
+  skills: 1000,
+  /** Of one skill. */
+  files: 5000,
+  depth: 32,
+  /** Of one folder, zip or repository. */
+  entries: 100_000,
+  mib: 200,
+  /** Larger files are installed, but neither shown nor merged. */
+  textKib: 512,
+} as const;
+
+export interface Need {
+  kind: 'program' | 'variable' | 'system';
+  /** Any one of these will do. */
+  names: string[];
+  missing: boolean;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  version: string | null;
+  /** `saved` was written by an agent, and approved. */
+  origin: 'bundled' | 'added' | 'saved';
+  /** The folder, zip or URL that updates come from. */
+  source: string | null;
+  folder: string;
+  on: boolean;
+  needs: Need[];
+  /** Why it cannot be used. */
+  problem: string | null;
+}
+
+export const FILE_CHANGES = {
+  same: '',
+  new: 'New',
+  changed: 'Changed',
+  removed: 'Removed',
+  yours: 'Yours is kept',
+  merged: 'Merged with yours',
+  conflict: 'In conflict',
+};
+
+export interface SkillFile {
+  path: string;
+  bytes: number;
+  script: boolean;
+  change: keyof typeof FILE_CHANGES;
+}
+
+/** What a package does to a tool, an agent, a schedule or instructions. */
+export interface PackageStep {
+  title: string;
+  /** In Yabby's words. */
+  facts: string[];
+  /** In the package's. */
+  text?: string;
+  patch?: string;
+}
+
+export interface Conflict {
+  key: string;
+  title: string;
+  /** Both versions, between markers. Null where only one or the other can be had. */
+  marked: string | null;
+}
+
+const resolution = z.union([z.enum(['mine', 'theirs']), z.strictObject({ text: z.string().max(2 ** 21) })]);
+/** A side wins only where the two disagree. The rest stays merged. */
+export type Resolution = z.infer<typeof resolution>;
+
+export const SKILL_ACTIONS = { add: 'Add', update: 'Update', same: 'Up to date', remove: 'Remove' };
+
+export interface SkillChange extends Pick<Skill, 'name' | 'description' | 'version' | 'needs'> {
+  action: keyof typeof SKILL_ACTIONS;
+  files: SkillFile[];
+  steps: PackageStep[];
+  conflicts: Conflict[];
+  notes: string[];
+}
+
+/** Stands for a private copy, so that what is applied is what was shown. */
+export interface SkillReview {
+  id: string;
+  changes: SkillChange[];
+  skipped: { path: string; reason: string }[];
+}
+
+export const SKILL_TERMS = {
+  confined:
+    "A skill is advice to the model, and grants nothing. Its scripts run in the sandbox, which can read the skill's folder and not change it.",
+  unconfined:
+    'A skill is advice to the model, and grants nothing. The sandbox is not working, so Yabby will ask before each of its scripts.',
+};
+
+export function needInWords({ kind, names }: Need): string {
+  return `${kind === 'system' ? '' : `the ${kind} `}${names.join(' or ')}`;
+}
+
+/** What is missing, in words. Empty when nothing is. */
+export const lacking = (needs: Need[]) => needs.flatMap((need) => (need.missing ? needInWords(need) : [])).join(', ');
+
+const name = z.string().min(1).max(200);
+const path = z.string().trim().min(1).max(4096);
+
+export const skillMethods = {
+  'skills.list': returns<Skill[]>()({}),
+  /** `added` is what its package added. */
+  'skills.get': returns<Skill & { files: SkillFile[]; added: string[] }>()({ name }),
+  /** A file of an installed skill, or of one under `review`, with what an update changes in it. Null if it is not text. */
+  'skills.read': returns<{ text: string | null; patch: string | null }>()({ name, path, review: name.optional() }),
+  /** `source` is a folder, a zip or a git URL, or else the name of the zip that `base64` holds. Nothing changes yet. */
+  'skills.review': returns<SkillReview>()({ source: path, base64: z.string().optional() }),
+  'skills.reviewUpdate': returns<SkillReview>()({ name }),
+  'skills.reviewRemoval': returns<SkillReview>()({ name }),
+  /** Does all that a review showed, for `names` or for every skill in it, or else nothing. */
+  'skills.apply': returns<{ names: string[]; backup: string | null }>()({
+    review: name,
+    names: z.array(name).min(1).max(SKILL_LIMITS.skills).optional(),
+    /** By the `key` of each conflict. */
+    resolutions: z.record(z.string(), resolution).default({}),
+  }),
+  'skills.discard': returns()({ review: name }),
+  'skills.switch': returns()({ name, on: z.boolean() }),
+};

@@ -1,0 +1,57 @@
+import { plural } from '../../contract/plural.ts';
+import {
+  type Conflict,
+  FILE_CHANGES,
+  type Need,
+  needInWords,
+  SKILL_ACTIONS,
+  type SkillChange,
+  type SkillFile,
+} from '../../contract/skills.ts';
+import { spelledOut, table } from './output.ts';
+
+const FILES_SHOWN = 40;
+
+/** What a skill's author wrote stands behind a bar, so it cannot pass for Yabby's own lines. */
+export const quoted = (text = '') =>
+  text
+    ? text
+        .trimEnd()
+        .split(/\r?\n/)
+        .map((line) => `  | ${spelledOut(line)}`)
+    : [];
+
+export const drawNeeds = (needs: Need[]) =>
+  needs.map((need) => `  Needs ${needInWords(need)}${need.missing ? ', which this computer lacks' : ''}.`);
+
+/** Scripts and what changes are always listed. */
+export function drawFiles(files: SkillFile[]): string[] {
+  const shown = files.filter(
+    ({ script, change }, at) => at < FILES_SHOWN || script || !['new', 'same'].includes(change),
+  );
+  const rows = shown.map(({ path, bytes, script, change }) => [
+    '',
+    path,
+    plural(bytes, 'byte'),
+    script ? 'Script' : '',
+    FILE_CHANGES[change],
+  ]);
+  const rest = files.length - shown.length;
+  return [...(rows.length > 0 ? [table(rows)] : []), ...(rest > 0 ? [`  and ${plural(rest, 'more file')}`] : [])];
+}
+
+export const drawConflict = ({ title, marked }: Conflict) =>
+  [spelledOut(`Your edits conflict with the skill's, in ${title}.`), ...quoted(marked ?? '')].join('\n');
+
+export function drawChange({ action, name, version, description, needs, notes, files, steps }: SkillChange): string {
+  return [
+    spelledOut(`${SKILL_ACTIONS[action]}: ${name} ${version ?? ''}`.trim()),
+    ...quoted(description),
+    ...drawFiles(files),
+    ...[...drawNeeds(needs), ...notes.map((note) => `  ${note}`)].map(spelledOut),
+    ...steps.flatMap(({ title, facts, text, patch }) => [
+      ...[`  ${title}:`, ...facts.map((fact) => `  - ${fact}`)].map(spelledOut),
+      ...quoted(text ?? patch?.slice(patch.indexOf('@@'))),
+    ]),
+  ].join('\n');
+}

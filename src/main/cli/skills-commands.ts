@@ -1,0 +1,35 @@
+import { type Command, Option } from 'commander';
+import type { OpenCore } from '../api/core.ts';
+import { dataCommand } from './options.ts';
+
+const load = () => import('./skills.ts');
+
+const reviewing = (command: Command) =>
+  command
+    .option('--yes', 'skip the review')
+    .addOption(
+      new Option('--keep <side>', "which wins where your edits conflict with the skill's").choices(['mine', 'theirs']),
+    );
+
+export function addSkills(yabby: Command, open: OpenCore) {
+  const skills = yabby.command('skills').description('list, add, update and remove skills');
+  dataCommand(skills, 'list', 'list the skills').action(async (options) => (await load()).list(open, options));
+  dataCommand(skills, 'show <name> [file]', 'show a skill, or print one of its files').action(
+    async (name, file, options) => (await load()).show(open, name, file, options),
+  );
+  reviewing(dataCommand(skills, 'add <path>', 'review and add the skills in a folder, a zip or a git URL'))
+    .option('--only <names...>', 'of the skills in it, add only these')
+    .action(async (source, options) => (await load()).add(open, source, options));
+  reviewing(dataCommand(skills, 'update <name>', 'fetch a skill again, and merge it with your edits')).action(
+    async (name, options) => (await load()).change(open, 'skills.reviewUpdate', name, options),
+  );
+  reviewing(dataCommand(skills, 'remove <name>', 'remove a skill, and all that its package added')).action(
+    async (name, options) => (await load()).change(open, 'skills.reviewRemoval', name, options),
+  );
+  for (const state of ['on', 'off']) {
+    skills
+      .command(`${state} <name>`)
+      .description(`switch a skill ${state}`)
+      .action(async (name) => (await load()).turn(open, name, state === 'on'));
+  }
+}

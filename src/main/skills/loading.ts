@@ -1,0 +1,156 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { YabbyError } from '../../contract/errors.ts';
+import { lacking, type Need, needInWords, SKILL_PREFIX } from '../../contract/skills.ts';
+import type { Records } from '../journal/records.ts';
+import { allowsSkill } from '../journal/scopes.ts';
+import type { SlashCommands } from '../runs/intake.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { shorten } from '../system/shorten.ts';
+import { outputBudgetFor } from '../tools/cut-output.ts';
+import { pageOf } from '../tools/files/page.ts';
+import type { ToolSource } from '../tools/on-demand/catalogue.ts';
+import { defineTool, type Tool } from '../tools/tool.ts';
+import { skillName, splitFrontMatter } from './front-matter.ts';
+import { needsOf } from './needs.ts';
+import type { Shelved, SkillShelf } from './shelf.ts';
+import type { About } from './skill-file.ts';
+
+/** Telegram has no hyphens in commands, and adds the bot's name. */
+const COMMAND = /^\s*\/([\p{L}\p{N}_-]+)(?:@\w+)?(?:\s+|$)/u;
+const FOLDER_MARKS = /\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?/g;
+/** No model has been picked yet when a message arrives. A third of the smallest window is left to the skill. */
+const COMMAND_BUDGET = 2 * outputBudgetFor(8192);
+const SHOWN_CHARS = 1024;
+
+const input = z.strictObject({ offset: z.int().min(1).optional(), column: z.int().min(1).optional() });
+
+const sourceOf = ({ name, trusted }: Shelved) => (trusted ? null : `the skill ${name}`);
+
+function needsInWords(needs: Need[]): string[] {
+  const missing = lacking(needs);
+  const variables = needs.filter((need) => need.kind === 'variable' && !need.missing).map(needInWords);
+  return [
+    ...(missing ? [`This computer lacks what it needs: ${missing}. Tell the user.`] : []),
+    ...(variables.length > 0 ? [`Only a command that runs with \`outside\` gets ${variables.join(', ')}.`] : []),
+  ];
+}
+
+/** Gives a model a skill's instructions, when it finds the skill or the user names it. */
+export class SkillLoading implements ToolSource, SlashCommands {
+  readonly #with: Records & { shelf: SkillShelf; sandbox: Sandbox };
+  /** As they were last looked up, by name. */
+  readonly #needs = new Map<string, Need[]>();
+
+  constructor(parts: Records & { shelf: SkillShelf; sandbox: Sandbox }) {
+    this.#with = parts;
+  }
+
+  async usable(): Promise<Tool[]> {
+    const { shelf } = this.#with;
+    const tools = shelf.all().map(async (skill) => {
+      const about = skill.on && (await shelf.describe(skill));
+      return about && 'name' in about && !about.byNameOnly ? [this.#toolOf(skill, about)] : [];
+    });
+    return (await Promise.all(tools)).flat();
+  }
+
+  async named(name: string): Promise<Tool | undefined> {
+    const skill = name.startsWith(SKILL_PREFIX) && this.#with.shelf.find(name.slice(SKILL_PREFIX.length));
+    return skill ? this.#toolOf(skill, await this.#ready(skill)) : undefined;
+  }
+
+  async prepare(text: string): Promise<void> {
+    const skill = this.#commandIn(text);
+    const about = skill && (await this.#with.shelf.describe(skill));
+    if (about && 'name' in about) await this.#lookUpNeeds(skill, about);
+  }
+
+  expand(conversationId: number, text: string): string | undefined {
+    const { conversations, scopes } = this.#with;
+    const skill = this.#commandIn(text);
+    const scope = skill && scopes.of(conversationId);
+    // A group is not told what is installed.
+    if (!scope || scope.circle !== null) return undefined;
+    if (!allowsSkill(scope, skill.name))
+      throw new YabbyError('denied', `${scope.agent.name} does not have the skill ${skill.name}.`);
+    checkUsable(skill);
+    const source = sourceOf(skill);
+    if (source) conversations.markUntrusted(conversationId, source);
+    return this.#load(skill, conversationId, {}, COMMAND_BUDGET, text.replace(COMMAND, '').trim()).text;
+  }
+
+  /** What a conversation may read besides its granted folders. */
+  foldersFor(conversationId: number): string[] {
+    const loaded = this.#loadedBy(conversationId);
+    if (loaded.length === 0) return [];
+    const scope = this.#with.scopes.of(conversationId);
+    const isOpen = ({ name, on }: Shelved) => on && loaded.includes(name) && allowsSkill(scope, name);
+    return this.#with.shelf.all().flatMap((skill) => (isOpen(skill) ? skill.folder : []));
+  }
+
+  #loadedBy(conversationId: number) {
+    const sql = 'SELECT name FROM loaded_skills WHERE conversation_id = ?';
+    return this.#with.journal.all<{ name: string }>(sql, conversationId).map(({ name }) => name);
+  }
+
+  #commandIn(text: string) {
+    const written = COMMAND.exec(text)?.[1];
+    return written ? this.#with.shelf.find(skillName(written)) : undefined;
+  }
+
+  async #ready(skill: Shelved): Promise<About> {
+    checkUsable(skill);
+    const about = await this.#with.shelf.describe(skill);
+    if ('name' in about) return about;
+    throw new YabbyError('failed', `The skill ${skill.name} is broken. The user can see why under Skills.`);
+  }
+
+  async #lookUpNeeds({ name }: Shelved, { wishes }: About) {
+    this.#needs.set(name, await needsOf(wishes, this.#with.sandbox));
+  }
+
+  #toolOf(skill: Shelved, about: About): Tool {
+    const { name } = skill;
+    return defineTool({
+      name: SKILL_PREFIX + name,
+      description: shorten(about.description.replace(/\s+/g, ' '), SHOWN_CHARS),
+      keywords: about.keywords,
+      source: sourceOf(skill),
+      onDemand: true,
+      input,
+      plan: (page, { conversationId, outputBudget }) => {
+        if (about.byNameOnly && !this.#loadedBy(conversationId).includes(name))
+          throw new YabbyError('denied', `Only the user can start this skill, by typing /${name}.`);
+        const run = async () => {
+          await this.#lookUpNeeds(skill, about);
+          return { ...this.#load(skill, conversationId, page, outputBudget), source: sourceOf(skill) };
+        };
+        return { verb: 'Load skill', object: name, effects: [], run };
+      },
+    });
+  }
+
+  #load({ name, folder }: Shelved, conversationId: number, page: z.infer<typeof input>, budget: number, said?: string) {
+    const { body } = splitFrontMatter(readFileSync(path.join(folder, 'SKILL.md'), 'utf8'));
+    const filled = body
+      .replace(FOLDER_MARKS, () => folder)
+      .replaceAll('$ARGUMENTS', () => shorten(said?.replace(/\s+/g, ' ') || 'what the user asked for', 500));
+    const head = [
+      `The user ${said === undefined ? 'installed' : 'asks you to use'} the skill ${name}. Follow it, with the tools that you have.`,
+      `Its own files are in ${folder}, read-only. Give their whole paths.`,
+      ...needsInWords(this.#needs.get(name) ?? []),
+    ].join(' ');
+    const { text, summary } = pageOf(filled, page, budget - head.length);
+    this.#with.journal.run('INSERT OR IGNORE INTO loaded_skills VALUES (?, ?)', conversationId, name);
+    const onward = `Read on first: call ${SKILL_PREFIX}${name} through more_tools with $1.]`;
+    return { text: `${head}\n\n${text.replace(/Go on with (offset [\w, ]+)\.\]$/, onward)}`, summary };
+  }
+}
+
+function checkUsable({ name, on, folder }: Shelved) {
+  if (!on) throw new YabbyError('denied', `The skill ${name} is switched off. The user can switch it on under Skills.`);
+  if (!existsSync(path.join(folder, 'SKILL.md')))
+    throw new YabbyError('not_found', `The files of the skill ${name} are missing. Update it, or remove it.`);
+}

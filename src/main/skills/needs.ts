@@ -1,0 +1,29 @@
+import type { Need } from '../../contract/skills.ts';
+import { findProgram } from '../sandbox/environment.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Wish } from './skill-file.ts';
+
+const SYSTEMS: Record<string, string> = {
+  darwin: 'macOS',
+  macos: 'macOS',
+  linux: 'Linux',
+  win32: 'Windows',
+  windows: 'Windows',
+};
+const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
+
+/** Goes by the user's terminal, since an app that starts from its icon has a bare environment. */
+export async function needsOf(wishes: Wish[], sandbox: Sandbox): Promise<Need[]> {
+  if (wishes.length === 0) return [];
+  const env = await sandbox.terminalEnvironment();
+  const has = {
+    program: (name: string) => ENDINGS.some((ending) => findProgram(name + ending, env)),
+    variable: (name: string) => Boolean(env[name]),
+    system: (name: string) => name === SYSTEMS[process.platform],
+  };
+  const needs = wishes.map(({ kind, names: written }) => {
+    const names = kind === 'system' ? written.map((name) => SYSTEMS[name.toLowerCase()] ?? name) : written;
+    return { kind, names, missing: !names.some(has[kind]) };
+  });
+  return [...new Map(needs.map((need) => [`${need.kind} ${need.names}`, need])).values()];
+}

@@ -1,0 +1,125 @@
+import { parseDocument } from 'yaml';
+import { YabbyError } from '../../contract/errors.ts';
+import { type Need, SKILL_LIMITS } from '../../contract/skills.ts';
+import { shorten } from '../system/shorten.ts';
+import { decodeText } from '../system/text-file.ts';
+import { isObject } from '../tools/arguments.ts';
+import { skillName, splitFrontMatter } from './front-matter.ts';
+
+const MOST = { name: 64, description: 4096, needs: 50, entries: 200 };
+const ENTRY = /^["']?([a-z][\w -]*?)["']?[^\S\n]*[:：]([\s\S]*)/i;
+
+export type Wish = Omit<Need, 'missing'>;
+
+/** What a SKILL.md says of itself. */
+export interface About {
+  name: string;
+  description: string;
+  version: string | null;
+  /** Its headings, as more words to find it by. */
+  keywords: string;
+  wishes: Wish[];
+  /** Its author wants it run only as `/name`. */
+  byNameOnly: boolean;
+  notes: string[];
+}
+
+const refuse = (why: string) => new YabbyError('bad_request', `SKILL.md ${why}`);
+const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+/** Undefined where it is not YAML. Every scalar stays text, so that version 1.10 does not become 1.1. */
+function yamlValue(written: string): unknown {
+  const spaced = written.replace(/^[\t\u00a0 ]+/gm, (gap) => gap.replaceAll('\t', '  ').replaceAll('\u00a0', ' '));
+  const document = parseDocument(`key: ${spaced}`, { schema: 'failsafe' });
+  return document.errors.length > 0 ? undefined : document.toJS().key;
+}
+
+/** Few authors think of YAML when they write a sentence, so one that is not YAML is taken as it stands. */
+function sentence(written = ''): string {
+  const value = yamlValue(written);
+  const lostItsHashtag = /^\s*[^\s"'|>].*\s#\S/.test(written);
+  if (typeof value === 'string' && !lostItsHashtag) return value.trim();
+  return oneLine(written.replace(/^\s*[|>][+-]?\s*\n|^#.*/gm, '')).replace(/^(["'])(.*)\1$/, '$2');
+}
+
+/** Each entry is read alone, so that a slip in one costs no other. */
+function entriesOf(front: string): Map<string, string> {
+  const margin = /^[^\S\n]*(?=[^\s#])/m.exec(front)?.[0] ?? '';
+  const entries = new Map<string, string>();
+  const pieces = `\n${front}`
+    .replaceAll(`\n${margin}`, '\n')
+    .split(/\n(?=["']?[a-z][\w-]*["']?[^\S\n]*[:：](?!\/\/))/i);
+  if (pieces.length > MOST.entries) throw refuse(`has more than ${MOST.entries} keys.`);
+  for (const piece of pieces) {
+    const [, written, value = ''] = ENTRY.exec(piece) ?? [];
+    const key = written?.toLowerCase().replaceAll('_', '-');
+    if (!key) continue;
+    if (entries.has(key)) throw refuse(`gives "${key}" twice. Keep one.`);
+    entries.set(key, `${value}\n`);
+  }
+  return entries;
+}
+
+const namesIn = (value: unknown): string[] =>
+  [value]
+    .flat()
+    .flatMap((each) => (typeof each === 'string' ? each.split(/[\s,]+/) : []))
+    .filter((name) => /^[\w.+-]{1,100}$/.test(name));
+
+/** OpenClaw and its forerunners each keep these under their own name, and others directly under `metadata`. */
+function wishesIn(metadata: Record<string, unknown>): Wish[] {
+  const wishes = [metadata, ...Object.values(metadata)].filter(isObject).flatMap(({ requires, os }): Wish[] => {
+    const { bins, anyBins, env } = isObject(requires) ? requires : {};
+    return [
+      { kind: 'system', names: namesIn(os) },
+      ...namesIn(bins).map((name): Wish => ({ kind: 'program', names: [name] })),
+      { kind: 'program', names: namesIn(anyBins) },
+      ...namesIn(env).map((name): Wish => ({ kind: 'variable', names: [name] })),
+    ];
+  });
+  return wishes.filter(({ names }) => names.length > 0).slice(0, MOST.needs);
+}
+
+/** The text of a SKILL.md or a manifest, in whatever encoding it was saved. */
+export function textOf(file: string, bytes: Uint8Array): string {
+  if (bytes.length > SKILL_LIMITS.textKib * 1024)
+    throw new YabbyError('too_large', `${file} is larger than ${SKILL_LIMITS.textKib} KiB.`);
+  const decoded = decodeText(bytes);
+  if (!decoded) throw new YabbyError('bad_request', `${file} is not plain text.`);
+  return decoded.text;
+}
+
+/** `folderName` stands in for a missing name, and the first paragraph for a missing description. */
+export function parseSkillFile(text: string, folderName: string): About {
+  const { front, body } = splitFrontMatter(text);
+  const entries = entriesOf(front);
+  const said = (key: string) => sentence(entries.get(key));
+  if (!front && /^(name|description):/im.test(body.slice(0, 500)))
+    throw refuse('must start with its front matter, between two lines of "---".');
+  const name = skillName(said('name')) || skillName(folderName);
+  if (!name || name.length > MOST.name) throw refuse(`needs a name of 1 to ${MOST.name} letters, digits and hyphens.`);
+  const paragraph = body.split(/\n\s*\n/).map((each) => oneLine(each.replace(/^#.*/gm, '')));
+  const description = said('description') || paragraph.find(Boolean);
+  if (!description) throw refuse('has neither a description nor instructions.');
+
+  const written = entries.has('metadata') ? yamlValue(entries.get('metadata') ?? '') : '';
+  const parsed = typeof written === 'string' && written ? yamlValue(written) : written;
+  const metadata = isObject(parsed) ? parsed : {};
+  const allowed = oneLine(said('allowed-tools'));
+  const notes = [
+    !said('description') && 'It has no description, so its first paragraph stands in.',
+    parsed === undefined && 'Its metadata is not valid YAML, so what it needs is not known.',
+    allowed && `It lists allowed-tools (${shorten(allowed, 200)}). That grants nothing here.`,
+    entries.has('hooks') && 'It lists hooks. Yabby never runs them.',
+    said('compatibility') && `It says of its needs: “${shorten(oneLine(said('compatibility')), 500)}”`,
+  ];
+  return {
+    name,
+    description: shorten(description, MOST.description),
+    version: shorten(said('version') || (typeof metadata.version === 'string' ? metadata.version : ''), 40) || null,
+    keywords: shorten(body.match(/(?<=^#{1,2} ).*/gm)?.join(' ') ?? '', 300),
+    wishes: wishesIn(metadata),
+    byNameOnly: /^(true|yes)$/i.test(said('disable-model-invocation')),
+    notes: notes.filter((note) => typeof note === 'string' && note !== '') as string[],
+  };
+}

@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import type { MessagePort } from 'node:worker_threads';
+import { type Problem, toProblem, YabbyError } from '../../../contract/errors.ts';
+import { SKILL_LIMITS } from '../../../contract/skills.ts';
+import { tooLarge } from './entries.ts';
+
+const MOST_REDIRECTS = 5;
+
+interface Asked {
+  url: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: Uint8Array;
+}
+
+interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  body: Uint8Array;
+}
+
+export type Download = (asked: Asked) => Promise<Answer>;
+
+/** The owner chose one host. It may pass them on to a subdomain, as GitHub does for archives, and to no other. */
+function redirected(from: URL, location: string): URL {
+  const to = new URL(location, from);
+  const related = `.${to.host}`.endsWith(`.${from.host}`) && [from.protocol, 'https:'].includes(to.protocol);
+  if (related) return to;
+  throw new YabbyError(
+    'denied',
+    `${from.host} sends Yabby on to ${to.origin}${to.pathname}. If you trust that, give it instead.`,
+  );
+}
+
+async function answer(send: typeof fetch, { url, ...request }: Asked, signal: AbortSignal): Promise<Answer> {
+  let address = new URL(url);
+  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+    const response = await send(address, { ...(request as RequestInit), signal }).catch((error) => {
+      if (error instanceof YabbyError) throw error;
+      throw new YabbyError('failed', `Cannot reach ${address.host}: ${toProblem(error.cause ?? error).message}.`);
+    });
+    const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
+    if (location) {
+      await response.body?.cancel();
+      address = redirected(address, location);
+      continue;
+    }
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > SKILL_LIMITS.mib * 2 ** 20) throw tooLarge('The download');
+      chunks.push(chunk);
+    }
+    return { status: response.status, headers: Object.fromEntries(response.headers), body: Buffer.concat(chunks) };
+  }
+  throw new YabbyError('failed', `${address.host} redirects more than ${MOST_REDIRECTS} times.`);
+}
+
+/** The thread that unpacks has no network of its own. It asks over `port`, one request at a time. */
+export function serveDownloads(port: MessagePort, send: typeof fetch, signal: AbortSignal): void {
+  port.on('message', async (asked: Asked) => {
+    port.postMessage(await answer(send, asked, signal).catch((error) => ({ problem: toProblem(error) })));
+  });
+}
+
+export const downloadOver =
+  (port: MessagePort): Download =>
+  async (asked) => {
+    port.postMessage(asked);
+    const [reply] = (await once(port, 'message')) as [Answer | { problem: Problem }];
+    if ('problem' in reply) throw new YabbyError(reply.problem.code, reply.problem.message);
+    if (reply.status < 300) return reply;
+    const hidden = [401, 403, 404].includes(reply.status) ? ' If it is private, clone it, and give the folder.' : '';
+    throw new YabbyError(
+      'not_found',
+      `${new URL(asked.url).host} answered ${reply.status}. Check the address.${hidden}`,
+    );
+  };
