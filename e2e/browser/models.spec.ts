@@ -34,7 +34,6 @@ test('a new user adds DeepSeek during set-up, talks to it, and removes it', asyn
   deepseek.reply({ thinking: 'A greeting', text: 'Hello to you' });
   await yabby.send('Hello');
   await expect(yabby.transcript).toContainText('Hello to you');
-  await expect(page.getByRole('button', { name: /^Agent:/ })).toHaveCount(0);
 
   await yabby.open('Settings');
   await page.getByRole('radio', { name: 'Models' }).click();

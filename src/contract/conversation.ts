@@ -68,6 +68,8 @@ export interface Call {
   summary: string;
   /** How many charts it made. `calls.charts` returns them. */
   charts: number;
+  /** The key of the conversation that it handed its work to. */
+  subAgent: string | null;
   startedAt: number | null;
   endedAt: number | null;
 }

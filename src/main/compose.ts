@@ -40,6 +40,7 @@ import { VouchedUrls } from './permissions/vouched-urls.ts';
 import { Models } from './providers/models.ts';
 import { Recall } from './recall/recall.ts';
 import { agentAccount } from './runs/agent-account.ts';
+import { delegateTool, stopLeftJobs } from './runs/delegate.ts';
 import type { EndingListener } from './runs/finish.ts';
 import { Intake } from './runs/intake.ts';
 import { LiveRuns } from './runs/live-runs.ts';
@@ -108,8 +109,8 @@ function wire(options: CoreOptions, own: Owner) {
   const hostState: Services['hostState'] = { hotkey: null, gateway: null };
   const gatewayPort = () => (hostState.gateway?.url ? new URL(hostState.gateway.url).port : undefined);
   const grants = new Grants({ ...base, launchFolders: options.folders ?? [], gatewayPort });
-  const approvals = new Approvals(journal, grants, clock);
-  const vouched = new VouchedUrls(journal);
+  const approvals = new Approvals(journal, grants, clock, records.sideJobs);
+  const vouched = new VouchedUrls(records);
 
   const networkLog = logs.for('network');
   const network = own(new Network({ ...base, log: networkLog, systemProxy, lookup }));
@@ -119,7 +120,7 @@ function wire(options: CoreOptions, own: Owner) {
     isOffline: () => settings.current.offline,
     proxyFor: (url: string) => network.proxyFor(url),
   };
-  const broker = own(new FileBroker({ ...base, log: logs.for('files') }));
+  const broker = own(new FileBroker({ ...base, topOf: (run) => records.sideJobs.topOf(run), log: logs.for('files') }));
   const onProbedAgain = () => journal.publish('stale', { topic: 'sandbox' });
   const sandbox = own(new Sandbox({ ...base, ...outside, log: logs.for('sandbox'), onProbedAgain }));
   const fetch = (purpose: string) => network.fetchFor(purpose);
@@ -161,6 +162,7 @@ function wire(options: CoreOptions, own: Owner) {
     ...webTools({ network, vouched, settings, secrets }),
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
     ...scheduleTools(() => scheduler),
+    delegateTool(() => services),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const mcp = own(new McpServers({ ...base, grants, network, sandbox, broker, gatewayPort, log: logs.for('mcp') }));
@@ -188,6 +190,7 @@ function wire(options: CoreOptions, own: Owner) {
   };
   const backups = own(new Backups({ ...base, log: logs.for('backups') }));
   const queue = own(new RunQueue(runParts));
+  runParts.endings.add(stopLeftJobs({ ...records, queue }));
   const intake = new Intake({ ...base, grants, queue, reminders, vouched, commands: skills.loading });
   const tasks = new Team(taskPartsFrom({ ...runParts, broker, queue }));
   const scheduler: Scheduler = own(

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Agent, type agentMethods, type Reference, SHIPPED_AGENTS } from '../../contract/agents.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { ValidParams } from '../../contract/methods.ts';
@@ -35,11 +36,15 @@ async function save(services: Services, { id, ...changes }: ValidParams<'agents.
   }
   const granted = (folder: string) => (before?.folders?.includes(folder) ? folder : grants.grantedFolder(folder));
   agent.folders &&= [...new Set(agent.folders.map(granted))];
-  if (JSON.stringify(agents.find(id)) !== JSON.stringify(before)) {
+  if (!isDeepStrictEqual(agents.find(id), before)) {
     throw new YabbyError('conflict', `${agent.name} was changed meanwhile. Try again.`);
   }
   return journal.commit(() => {
     if (agent.instructions !== before?.instructions) journal.publish('stale', { topic: 'memory' });
+    // A frozen prompt would go on showing tools and memories that the agent no longer has.
+    if (before && !isDeepStrictEqual([agent.tools, agent.memory], [before.tools, before.memory])) {
+      journal.run('UPDATE conversations SET prefix_hash = NULL WHERE agent_id = ?', id);
+    }
     return agents.save(agent);
   });
 }

@@ -13,6 +13,9 @@ export async function branch(
 ) {
   const { conversations, files, journal, messages, runs } = services;
   const origin = conversations.require(key);
+  if (origin.parent !== null) {
+    throw new YabbyError('conflict', 'Delegated work cannot be branched. Branch the conversation that it came from.');
+  }
   const lastId = messageId ?? messages.last(origin.id)?.id ?? 0;
   if (!messages.stands(origin.id, lastId)) {
     throw new YabbyError('not_found', `This conversation has no message ${lastId}, or it was set aside.`);

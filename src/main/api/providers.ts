@@ -14,6 +14,11 @@ export function providerHandlers(services: Services): Handlers<Extract<Method, `
 
     async 'providers.save'(changes) {
       redactor.add(changes.key ?? '');
+      const before = models.added.list().find(({ id }) => id === changes.id)?.models ?? [];
+      // One that was named by hand may be in no listing, and would be gone.
+      for (const name of before.filter((each) => changes.models?.includes(each) === false)) {
+        references.requireUnused({ kind: 'model', name: `${changes.id}/${name}` });
+      }
       const { provider, isNew, models: offered } = await models.added.save(changes);
       // Only now, and for all to see: a default that moved whenever Ollama was down would move to the cloud unseen.
       if (isNew && !(await models.defaultId())) settings.update({ model: offered[0]?.id });

@@ -63,9 +63,13 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
         return conversations.publish(id);
       }),
 
-    'sessions.reset': async ({ key }) => ({
-      archivedAs: conversations.find(key) ? await whenStopped(key, (found) => conversations.archive(found)) : null,
-    }),
+    async 'sessions.reset'({ key }) {
+      const found = conversations.find(key);
+      if (!found) return { archivedAs: null };
+      const archive = (conversation: Conversation) => conversations.archive(conversation);
+      // Starting afresh while at rest leaves the tasks that it handed out going, under the archived conversation.
+      return { archivedAs: services.runs.activeIn(found.id) ? await whenStopped(key, archive) : archive(found) };
+    },
 
     'sessions.branch': (params) => branch(services, params),
 
@@ -73,15 +77,18 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
       const { id } = conversations.require(key);
       await services.forgetting.withdraw(() => quotedOfConversation(journal, id));
       return whenStopped(key, async (conversation) => {
+        const doomed = [conversation.id, ...conversations.delegatedFrom(conversation.id)];
         journal.commit(() => {
-          services.memories.rows.delete(services.memories.rows.journalOf([conversation.id]));
-          conversations.delete(conversation);
+          services.memories.rows.delete(services.memories.rows.journalOf(doomed));
+          for (const each of doomed) conversations.delete(conversations.get(each));
         });
         journal.publish('stale', { topic: 'grants' });
         journal.publish('stale', { topic: 'history' });
         journal.publish('stale', { topic: 'memory' });
-        await services.terminals.removeIn(conversation.id);
-        await files.delete(conversation.id);
+        for (const each of doomed) {
+          await services.terminals.removeIn(each);
+          await files.delete(each);
+        }
         await recall.purge();
         return null;
       });

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { DAILY_BUDGET } from '../../contract/agents.ts';
 import type { Bridge } from '../../contract/bridge.ts';
 import type { Run } from '../../contract/conversation.ts';
 import { YabbyError } from '../../contract/errors.ts';
@@ -66,6 +67,7 @@ export function stopped(interrupted: AbortSignal) {
 
 function unfinished({ state, problem }: Run) {
   const cause = problem?.message ?? 'See the logs for why.';
-  if (problem?.code === 'budget') return new YabbyError('budget', `${cause} \`yabby usage\` says how to raise it.`);
+  if (problem?.code === 'budget' && !cause.includes(DAILY_BUDGET))
+    return new YabbyError('budget', `${cause} \`yabby usage\` says how to raise it.`);
   return new YabbyError(problem?.code ?? 'failed', state === 'incomplete' ? `The run is incomplete. ${cause}` : cause);
 }

@@ -16,9 +16,14 @@ interface Options extends Printing {
 const oneLine = (text: string) => text.replace(/\s*\n\s*/g, ' ⏎ ');
 
 function rowOf(memory: Memory): string[] {
-  const { id, layer, day, agent, kept, section, text, replaces, untrustedSource } = memory;
+  const { id, layer, day, agent, circle, kept, section, text, replaces, untrustedSource } = memory;
   const waiting = `unconfirmed${untrustedSource ? `, after ${untrustedSource}` : ''}${replaces ? `, would replace ${replaces}` : ''}`;
-  const remarks = [sourceOf(memory), agent && `only for ${agent}`, !kept && waiting].filter(Boolean);
+  const remarks = [
+    sourceOf(memory),
+    agent && `only for ${agent}`,
+    circle && `only in the group ${circle}`,
+    !kept && waiting,
+  ].filter(Boolean);
   return [String(id), day ?? layer, `${section && `${section}: `}${oneLine(text)}  (${remarks.join('; ')})`];
 }
 

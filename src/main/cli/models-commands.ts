@@ -5,21 +5,6 @@ import { dataCommand, storeOption, wholeNumber } from './options.ts';
 const load = () => import('./models.ts');
 
 export function addModels(yabby: Command, open: OpenCore) {
-  const agents = yabby.command('agents').description('agents, their models and their fallbacks');
-  dataCommand(agents, 'list', 'list the agents').action(async (options) => (await load()).listAgents(open, options));
-  for (const verb of ['add', 'set'] as const) {
-    dataCommand(agents, `${verb} <id>`, verb === 'add' ? 'make an agent' : 'change an agent')
-      .option('--name <name>', 'what it is called')
-      .option('--model <model>', 'its model, or "default"')
-      .option('--fallbacks <models>', 'the models to try next, in order, with commas between; "" for none')
-      .option('--local-only', 'never send anything to a cloud model')
-      .option('--no-local-only', 'allow cloud models')
-      .action(async (id, options) => (await load()).saveAgent(open, verb, id, options));
-  }
-  dataCommand(agents, 'remove <id>', 'remove an agent that has no conversations').action(async (id, options) =>
-    (await load()).remove(open, 'agents', id, options),
-  );
-
   const providers = yabby.command('providers').description('OpenAI-compatible model servers');
   dataCommand(providers, 'list', 'list the providers that you added').action(async (options) =>
     (await load()).listProviders(open, options),
@@ -43,6 +28,6 @@ export function addModels(yabby: Command, open: OpenCore) {
     (await load()).testProvider(open, id, options),
   );
   dataCommand(providers, 'remove <id>', 'remove a provider and its stored key').action(async (id, options) =>
-    (await load()).remove(open, 'providers', id, options),
+    (await load()).removeProvider(open, id, options),
   );
 }

@@ -1,51 +1,15 @@
 import { call } from '../../contract/call.ts';
-import type { Agent } from '../../contract/conversation.ts';
-import { YabbyError } from '../../contract/errors.ts';
-import type { Params } from '../../contract/methods.ts';
 import type { AddedProvider, PresetName } from '../../contract/providers.ts';
 import type { Settings } from '../../contract/settings.ts';
 import type { Model } from '../../contract/status.ts';
 import type { OpenCore } from '../api/core.ts';
+import { commaList } from './options.ts';
 import { type Printing, print, table } from './output.ts';
 import { request, withCore } from './reach.ts';
 import { readKey, storingKey } from './settings.ts';
 
-const commaList = (text: string | undefined) => text?.split(/[\s,]+/).filter(Boolean);
-
-const agentTable = (agents: Agent[]) =>
-  table([
-    ['Agent', 'Name', 'Model', 'Fallbacks', 'Local only'],
-    ...agents.map(({ id, name, model, fallbacks, localOnly }) => [
-      id,
-      name,
-      model ?? 'default',
-      fallbacks.join(', ') || 'none',
-      localOnly ? 'yes' : 'no',
-    ]),
-  ]);
-
-export async function listAgents(open: OpenCore, options: Printing) {
-  const agents = await request(open, 'agents.list', {});
-  print(agents, options, agentTable(agents));
-}
-
-type AgentOptions = Printing & Pick<Params<'agents.save'>, 'name' | 'model' | 'localOnly'> & { fallbacks?: string };
-
-export async function saveAgent(open: OpenCore, verb: 'add' | 'set', id: string, options: AgentOptions) {
-  const { json, model, fallbacks, ...rest } = options;
-  const changes = { id, ...rest, model: model === 'default' ? null : model, fallbacks: commaList(fallbacks) };
-  const agent = await withCore(open, async (bridge) => {
-    const exists = (await call(bridge, 'agents.list', {})).some((each) => each.id === id);
-    if (exists === (verb === 'set')) return call(bridge, 'agents.save', changes);
-    throw exists
-      ? new YabbyError('conflict', `There is already an agent "${id}". \`yabby agents set\` changes it.`)
-      : new YabbyError('not_found', `There is no agent "${id}". \`yabby agents add\` makes one.`);
-  });
-  print(agent, { json }, agentTable([agent]));
-}
-
-export async function remove(open: OpenCore, kind: 'agents' | 'providers', id: string, options: Printing) {
-  await request(open, `${kind}.remove`, { id });
+export async function removeProvider(open: OpenCore, id: string, options: Printing) {
+  await request(open, 'providers.remove', { id });
   print({ removed: id }, options, `Removed ${id}.`);
 }
 

@@ -6,6 +6,8 @@ export const wholeNumber = (least: number, most: number) => (text: string) => {
   throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
 };
 
+export const commaList = (text: string | undefined) => text?.split(/[\s,;，]+/).filter(Boolean);
+
 export const dataCommand = (parent: Command, usage: string, description: string) =>
   parent.command(usage).description(description).option('--json', 'print JSON');
 

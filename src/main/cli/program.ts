@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
+import { addAgents } from './agents-commands.ts';
 import { addChannels } from './channels-commands.ts';
 import { addConversations } from './conversations-commands.ts';
 import { addMemory } from './memory-commands.ts';
@@ -119,6 +120,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addChannels(yabby, open);
   addRepairing(yabby, open);
   addSettings(yabby, open);
+  addAgents(yabby, open);
   addModels(yabby, open);
   // Last, because commands inherit this: a word that is no command reaches the action, which names it.
   yabby.allowExcessArguments().action(async (options) => {

@@ -17,6 +17,7 @@ import { apply } from './plans/apply.ts';
 import { toFileChange } from './record/change.ts';
 import type { ChangeSets } from './record/change-sets.ts';
 import { expire } from './record/expire.ts';
+import type { Run } from './record/ledger.ts';
 import { EVERYWHERE } from './turns.ts';
 import type { Direction } from './undo/judge.ts';
 import { isOwn, type Reversal, type Reversed, reverse } from './undo/reverse.ts';
@@ -37,23 +38,31 @@ export class FileBroker {
   readonly #workshop: Workshop;
   readonly #journal: Journal;
   readonly #clock: Clock;
+  readonly #filed: (author: Author) => Author;
   readonly #events = new EventEmitter();
   readonly #busy = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
 
-  constructor(parts: Parts) {
+  /** A sub-agent's changes are filed under the run that `topOf` gives, so that they are undone with that. */
+  constructor(parts: Parts & { topOf?(run: Run): Run }) {
+    this.#filed = (author) => {
+      const { runId, conversationId } = parts.topOf?.(author) ?? author;
+      return { runId, conversationId, callId: author.callId };
+    };
     this.#workshop = workshopOf(parts);
     this.#journal = parts.journal;
     this.#clock = parts.clock;
   }
 
   /** Throws, with nothing changed, if the plan cannot work. What fails once it has begun is `skipped`. */
-  apply(operations: FileOperation[], author: Author, asker: Asker): Promise<Applied> {
+  apply(operations: FileOperation[], by: Author, asker: Asker): Promise<Applied> {
+    const author = this.#filed(by);
     return this.#changing(author.runId, () => apply(operations, author, asker, this.#workshop));
   }
 
   /** Call before a command runs, and `finish` after it, however it ended. */
-  async watch(scope: Scope, author: Author, asker: Asker): Promise<Watch> {
+  async watch(scope: Scope, by: Author, asker: Asker): Promise<Watch> {
+    const author = this.#filed(by);
     const watching = await watch(scope, author, asker, this.#workshop);
     return { ...watching, finish: () => this.#changing(author.runId, watching.finish) };
   }
@@ -84,7 +93,8 @@ export class FileBroker {
     }
   }
 
-  noteNotCovered(author: Author, what: string): void {
+  noteNotCovered(by: Author, what: string): void {
+    const author = this.#filed(by);
     this.#workshop.ledger.noteNotCovered(author, what);
     this.#announce(author.runId);
   }
@@ -165,7 +175,7 @@ export class FileBroker {
   }
 
   async #onOwnAccount(changeIds: number[], author: Author, states: Pick<Reversal, 'from' | 'to'>) {
-    const run = { runId: author.runId, conversationId: author.conversationId };
+    const { callId, ...run } = this.#filed(author);
     const ids = changeIds.filter((id) => id !== 0);
     const result = await this.#reverse({ run, ...states, ids });
     if (ids.length < changeIds.length) result.failures.push({ path: 'A file', reason: 'it had no saved copy' });

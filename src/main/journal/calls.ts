@@ -5,6 +5,7 @@ import type { Clock } from '../system/clock.ts';
 import type { CallBlock, ImageBlock, ResultBlock } from './history.ts';
 import type { Journal } from './journal.ts';
 import type { RunAddress } from './messages.ts';
+import { RUN_AND_SIDE_JOBS } from './side-jobs.ts';
 
 export interface CallRecord extends Call {
   conversationId: number;
@@ -29,7 +30,9 @@ export interface CallEnding {
 type Row = Omit<CallRecord, 'input' | 'begun' | 'result'> & { input: string; begun: number; result: string | null };
 
 const VIEW = `calls.id, run_id AS runId, message_id AS messageId, tool, verb, object, state, summary,
-  json_array_length(charts) AS charts, started_at AS startedAt, ended_at AS endedAt`;
+  json_array_length(charts) AS charts, started_at AS startedAt, ended_at AS endedAt,
+  (SELECT c.key FROM side_jobs j JOIN runs r ON r.id = j.run_id JOIN conversations c ON c.id = r.conversation_id
+    WHERE j.call_id = calls.id) AS subAgent`;
 const RECORD = `SELECT ${VIEW}, conversation_id AS conversationId, key AS sessionKey, block_id AS blockId, input, begun, result
   FROM calls JOIN conversations ON conversations.id = conversation_id`;
 
@@ -97,17 +100,18 @@ export class Calls {
     );
   }
 
-  /** How many earlier calls of the run set out to fetch something. */
-  fetchesBefore(call: CallRecord): number {
-    const sql = `SELECT id FROM calls WHERE run_id = ? AND effects LIKE '%"kind":"fetch"%'
-      AND rowid < (SELECT rowid FROM calls WHERE id = ?)`;
-    return this.#journal.all(sql, call.runId, call.id).length;
+  /** How many earlier calls of a top run and its sub-agents set out to fetch something. */
+  fetchesBefore(call: CallRecord, top: string): number {
+    const sql = `SELECT id FROM calls WHERE run_id IN ${RUN_AND_SIDE_JOBS} AND effects LIKE '%"kind":"fetch"%'
+      AND rowid < (SELECT rowid FROM calls WHERE id = @id)`;
+    return this.#journal.all(sql, { top, id: call.id }).length;
   }
 
-  /** Whether the very same call was cut off earlier in the run, with its outcome unknown. */
-  repeatsInterrupted(call: CallRecord): boolean {
-    const sql = "SELECT 1 FROM calls WHERE run_id = ? AND state = 'interrupted' AND tool = ? AND input = ?";
-    return this.#journal.get(sql, call.runId, call.tool, JSON.stringify(call.input)) !== undefined;
+  /** Whether the very same call was cut off earlier in a top run or by its sub-agents, with its outcome unknown. */
+  repeatsInterrupted({ tool, input }: CallRecord, top: string): boolean {
+    const sql = `SELECT 1 FROM calls WHERE run_id IN ${RUN_AND_SIDE_JOBS} AND state = 'interrupted' AND tool = @tool
+      AND input = @input`;
+    return this.#journal.get(sql, { top, tool, input: JSON.stringify(input) }) !== undefined;
   }
 
   /** Records a call that was made through another tool as what it really is. */
@@ -119,12 +123,13 @@ export class Calls {
     );
   }
 
-  /** The recipients whose last message from a conversation was begun, and then failed or was cut off. */
-  sendsInDoubt(conversationId: number): string[] {
+  /** The recipients whose last message from these conversations was begun, and then failed or was cut off. */
+  sendsInDoubt(conversationIds: number[]): string[] {
     const sql = `SELECT recipient.value AS recipient, state, max(calls.rowid)
       FROM calls, json_each(effects) AS effect, json_each(effect.value, '$.to') AS recipient
-      WHERE conversation_id = ? AND begun AND result IS NOT NULL AND effect.value ->> 'kind' = 'send' GROUP BY 1`;
-    const latest = this.#journal.all<{ recipient: string; state: CallState }>(sql, conversationId);
+      WHERE conversation_id IN (SELECT id.value FROM json_each(?) id)
+        AND begun AND result IS NOT NULL AND effect.value ->> 'kind' = 'send' GROUP BY 1`;
+    const latest = this.#journal.all<{ recipient: string; state: CallState }>(sql, JSON.stringify(conversationIds));
     return latest.flatMap(({ recipient, state }) => (state === 'done' ? [] : recipient));
   }
 

@@ -12,6 +12,7 @@ import { Messages } from './messages.ts';
 import { References } from './references.ts';
 import { Runs } from './runs.ts';
 import { Scopes } from './scopes.ts';
+import { SideJobs } from './side-jobs.ts';
 
 /** Everything that is recorded of conversations. */
 export function recordsIn(journal: Journal, paths: Paths, clock: Clock) {
@@ -28,6 +29,7 @@ export function recordsIn(journal: Journal, paths: Paths, clock: Clock) {
     alerts: new Alerts(journal, clock),
     conversations: new Conversations(journal, clock),
     runs: new Runs(journal, clock),
+    sideJobs: new SideJobs(journal),
     inbox: new Inbox(journal),
     messages: new Messages(journal, clock),
     calls: new Calls(journal, clock),

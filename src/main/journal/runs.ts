@@ -63,7 +63,10 @@ export class Runs {
   }
 
   lastEnded(limit: number): RunRecord[] {
-    return this.#select("WHERE ended_at IS NOT NULL AND origin != 'copy' ORDER BY ended_at DESC LIMIT ?", limit);
+    return this.#select(
+      "WHERE ended_at IS NOT NULL AND origin NOT IN ('copy', 'delegation') ORDER BY ended_at DESC LIMIT ?",
+      limit,
+    );
   }
 
   create(conversationId: number, origin: Origin): RunRecord {

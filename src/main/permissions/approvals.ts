@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import type { Answer, Approval, Question } from '../../contract/approval.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { SideJobs } from '../journal/side-jobs.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Grants } from './grants.ts';
 import type { Offer } from './offers.ts';
@@ -24,7 +25,9 @@ type Row = Omit<Approval, keyof Question> & {
 
 const SELECT = `
   SELECT approvals.id, key AS sessionKey, run_id AS runId, call_id AS callId, state, asked_at AS askedAt,
-    untrusted_source AS untrustedSource, conversation_id AS conversationId, question, offers, answer
+    conversation_id AS conversationId, question, offers, answer,
+    (SELECT untrusted_source FROM calls JOIN conversations asker ON asker.id = calls.conversation_id WHERE calls.id = call_id)
+      AS untrustedSource
   FROM approvals JOIN conversations ON conversations.id = conversation_id`;
 
 function toApproval({ conversationId, question, offers, answer, ...row }: Row): Approval {
@@ -37,9 +40,11 @@ export class Approvals {
   readonly #journal: Journal;
   readonly #grants: Grants;
   readonly #clock: Clock;
+  readonly #sideJobs: SideJobs;
   readonly #answers = new EventEmitter().setMaxListeners(0);
 
-  constructor(journal: Journal, grants: Grants, clock: Clock) {
+  constructor(journal: Journal, grants: Grants, clock: Clock, sideJobs: SideJobs) {
+    this.#sideJobs = sideJobs;
     this.#journal = journal;
     this.#grants = grants;
     this.#clock = clock;
@@ -112,14 +117,17 @@ export class Approvals {
     for (const row of rows) this.#close(row, 'withdrawn');
   }
 
+  /** A sub-agent's question is put as its top run's, so that it reaches whoever answers for that. */
   async #open(id: string, { call, fingerprint, question, offers }: Asking) {
+    const top = this.#sideJobs.topOf(call);
+    const reasons = top.depth > 0 ? ['A sub-agent asks for this.', ...question.reasons] : question.reasons;
     this.#journal.commit(() => {
       this.withdraw(call.id);
       this.#journal.run(
         `INSERT INTO approvals (id, conversation_id, run_id, call_id, fingerprint, question, offers, asked_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[id, call.conversationId, call.runId, call.id, fingerprint],
-        ...[JSON.stringify(question), JSON.stringify(offers), this.#clock.now()],
+        ...[id, top.conversationId, top.runId, call.id, fingerprint],
+        ...[JSON.stringify({ ...question, reasons }), JSON.stringify(offers), this.#clock.now()],
       );
       this.#journal.publish('approval', toApproval(this.#row(id) as Row));
     });

@@ -157,11 +157,11 @@ export class Grants {
     };
     if (conversationId === null) return heldBy(null, true);
     const scope = scopes.of(conversationId);
-    if (scope.orphaned) return [];
+    if (scope.orphaned || scope.circle !== null) return [];
     const rules = holdersIn(scope)
       .map(({ id, reach }) => heldBy(id, reach === 'all'))
       .reduce(commonRules);
-    return scope.circle === null ? keptTo(scope.agent.folders, rules) : rules.filter((rule) => rule.kind === 'url');
+    return keptTo(scope.agent.folders, rules);
   }
 
   #publish() {

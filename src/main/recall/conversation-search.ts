@@ -56,7 +56,7 @@ export function findConversations(store: Store, messages: ShelfIndex, titles: Sh
   for (const [id, bits] of inConversation.entries()) if (bits === 2 ** tokens.length - 1) matching.push(id);
   const page = store.all<{ id: number; title: string }>(
     `SELECT id, title FROM conversations WHERE id IN (SELECT value FROM json_each(?)) AND updated_at < ?
-     ORDER BY updated_at DESC LIMIT ?`,
+       AND parent_id IS NULL     ORDER BY updated_at DESC LIMIT ?`,
     ...[JSON.stringify(matching), search.before, search.limit],
   );
 

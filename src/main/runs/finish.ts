@@ -20,10 +20,13 @@ const INTERRUPTED = {
   text: 'Yabby was interrupted while this ran, so its outcome is unknown. It was not run again. Check what it did before you repeat it, and tell the user.',
 } as const;
 
-/** A call that had begun is never run again. One that had not has done nothing, and keeps its place and its approval. */
-export function interruptBegunCalls({ approvals, calls }: FinishParts, runId: string): void {
+/**
+ * A call that had begun is never run again. One that had not has done nothing, and keeps its place and its approval.
+ * So does one that waits for a sub-agent, while its run goes on: it finds that job again.
+ */
+export function interruptBegunCalls({ approvals, calls, sideJobs }: FinishParts, runId: string, goesOn = true): void {
   for (const call of calls.unfinished(runId)) {
-    if (call.begun) {
+    if (call.begun && !(goesOn && sideJobs.startedBy(call.id))) {
       approvals.withdraw(call.id);
       calls.end(call, INTERRUPTED);
     } else if (call.state === 'running') {
@@ -40,7 +43,7 @@ export function finish(parts: FinishParts, run: RunRecord, ending: RunEnding): v
   const thread = new Thread(parts, run);
   const isError = state === 'failed' || problem?.code === 'step_limit';
   journal.commit(() => {
-    interruptBegunCalls(parts, runId);
+    interruptBegunCalls(parts, runId, false);
     for (const call of calls.unfinished(runId)) {
       approvals.withdraw(call.id);
       calls.end(call, { state: 'stopped', summary: 'Not run', text: 'The run ended before this was run.' });

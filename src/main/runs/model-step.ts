@@ -84,7 +84,7 @@ async function streamReply(
   if (reply.stop === 'length' && reply.rationed) {
     throw new YabbyError(
       'budget',
-      "The reply was cut short, because today's cap is nearly reached. Raise the cap to go on.",
+      "The reply was cut short, because today's cap or the agent's budget is nearly reached. Raise it to go on.",
     );
   }
   return reply;

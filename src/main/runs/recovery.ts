@@ -7,12 +7,12 @@ const GIVEN_UP = 'This run was interrupted, and was not safe to take up again. C
 
 /** Puts the runs that the last process left unfinished back in the queue, where that is safe. */
 export function requeueUnfinished(parts: FinishParts): void {
-  const { approvals, calls, journal, messages, runs } = parts;
+  const { approvals, calls, journal, messages, runs, sideJobs } = parts;
   for (const run of runs.active()) {
     journal.commit(() => {
       interruptBegunCalls(parts, run.runId);
       // Waiting for the user cannot have caused the crash, and lost nothing by it.
-      const crashed = run.state === 'running' && !approvals.pendingTitle(run.conversationId);
+      const crashed = run.state === 'running' && !approvals.pendingTitle(sideJobs.topOf(run).conversationId);
       // A restore gives a problem to the runs in its backup, which may have gone further since.
       if (run.problem || run.crashes + Number(crashed) >= MOST_CRASHES) {
         for (const call of calls.unfinished(run.runId)) calls.begin(call);

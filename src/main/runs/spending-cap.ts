@@ -1,10 +1,12 @@
 import { EventEmitter, once } from 'node:events';
-import { YabbyError } from '../../contract/errors.ts';
+import type { Agent } from '../../contract/agents.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { RunAddress } from '../journal/messages.ts';
+import type { Scopes } from '../journal/scopes.ts';
 import type { ModelFacts, Tokens } from '../providers/provider.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { type Clock, dayOf } from '../system/clock.ts';
+import { type Limit, limitReached, type Unit } from './spending-limit.ts';
 import { NO_TOKENS, spentOn, totalOf } from './usage.ts';
 
 /** With less room than this, a reply is not worth paying the prompt for. */
@@ -14,6 +16,7 @@ const CHECKPOINT_MS = 1000;
 interface Dependencies {
   journal: Journal;
   settings: SettingsStore;
+  scopes: Scopes;
   clock: Clock;
   costOf(model: ModelFacts, tokens: Tokens): number | null;
 }
@@ -34,13 +37,18 @@ export interface Reservation {
   settle(): void;
 }
 
-/** A priced model is capped in dollars, and a cloud model with no known price in tokens. */
-type Unit = 'dollars' | 'tokens';
+/** Where a cost is booked. Delegated work is booked to the conversation that it came from, and every agent on the way pays. */
+interface Account {
+  runId: string | undefined;
+  conversationId: number | null;
+  agent: string;
+  payers: Agent[];
+}
 
 /** Every model call passes here. Each holds its worst case until it ends, so calls cannot pass the cap together. */
 export class SpendingCap {
   readonly #with: Dependencies;
-  readonly #held = new Set<{ unit: Unit; amount: number }>();
+  readonly #held = new Set<{ unit: Unit; amount: number; payers: Agent[] }>();
   readonly #freed = new EventEmitter().setMaxListeners(0);
   #spent: ({ day: string } & Record<Unit, number>) | undefined;
 
@@ -55,33 +63,37 @@ export class SpendingCap {
     const fewest = Math.min(FEWEST_OUTPUT_TOKENS, model.maxOutputTokens);
     for (;;) {
       signal.throwIfAborted();
+      const account = this.#accountOf(intent);
       const { unit, amount: most } = this.#worstCase(intent, model.maxOutputTokens);
-      if (most === 0) return this.#open(intent, model.maxOutputTokens);
-      const { dailyCap, dailyTokenCap } = this.#with.settings.current;
-      const left = (unit === 'dollars' ? dailyCap : dailyTokenCap) - this.#today()[unit];
+      if (most === 0) return this.#open(intent, account, model.maxOutputTokens);
+      const limits = this.#limitsOn(account, unit);
       const least = this.#worstCase(intent, fewest).amount;
-      if (least > left) throw this.#reached(unit, model);
+      const reached = limits.find(({ cap, used }) => least > cap - used);
+      if (reached) throw limitReached(reached, unit, model.id);
 
-      const held = this.#heldIn(unit);
-      if (held + most <= left) return this.#open(intent, model.maxOutputTokens);
-      const share = (left - least) / (most - least);
-      if (held === 0) return this.#open(intent, fewest + Math.floor(share * (model.maxOutputTokens - fewest)));
+      const tight = limits.filter(({ cap, used, held }) => held + most > cap - used);
+      if (tight.length === 0) return this.#open(intent, account, model.maxOutputTokens);
+      if (tight.every(({ held }) => held === 0)) {
+        const share = (Math.min(...tight.map(({ cap, used }) => cap - used)) - least) / (most - least);
+        return this.#open(intent, account, fewest + Math.floor(share * (model.maxOutputTokens - fewest)));
+      }
       await once(this.#freed, 'freed', { signal });
     }
   }
 
   /** For a service whose price is known beforehand. It counts at once, and what is returned corrects the sum. */
-  charge({ run, agent, service, dollars }: Pick<Intent, 'run' | 'agent'> & { service: string; dollars: number }) {
-    const { journal, settings } = this.#with;
-    const { day, dollars: spent } = this.#today();
-    if (dollars > 0 && spent + this.#heldIn('dollars') + dollars > settings.current.dailyCap) {
-      throw this.#reached('dollars', { id: service });
-    }
-    const { lastInsertRowid: id } = journal.run(
-      `INSERT INTO model_calls (run_id, conversation_id, agent_id, model, day, settled, input_tokens, output_tokens)
-       VALUES (?, ?, ?, ?, ?, 1, 0, 0)`,
-      ...[run?.runId, run?.conversationId, agent, service, day],
-    );
+  charge({ service, dollars, ...by }: Pick<Intent, 'run' | 'agent'> & { service: string; dollars: number }) {
+    const { journal } = this.#with;
+    const account = this.#accountOf(by);
+    const reached = this.#limitsOn(account, 'dollars').find(({ cap, used, held }) => used + held + dollars > cap);
+    if (dollars > 0 && reached) throw limitReached(reached, 'dollars', service);
+    const id = this.#record(account, {
+      model: service,
+      day: this.#today().day,
+      settled: 1,
+      inputTokens: 0,
+      cost: null,
+    });
     const count = (billed: number) => {
       journal.run('UPDATE model_calls SET cost = ? WHERE id = ?', billed, id);
       this.#spent = undefined;
@@ -91,8 +103,36 @@ export class SpendingCap {
     return count;
   }
 
-  #heldIn(unit: Unit) {
-    return [...this.#held].reduce((sum, each) => sum + (each.unit === unit ? each.amount : 0), 0);
+  #accountOf({ run, agent }: Pick<Intent, 'run' | 'agent'>): Account {
+    const scope = this.#with.scopes.of(run?.conversationId ?? { agent, private: false });
+    return { runId: run?.runId, conversationId: run ? scope.rootId : null, agent, payers: scope.agents };
+  }
+
+  /** The daily cap, and each payer's budget. For a model with no price, a budget is the same share of the token cap. */
+  #limitsOn({ payers }: Account, unit: Unit): Limit[] {
+    const { dailyCap, dailyTokenCap } = this.#with.settings.current;
+    const { day, [unit]: used } = this.#today();
+    const inUnit = (dollars: number) =>
+      unit === 'dollars' ? dollars : Math.floor(dailyTokenCap * (dollars && Math.min(1, dollars / dailyCap)));
+    const heldBy = (id?: string) =>
+      [...this.#held]
+        .filter((hold) => hold.unit === unit && (!id || hold.payers.some((payer) => payer.id === id)))
+        .reduce((sum, { amount }) => sum + amount, 0);
+    const budgets = payers.flatMap(({ id, name, budget }) =>
+      budget === null
+        ? []
+        : { agent: name, cap: inUnit(budget), used: spentOn(this.#with.journal, day, id)[unit], held: heldBy(id) },
+    );
+    return [{ cap: unit === 'dollars' ? dailyCap : dailyTokenCap, used, held: heldBy() }, ...budgets];
+  }
+
+  #record({ payers, ...account }: Account, call: object) {
+    const above = payers.length > 1 ? JSON.stringify(payers.slice(1).map(({ id }) => id)) : null;
+    return this.#with.journal.run(
+      `INSERT INTO model_calls (run_id, conversation_id, agent_id, payers, model, day, settled, input_tokens, output_tokens, cost)
+       VALUES (@runId, @conversationId, @agent, @above, @model, @day, @settled, @inputTokens, 0, @cost)`,
+      { ...account, ...call, above },
+    ).lastInsertRowid;
   }
 
   #worstCase({ model, mostPromptTokens }: Intent, outputTokens: number) {
@@ -107,17 +147,14 @@ export class SpendingCap {
     return cost === null ? { unit: 'tokens', amount: totalOf(tokens) } : { unit: 'dollars', amount: cost };
   }
 
-  #open(intent: Intent, maxOutputTokens: number): Reservation {
+  #open(intent: Intent, account: Account, maxOutputTokens: number): Reservation {
     const { journal, clock, costOf } = this.#with;
-    const { run, agent, model } = intent;
+    const { model } = intent;
     const day = dayOf(clock.now());
     const estimate = { ...NO_TOKENS, inputTokens: intent.mostPromptTokens };
-    const { lastInsertRowid: id } = journal.run(
-      `INSERT INTO model_calls (run_id, conversation_id, agent_id, model, day, input_tokens, output_tokens, cost)
-       VALUES (?, ?, ?, ?, ?, ?, 0, ?)`,
-      ...[run?.runId, run?.conversationId, agent, model.id, day, estimate.inputTokens, costOf(model, estimate)],
-    );
-    const hold = this.#worstCase(intent, maxOutputTokens);
+    const { inputTokens } = estimate;
+    const id = this.#record(account, { model: model.id, day, settled: 0, inputTokens, cost: costOf(model, estimate) });
+    const hold = { ...this.#worstCase(intent, maxOutputTokens), payers: account.payers };
     this.#held.add(hold);
     let billed = NO_TOKENS;
     let storedAt = clock.now();
@@ -152,19 +189,5 @@ export class SpendingCap {
     const day = dayOf(this.#with.clock.now());
     if (this.#spent?.day !== day) this.#spent = { day, ...spentOn(this.#with.journal, day) };
     return this.#spent;
-  }
-
-  #reached(unit: Unit, model: { id: string }) {
-    const { dailyCap, dailyTokenCap } = this.#with.settings.current;
-    const spent = this.#today();
-    const [cap, used] =
-      unit === 'dollars'
-        ? [`$${dailyCap.toFixed(2)}`, `$${spent.dollars.toFixed(2)}`]
-        : [`${dailyTokenCap.toLocaleString('en')} tokens`, spent.tokens.toLocaleString('en')];
-    const why = unit === 'tokens' ? `${model.id} has no known price, so it is capped by tokens. ` : '';
-    return new YabbyError(
-      'budget',
-      `${why}The next step could pass today's cap of ${cap} (${used} used). Raise the cap, use a local model, or wait until tomorrow.`,
-    );
   }
 }

@@ -2,6 +2,7 @@ import type { Usage } from '../../contract/conversation.ts';
 import type { Settings } from '../../contract/settings.ts';
 import type { Spending } from '../../contract/status.ts';
 import type { Journal } from '../journal/journal.ts';
+import { RUN_AND_SIDE_JOBS } from '../journal/side-jobs.ts';
 import type { Tokens } from '../providers/provider.ts';
 import { dayOf } from '../system/clock.ts';
 
@@ -15,17 +16,21 @@ export const totalOf = (tokens: Tokens) =>
 const TOKENS = `total(input_tokens) AS inputTokens, total(output_tokens) AS outputTokens,
   total(cache_read_tokens) AS cacheReadTokens, total(cache_write_tokens) AS cacheWriteTokens`;
 
+/** With that of its sub-agents. */
 export function usageOfRun(journal: Journal, runId: string): Usage {
   const cost = 'iif(count(cost) = count(*), total(cost), NULL) AS cost';
-  return journal.get(`SELECT ${TOKENS}, ${cost} FROM model_calls WHERE run_id = ? AND settled`, runId) as Usage;
+  return journal.get(`SELECT ${TOKENS}, ${cost} FROM model_calls WHERE run_id IN ${RUN_AND_SIDE_JOBS} AND settled`, {
+    top: runId,
+  }) as Usage;
 }
 
-/** `tokens` are those of models with no known price. */
-export function spentOn(journal: Journal, day: string) {
+/** `tokens` are those of models with no known price. An agent's share includes what it delegated. */
+export function spentOn(journal: Journal, day: string, agent: string | null = null) {
   const sql = `SELECT total(cost) AS dollars,
     total(input_tokens + output_tokens + cache_read_tokens + cache_write_tokens) FILTER (WHERE cost IS NULL) AS tokens
-    FROM model_calls WHERE day = ? AND settled`;
-  return journal.get(sql, day) as { dollars: number; tokens: number };
+    FROM model_calls WHERE day = @day AND settled
+      AND (@agent IS NULL OR agent_id = @agent OR @agent IN (SELECT value FROM json_each(payers)))`;
+  return journal.get(sql, { day, agent }) as { dollars: number; tokens: number };
 }
 
 /** A row's cost is what its priced calls came to, and null if it has none. */

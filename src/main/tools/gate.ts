@@ -5,6 +5,7 @@ import { scheduleOfKey } from '../../contract/schedules.ts';
 import type { CallRecord, Calls } from '../journal/calls.ts';
 import type { Conversations } from '../journal/conversations.ts';
 import type { Scopes } from '../journal/scopes.ts';
+import type { SideJobs } from '../journal/side-jobs.ts';
 import type { Approvals } from '../permissions/approvals.ts';
 import { disguisedAmong } from '../permissions/disguises.ts';
 import type { Effect } from '../permissions/effects.ts';
@@ -22,6 +23,7 @@ export interface GateDependencies {
   calls: Calls;
   conversations: Conversations;
   scopes: Scopes;
+  sideJobs: SideJobs;
   grants: Grants;
   approvals: Approvals;
   redactor: Redactor;
@@ -103,7 +105,14 @@ export class Gate {
   async #put(fingerprint: string, question: Omit<Question, 'grants'>, offers: Offer[]) {
     const { calls, approvals, redactor } = this.#with;
     calls.move(this.#call, 'waiting');
-    const asking = { call: this.#call, fingerprint, question: redactor.redactAll(question), offers };
+    // No grant holds in a group, and its members must not get to suggest one for the owner's conversations.
+    const inGroup = this.#with.scopes.of(this.#call.conversationId).circle !== null;
+    const asking = {
+      call: this.#call,
+      fingerprint,
+      question: redactor.redactAll(question),
+      offers: inGroup ? [] : offers,
+    };
     const answer = await approvals.ask(asking, this.#signal);
     calls.move(this.#call, 'running');
     return answer;
@@ -116,6 +125,8 @@ export class Gate {
     try {
       const rules = grants.rulesFor(this.#call.conversationId);
       const { agent, circle } = this.#with.scopes.of(this.#call.conversationId);
+      const top = this.#with.sideJobs.topOf(this.#call);
+      const family = () => [top.conversationId, ...conversations.delegatedFrom(top.conversationId)];
       return decide(effects, {
         grants: rules,
         bounds: { circle, folders: agent.folders },
@@ -125,9 +136,10 @@ export class Gate {
         skillFolders: this.#with.skillFolders(this.#call.conversationId),
         untrusted: conversations.get(this.#call.conversationId).untrustedSource !== null,
         sandboxWorks,
-        fetches: has('fetch') ? calls.fetchesBefore(this.#call) : 0,
-        repeatsInterrupted: (has('command') || has('program') || has('mcp')) && calls.repeatsInterrupted(this.#call),
-        sendsInDoubt: has('send') ? calls.sendsInDoubt(this.#call.conversationId) : [],
+        fetches: has('fetch') ? calls.fetchesBefore(this.#call, top.runId) : 0,
+        repeatsInterrupted:
+          (has('command') || has('program') || has('mcp')) && calls.repeatsInterrupted(this.#call, top.runId),
+        sendsInDoubt: has('send') ? calls.sendsInDoubt(family()) : [],
       });
     } catch (error) {
       return { verdict: 'deny', reason: `the permissions could not be worked out. ${toProblem(error).message}` };

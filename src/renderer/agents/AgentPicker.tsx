@@ -13,7 +13,7 @@ interface Props {
 export function AgentPicker({ value = 'default', isFixed, onChange }: Props) {
   const agents = useAgents().data ?? [];
   const chosen = agents.find(({ id }) => id === value);
-  if (agents.length === 0 || (agents.length === 1 && chosen)) return null;
+  if (agents.length === 0 || (isFixed && value === 'default' && !chosen?.localOnly)) return null;
   const name = chosen?.name ?? 'Choose an agent';
   const Icon = chosen?.localOnly ? Lock : Bot;
   if (isFixed) {

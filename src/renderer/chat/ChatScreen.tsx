@@ -1,11 +1,11 @@
-import { MessageSquareOff, ShieldAlert } from 'lucide-react';
+import { CornerLeftUp, MessageSquareOff, ShieldAlert } from 'lucide-react';
 import { create } from 'zustand';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
 import { ConfirmedItems } from '../items/ConfirmedItems.tsx';
 import { PrivateLabel } from '../memory/Private.tsx';
 import { keepOverReload } from '../state/keep-over-reload.ts';
-import { go, useRoute } from '../state/route.ts';
+import { go, linkTo, useRoute } from '../state/route.ts';
 import { useChat } from '../state/use-chat.ts';
 import { Terminals } from '../terminal/Terminals.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -49,6 +49,11 @@ export function ChatScreen() {
   }
   const actions = chat && (
     <>
+      {chat.session.delegatedBy && (
+        <a className="badge soft" href={linkTo('chat', chat.session.delegatedBy)}>
+          <CornerLeftUp /> Back to where it came from
+        </a>
+      )}
       {chat.session.private && <PrivateLabel />}
       {chat.session.untrustedSource && <UntrustedLabel source={chat.session.untrustedSource} />}
       <ConfirmedItems key={sessionKey} sessionKey={sessionKey} />

@@ -1,3 +1,4 @@
+import { DAILY_BUDGET } from '../../contract/agents.ts';
 import type { Run } from '../../contract/conversation.ts';
 import { request } from '../bridge/bridge.ts';
 import { ModelPicker } from '../models/ModelPicker.tsx';
@@ -19,9 +20,9 @@ export function NextStep({ run }: { run: Run }) {
   const again = (label: string) => <Button onClick={() => carryOn(run)}>{label}</Button>;
   const after = async (fix: Promise<unknown>) => fix.then(() => carryOn(run));
   const switchModel = (model: string) => after(request('sessions.update', { key: run.sessionKey, model }));
-  const toSettings = (label: string) => (
+  const toSettings = (label: string, tab = 'models') => (
     <span className="row">
-      <Button onClick={() => openModelSettings(run)}>{label}</Button>
+      <Button onClick={() => openSettings(run, tab)}>{label}</Button>
       <Button kind="quiet" onClick={() => carryOn(run)}>
         Try again
       </Button>
@@ -30,7 +31,11 @@ export function NextStep({ run }: { run: Run }) {
 
   switch (run.problem?.code) {
     case 'budget':
-      return <RaiseCap run={run} />;
+      return run.problem.message.includes(DAILY_BUDGET) ? (
+        toSettings('Change the budget', 'agents')
+      ) : (
+        <RaiseCap run={run} />
+      );
     case 'no_model':
       if (!hasModels) return toSettings('Connect a model');
       return <ModelPicker kind="plain" value={null} placeholder="Continue with another model" onChange={switchModel} />;
@@ -50,9 +55,9 @@ export function NextStep({ run }: { run: Run }) {
   }
 }
 
-function openModelSettings({ sessionKey }: Run) {
+function openSettings({ sessionKey }: Run, tab: string) {
   if (isQuickWindow()) return request('desktop.showMain', { sessionKey });
-  return go('settings', 'models');
+  return go('settings', tab);
 }
 
 function RaiseCap({ run }: { run: Run }) {

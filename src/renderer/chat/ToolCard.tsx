@@ -3,6 +3,7 @@ import { memo, type ReactNode, useState } from 'react';
 import type { Call, CallState } from '../../contract/conversation.ts';
 import { plural } from '../../contract/plural.ts';
 import { UnconfirmedOfCall, useUnconfirmed } from '../memory/Unconfirmed.tsx';
+import { isQuickWindow, linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { Spinner } from '../ui/Button.tsx';
 import { Exact } from '../ui/Said.tsx';
@@ -76,6 +77,13 @@ const Step = memo(({ call }: { call: Call }) => {
         <Duration startedAt={call.startedAt} endedAt={call.endedAt} />
       </button>
       {call.tool === 'memory' && <UnconfirmedOfCall callId={call.id} />}
+      {call.subAgent && !isQuickWindow() && (
+        <p className="step-data small">
+          <a className="link" href={linkTo('chat', call.subAgent)}>
+            Open the sub-agent's conversation
+          </a>
+        </p>
+      )}
       {(isOpen || liveOutput) && (
         <div className="step-data stack">
           {isOpen && <CallData call={call} showsInput={chosen === true} />}

@@ -30,7 +30,7 @@ export function EditDialog({ memory, onClose, ...first }: { memory?: Memory; lay
         />
         <div className="row">
           <Segments label="Keep in" options={LAYERS} value={layer} onChange={setLayer} />
-          <ReaderPicker value={agent} onChange={setAgent} />
+          {!memory?.circle && <ReaderPicker value={agent} onChange={setAgent} />}
         </div>
         {memory && (
           <p className="faint small">The earlier wording stays in its history. To erase it, forget the memory.</p>

@@ -28,8 +28,13 @@ export function Source({ version }: { version: MemoryVersion }) {
 export function MemoryRow({ memory, showsLayer }: { memory: Memory; showsLayer?: boolean }) {
   const [isEditing, setEditing] = useState(false);
   const [showsHistory, setShowsHistory] = useState(false);
-  const { layer, day, section, agent, text, versions } = memory;
-  const badges = [showsLayer && LAYERS[layer], day, agent && `Only for ${agent}`].filter(Boolean);
+  const { layer, day, section, agent, circle, text, versions } = memory;
+  const badges = [
+    showsLayer && LAYERS[layer],
+    day,
+    agent && `Only for ${agent}`,
+    circle && `Only in the group ${circle}`,
+  ].filter(Boolean);
   return (
     <li className="item memory">
       <div className="grow">

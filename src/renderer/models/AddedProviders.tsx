@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { toProblem } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
 import { type AddedProvider, isPreset, PRESETS, type PresetName, providerOf } from '../../contract/providers.ts';
+import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { request } from '../bridge/bridge.ts';
 import { reloadModels } from '../state/follow.ts';
 import { useStore } from '../state/store.ts';
@@ -72,9 +73,7 @@ function ProviderCard({ provider }: { provider: AddedProvider }) {
         <Button kind="quiet" onClick={() => setEditing(true)}>
           Edit
         </Button>
-        <Button kind="quiet" onClick={() => request('providers.remove', { id })}>
-          Remove
-        </Button>
+        <RemoveButton reference={{ kind: 'provider', name: id }} remove={() => request('providers.remove', { id })} />
       </div>
       {said && (
         <p className={problem ? 'warning' : 'soft'} role="status">

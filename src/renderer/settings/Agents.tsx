@@ -1,18 +1,19 @@
-import { ArrowDown, ArrowUp, X } from 'lucide-react';
+import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
-import type { Agent } from '../../contract/conversation.ts';
-import { toProblem } from '../../contract/errors.ts';
-import type { Params } from '../../contract/methods.ts';
-import { useAgents } from '../agents/use-agents.ts';
+import { type Agent, SHIPPED_AGENTS } from '../../contract/agents.ts';
+import { MEMORY_LIMITS } from '../../contract/memory.ts';
+import { plural } from '../../contract/plural.ts';
+import { AgentLimits } from '../agents/AgentLimits.tsx';
+import { AgentModels } from '../agents/AgentModels.tsx';
+import { RemoveButton } from '../agents/RemoveButton.tsx';
+import { type Editing, useAgents, useEditing } from '../agents/use-agents.ts';
 import { request } from '../bridge/bridge.ts';
-import { ModelPicker } from '../models/ModelPicker.tsx';
-import { Button, IconButton } from '../ui/Button.tsx';
-import { Form, Input, Switch } from '../ui/controls.tsx';
-import { Notice, Pending, Section } from '../ui/layout.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Form, Input } from '../ui/controls.tsx';
+import { formatCost } from '../ui/format.ts';
+import { Notice, Pending } from '../ui/layout.tsx';
 import { Said } from '../ui/Said.tsx';
 import { Field } from './fields.tsx';
-
-type Save = (changes: Omit<Params<'agents.save'>, 'id'>) => Promise<void>;
 
 /** An id is for commands and scripts, so a name in another script gets a plain one. */
 function idFor(name: string, agents: Agent[]): string {
@@ -27,17 +28,40 @@ function idFor(name: string, agents: Agent[]): string {
   return id;
 }
 
+const summaryOf = ({ model, localOnly, tools, skills, folders, memory, budget }: Agent) =>
+  [
+    model ?? 'The default model',
+    localOnly && 'local only',
+    tools && plural(tools.length, 'tool'),
+    skills && plural(skills.length, 'skill'),
+    folders && plural(folders.length, 'folder'),
+    memory !== 'shared' && (memory === 'own' ? 'its own memory' : 'no memory'),
+    budget !== null && `${formatCost(budget)} a day`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+
 export function Agents() {
   const { data: agents, problem } = useAgents();
+  const [openId, setOpenId] = useState<string>();
   if (!agents) return <Pending problem={problem} />;
+  const open = ({ id }: Agent) => setOpenId(id);
   return (
-    <>
+    <div className="stack">
       {agents.map((agent) => (
-        <AgentSettings key={agent.id} agent={agent} />
+        <AgentCard
+          key={agent.id}
+          agent={agent}
+          isOpen={agent.id === openId}
+          onToggle={() => setOpenId(agent.id === openId ? undefined : agent.id)}
+          onCopy={() => request('agents.copy', { from: agent.id, id: idFor(`${agent.id} copy`, agents) }).then(open)}
+        />
       ))}
       <Form
         key={agents.length}
-        onSubmit={(field) => request('agents.save', { id: idFor(field('name'), agents), name: field('name') })}
+        onSubmit={(field) =>
+          request('agents.save', { id: idFor(field('name'), agents), name: field('name') }).then(open)
+        }
       >
         <div className="row">
           <Input
@@ -51,104 +75,85 @@ export function Agents() {
           <Button type="submit">Add an agent</Button>
         </div>
       </Form>
-    </>
-  );
-}
-
-function AgentSettings({ agent }: { agent: Agent }) {
-  const { id, name, model, fallbacks, localOnly } = agent;
-  const [error, setError] = useState<string>();
-  const showing = (change: Promise<unknown>) =>
-    change.then(
-      () => setError(undefined),
-      (refusal) => setError(toProblem(refusal).message),
-    );
-  const save: Save = (changes) => showing(request('agents.save', { id, ...changes }));
-  const remove = id !== 'default' && (
-    <Button kind="quiet" onClick={() => showing(request('agents.remove', { id }))}>
-      Remove
-    </Button>
-  );
-  return (
-    <Section title={name} aside={remove}>
-      <div className="card list">
-        <Field label="Name" help={`Commands and scripts call it "${id}".`}>
-          <Input
-            key={name}
-            className="address"
-            label="Name"
-            defaultValue={name}
-            maxLength={60}
-            onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-            onBlur={({ target }) => target.value !== name && save({ name: target.value })}
-          />
-        </Field>
-        <Field label="Model">
-          {model && !localOnly && (
-            <Button kind="quiet" onClick={() => save({ model: null })}>
-              Use the default
-            </Button>
-          )}
-          <ModelPicker
-            kind="plain"
-            value={model}
-            placeholder="The default model"
-            localOnly={localOnly}
-            onChange={(chosen) => save({ model: chosen, fallbacks: fallbacks.filter((each) => each !== chosen) })}
-          />
-        </Field>
-        <Fallbacks agent={agent} save={save} />
-        <Field label="Local only" help="Nothing of this agent's goes to a cloud model, not even for a summary.">
-          <Switch label="Local only" value={localOnly} onChange={(value) => save({ localOnly: value })} />
-        </Field>
-      </div>
-      {error && (
-        <Notice tone="danger">
-          <Said text={error} />
-        </Notice>
-      )}
-    </Section>
-  );
-}
-
-function Fallbacks({ agent: { model, fallbacks, localOnly }, save }: { agent: Agent; save: Save }) {
-  const without = (id: string) => fallbacks.filter((each) => each !== id);
-  const move = (id: string, to: number) => save({ fallbacks: without(id).toSpliced(to, 0, id) });
-  return (
-    <div>
-      <Field label="Fallbacks" help="Tried in order when the model cannot answer.">
-        <ModelPicker
-          kind="plain"
-          value={null}
-          placeholder="Add a fallback"
-          localOnly={localOnly}
-          except={[model, ...fallbacks]}
-          onChange={(chosen) => save({ fallbacks: [...fallbacks, chosen] })}
-        />
-      </Field>
-      {fallbacks.length > 0 && (
-        <ol className="field-more fallbacks" aria-label="Fallbacks">
-          {fallbacks.map((id, at) => (
-            <li key={id} className="row">
-              <span className="faint figure">{at + 1}</span>
-              <span className="grow clip">{id}</span>
-              <IconButton
-                icon={ArrowUp}
-                label={`Try ${id} earlier`}
-                disabled={at === 0}
-                onClick={() => move(id, at - 1)}
-              />
-              <IconButton
-                icon={ArrowDown}
-                label={`Try ${id} later`}
-                disabled={at === fallbacks.length - 1}
-                onClick={() => move(id, at + 1)}
-              />
-              <IconButton icon={X} label={`Remove ${id}`} onClick={() => save({ fallbacks: without(id) })} />
-            </li>
-          ))}
-        </ol>
-      )}
     </div>
   );
 }
+
+interface CardProps {
+  agent: Agent;
+  isOpen: boolean;
+  onToggle(): void;
+  onCopy(): unknown;
+}
+
+function AgentCard({ agent: stored, isOpen, onToggle, onCopy }: CardProps) {
+  const { agent, save, error } = useEditing(stored);
+  const { id, name } = agent;
+  return (
+    <section className="card list" aria-label={name}>
+      <div className="item agent-head">
+        <button type="button" className="row grow" aria-expanded={isOpen} onClick={onToggle}>
+          <ChevronRight className="faint" />
+          <span className="field-label clip">{name}</span>
+          <span className="grow clip faint small">{summaryOf(agent)}</span>
+        </button>
+        <Button kind="quiet" onClick={onCopy}>
+          Copy
+        </Button>
+        {!SHIPPED_AGENTS.includes(id) && (
+          <RemoveButton
+            reference={{ kind: 'agent', name: id }}
+            title={name}
+            warning="Its instructions and settings are deleted for good."
+            remove={() => request('agents.remove', { id })}
+          />
+        )}
+      </div>
+      {isOpen && (
+        <>
+          <AgentWords agent={agent} save={save} />
+          <AgentModels agent={agent} save={save} />
+          <AgentLimits agent={agent} save={save} />
+        </>
+      )}
+      {error && (
+        <div className="agent-refusal">
+          <Notice tone="danger">
+            <Said text={error} />
+          </Notice>
+        </div>
+      )}
+    </section>
+  );
+}
+
+const AgentWords = ({ agent: { id, name, instructions }, save }: Editing) => (
+  <>
+    <Field label="Name" help={`Commands and scripts call it "${id}".`}>
+      <Input
+        key={name}
+        className="address"
+        label="Name"
+        defaultValue={name}
+        maxLength={60}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+        onBlur={({ target }) => target.value !== name && save({ name: target.value })}
+      />
+    </Field>
+    <div>
+      <Field label="Instructions" help="Its new conversations start with these, after those for every agent." />
+      <div className="field-more">
+        <textarea
+          key={instructions}
+          className="input agent-instructions"
+          aria-label="Instructions"
+          rows={4}
+          placeholder="You review contracts. Quote the clause before you comment on it."
+          defaultValue={instructions}
+          maxLength={MEMORY_LIMITS.instructionChars}
+          onBlur={({ target }) => target.value !== instructions && save({ instructions: target.value })}
+        />
+      </div>
+    </div>
+  </>
+);

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { type InstalledTool, type SoundTool, TOOL_STATES, TOOL_TERMS } from '../../contract/tools.ts';
+import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { request } from '../bridge/bridge.ts';
 import { StoredKey } from '../models/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
@@ -22,9 +23,11 @@ export function UsersTool({ tool }: { tool: InstalledTool }) {
         <h3 className="clip">{revealHidden(name)}</h3>
         <span className={`grow small ${TONES[state]}`}>{TOOL_STATES[state]}</span>
         {isAccepted && (
-          <Button kind="quiet" onClick={() => request('tools.revoke', { name })}>
-            Switch off
-          </Button>
+          <RemoveButton
+            reference={{ kind: 'tool', name }}
+            verb="Switch off"
+            remove={() => request('tools.revoke', { name })}
+          />
         )}
         {tool.state !== 'broken' && !isAccepted && (
           <Button kind="primary" onClick={() => setReviewed(tool)}>

@@ -46,7 +46,7 @@ export function reduce(state: State, action: Action): State {
 function reduceOverview(state: State, { event, payload }: EventFrame): State {
   switch (event) {
     case 'session':
-      return { ...state, sessions: withSessions(state.sessions, [payload]) };
+      return payload.delegatedBy ? state : { ...state, sessions: withSessions(state.sessions, [payload]) };
     case 'session.removed':
       return {
         ...state,
@@ -124,7 +124,7 @@ function withSessions(known: Session[], newer: Session[]): Session[] {
 }
 
 function withoutOldRuns(runs: Run[]): Run[] {
-  const ended = runs.filter((run) => !isActive(run.state));
+  const ended = runs.filter((run) => !isActive(run.state) && run.origin !== 'delegation');
   ended.sort((one, other) => (other.endedAt ?? 0) - (one.endedAt ?? 0));
   return [...runs.filter((run) => isActive(run.state)), ...ended.slice(0, ENDED_RUNS_KEPT)];
 }

@@ -16,9 +16,9 @@ ALTER TABLE model_calls ADD COLUMN payers TEXT;
 
 -- A sub-agent's run, and the call that waits for it. The top run is the one at the head of a chain of these.
 CREATE TABLE side_jobs (
-  run_id TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+  run_id TEXT PRIMARY KEY,
   call_id TEXT NOT NULL UNIQUE,
-  top_run_id TEXT NOT NULL,
+  top_run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
   top_conversation_id INTEGER NOT NULL,
   depth INTEGER NOT NULL
 ) STRICT;

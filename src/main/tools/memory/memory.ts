@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
 import { layer, type Memory } from '../../../contract/memory.ts';
 import { checkedText } from '../../memory/text.ts';
-import { type CallContext, defineTool, type Plan, type ToolResult } from '../tool.ts';
+import { inOwnWords } from '../own-words.ts';
+import { type CallContext, defineTool, type Plan } from '../tool.ts';
 import { list, type MemoryToolParts, search } from './look.ts';
 import { forget, remember } from './write.ts';
 
@@ -13,15 +14,6 @@ const input = z.strictObject({
   layer: layer.optional().describe("profile: who the user is and likes; note: other facts; journal: today's events"),
   own: z.boolean().optional().describe('For this agent only'),
 });
-
-/** A refusal is in the host's words. Thrown, it would label the conversation as untrusted. */
-const inOwnWords =
-  (run: Plan['run']): Plan['run'] =>
-  (execution) =>
-    run(execution).catch((error): ToolResult => {
-      if (!(error instanceof YabbyError)) throw error;
-      return { text: error.message, summary: error.message, failed: true, source: null };
-    });
 
 export function memoryTool(parts: MemoryToolParts) {
   const { memories, redactor } = parts;

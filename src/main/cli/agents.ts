@@ -1,0 +1,98 @@
+import type { Agent, Reference } from '../../contract/agents.ts';
+import { call } from '../../contract/call.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import type { OpenCore } from '../api/core.ts';
+import { readInput } from './input.ts';
+import { commaList } from './options.ts';
+import { type Printing, print, table } from './output.ts';
+import { request, withCore } from './reach.ts';
+
+const fieldsOf = (agent: Agent, said: (list: string[]) => string) => {
+  const limit = (list: string[] | null) => (list ? (list.length > 0 ? said(list) : 'none') : 'all');
+  return {
+    Agent: agent.id,
+    Name: agent.name,
+    Model: agent.model ?? 'default',
+    Fallbacks: agent.fallbacks.join(', ') || 'none',
+    'Local only': agent.localOnly ? 'yes' : 'no',
+    Tools: limit(agent.tools),
+    Skills: limit(agent.skills),
+    Folders: limit(agent.folders),
+    Memory: agent.memory,
+    Budget: agent.budget === null ? 'none' : `$${agent.budget.toFixed(2)} a day`,
+  };
+};
+
+function agentTable(agents: Agent[]) {
+  const rows = agents.map((agent) => fieldsOf(agent, ({ length }) => String(length)));
+  return table([Object.keys(rows[0] ?? {}), ...rows.map(Object.values)]);
+}
+
+const noAgent = (id: string) =>
+  new YabbyError('not_found', `There is no agent "${id}". \`yabby agents add\` makes one.`);
+
+export async function list(open: OpenCore, options: Printing) {
+  const agents = await request(open, 'agents.list', {});
+  print(agents, options, agentTable(agents));
+}
+
+export async function show(open: OpenCore, id: string, options: Printing) {
+  const agent = (await request(open, 'agents.list', {})).find((each) => each.id === id);
+  if (!agent) throw noAgent(id);
+  const fields = table(Object.entries(fieldsOf(agent, (names) => names.join(', '))));
+  print(agent, options, `${fields}\n\n${agent.instructions}`.trim());
+}
+
+type Written = 'instructions' | 'model' | 'fallbacks' | 'tools' | 'skills' | 'folders' | 'budget';
+type AgentOptions = Printing &
+  Partial<Pick<Agent, 'name' | 'localOnly' | 'memory'> & Record<Written, string> & { folder: string[] }>;
+
+const limitIn = (text = '', otherwise?: string[]) =>
+  /^all$/i.test(text) ? null : /^none$/i.test(text) ? [] : otherwise;
+
+export async function save(open: OpenCore, verb: 'add' | 'set', id: string, options: AgentOptions) {
+  const { json, instructions, model, fallbacks, tools, skills, folder, folders, budget, ...rest } = options;
+  const changes = {
+    ...{ id, ...rest },
+    instructions: instructions === '-' ? await readInput('the instructions') : instructions,
+    model: model === 'default' ? null : model,
+    fallbacks: commaList(fallbacks),
+    tools: limitIn(tools, commaList(tools)),
+    skills: limitIn(skills, commaList(skills)),
+    folders: limitIn(folders, folder),
+    budget: budget === undefined ? undefined : budget === 'none' ? null : Number(budget),
+  };
+  const agent = await withCore(open, async (bridge) => {
+    const exists = (await call(bridge, 'agents.list', {})).some((each) => each.id === id);
+    if (exists === (verb === 'set')) return call(bridge, 'agents.save', changes);
+    throw exists
+      ? new YabbyError('conflict', `There is already an agent "${id}". \`yabby agents set\` changes it.`)
+      : noAgent(id);
+  });
+  print(agent, { json }, agentTable([agent]));
+}
+
+export async function copy(open: OpenCore, from: string, id: string, options: Printing & { name?: string }) {
+  const agent = await request(open, 'agents.copy', { from, id, name: options.name });
+  print(agent, options, agentTable([agent]));
+}
+
+export async function remove(open: OpenCore, id: string, options: Printing & { replacement?: string }) {
+  await request(open, 'agents.remove', { id, replacement: options.replacement });
+  print({ removed: id }, options, `Removed ${id}.`);
+}
+
+export async function uses(open: OpenCore, reference: Reference, options: Printing) {
+  const found = await request(open, 'references.list', reference);
+  print(found, options, found.join('\n') || `Nothing uses the ${reference.kind} ${reference.name}.`);
+}
+
+export async function replace(open: OpenCore, reference: Reference, other: string, options: Printing) {
+  const changed = await withCore(open, async (bridge) => {
+    const found = await call(bridge, 'references.list', reference);
+    await call(bridge, 'references.replace', { ...reference, replacement: other === 'none' ? null : other });
+    return found;
+  });
+  const nothing = `Nothing uses the ${reference.kind} ${reference.name}.`;
+  print({ changed }, options, changed.length > 0 ? `Changed: ${changed.join(', ')}.` : nothing);
+}
