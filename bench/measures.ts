@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 export const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
 
@@ -14,16 +14,33 @@ export async function timed(work) {
   return performance.now() - start;
 }
 
+export const figure = (value, unit) =>
+  `${value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 })} ${unit}`;
+
 export function report(measure, value, goal, unit) {
-  const figure = (number) => `${number.toLocaleString('en', { maximumFractionDigits: number < 100 ? 1 : 0 })} ${unit}`;
-  console.log(`| ${measure} | ${figure(value)} | ${figure(goal)} | ${value <= goal ? 'met' : 'MISSED'} |`);
+  console.log(`| ${measure} | ${figure(value, unit)} | ${figure(goal, unit)} | ${value <= goal ? 'met' : 'MISSED'} |`);
 }
 
+/** A process and all beneath it. */
+export const processTree = (pid) => [
+  pid,
+  ...readdirSync(`/proc/${pid}/task`)
+    .flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [])
+    .flatMap(processTree),
+];
+
+const mebibytes = (pid, file, field) =>
+  processTree(pid).reduce((sum, each) => {
+    const kibibytes = new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${each}/${file}`, 'utf8'));
+    return sum + (kibibytes?.[1] ?? 0) / 1024;
+  }, 0);
+
 /** The Pss or Rss, in MiB, of a process and all beneath it. */
-export function treeMemory(pid, kind) {
-  const inProc = (name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  const own = new RegExp(`^${kind}: +(\\d+)`, 'm').exec(inProc('smaps_rollup'))[1] / 1024;
-  return readdirSync(`/proc/${pid}/task`)
-    .flatMap((task) => inProc(`task/${task}/children`).match(/\d+/g) ?? [])
-    .reduce((sum, child) => sum + treeMemory(child, kind), own);
+export const treeMemory = (pid, kind) => mebibytes(pid, 'smaps_rollup', kind);
+
+/** The highest Rss of each process in the tree while `work` runs, added up, in MiB. */
+export async function peakMemoryDuring(pid, work) {
+  for (const each of processTree(pid)) writeFileSync(`/proc/${each}/clear_refs`, '5');
+  await work();
+  return mebibytes(pid, 'status', 'VmHWM');
 }

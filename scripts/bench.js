@@ -4,7 +4,8 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { fail } from '../bin/new-node.js';
 import { inRoot, prepare, runNode } from './prepare.js';
 
-const [name = 'speed', ...rest] = process.argv.slice(2);
+const given = process.argv.slice(2);
+const [name, ...rest] = /^\w/.test(given[0] ?? '') ? given : ['speed', ...given];
 const script = inRoot('bench', `${name}.ts`);
 if (!existsSync(script)) fail(`There is no benchmark "${name}". docs/performance.md lists them.`);
 
