@@ -21,6 +21,7 @@ import { skillHandlers } from './api/skills.ts';
 import { taskHandlers } from './api/tasks.ts';
 import { terminalHandlers } from './api/terminals.ts';
 import { toolHandlers } from './api/tools.ts';
+import { sendMessage } from './channels/send-message.ts';
 import { Channels } from './channels/channels.ts';
 import { Backups } from './database/backups.ts';
 import { openDatabase } from './database/open.ts';
@@ -163,6 +164,7 @@ function wire(options: CoreOptions, own: Owner) {
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
     ...scheduleTools(() => scheduler),
     delegateTool(() => services),
+    sendMessage({ ...base, channels }),
     memoryTool({ ...base, recall, memories, forgetting }),
   ];
   const mcp = own(new McpServers({ ...base, grants, network, sandbox, broker, gatewayPort, log: logs.for('mcp') }));
@@ -196,6 +198,7 @@ function wire(options: CoreOptions, own: Owner) {
   const scheduler: Scheduler = own(
     new Scheduler({ ...runParts, schedules, channels, sandbox, queue, intake, log: logs.for('schedules') }),
   );
+  runParts.endings.add(channels.onEnding);
   const services: Services = {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
@@ -209,7 +212,7 @@ function wire(options: CoreOptions, own: Owner) {
     queue,
     intake,
   };
-  return { services, broker, browsers, dispatcher };
+  return { services, broker, network, browsers, dispatcher };
 }
 
 export async function openCore(options: CoreOptions): Promise<Core> {
@@ -223,7 +226,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     return part;
   };
   try {
-    const { services, broker, browsers, dispatcher } = wire(options, own);
+    const { services, broker, network, browsers, dispatcher } = wire(options, own);
     const { backups, journal, logs, queue, redactor } = services;
     const tell = (conversationId: number, text: string) => queue.tell(conversationId, text);
     dispatcher.handle({
@@ -251,6 +254,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     requeueUnfinished(services);
     services.terminals.recover(tell);
     if (options.host !== 'command') {
+      await own(services.channels).start({ ...services, broker, network, log: logs.for('channels') });
       queue.resumeAll();
       services.scheduler.start();
       const chores = {
@@ -258,6 +262,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
         'Removing old browser profiles': () => browsers.sweep(),
         'Expiring old versions': () => broker.expire(),
         'Removing old scheduled runs': () => pruneRuns(services.scheduler.parts),
+        'Expiring records of chat messages': () => services.channels.expire(),
         'Indexing for search': () => services.recall.keepUp(),
       };
       own({ close: startUpkeep(chores, logs.for('upkeep')) });

@@ -28,6 +28,8 @@ export interface Channel {
   /** Returns the id of a message, if it needed a lasting one. That comes back as `to.placeholder`. */
   showProgress(to: Destination, progress: Progress, signal: AbortSignal): Promise<string | undefined>;
   download(file: RemoteFile, signal: AbortSignal): Promise<Buffer>;
+  /** What the owner should know of groups on this service, when admitting one. */
+  groupAdvice?: string;
   /** A link that sends the code to the bot. */
   pairingLink?(bot: Bot, code: string): string;
 }

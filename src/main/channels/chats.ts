@@ -2,14 +2,15 @@ import { CHANNELS, type ChannelName, type Chat } from '../../contract/channels.t
 import { YabbyError } from '../../contract/errors.ts';
 import type { Conversation } from '../journal/conversations.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { Clock } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
 import type { Destination, RemoteChat } from './channel.ts';
 
-export type StoredChat = Chat & { address: string; placeholder: string | null };
+export type StoredChat = Chat & { address: string; placeholder: string | null; addedAt: number };
 
 const NAME_CHARS = 60;
 
-export const toChat = ({ address, placeholder, ...chat }: StoredChat): Chat => chat;
+export const toChat = ({ address, placeholder, addedAt, ...chat }: StoredChat): Chat => chat;
 
 /** "you on Telegram", "the Telegram group “Family”". */
 export const describeChat = ({ channel, main, name }: Chat) =>
@@ -22,8 +23,10 @@ export function destinationOf({ address, main, placeholder }: StoredChat, replyT
 /** The owner's main chats, and the groups that the owner brought the bot into. No other chat is recorded. */
 export class Chats {
   readonly #journal: Journal;
+  readonly #clock: Clock;
 
-  constructor(journal: Journal) {
+  constructor(journal: Journal, clock: Clock) {
+    this.#clock = clock;
     this.#journal = journal;
   }
 
@@ -59,8 +62,9 @@ export class Chats {
 
   add(channel: ChannelName, { address, group, name }: RemoteChat): StoredChat {
     const id = `${channel}:${address}`;
-    const sql = 'INSERT INTO chats (id, channel, address, name, main, admitted) VALUES (?, ?, ?, ?, ?, ?)';
-    this.#journal.run(sql, id, channel, address, shorten(name || address, NAME_CHARS), Number(!group), Number(!group));
+    const sql = 'INSERT INTO chats (id, channel, address, name, main, admitted, added_at) VALUES (?, ?, ?, ?, ?, ?, ?)';
+    const main = Number(!group);
+    this.#journal.run(sql, id, channel, address, shorten(name || address, NAME_CHARS), main, main, this.#clock.now());
     this.#changed();
     return this.require(id);
   }
@@ -97,7 +101,7 @@ export class Chats {
   }
 
   #select(rest: string, ...values: unknown[]): StoredChat[] {
-    const columns = 'id, channel, address, name, main, admitted, agent_id AS agent, placeholder';
+    const columns = 'id, channel, address, name, main, admitted, agent_id AS agent, placeholder, added_at AS addedAt';
     const rows = this.#journal.all<StoredChat>(`SELECT ${columns} FROM chats ${rest}`, ...values);
     return rows.map((row) => ({ ...row, main: Boolean(row.main), admitted: Boolean(row.admitted) }));
   }

@@ -26,6 +26,8 @@ export interface Outgoing {
   files?: HeldFile[];
   card?: Card;
   replyTo?: string | null;
+  /** The message whose card this one takes the place of. */
+  replaces?: string | null;
   /** Its failure raises no alert, as when it tells of one. */
   quiet?: boolean;
 }
@@ -62,14 +64,14 @@ export class Outbox {
   }
 
   /** Can be called inside a commit. A chat that is gone makes a failed delivery, not an error. */
-  add({ key, chat, text = '', files = [], card, replyTo, quiet = false }: Outgoing): void {
+  add({ key, chat, text = '', files = [], card, replyTo, replaces, quiet = false }: Outgoing): void {
     const { chats, clock, journal, redactor } = this.#with;
     journal.commit(() => {
       const { changes, lastInsertRowid } = journal.run(
-        `INSERT OR IGNORE INTO outbox (key, chat, text, files, card, reply_to, quiet, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+        `INSERT OR IGNORE INTO outbox (key, chat, text, files, card, reply_to, replaces, quiet, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         ...[key, chat, redactor.redact(text).toWellFormed(), JSON.stringify(files)],
-        ...[card && JSON.stringify(redactor.redactAll(card)), replyTo, Number(quiet), clock.now()],
+        ...[card && JSON.stringify(redactor.redactAll(card)), replyTo, replaces, Number(quiet), clock.now()],
       );
       if (changes && !chats.find(chat)?.admitted) this.halt(Number(lastInsertRowid), 'failed', GONE);
       if (changes) this.#changed();
@@ -121,14 +123,15 @@ export class Outbox {
     this.#update(id, "state = 'waiting', problem = NULL, pieces_sent = pieces_sent + 1, message_id = ?", messageId);
   }
 
-  /** It has arrived, or is no longer wanted. */
+  /** It has arrived. A card with buttons is kept, to be changed when they have been answered. */
   close(id: number): void {
-    this.#update(id, "state = 'sent', text = '', files = '[]'");
-    this.#with.alerts.clear(DELIVERY_ALERT + id);
+    this.#update(id, "state = 'sent', text = '', files = '[]', card = iif(card ->> '$.buttons[0]' IS NULL, NULL, card)");
   }
 
-  dropCard(id: number): void {
-    this.#update(id, 'card = NULL');
+  /** It is no longer wanted. Its files go at the next start, if not before. */
+  drop(id: number): void {
+    this.#update(id, "state = 'sent', text = '', files = '[]', card = NULL");
+    this.#with.alerts.clear(DELIVERY_ALERT + id);
   }
 
   halt(id: number, state: 'unknown' | 'failed', problem: string): void {
@@ -138,7 +141,7 @@ export class Outbox {
     const outcome = state === 'failed' ? 'was not delivered' : 'may not have arrived';
     const detail = redactor.redact(state === 'failed' ? problem : `${problem} Look there before you send it again.`);
     journal.commit(() => {
-      if (posted.quiet) return this.close(id);
+      if (posted.quiet) return this.drop(id);
       this.#update(id, 'state = ?, problem = ?', state, detail);
       const title = `A message to ${chat ? describeChat(chat) : posted.chat} ${outcome}`;
       alerts.raise({ key: DELIVERY_ALERT + id, title, detail, to: { screen: 'settings', part: 'channels' } });
@@ -163,7 +166,7 @@ export class Outbox {
 
   async discard(id: number): Promise<void> {
     const { files } = this.#open(id);
-    this.#with.journal.commit(() => this.close(id));
+    this.#with.journal.commit(() => this.drop(id));
     await this.release(files);
   }
 
@@ -196,8 +199,8 @@ export class Outbox {
 
   #select(rest: string, ...values: unknown[]): Posted[] {
     const rows = this.#with.journal.all<Omit<Posted, 'files' | 'card'> & { files: string; card: string | null }>(
-      `SELECT id, key, chat, text, files, card, reply_to AS replyTo, quiet, state, pieces_sent AS piecesSent, resends,
-       message_id AS messageId, problem, created_at AS createdAt FROM outbox ${rest}`,
+      `SELECT id, key, chat, text, files, card, reply_to AS replyTo, replaces, quiet, state, pieces_sent AS piecesSent,
+       resends, message_id AS messageId, problem, created_at AS createdAt FROM outbox ${rest}`,
       ...values,
     );
     return rows.map((row) => ({ ...row, files: JSON.parse(row.files), card: JSON.parse(row.card ?? 'null') }));

@@ -65,6 +65,10 @@ export class Approvals {
     return this.#journal.get<{ title: string }>(sql, conversationId)?.title;
   }
 
+  stateOf(id: string): Approval['state'] | undefined {
+    return this.#row(id)?.state;
+  }
+
   earlierAnswer(callId: string, fingerprint: string): Answer | undefined {
     const answer = this.#asked(callId, fingerprint)?.answer;
     return answer ? JSON.parse(answer) : undefined;

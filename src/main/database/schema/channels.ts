@@ -20,6 +20,7 @@ CREATE TABLE chats (
   agent_id TEXT NOT NULL DEFAULT 'default' REFERENCES agents ON DELETE SET DEFAULT,
   -- A message that shows progress, until the next text takes its place.
   placeholder TEXT,
+  added_at INTEGER NOT NULL,
   UNIQUE (channel, address)
 ) STRICT;
 
@@ -46,6 +47,8 @@ CREATE TABLE outbox (
   files TEXT NOT NULL,
   card TEXT,
   reply_to TEXT,
+  -- The message whose card this one takes the place of.
+  replaces TEXT,
   -- Its failure raises no alert.
   quiet INTEGER NOT NULL,
   state TEXT NOT NULL DEFAULT 'waiting',

@@ -76,6 +76,17 @@ export const TRACES = {
       finding: json(finding, (found) => eraser.value(found)),
     }),
   },
+  chat_inbox: {
+    columns: 'body',
+    erase: (row: Row, eraser: Eraser) => ({ body: json(row.body, (body) => eraser.value(body)) }),
+  },
+  outbox: {
+    columns: 'text, card',
+    erase: ({ text, card }: Row, eraser: Eraser) => ({
+      text: eraser.text(text ?? ''),
+      card: json(card, (shown) => eraser.value(shown)),
+    }),
+  },
   imported_messages: PLAIN_TEXT,
   import_quotations: PLAIN_TEXT,
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },

@@ -11,12 +11,12 @@ import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Secrets } from '../../secrets/secrets.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
 import type { Environment } from '../../system/paths.ts';
-import type { AccountFor, AgentAccount } from '../agent-account.ts';
+import type { AccountFor } from '../agent-account.ts';
 import { confirmUnmoved, naming, pathArgument, shown } from '../files/paths.ts';
 import { languageTag } from '../languages.ts';
 import { deliver, textTarget } from '../long-work.ts';
 import { defineTool } from '../tool.ts';
-import { byEndpoint } from './endpoint.ts';
+import { byEndpoint, type Payer } from './endpoint.ts';
 import { type Job, programNamed } from './job.ts';
 import { keyPlaceOf } from './key-place.ts';
 import { lineOf } from './transcript.ts';
@@ -24,17 +24,20 @@ import { byWhisper } from './whisper.ts';
 
 const WHERE = 'in Settings, under Language, or with `yabby audio set`';
 
-interface Dependencies {
+export interface BackendParts {
   env: Environment;
   settings: SettingsStore;
   secrets: Secrets;
   network: Network;
   sandbox: Sandbox;
+}
+
+interface Dependencies extends BackendParts {
   broker: FileBroker;
   accountFor: AccountFor;
 }
 
-function backendOf(chosen: Transcriber | null, account: AgentAccount, { env, network, secrets }: Dependencies) {
+export function backendOf(chosen: Transcriber | null, account: Payer, { env, network, secrets }: BackendParts) {
   if (!chosen) throw new YabbyError('not_found', `Transcription is not set up. The user can pick a way ${WHERE}.`);
   if (chosen.kind === 'whisper') {
     const program = programNamed(chosen.program, env);

@@ -6,7 +6,7 @@ import type { Transcriber } from '../../../contract/audio.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import { shorten } from '../../system/shorten.ts';
 import type { AgentAccount } from '../agent-account.ts';
-import { causeOf, readBody, within } from '../web/responses.ts';
+import { causeOf, NEVER_CONNECTED, readBody, within } from '../web/responses.ts';
 import { type Job, needsFfmpeg, refuseIfTooLong, secondsOf, toWav } from './job.ts';
 import type { Segment } from './transcript.ts';
 
@@ -19,17 +19,18 @@ const SHORT_PART_SECONDS = 300;
 /** OpenAI refuses anything shorter, as the end of a split recording may be. */
 const SHORTEST_SECONDS = 0.1;
 const WAIT_SECONDS = 3600;
-const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 
 const reply = z.object({
   text: z.string(),
   segments: z.array(z.object({ start: z.number(), text: z.string(), speaker: z.string().nullish() })).nullish(),
 });
 
+export type Payer = Omit<AgentAccount, 'ask'>;
+
 export interface Endpoint extends Extract<Transcriber, { kind: 'endpoint' }> {
   key: string | null;
   send: typeof fetch;
-  account: AgentAccount;
+  account: Payer;
 }
 
 async function partsOf(job: Job, model: string): Promise<{ file: string; seconds: number }[]> {

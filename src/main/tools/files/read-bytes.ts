@@ -26,3 +26,9 @@ export async function readBytes(file: string): Promise<Buffer> {
     await handle.close();
   }
 }
+
+/** No program can change a file and keep its change time. */
+export function versionOf(file: string): string {
+  const found = statSync(file, { bigint: true, throwIfNoEntry: false });
+  return `${found?.ino}:${found?.size}:${found?.mtimeNs}:${found?.ctimeNs}`;
+}

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
@@ -9,7 +8,7 @@ import type { Redactor } from '../../secrets/redactor.ts';
 import { fingerprintOf } from '../../system/fingerprint.ts';
 import { mailAddresses } from '../../system/mail-address.ts';
 import { naming, pathArgument } from '../files/paths.ts';
-import { readBytes } from '../files/read-bytes.ts';
+import { readBytes, versionOf } from '../files/read-bytes.ts';
 import { defineTool, type Execution, type ToolResult } from '../tool.ts';
 import type { Mail } from './account.ts';
 import { idArgument, readId } from './ids.ts';
@@ -33,12 +32,6 @@ const input = z.strictObject({
   attachments: z.array(pathArgument).max(LIMITS.attachments).default([]).describe('Paths of files'),
   reply_to: idArgument.describe('The id of the mail that this answers').optional(),
 });
-
-/** No program can change a file and keep its change time. */
-function versionOf(file: string): string {
-  const found = statSync(file, { bigint: true, throwIfNoEntry: false });
-  return `${found?.ino}:${found?.size}:${found?.mtimeNs}:${found?.ctimeNs}`;
-}
 
 async function measure(files: string[]): Promise<Letter['attachments']> {
   const measured = [];

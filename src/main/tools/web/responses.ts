@@ -24,6 +24,9 @@ export async function readBody(response: Response, most = BODY_BYTES): Promise<B
 /** Lets go of a body that will not be read. That it had already broken off is then of no interest. */
 export const dropBody = async (response: Response) => response.body?.cancel().catch(() => {});
 
+/** Codes of failures after which no byte of the request has left. */
+export const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'UND_ERR_CONNECT_TIMEOUT'];
+
 const CAUSES: Record<string, string> = {
   ENOTFOUND: 'no server has that name',
   EAI_AGAIN: 'the name could not be looked up',

@@ -1,0 +1,87 @@
+import type { Alert } from '../../contract/alerts.ts';
+import type { Approval } from '../../contract/approval.ts';
+import type { Conversation } from '../journal/conversations.ts';
+import { approvalCard, fitted, withheldCard } from './cards.ts';
+import { describeChat } from './chats.ts';
+import { DELIVERY_ALERT, type Posted } from './outbox.ts';
+import type { Parts } from './parts.ts';
+
+export const CHANNEL_ALERT = 'channel:';
+/** An older alert has been on the dashboard long enough. */
+const FRESH_MS = 24 * 3_600_000;
+
+const OUTCOMES = { pending: undefined, allowed: 'Allowed', denied: 'Denied', withdrawn: 'No longer needed' };
+
+/** The conversation that somebody or something started, where this one was delegated. */
+function rootOf({ conversations }: Parts, conversation: Conversation): Conversation {
+  let root = conversation;
+  for (let next: Conversation | undefined = root; next; next = conversations.findById(next.parent ?? 0)) root = next;
+  return root;
+}
+
+/** Cards go to the owner's main chat and never to a group. What the owner started at the desk is asked at the desk. */
+function postApproval(parts: Parts, approval: Approval) {
+  const { agents, chats, conversations, outbox, received, runs } = parts;
+  const conversation = conversations.require(approval.sessionKey);
+  const root = rootOf(parts, conversation);
+  const run = runs.activeIn(root.id) ?? runs.find(approval.runId);
+  const asked = run && received.behind(run.runId);
+  const chat = asked && chats.find(asked.chat);
+  if (!chat && (run?.origin === 'chat' || run?.origin === 'tool')) return;
+
+  const isWithheld = !chat && (conversation.private || agents.get(conversation.agent).localOnly);
+  const from = chat ? (chat.main ? null : describeChat(chat)) : `“${root.title}”`;
+  for (const main of chats.mains()) {
+    const key = `approval ${approval.id} ${main.id}`;
+    if ((chat && chat.channel !== main.channel) || outbox.find(key)) continue;
+    outbox.add({ key, chat: main.id, card: isWithheld ? withheldCard : approvalCard(approval, from) });
+    if (!chat || chat.main) continue;
+    const text = 'This needs the owner’s approval, which I have asked for.';
+    outbox.add({ key: `asked:${approval.runId}`, chat: chat.id, replyTo: asked.messageId, text, quiet: true });
+  }
+}
+
+function postAlert({ chats, clock, outbox }: Parts, { key: alertKey, title, detail, raisedAt }: Alert) {
+  const isDelivery = alertKey.startsWith(DELIVERY_ALERT);
+  const about = isDelivery ? outbox.findById(Number(alertKey.slice(DELIVERY_ALERT.length))) : undefined;
+  const buttons = about ? [{ label: 'Send again', value: `resend ${about.id} ${about.resends}` }] : [];
+  for (const { id, channel, addedAt } of chats.mains()) {
+    const key = `alert ${encodeURIComponent(alertKey)} ${raisedAt} ${id}`;
+    const isOld = raisedAt < Math.max(addedAt, clock.now() - FRESH_MS);
+    if (isOld || alertKey === CHANNEL_ALERT + channel || outbox.find(key)) continue;
+    outbox.add({ key, chat: id, card: { title, text: detail, exact: '', buttons }, quiet: true });
+  }
+}
+
+/** What became of the matter on a card. Undefined while it is open. */
+function outcomeOf({ approvals, chats }: Parts, { key }: Posted, alerts: Alert[]): string | undefined {
+  const [kind, id = '', raisedAt] = key.split(' ');
+  if (kind === 'approval') return OUTCOMES[approvals.stateOf(id) ?? 'withdrawn'];
+  if (kind === 'alert') {
+    const isIt = (alert: Alert) => alert.key === decodeURIComponent(id) && alert.raisedAt === Number(raisedAt);
+    return alerts.some(isIt) ? undefined : 'Dealt with';
+  }
+  if (kind !== 'group') return undefined;
+  const chat = chats.find(id);
+  return chat ? (chat.admitted ? 'Admitted' : undefined) : 'Not admitted';
+}
+
+/** Brings the cards in the owner's main chats into step with "Needs you". It goes by the record, so a crash loses none. */
+export function keepCardsInStep(parts: Parts): void {
+  const { approvals, journal, outbox } = parts;
+  const alerts = parts.alerts.list();
+  for (const approval of approvals.pending()) postApproval(parts, approval);
+  for (const alert of alerts.toReversed()) postAlert(parts, alert);
+  for (const posted of outbox.cards()) {
+    const { id, key, chat, card, state, messageId } = posted;
+    const outcome = state !== 'sending' && outcomeOf(parts, posted, alerts);
+    if (!outcome || !card) continue;
+    journal.commit(() => {
+      outbox.drop(id);
+      if (state !== 'sent') return;
+      const shown = fitted(card).card;
+      const title = `${outcome}: ${shown.title.replace('Approval needed: ', '')}`;
+      outbox.add({ key: `settled:${key}`, chat, card: { ...shown, title, buttons: [] }, replaces: messageId, quiet: true });
+    });
+  }
+}

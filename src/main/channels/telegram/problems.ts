@@ -1,0 +1,33 @@
+import { GrammyError, HttpError } from 'grammy/web';
+import { YabbyError } from '../../../contract/errors.ts';
+import { NEVER_CONNECTED } from '../../tools/web/responses.ts';
+import { failureOf } from '../accounts.ts';
+import { ChannelError } from '../channel.ts';
+
+function refusalOf({ error_code: code, description, parameters }: GrammyError): Error {
+  const said = description.replace(/^[\w ]+: /, '').replace(/\.$/, '');
+  if (code === 401 || code === 404) {
+    return new ChannelError('unauthorized', 'Telegram does not know this bot token. Copy it again from @BotFather.');
+  }
+  if (code === 409) {
+    const rival = /webhook/i.test(said) ? 'This bot has a webhook' : 'Another program is reading this bot’s messages';
+    return new ChannelError('later', `${rival}. End that, or make a bot for Yabby alone.`);
+  }
+  if (code === 429) {
+    const seconds = parameters.retry_after ?? 0;
+    return new ChannelError('later', `Telegram asked Yabby to wait ${seconds} seconds.`, seconds * 1000);
+  }
+  // The group's new address comes as an update.
+  if (parameters.migrate_to_chat_id) return new ChannelError('later', 'The group is being upgraded.');
+  return code < 500 ? new ChannelError('refused', `Telegram refused: ${said}.`) : new Error(`HTTP ${code}, ${said}`);
+}
+
+/** Says whether a request that failed certainly did nothing. No address, and so no token, is in what it returns. */
+export function problemOf(error: unknown, isSending = false): unknown {
+  if (error instanceof GrammyError) return refusalOf(error);
+  const cause = error instanceof HttpError ? error.error : error;
+  if (cause instanceof SyntaxError) return new Error('what came back is not from the Bot API');
+  const { code = '' } = ((cause as Error).cause ?? {}) as NodeJS.ErrnoException;
+  const neverLeft = cause instanceof YabbyError || NEVER_CONNECTED.includes(code);
+  return isSending && neverLeft ? new ChannelError('later', failureOf('telegram', cause).message) : cause;
+}

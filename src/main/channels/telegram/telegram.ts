@@ -1,0 +1,141 @@
+import type { UserFromGetMe } from 'grammy/types';
+// This build uses the `fetch` that it is given, with the platform's own signals and streams.
+import { Api, InputFile } from 'grammy/web';
+import { dropBody, readBody, within } from '../../tools/web/responses.ts';
+import { type Card, type Channel, ChannelError, type Destination, type Piece, type Setup } from '../channel.ts';
+import { COMMANDS } from '../commands.ts';
+import { literally } from '../replies.ts';
+import { cardMessage, type Formatted, MESSAGE_CHARS, messagesOf } from './formatting.ts';
+import { problemOf } from './problems.ts';
+import { relay, WANTED_UPDATES } from './updates.ts';
+
+const POLL_SECONDS = 50;
+const DOWNLOAD_BYTES = 20 * 2 ** 20;
+const PHOTO_BYTES = 10_000_000;
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+
+type Methods = Api['raw'];
+
+const markupOf = ({ buttons }: Card) => {
+  const keys = buttons.map(({ label, value }) => ({ text: label, callback_data: value }));
+  const rows = Array.from({ length: Math.ceil(keys.length / 2) }, (_, row) => keys.slice(row * 2, row * 2 + 2));
+  return { reply_markup: { inline_keyboard: rows } };
+};
+
+/** In a forum, answering a message is also what puts the answer in its topic. */
+const placeOf = ({ address, replyTo }: Destination) => ({
+  chat_id: Number(address),
+  ...(replyTo && { reply_parameters: { message_id: Number(replyTo), allow_sending_without_reply: true } }),
+});
+
+/** Tries a plainer way only if Telegram refused the first, so that nothing can arrive twice. */
+const orElse = <Value>(first: Promise<Value>, plainer: () => Promise<Value>) =>
+  first.catch((error) => (error instanceof ChannelError && error.kind === 'refused' ? plainer() : Promise.reject(error)));
+
+export function telegram({ secret, server, network }: Setup): Channel {
+  if (!/^\d+:[\w-]+$/.test(secret)) {
+    throw new ChannelError('unauthorized', 'That is not a bot token. @BotFather gives one like 123456:ABC-DEF.');
+  }
+  const fetch = network.fetchFor('telegram');
+  const { raw } = new Api(secret, { apiRoot: server, fetch, timeoutSeconds: 3600 });
+  let me: UserFromGetMe;
+
+  function call<Name extends keyof Methods>(name: Name, payload: Parameters<Methods[Name]>[0], signal: AbortSignal) {
+    const method = raw[name] as (payload: unknown, signal: AbortSignal) => Promise<Awaited<ReturnType<Methods[Name]>>>;
+    return method(payload, signal).catch((error) => Promise.reject(problemOf(error, /^(?:send|edit)/.test(name))));
+  }
+
+  const textPiece =
+    (to: Destination, message: Formatted, more?: object): Piece =>
+    async (_, signal) => {
+      const send = (sent: Formatted) => call('sendMessage', { ...placeOf(to), ...NO_PREVIEW, ...sent, ...more }, signal);
+      const links = message.entities.some(({ type }) => type === 'text_link');
+      const sending = links ? orElse(send(message), () => send({ ...message, entities: [] })) : send(message);
+      return String((await sending).message_id);
+    };
+
+  const filePiece =
+    (to: Destination, name: string, bytes: Buffer): Piece =>
+    async (_, signal) => {
+      // grammy writes the name into a header as it is.
+      const file = new InputFile(bytes, `"${name.replace(/[\p{Cc}"\\]/gu, '_')}"`);
+      const asDocument = () => call('sendDocument', { ...placeOf(to), document: file }, signal);
+      const isPhoto = /\.(?:jpe?g|png|webp)$/i.test(name) && bytes.length <= PHOTO_BYTES;
+      const asMedia: Promise<{ message_id: number }> | false = isPhoto
+        ? call('sendPhoto', { ...placeOf(to), photo: file }, signal)
+        : /\.(?:og[ga]|opus)$/i.test(name) && call('sendVoice', { ...placeOf(to), voice: file }, signal);
+      return String((await (asMedia ? orElse(asMedia, asDocument) : asDocument())).message_id);
+    };
+
+  return {
+    groupAdvice:
+      'Reach me there with /ask, or by replying to me. Telegram passes on a mention only if I am an admin, or if you turn off Group Privacy in @BotFather and add me again.',
+
+    async identify(signal) {
+      me = await raw.getMe(signal as never).catch((error) => Promise.reject(problemOf(error)));
+      return { id: String(me.id), name: `@${me.username}`, link: `https://t.me/${me.username}` };
+    },
+
+    pairingLink: ({ link }, code) => `${link}?start=${code}`,
+
+    // Asking from a later offset is what acknowledges an update, so grammy's own loop, which goes on after an error, is not used.
+    async listen(receiver, signal) {
+      const soon = <Value>(work: (limited: AbortSignal) => Promise<Value>) => within(POLL_SECONDS + 15, signal, work);
+      const commands = Object.entries(COMMANDS).map(([command, description]) => ({ command, description }));
+      const forGroups = [{ command: 'ask', description: 'Ask me something' }, ...commands];
+      await soon((limited) => call('setMyCommands', { commands }, limited));
+      await soon((limited) => call('setMyCommands', { commands: forGroups, scope: { type: 'all_group_chats' } }, limited));
+      for (let offset: number | undefined, timeout = 0; !signal.aborted; timeout = POLL_SECONDS) {
+        const asking = { offset, timeout, allowed_updates: WANTED_UPDATES };
+        const updates = await soon((limited) => call('getUpdates', asking, limited));
+        receiver.connected();
+        for (const update of updates) {
+          relay(update, me, receiver);
+          const { callback_query: query } = update;
+          if (!query) continue;
+          const text = receiver.pressed({ senderId: String(query.from.id), value: query.data ?? '' }).slice(0, 190);
+          // This only ends the button's spinner, and Telegram refuses it once the press is a few seconds old.
+          soon((limited) => call('answerCallbackQuery', { callback_query_id: query.id, text }, limited)).catch(() => {});
+        }
+        // After a quiet week, Telegram may count from a lower number.
+        const last = updates.at(-1);
+        offset = last && last.update_id + 1;
+      }
+    },
+
+    compose(to, content) {
+      if (content.kind === 'file') return [filePiece(to, content.name, content.bytes)];
+      if (content.kind === 'card') return [textPiece(to, cardMessage(content.card), markupOf(content.card))];
+      return messagesOf(content.markdown).map((message) => textPiece(to, message));
+    },
+
+    async updateCard(address, messageId, card, signal) {
+      const message = { chat_id: Number(address), message_id: Number(messageId), ...cardMessage(card) };
+      await call('editMessageText', { ...message, ...NO_PREVIEW, ...markupOf(card) }, signal);
+    },
+
+    // A draft lasts 30 seconds, and "typing" five.
+    pace: ({ group }) => (group ? { everyMs: 4000, renewMs: 4000 } : { everyMs: 1000, renewMs: 20_000 }),
+
+    async showProgress({ address, group }, { id, action, markdown }, signal) {
+      const chat_id = Number(address);
+      const typing = () => call('sendChatAction', { chat_id, action: 'typing' }, signal);
+      // A draft has no switch for previews, so it gets no address that could be previewed.
+      const tail = `${markdown.slice(-MESSAGE_CHARS / 2)}${action ? `\n\n*${literally(action.slice(0, 200))}…*` : ''}`;
+      const { text = '', entities = [] } = messagesOf(tail.toWellFormed()).at(-1) ?? {};
+      const inert = { text: text.replace(/\.(?=[^\s.])/g, '․'), entities: entities.filter(({ type }) => type !== 'text_link') };
+      if (group) await typing();
+      else await orElse(call('sendMessageDraft', { chat_id, draft_id: id, ...inert, can_stop: true }, signal), typing);
+      return undefined;
+    },
+
+    async download({ id, bytes = 0 }, signal) {
+      if (bytes > DOWNLOAD_BYTES) throw new ChannelError('refused', 'Telegram lets a bot fetch at most 20 MB.');
+      const { file_path: place } = await call('getFile', { file_id: id }, signal);
+      const response = await fetch(`${server}/file/bot${secret}/${place}`, { signal });
+      if (response.ok) return readBody(response, DOWNLOAD_BYTES);
+      await dropBody(response);
+      throw new ChannelError(response.status < 500 ? 'refused' : 'later', `Telegram answered HTTP ${response.status}.`);
+    },
+  };
+}
