@@ -16,7 +16,7 @@ export const grantRule = z.discriminatedUnion('kind', [
   /** An origin whose pages the browser may type into and submit. */
   z.strictObject({ kind: z.literal('site'), site: text }),
   /** Messages may go to this one recipient. */
-  z.strictObject({ kind: z.literal('send'), via: z.enum(['mail']), to: text, afterUntrusted: z.boolean() }),
+  z.strictObject({ kind: z.literal('send'), via: z.enum(['mail', 'chat']), to: text, afterUntrusted: z.boolean() }),
   /** One tool of one MCP server may be called. */
   z.strictObject({ kind: z.literal('mcp'), server: text, tool: text, afterUntrusted: z.boolean() }),
   /** A private address that may be fetched, as `name:port`. */

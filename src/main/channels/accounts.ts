@@ -6,9 +6,10 @@ import type { Network } from '../network/network.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { KeyPlace, Secrets } from '../secrets/secrets.ts';
 import type { Clock } from '../system/clock.ts';
-import { causeOf, within } from '../tools/web/responses.ts';
+import { within } from '../tools/web/responses.ts';
 import { type Channel, ChannelError } from './channel.ts';
 import type { Chats } from './chats.ts';
+import { failureOf } from './failure.ts';
 import { KINDS } from './kinds.ts';
 import type { Outbox } from './outbox.ts';
 
@@ -180,11 +181,3 @@ export class Accounts {
   }
 }
 
-/** Whatever a channel threw, in words for the user. */
-export function failureOf(name: ChannelName, error: unknown): YabbyError {
-  if (error instanceof ChannelError) {
-    return new YabbyError(error.kind === 'unauthorized' ? 'bad_key' : 'failed', error.message);
-  }
-  if (error instanceof YabbyError && error.code !== 'failed') return error;
-  return new YabbyError('failed', `${CHANNELS[name].label} did not answer: ${causeOf(error).replace(/\.$/, '')}.`);
-}

@@ -4,7 +4,7 @@ import { LIMITS } from '../../contract/limits.ts';
 import type { SentFile } from '../runs/attachments.ts';
 import { shorten } from '../system/shorten.ts';
 import { within } from '../tools/web/responses.ts';
-import { failureOf } from './accounts.ts';
+import { failureOf } from './failure.ts';
 import { type Channel, ChannelError, type RemoteFile } from './channel.ts';
 import type { StoredChat } from './chats.ts';
 import type { Received } from './inbox.ts';
@@ -41,7 +41,7 @@ async function hear(fetching: Fetching, file: RemoteFile): Promise<string> {
   const { parts, chat, signal } = fetching;
   const { transcribeNote } = await import('../tools/audio/voice-note.ts');
   const { id: agent, name, localOnly } = parts.agents.get(chat.agent);
-  const charge = (service: string, dollars: number) => parts.cap.charge({ run: undefined, agent, service, dollars });
+  const charge = (service: string, dollars: number) => parts.cap.charge({ run: null, agent, service, dollars });
   const note = { name: file.name, fetch: () => download(fetching, file) };
   return transcribeNote(parts, note, { name, localOnly, charge }, signal);
 }

@@ -51,7 +51,7 @@ export const withheldCard: Card = {
 export const admissionCard = ({ id, name }: StoredChat, advice?: string): Card => ({
   title: spelledOut(`Answer in the group “${name}”?`),
   text: [
-    "Everyone there could then give me work, at your cost and within your cap. The group has its own memory and folder, and sees none of yours.",
+    'Everyone there could then give me work, at your cost and within your cap. The group has its own memory and folder, and sees none of yours.',
     ...(advice ? [advice] : []),
   ].join('\n'),
   exact: '',

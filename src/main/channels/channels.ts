@@ -13,7 +13,7 @@ import { Chats } from './chats.ts';
 import { ChatInbox } from './inbox.ts';
 import { Outbox } from './outbox.ts';
 import type { HostParts } from './parts.ts';
-import { postReply } from './replies.ts';
+import { replying } from './replies.ts';
 import type { Switchboard } from './switchboard.ts';
 
 /** Far longer than any service redelivers. */
@@ -33,6 +33,7 @@ export class Channels {
   readonly outbox: Outbox;
   readonly accounts: Accounts;
   readonly received: ChatInbox;
+  readonly onEnding: EndingListener;
   readonly #with: Dependencies;
   readonly #inTurn = takingTurns();
   #host: HostParts | undefined;
@@ -44,9 +45,9 @@ export class Channels {
     this.received = new ChatInbox(dependencies);
     this.outbox = new Outbox({ ...dependencies, chats: this.chats });
     this.accounts = new Accounts({ ...dependencies, chats: this.chats, outbox: this.outbox });
+    this.onEnding = replying({ ...dependencies, chats: this.chats, outbox: this.outbox, received: this.received });
+    dependencies.references.addReferrer(this.chats);
   }
-
-  readonly onEnding: EndingListener = (run, ending, reply) => postReply(this, run, ending, reply);
 
   /** Does not wait for any connection. Call it before any run resumes. */
   async start(host: HostParts): Promise<void> {

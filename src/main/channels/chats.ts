@@ -1,7 +1,9 @@
+import type { Reference } from '../../contract/agents.ts';
 import { CHANNELS, type ChannelName, type Chat } from '../../contract/channels.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Conversation } from '../journal/conversations.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { Referrer } from '../journal/references.ts';
 import type { Clock } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
 import type { Destination, RemoteChat } from './channel.ts';
@@ -21,7 +23,7 @@ export function destinationOf({ address, main, placeholder }: StoredChat, replyT
 }
 
 /** The owner's main chats, and the groups that the owner brought the bot into. No other chat is recorded. */
-export class Chats {
+export class Chats implements Referrer {
   readonly #journal: Journal;
   readonly #clock: Clock;
 
@@ -98,6 +100,16 @@ export class Chats {
   delete(id: string): void {
     this.#journal.run('DELETE FROM chats WHERE id = ?', id);
     this.#changed();
+  }
+
+  uses({ kind, name }: Reference): string[] {
+    const using = kind === 'agent' ? this.#select('WHERE agent_id = ?', name) : [];
+    return using.map((chat) => (chat.main ? `your ${CHANNELS[chat.channel].label} chat` : describeChat(chat)));
+  }
+
+  replace({ kind, name }: Reference, agent: string | null): void {
+    if (kind !== 'agent' || !agent) return;
+    for (const { id } of this.#select('WHERE agent_id = ?', name)) this.update(id, { agent });
   }
 
   #select(rest: string, ...values: unknown[]): StoredChat[] {

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { CHANNELS, type ChannelName, type ChannelStatus } from '../../contract/channels.ts';
 import { toProblem } from '../../contract/errors.ts';
 import { within } from '../tools/web/responses.ts';
-import { failureOf } from './accounts.ts';
+import { failureOf } from './failure.ts';
 import { ChannelError } from './channel.ts';
 import { backOff, Courier, type Line } from './courier.ts';
 import { CHANNEL_ALERT } from './needs-you.ts';
@@ -111,7 +111,10 @@ export class Connection {
 
   #serve(chatId: string) {
     if (!this.#line) return;
-    const desk = this.#desks.get(chatId) ?? { turns: new Turns(this.#with, chatId), courier: new Courier(this.#with, chatId) };
+    const desk = this.#desks.get(chatId) ?? {
+      turns: new Turns(this.#with, chatId),
+      courier: new Courier(this.#with, chatId),
+    };
     this.#desks.set(chatId, desk);
     this.#keepGoing(`in ${chatId}`, ({ channel, connected }) => desk.turns.drain(channel, connected));
     this.#keepGoing(`out ${chatId}`, (line) => desk.courier.drain(line));

@@ -3,7 +3,7 @@ import { BETWEEN_STEPS } from '../journal/messages.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import { takingTurns } from '../system/turns.ts';
 import { within } from '../tools/web/responses.ts';
-import { failureOf } from './accounts.ts';
+import { failureOf } from './failure.ts';
 import { fitted } from './cards.ts';
 import { type Channel, ChannelError, type Content, type Piece } from './channel.ts';
 import { destinationOf, type StoredChat } from './chats.ts';
@@ -59,7 +59,8 @@ export class Courier {
         const to = destinationOf(chat, null);
         const { everyMs, renewMs } = channel.pace(to);
         shown.age += everyMs;
-        if (outbox.next(chat.id) || (JSON.stringify(progress) === shown.progress && shown.age < renewMs)) return everyMs;
+        if (outbox.next(chat.id) || (JSON.stringify(progress) === shown.progress && shown.age < renewMs))
+          return everyMs;
         shown = { progress: JSON.stringify(progress), age: 0 };
         try {
           const show = (signal: AbortSignal) => channel.showProgress(to, { id, ...progress }, signal);
@@ -115,7 +116,6 @@ export class Courier {
         if (!chats.find(chat.id)?.admitted) outbox.abandon(chat.id);
       }
       outbox.close(id);
-      await outbox.release(files);
     } catch (error) {
       const { message } = failureOf(chat.channel, error);
       const isKnown = error instanceof ChannelError;
@@ -126,7 +126,9 @@ export class Courier {
       if (posted.text) chats.setPlaceholder(chat.id, null);
       const mayHaveGone = !isKnown && outbox.findById(id)?.state === 'sending';
       outbox.halt(id, mayHaveGone ? 'unknown' : 'failed', message);
+      return undefined;
     }
+    await outbox.release(files);
     return undefined;
   }
 

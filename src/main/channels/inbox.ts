@@ -40,7 +40,8 @@ export class ChatInbox {
   }
 
   countWaiting(chat: string): number {
-    const sql = 'SELECT count(*) AS count FROM chat_inbox INDEXED BY chat_inbox_waiting WHERE chat = ? AND body IS NOT NULL';
+    const sql =
+      'SELECT count(*) AS count FROM chat_inbox INDEXED BY chat_inbox_waiting WHERE chat = ? AND body IS NOT NULL';
     return this.#with.journal.get<{ count: number }>(sql, chat)?.count ?? 0;
   }
 

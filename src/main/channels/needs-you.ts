@@ -81,7 +81,13 @@ export function keepCardsInStep(parts: Parts): void {
       if (state !== 'sent') return;
       const shown = fitted(card).card;
       const title = `${outcome}: ${shown.title.replace('Approval needed: ', '')}`;
-      outbox.add({ key: `settled:${key}`, chat, card: { ...shown, title, buttons: [] }, replaces: messageId, quiet: true });
+      outbox.add({
+        key: `settled:${key}`,
+        chat,
+        card: { ...shown, title, buttons: [] },
+        replaces: messageId,
+        quiet: true,
+      });
     });
   }
 }

@@ -125,7 +125,10 @@ export class Outbox {
 
   /** It has arrived. A card with buttons is kept, to be changed when they have been answered. */
   close(id: number): void {
-    this.#update(id, "state = 'sent', text = '', files = '[]', card = iif(card ->> '$.buttons[0]' IS NULL, NULL, card)");
+    this.#update(
+      id,
+      "state = 'sent', text = '', files = '[]', card = iif(card ->> '$.buttons[0]' IS NULL, NULL, card)",
+    );
   }
 
   /** It is no longer wanted. Its files go at the next start, if not before. */

@@ -36,7 +36,11 @@ export function receiverFor(parts: Parts, name: ChannelName, listener: Listener)
     if (!main || chats.at(name, group.address)) return;
     journal.commit(() => {
       const chat = chats.add(name, group);
-      outbox.add({ key: `group ${chat.id} ${clock.now()}`, chat: main.id, card: admissionCard(chat, listener.groupAdvice) });
+      outbox.add({
+        key: `group ${chat.id} ${clock.now()}`,
+        chat: main.id,
+        card: admissionCard(chat, listener.groupAdvice),
+      });
     });
   }
 

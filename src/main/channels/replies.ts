@@ -1,4 +1,6 @@
-import type { RunEnding, RunRecord } from '../journal/runs.ts';
+import type { Conversations } from '../journal/conversations.ts';
+import type { RunRecord } from '../journal/runs.ts';
+import type { EndingListener } from '../runs/finish.ts';
 import type { Chats, StoredChat } from './chats.ts';
 import type { ChatInbox } from './inbox.ts';
 import type { Outbox } from './outbox.ts';
@@ -11,7 +13,7 @@ interface Parts {
 
 interface Answer {
   key: string;
-  replyTo: string;
+  replyTo?: string;
   text?: string;
   /** What went wrong, in Yabby's own words. */
   problem?: string;
@@ -29,15 +31,21 @@ export function answer({ chats, outbox }: Parts, chat: StoredChat, { key, replyT
   if (main) outbox.add({ key: `${key}:why`, chat: main.id, text: literally(`⚠️ In “${chat.name}”: ${problem}`) });
 }
 
-/** Call it in the commit that ends a run. It does nothing unless a message from a chat was part of the run. */
-export function postReply(parts: Parts, { runId }: RunRecord, { state, problem }: RunEnding, reply: string): void {
-  const asked = parts.received.behind(runId);
-  if (!asked) return;
-  const ending = state === 'stopped' ? 'Stopped.' : reply.trim() || problem ? '' : 'Done.';
-  answer(parts, parts.chats.require(asked.chat), {
-    key: `reply:${runId}`,
-    replyTo: asked.messageId,
-    text: [reply, ending].filter(Boolean).join('\n\n'),
-    problem: problem?.message,
-  });
+/** What the owner types at the desk is answered at the desk, even in a chat's conversation. */
+function chatFor({ chats, conversations, received }: Parts & { conversations: Conversations }, run: RunRecord) {
+  const asked = received.behind(run.runId);
+  if (asked) return { chat: chats.find(asked.chat), replyTo: asked.messageId };
+  const conversation = (run.origin === 'task' || run.origin === 'schedule') && conversations.get(run.conversationId);
+  return { chat: conversation && conversation.parent === null ? chats.of(conversation) : undefined };
 }
+
+/** Puts a run's reply in the outbox, in the commit that ends the run. */
+export const replying =
+  (parts: Parts & { conversations: Conversations }): EndingListener =>
+  (run, { state, problem }, reply) => {
+    const { chat, replyTo } = chatFor(parts, run);
+    if (!chat) return;
+    const ending = state === 'stopped' ? 'Stopped.' : reply.trim() || problem ? '' : 'Done.';
+    const text = [reply, ending].filter(Boolean).join('\n\n');
+    answer(parts, chat, { key: `reply:${run.runId}`, replyTo, text, problem: problem?.message });
+  };

@@ -27,7 +27,9 @@ const input = z
 function chatFor(chats: Chats, conversation: Conversation, written: string | undefined): StoredChat | undefined {
   const own = chats.of(conversation);
   const isNamed = ({ id, name, main, channel }: StoredChat) =>
-    [id, name, ...(main ? [channel, 'me', 'owner'] : [])].some((each) => each.toLowerCase() === written?.trim().toLowerCase());
+    [id, name, ...(main ? [channel, 'me', 'owner'] : [])].some(
+      (each) => each.toLowerCase() === written?.trim().toLowerCase(),
+    );
   if (conversation.reach === 'guests') return own?.admitted && (!written || isNamed(own)) ? own : undefined;
 
   const all = chats.list().filter(({ admitted }) => admitted);
@@ -41,7 +43,8 @@ function chatFor(chats: Chats, conversation: Conversation, written: string | und
 async function readToSend(file: string, version: string) {
   const { size } = await naming(file, stat(file));
   if (size === 0) throw new YabbyError('bad_request', `${file} is empty, and chats take no empty file.`);
-  if (size > LARGEST_TEXT_BYTES) throw new YabbyError('too_large', `${file} is over ${LARGEST_TEXT_BYTES / 2 ** 20} MiB.`);
+  if (size > LARGEST_TEXT_BYTES)
+    throw new YabbyError('too_large', `${file} is over ${LARGEST_TEXT_BYTES / 2 ** 20} MiB.`);
   const bytes = await readBytes(file);
   if (versionOf(file) !== version) throw new YabbyError('conflict', `${file} is changing. Nothing was sent.`);
   return bytes;
@@ -65,14 +68,13 @@ export const sendMessage = (parts: { channels: Channels; conversations: Conversa
       const versions = files.map(versionOf);
       const place = chat ? describeChat(chat) : 'another chat';
       const content = fingerprintOf([text, files, versions]);
-      const audience = chat?.main ? 'owner' : chat && chat.id === conversation.circle ? 'here' : undefined;
       return {
         verb: 'Message',
         object: `${place}: ${shorten(text || files.map((file) => path.basename(file)).join(', '), 100)}`,
         title: `Send a message to ${place}`,
         effects: [
           ...files.map((file): Effect => ({ kind: 'read', path: file })),
-          { kind: 'send', via: 'chat', to: [chat?.id ?? ''], content, audience },
+          { kind: 'send', via: 'chat', to: [chat?.id ?? ''], content, toOwner: chat?.main },
         ],
         preview: () => ({
           kind: 'input',
@@ -92,7 +94,13 @@ export const sendMessage = (parts: { channels: Channels; conversations: Conversa
           }
           const asked = received.behind(runId);
           begin();
-          outbox.add({ key: `call:${callId}`, chat: id, text, files: held, replyTo: asked?.chat === id ? asked.messageId : null });
+          outbox.add({
+            key: `call:${callId}`,
+            chat: id,
+            text,
+            files: held,
+            replyTo: asked?.chat === id ? asked.messageId : null,
+          });
           const { label } = CHANNELS[channel];
           const when = channels.stateOf(channel).state === 'connected' ? 'now' : `once ${label} is connected`;
           const told = `It is in the outbox, and goes out ${when}. The user is alerted if it does not arrive.`;

@@ -1,7 +1,6 @@
 import { CHANNELS } from '../../contract/channels.ts';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
-import type { Conversation } from '../journal/conversations.ts';
 import type { RunRecord } from '../journal/runs.ts';
 import { arrivalOf } from './arrival.ts';
 import type { Channel } from './channel.ts';
@@ -21,15 +20,12 @@ function burstIn(waiting: Received[]): Received[] {
   const end = waiting.findIndex((message, at) => {
     total.files += message.files.length;
     total.bytes += message.files.reduce((sum, { bytes = 0 }) => sum + bytes, 0);
-    const isFull = at >= LIMITS.queuedMessages || total.files > LIMITS.attachments || total.bytes > LIMITS.attachmentBytes;
+    const isFull =
+      at >= LIMITS.queuedMessages || total.files > LIMITS.attachments || total.bytes > LIMITS.attachmentBytes;
     return at > 0 && (isFull || commandIn(message));
   });
   return end < 0 ? waiting : waiting.slice(0, end);
 }
-
-/** A client can start a conversation under any key, and a group must never get one that has the owner's reach. */
-const fits = ({ agent, reach, circle }: Conversation, chat: StoredChat) =>
-  agent === chat.agent && (chat.main || (reach === 'guests' && circle === chat.id));
 
 /** Hands one chat's stored messages to its conversation, in order. */
 export class Turns {
@@ -81,14 +77,12 @@ export class Turns {
       const { arrival, problems } = await arrivalOf({ parts, chat, channel, signal }, burst);
       if (!arrival) return settle(problems);
       const present = conversations.find(chat.id);
-      if (present && !fits(present, chat)) await startAnew(parts, chat);
+      if (present && present.agent !== chat.agent) await startAnew(parts, chat);
       const { label } = CHANNELS[chat.channel];
       const group = { title: `${label}: ${chat.name}`, reach: 'guests', circle: chat.id } as const;
       const conversation = { sessionKey: chat.id, agent: chat.agent, ...(chat.main ? { title: label } : group) };
       const alongside = (run: RunRecord) => {
-        if (!chats.find(chat.id)?.admitted || !fits(conversations.get(run.conversationId), chat)) {
-          throw new YabbyError('conflict', 'This chat was changed meanwhile. Send that again.');
-        }
+        if (!chats.find(chat.id)?.admitted) throw new YabbyError('denied', 'The chat was shut out meanwhile.');
         settle(problems, run.runId);
       };
       signal.throwIfAborted();

@@ -50,7 +50,9 @@ export interface CommandEffect {
 /** A message in the owner's name to somebody else. */
 export interface SendEffect {
   kind: 'send';
-  via: 'mail';
+  via: 'mail' | 'chat';
+  /** It goes to the owner's own main chat. */
+  toOwner?: boolean;
   /** Every recipient, each in the spelling that grants compare. */
   to: string[];
   /** A fingerprint of all that is sent, so that an approval covers nothing else. */

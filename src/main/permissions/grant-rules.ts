@@ -29,7 +29,7 @@ export function describeRule(rule: GrantRule): string {
     case 'site':
       return `Type into and submit pages of ${rule.site}, even after untrusted content`;
     case 'send':
-      return `Send ${rule.via} to ${rule.to}, ${rule.afterUntrusted ? 'even after' : 'but not after'} untrusted content`;
+      return `Send ${rule.via === 'chat' ? 'messages' : 'mail'} to ${rule.to}, ${rule.afterUntrusted ? 'even after' : 'but not after'} untrusted content`;
     case 'mcp':
       return `Call ${rule.tool} of the MCP server ${rule.server}, ${rule.afterUntrusted ? 'even after' : 'but not after'} untrusted content`;
     case 'host':
@@ -73,7 +73,9 @@ export function checkedRule(rule: GrantRule, surroundings: Surroundings): GrantR
       }
       return { ...rule, site: new URL(rule.site).origin };
     case 'send':
-      return { ...rule, to: mailAddress(rule.to) };
+      if (rule.via === 'mail') return { ...rule, to: mailAddress(rule.to) };
+      if (!/^[a-z]+:\S+$/.test(rule.to)) throw refuse('Give the id of the chat, like telegram:-100123.');
+      return rule;
     case 'mcp':
       return rule;
     case 'host':

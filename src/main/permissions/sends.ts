@@ -3,7 +3,10 @@ import type { SendEffect } from './effects.ts';
 import type { Concern, Situation } from './policy.ts';
 
 /** A send is allowed without asking only if a grant names every one of its recipients. */
-export function sendConcerns({ via, to }: SendEffect, { grants, untrusted, sendsInDoubt }: Situation): Concern[] {
+export function sendConcerns({ via, to, toOwner }: SendEffect, situation: Situation): Concern[] {
+  const { bounds, grants, untrusted, sendsInDoubt } = situation;
+  // A word to the owner, or from a group to itself, is a reply.
+  if (via === 'chat' && (toOwner || to.every((chat) => chat === bounds?.circle))) return [];
   const inDoubt = to.filter((recipient) => sendsInDoubt?.includes(recipient));
   if (inDoubt.length > 0) {
     const ask = `The last message to ${inDoubt.join(', ')} did not end cleanly, and may have arrived all the same.`;

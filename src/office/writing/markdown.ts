@@ -26,7 +26,8 @@ const withMissedBold = (text: string, look: Partial<Span>): Span[] =>
     .map((part, place) => ({ ...look, text: part, bold: look.bold || place % 2 === 1 }));
 
 /** A link to anything but the web or mail, which could start a program or sign in to a share, stays plain text. */
-export const safely = (url = '') => (/^(https?:\/\/|mailto:)/i.test(url) && URL.canParse(url) ? new URL(url).href : undefined);
+export const safely = (url = '') =>
+  /^(https?:\/\/|mailto:)/i.test(url) && URL.canParse(url) ? new URL(url).href : undefined;
 
 /** Flattens inline Markdown. Nothing is fetched: an image becomes its description, and HTML stays text. */
 export function spansOf(node: Nodes, links = new Map<string, string>(), look: Partial<Span> = {}): Span[] {

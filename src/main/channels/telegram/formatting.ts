@@ -82,8 +82,9 @@ function spansOf(node: Nodes, look: Look, indent = ''): Span[] {
       const label = node.type === 'link' ? inside().flat() : [{ text: node.alt ?? '' }];
       const [words, link] = [plain(label), safely(node.url)];
       // Telegram links a bare address by itself.
-      if (!words || node.url.replace(/^(?:mailto:|http:\/\/(?=www))/, '') === words) return [{ ...look, text: words || node.url }];
-      return link?.startsWith('http') ? [{ ...look, text: words, link }] : [...label, { text: ` (${node.url})` }];
+      if (!words || node.url.replace(/^(?:mailto:|http:\/\/(?=www))/, '') === words)
+        return [{ ...look, text: words || node.url }];
+      return link?.startsWith('http') && new URL(link).hostname.includes('.') ? [{ ...look, text: words, link }] : [...label, { text: ` (${node.url})` }];
     }
     case 'inlineCode':
       return [{ text: node.value, code: true }];
@@ -114,7 +115,10 @@ function entitiesOf({ text, link, code, language, ...look }: Span, offset: numbe
   if (language !== undefined) return [{ ...place, type: 'pre', language: language.slice(0, 32) || undefined }];
   if (code) return [{ ...place, type: 'code' }];
   const styles = (['bold', 'italic', 'strikethrough'] as const).filter((type) => look[type]);
-  return [...(link ? [{ ...place, type: 'text_link', url: link } as const] : []), ...styles.map((type) => ({ ...place, type }))];
+  return [
+    ...(link ? [{ ...place, type: 'text_link', url: link } as const] : []),
+    ...styles.map((type) => ({ ...place, type })),
+  ];
 }
 
 function flattened(spans: Span[]): Formatted {
@@ -155,4 +159,9 @@ export function messagesOf(markdown: string): Formatted[] {
 }
 
 export const cardMessage = ({ title, text, exact }: Card): Formatted =>
-  flattened(joined([[{ text: title, bold: true }], text ? [{ text }] : [], exact ? [{ text: exact, language: '' }] : []], '\n\n'));
+  flattened(
+    joined(
+      [[{ text: title, bold: true }], text ? [{ text }] : [], exact ? [{ text: exact, language: '' }] : []],
+      '\n\n',
+    ),
+  );

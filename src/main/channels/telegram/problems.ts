@@ -1,7 +1,7 @@
 import { GrammyError, HttpError } from 'grammy/web';
 import { YabbyError } from '../../../contract/errors.ts';
 import { NEVER_CONNECTED } from '../../tools/web/responses.ts';
-import { failureOf } from '../accounts.ts';
+import { failureOf } from '../failure.ts';
 import { ChannelError } from '../channel.ts';
 
 function refusalOf({ error_code: code, description, parameters }: GrammyError): Error {

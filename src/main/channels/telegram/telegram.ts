@@ -30,7 +30,9 @@ const placeOf = ({ address, replyTo }: Destination) => ({
 
 /** Tries a plainer way only if Telegram refused the first, so that nothing can arrive twice. */
 const orElse = <Value>(first: Promise<Value>, plainer: () => Promise<Value>) =>
-  first.catch((error) => (error instanceof ChannelError && error.kind === 'refused' ? plainer() : Promise.reject(error)));
+  first.catch((error) =>
+    error instanceof ChannelError && error.kind === 'refused' ? plainer() : Promise.reject(error),
+  );
 
 export function telegram({ secret, server, network }: Setup): Channel {
   if (!/^\d+:[\w-]+$/.test(secret)) {
@@ -48,9 +50,12 @@ export function telegram({ secret, server, network }: Setup): Channel {
   const textPiece =
     (to: Destination, message: Formatted, more?: object): Piece =>
     async (_, signal) => {
-      const send = (sent: Formatted) => call('sendMessage', { ...placeOf(to), ...NO_PREVIEW, ...sent, ...more }, signal);
-      const links = message.entities.some(({ type }) => type === 'text_link');
-      const sending = links ? orElse(send(message), () => send({ ...message, entities: [] })) : send(message);
+      const send = (sent: Formatted) =>
+        call('sendMessage', { ...placeOf(to), ...NO_PREVIEW, ...sent, ...more }, signal);
+      // Telegram does not say which addresses it takes as links.
+      const links = message.entities.flatMap((entity) => (entity.type === 'text_link' ? entity.url : []));
+      const spelled = { text: [message.text, ...links].join('\n').slice(0, MESSAGE_CHARS), entities: [] };
+      const sending = links.length > 0 ? orElse(send(message), () => send(spelled)) : send(message);
       return String((await sending).message_id);
     };
 
@@ -84,7 +89,9 @@ export function telegram({ secret, server, network }: Setup): Channel {
       const commands = Object.entries(COMMANDS).map(([command, description]) => ({ command, description }));
       const forGroups = [{ command: 'ask', description: 'Ask me something' }, ...commands];
       await soon((limited) => call('setMyCommands', { commands }, limited));
-      await soon((limited) => call('setMyCommands', { commands: forGroups, scope: { type: 'all_group_chats' } }, limited));
+      await soon((limited) =>
+        call('setMyCommands', { commands: forGroups, scope: { type: 'all_group_chats' } }, limited),
+      );
       for (let offset: number | undefined, timeout = 0; !signal.aborted; timeout = POLL_SECONDS) {
         const asking = { offset, timeout, allowed_updates: WANTED_UPDATES };
         const updates = await soon((limited) => call('getUpdates', asking, limited));
@@ -95,7 +102,9 @@ export function telegram({ secret, server, network }: Setup): Channel {
           if (!query) continue;
           const text = receiver.pressed({ senderId: String(query.from.id), value: query.data ?? '' }).slice(0, 190);
           // This only ends the button's spinner, and Telegram refuses it once the press is a few seconds old.
-          soon((limited) => call('answerCallbackQuery', { callback_query_id: query.id, text }, limited)).catch(() => {});
+          soon((limited) => call('answerCallbackQuery', { callback_query_id: query.id, text }, limited)).catch(
+            () => {},
+          );
         }
         // After a quiet week, Telegram may count from a lower number.
         const last = updates.at(-1);
@@ -123,7 +132,10 @@ export function telegram({ secret, server, network }: Setup): Channel {
       // A draft has no switch for previews, so it gets no address that could be previewed.
       const tail = `${markdown.slice(-MESSAGE_CHARS / 2)}${action ? `\n\n*${literally(action.slice(0, 200))}…*` : ''}`;
       const { text = '', entities = [] } = messagesOf(tail.toWellFormed()).at(-1) ?? {};
-      const inert = { text: text.replace(/\.(?=[^\s.])/g, '․'), entities: entities.filter(({ type }) => type !== 'text_link') };
+      const inert = {
+        text: text.replace(/\.(?=[^\s.])/g, '․'),
+        entities: entities.filter(({ type }) => type !== 'text_link'),
+      };
       if (group) await typing();
       else await orElse(call('sendMessageDraft', { chat_id, draft_id: id, ...inert, can_stop: true }, signal), typing);
       return undefined;

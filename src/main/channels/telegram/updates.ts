@@ -14,7 +14,13 @@ const chatOf = (chat: Chat): RemoteChat => ({
 
 function filesIn(message: Message): RemoteFile[] {
   const { audio, document, photo, video, video_note: videoNote, voice } = message;
-  const kinds = { 'photo.jpg': photo?.at(-1), 'voice.ogg': voice, 'audio.mp3': audio, 'video.mp4': video ?? videoNote, file: document };
+  const kinds = {
+    'photo.jpg': photo?.at(-1),
+    'voice.ogg': voice,
+    'audio.mp3': audio,
+    'video.mp4': video ?? videoNote,
+    file: document,
+  };
   return Object.entries(kinds).flatMap(([usualName, file]) => {
     if (!file) return [];
     const name = ('file_name' in file && file.file_name) || usualName;
@@ -25,7 +31,8 @@ function filesIn(message: Message): RemoteFile[] {
 /** What has no text or file of its own. Others may have written it. */
 function described({ contact, location, poll, sticker, venue }: Message): string | undefined {
   if (sticker) return `(Sticker ${sticker.emoji ?? ''})`;
-  if (location) return `(Location ${location.latitude}, ${location.longitude}) ${venue ? `${venue.title}, ${venue.address}` : ''}`;
+  if (location)
+    return `(Location ${location.latitude}, ${location.longitude}) ${venue ? `${venue.title}, ${venue.address}` : ''}`;
   if (contact) return `(Contact) ${nameOf(contact)} ${contact.phone_number}`;
   return poll && `(Poll) ${[poll.question, ...poll.options.map(({ text }) => text)].join('\n')}`;
 }
@@ -55,7 +62,9 @@ function incomingOf(message: Message, me: UserFromGetMe): Incoming | undefined {
   // In a forum, every message answers the one that opened its topic.
   const answered = message.reply_to_message?.forum_topic_created ? undefined : message.reply_to_message;
   const isMine = answered?.from?.id === me.id;
-  const forwarded = Boolean(message.forward_origin ?? message.via_bot ?? message.poll ?? message.venue ?? message.contact);
+  const forwarded = Boolean(
+    message.forward_origin ?? message.via_bot ?? message.poll ?? message.venue ?? message.contact,
+  );
   const { text, named } = wordsOf(message, me);
   const words = text || described(message) || (named ? '(Mentioned you)' : '');
   const own = filesIn(message);
@@ -65,7 +74,9 @@ function incomingOf(message: Message, me: UserFromGetMe): Incoming | undefined {
   return {
     id: String(message.message_id),
     chat: chatOf(message.chat),
-    sender: senderChat ? { id: String(senderChat.id), name: chatOf(senderChat).name } : { id: String(from.id), name: nameOf(from) },
+    sender: senderChat
+      ? { id: String(senderChat.id), name: chatOf(senderChat).name }
+      : { id: String(from.id), name: nameOf(from) },
     text: words,
     addressed: (named && !forwarded) || isMine,
     forwarded,

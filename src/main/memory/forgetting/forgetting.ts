@@ -26,6 +26,8 @@ const RECENT: Record<Table, string> = {
   alerts: 'TRUE',
   schedules: 'TRUE',
   occurrences: `run_id IN ${RECENT_RUNS}`,
+  chat_inbox: 'body IS NOT NULL',
+  outbox: "state != 'sent' OR card IS NOT NULL",
   imported_messages: 'FALSE',
   import_quotations: 'FALSE',
   prefixes: `hash IN (SELECT prefix_hash FROM conversations JOIN runs ON conversations.id = conversation_id WHERE runs.id IN ${RECENT_RUNS})`,

@@ -27,7 +27,16 @@ export async function transcribeNote(
     await writeFile(file, await note.fetch());
     await mkdir(folder);
     const ffmpeg = confined ? programNamed('ffmpeg', env) : undefined;
-    const job = { file, folder, ffmpeg, sandbox, signal, confined: true, language: undefined, channelsAreSpeakers: false };
+    const job = {
+      file,
+      folder,
+      ffmpeg,
+      sandbox,
+      signal,
+      confined: true,
+      language: undefined,
+      channelsAreSpeakers: false,
+    };
     const words = [];
     for await (const { text } of backend.hear({ ...job, begin() {}, progress() {} })) words.push(text.trim());
     if (!words.some(Boolean)) throw new YabbyError('failed', 'No speech was found in it.');
