@@ -180,4 +180,3 @@ export class Accounts {
     this.#with.journal.publish('stale', { topic: 'channels' });
   }
 }
-

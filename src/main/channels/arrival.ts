@@ -4,9 +4,9 @@ import { LIMITS } from '../../contract/limits.ts';
 import type { SentFile } from '../runs/attachments.ts';
 import { shorten } from '../system/shorten.ts';
 import { within } from '../tools/web/responses.ts';
-import { failureOf } from './failure.ts';
 import { type Channel, ChannelError, type RemoteFile } from './channel.ts';
 import type { StoredChat } from './chats.ts';
+import { failureOf } from './failure.ts';
 import type { Received } from './inbox.ts';
 import type { Parts } from './parts.ts';
 

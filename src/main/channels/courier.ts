@@ -3,11 +3,11 @@ import { BETWEEN_STEPS } from '../journal/messages.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import { takingTurns } from '../system/turns.ts';
 import { within } from '../tools/web/responses.ts';
-import { failureOf } from './failure.ts';
 import { fitted } from './cards.ts';
 import { type Channel, ChannelError, type Content, type Piece } from './channel.ts';
 import { destinationOf, type StoredChat } from './chats.ts';
 import { commandIn } from './commands.ts';
+import { failureOf } from './failure.ts';
 import type { Posted } from './outbox.ts';
 import type { Parts } from './parts.ts';
 

@@ -84,7 +84,9 @@ function spansOf(node: Nodes, look: Look, indent = ''): Span[] {
       // Telegram links a bare address by itself.
       if (!words || node.url.replace(/^(?:mailto:|http:\/\/(?=www))/, '') === words)
         return [{ ...look, text: words || node.url }];
-      return link?.startsWith('http') && new URL(link).hostname.includes('.') ? [{ ...look, text: words, link }] : [...label, { text: ` (${node.url})` }];
+      return link?.startsWith('http') && new URL(link).hostname.includes('.')
+        ? [{ ...look, text: words, link }]
+        : [...label, { text: ` (${node.url})` }];
     }
     case 'inlineCode':
       return [{ text: node.value, code: true }];

@@ -1,8 +1,8 @@
 import { GrammyError, HttpError } from 'grammy/web';
 import { YabbyError } from '../../../contract/errors.ts';
 import { NEVER_CONNECTED } from '../../tools/web/responses.ts';
-import { failureOf } from '../failure.ts';
 import { ChannelError } from '../channel.ts';
+import { failureOf } from '../failure.ts';
 
 function refusalOf({ error_code: code, description, parameters }: GrammyError): Error {
   const said = description.replace(/^[\w ]+: /, '').replace(/\.$/, '');
