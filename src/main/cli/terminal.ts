@@ -2,6 +2,7 @@ import { openSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadStream } from 'node:tty';
+import { YabbyError } from '../../contract/errors.ts';
 
 const DISCARD_MS = 100;
 const CTRL_C = 3;
@@ -28,6 +29,19 @@ export async function discardTypeAhead(keyboard: ReadStream) {
 /** Ends at Ctrl-D, or when `signal` aborts. */
 export const typedLines = (keyboard: ReadStream, signal: AbortSignal) =>
   createInterface({ input: keyboard, terminal: false, signal });
+
+export async function agrees(question: string, interrupted: AbortSignal): Promise<boolean> {
+  const keyboard = openKeyboard();
+  if (!keyboard) throw new YabbyError('denied', 'There is no terminal to ask on. Add --yes to accept it.');
+  try {
+    await discardTypeAhead(keyboard);
+    process.stderr.write(`${question} [y/N] `);
+    for await (const line of typedLines(keyboard, interrupted)) return /^y(es)?$/i.test(line.trim());
+    return false;
+  } finally {
+    keyboard.destroy();
+  }
+}
 
 /** Reads one line from a terminal without showing it. */
 export async function readHidden(

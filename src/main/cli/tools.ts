@@ -10,7 +10,7 @@ import { note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
 import { readKey, storingKey } from './settings.ts';
 import { whenAborted } from './signals.ts';
-import { discardTypeAhead, openKeyboard, typedLines } from './terminal.ts';
+import { agrees } from './terminal.ts';
 import { Watcher } from './watcher.ts';
 
 export async function list(open: OpenCore, options: Printing) {
@@ -72,19 +72,6 @@ function drawReview({ name, state, folder, description, inputSchema, command, as
     .join('\n');
 }
 
-async function agrees(interrupted: AbortSignal): Promise<boolean> {
-  const keyboard = openKeyboard();
-  if (!keyboard) throw new YabbyError('denied', 'There is no terminal to ask on. Add --yes to accept it.');
-  try {
-    await discardTypeAhead(keyboard);
-    process.stderr.write('Accept it? [y/N] ');
-    for await (const line of typedLines(keyboard, interrupted)) return /^y(es)?$/i.test(line.trim());
-    return false;
-  } finally {
-    keyboard.destroy();
-  }
-}
-
 export async function accept(open: OpenCore, name: string, { yes }: { yes?: boolean }) {
   await withCore(open, async (bridge, interrupted) => {
     const named = (await call(bridge, 'tools.list', {}))
@@ -95,7 +82,7 @@ export async function accept(open: OpenCore, name: string, { yes }: { yes?: bool
       throw new YabbyError('not_found', `There is no tool "${name}" in ${await call(bridge, 'tools.folder', {})}.`);
     if (tool.state === 'broken') throw new YabbyError('bad_request', `${name} is broken. ${tool.problem}`);
     note(drawReview(tool, (await call(bridge, 'sandbox.get', {})).state === 'working'));
-    if (!yes && !(await agrees(interrupted))) throw new YabbyError('denied', `${name} was not accepted.`);
+    if (!yes && !(await agrees('Accept it?', interrupted))) throw new YabbyError('denied', `${name} was not accepted.`);
     await call(bridge, 'tools.accept', { name, digest: tool.digest });
     note(`Accepted ${name}.`);
     for (const key of tool.secrets) if (!key.source) note(`It needs a key: yabby tools key ${name} ${key.name}`);

@@ -1,4 +1,4 @@
-import { Folder, FolderPlus, Globe, Send, Server, SquareTerminal, TextCursorInput } from 'lucide-react';
+import { Folder, FolderPlus, Globe, Plug, Send, Server, SquareTerminal, TextCursorInput } from 'lucide-react';
 import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -6,7 +6,15 @@ import { Pending } from '../ui/layout.tsx';
 import { Path } from '../ui/Path.tsx';
 import { grantFolder } from './FolderDialog.tsx';
 
-const ICONS = { folder: Folder, command: SquareTerminal, url: Globe, site: TextCursorInput, host: Server, send: Send };
+const ICONS = {
+  folder: Folder,
+  command: SquareTerminal,
+  url: Globe,
+  site: TextCursorInput,
+  host: Server,
+  send: Send,
+  mcp: Plug,
+};
 const SCOPES = { always: 'Always', conversation: 'One conversation', launch: 'Until Yabby quits' };
 
 export function GrantList() {
