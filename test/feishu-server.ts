@@ -45,7 +45,7 @@ export async function startFeishu(t) {
     if (uuid?.length > 50) throw refusal(99992402, 'field validation failed');
     if (!chats.has(chat)) throw refusal(230002, 'Bot/User can NOT be out of the chat.');
     if (byUuid.has(uuid)) return { data: { message_id: byUuid.get(uuid) } };
-    const seen = readMessage(type, content, uploads);
+    const seen = readMessage(type, content, uploads, feishu.mostTables);
     limit(chat);
     const id = newId('om_');
     feishu.messages.push({ id, chat, replyTo, ...seen, versions: [seen] });
@@ -111,7 +111,7 @@ export async function startFeishu(t) {
     'PATCH /open-apis/im/v1/messages/(\\w+)': async ({ json }, id) => {
       const message = own(id);
       if (!message.isShared) throw refusal(230001, 'This message is NOT a card.');
-      const seen = readMessage('interactive', (await json()).content, uploads);
+      const seen = readMessage('interactive', (await json()).content, uploads, feishu.mostTables);
       limit(id);
       Object.assign(message, seen).versions.push(seen);
       return {};

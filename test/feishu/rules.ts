@@ -4,7 +4,7 @@ import { gfm } from 'micromark-extension-gfm';
 
 const KB = 1024;
 const MOST_BYTES = { text: 150 * KB, post: 30 * KB, interactive: 30 * KB };
-const MOST_TABLES = { inCard: 5, inElement: 4 };
+const TABLES_IN_AN_ELEMENT = 4;
 const MOST_ELEMENTS = 200;
 
 export const refusal = (code, msg, status = 400, headers = {}) =>
@@ -19,14 +19,14 @@ const within = (value) => (value && typeof value === 'object' ? [value, ...Objec
  * Refuses a message as Feishu would, or gives what people see of it: its `text` and `buttons`, whom it `mentions`, and
  * the addresses that get `previews`, which in a text or a post is any that a client can find.
  */
-export function readMessage(type, content, uploads) {
+export function readMessage(type, content, uploads, mostTables = 5) {
   if (typeof content !== 'string') throw invalid('content is not a string in json format');
   if (Buffer.byteLength(JSON.stringify(content)) > (MOST_BYTES[type] ?? KB)) {
     throw refusal(230025, 'The length of the message content reaches its limit.');
   }
   const value = JSON.parse(content);
   const seen = { type, text: '', buttons: [], mentions: [], previews: [], links: [] };
-  if (type === 'interactive') return readCard(value, seen);
+  if (type === 'interactive') return readCard(value, seen, mostTables);
   if (type === 'text') {
     if (!value.text) throw invalid('text is empty');
     const mentions = value.text.match(/<\s*at\b[^>]*>/gi) ?? [];
@@ -41,7 +41,7 @@ export function readMessage(type, content, uploads) {
   return { ...seen, file };
 }
 
-function readCard(card, seen) {
+function readCard(card, seen, mostTables) {
   if (card.schema !== '2.0') throw badCard(200621, 'parse card json err');
   const elements = within(card).filter((each) => each.tag);
   if (elements.length > MOST_ELEMENTS) throw badCard(11310, 'element exceeds the limit');
@@ -57,7 +57,7 @@ function readCard(card, seen) {
       const tree = fromMarkdown(element.content, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
       const nodes = (...types) => within(tree).filter((node) => types.includes(node.type));
       tables += nodes('table').length;
-      if (tables > MOST_TABLES.inCard || nodes('table').length > MOST_TABLES.inElement) {
+      if (tables > mostTables || nodes('table').length > TABLES_IN_AN_ELEMENT) {
         throw badCard(11310, 'card table number over limit; ErrorValue: table');
       }
       if (nodes('image', 'imageReference').length > 0) throw badCard(200570, 'card contains invalid image keys');
