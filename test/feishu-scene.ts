@@ -27,6 +27,10 @@ export async function startWithFeishu(t, options) {
 }
 
 export async function admitGroup(feishu) {
-  await feishu.link.push('im.chat.member.bot.added_v1', { chat_id: GROUP, name: 'Book club', operator_id: { open_id: OWNER } });
+  await feishu.link.push('im.chat.member.bot.added_v1', {
+    chat_id: GROUP,
+    name: 'Book club',
+    operator_id: { open_id: OWNER },
+  });
   await feishu.press(await feishu.next(/Answer in the group “Book club”/), 'Admit');
 }

@@ -86,6 +86,8 @@ export interface McpAdded {
   notes: string[];
 }
 
+export type McpPreview = Pick<McpServer, 'name' | 'launch' | 'access' | 'registries'> & { keysToGive: string[] };
+
 export const describeLaunch = (launch: McpLaunch) =>
   launch.kind === 'remote'
     ? launch.url
@@ -118,7 +120,11 @@ export const mcpMethods = {
   'mcp.add': returns<McpAdded>()({
     text: z.string().max(MCP_LIMITS.pastedChars),
     replace: z.boolean().default(false),
+    /** The keys in the text are dropped, to be given with `mcp.setKey`. */
+    withoutKeys: z.boolean().default(false),
   }),
+  /** What adding this one server would store. It changes nothing. */
+  'mcp.preview': returns<McpPreview>()({ text: z.string().max(MCP_LIMITS.pastedChars), more: mcpAccess }),
   /** Grants `access`, switches the server on and asks it for its tools. A failure is in its `state`. */
   'mcp.start': returns<McpServer>()({ name, access: mcpAccess.optional() }),
   'mcp.review': returns<McpReview>()({ name }),

@@ -4,10 +4,11 @@ import type { Services } from './services.ts';
 
 const nothing = () => null;
 
-/** These are the owner's methods. No tool reaches them, so a model cannot start or accept anything. */
+/** These are the owner's methods. Only `set_up` reaches them, and each of its steps takes an approval. */
 export const mcpHandlers = ({ mcp }: Services): Handlers<keyof typeof mcpMethods> => ({
   'mcp.list': () => mcp.list(),
-  'mcp.add': ({ text, replace }) => mcp.add(text, { replace }),
+  'mcp.add': ({ text, ...adding }) => mcp.add(text, adding),
+  'mcp.preview': ({ text, more }) => mcp.preview(text, more),
   'mcp.start': ({ name, access }) => mcp.start(name, access),
   'mcp.review': ({ name }) => mcp.review(name),
   'mcp.accept'({ name, digest }) {

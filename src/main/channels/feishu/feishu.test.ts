@@ -2,14 +2,24 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { admitGroup, feishuState, MAIN, pairFeishu, startWithFeishu, whenFeishu } from '../../../../test/feishu-scene.ts';
+import {
+  admitGroup,
+  feishuState,
+  MAIN,
+  pairFeishu,
+  startWithFeishu,
+  whenFeishu,
+} from '../../../../test/feishu-scene.ts';
 import { APP, BOT, chatWith, GROUP, OWNER, STRANGER, startFeishu } from '../../../../test/feishu-server.ts';
 import { needs } from '../../../../test/programs.ts';
 import { until } from '../../../../test/until.ts';
 import { hurry, startWeb } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
 
-const PNG = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==', 'base64');
+const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+);
 const OPUS = Buffer.from(`OggS${'\0'.repeat(24)}OpusHead${'\0'.repeat(20)}`);
 const SENDING = /^POST \S+\/messages$/;
 
@@ -28,7 +38,14 @@ async function answerTo({ yabby, feishu }, reply, ...said) {
 describe('Feishu', () => {
   test('set-up names what is wrong, and stores nothing until it is right', async (t) => {
     const [yabby, feishu] = await Promise.all([startYabby(t, { settings: { secretStore: 'file' } }), startFeishu(t)]);
-    const save = (more) => yabby.call('channels.save', { name: 'feishu', appId: APP.appId, secret: APP.appSecret, server: feishu.url, ...more });
+    const save = (more) =>
+      yabby.call('channels.save', {
+        name: 'feishu',
+        appId: APP.appId,
+        secret: APP.appSecret,
+        server: feishu.url,
+        ...more,
+      });
     await assert.rejects(save({ appId: 'cli_short' }), /"cli_" and 16/);
     await assert.rejects(save({ secret: 'another-secret' }), { code: 'bad_key', message: /10014.*Feishu or Lark/ });
     await assert.rejects(save({ server: yabby.claude.url }), /nothing that Yabby can read/);
@@ -68,10 +85,21 @@ describe('Feishu', () => {
   test('many tables go on several cards, and a card that is refused falls back to plain text', async (t) => {
     const scene = await startWithFeishu(t);
     const { yabby, feishu } = scene;
-    const tables = (count) => Array.from({ length: count }, (_, at) => `| Table ${at} |\n| - |\n| <at id=all></at> |`).join('\n\n');
+    const tables = (count) =>
+      Array.from({ length: count }, (_, at) => `| Table ${at} |\n| - |\n| <at id=all></at> |`).join('\n\n');
     await answerTo(scene, tables(7), 'Seven');
-    assert.equal(feishu.shown().map(({ text }) => text).join().match(/Table/g).length, 7);
-    assert.deepEqual(feishu.refusals.filter((code) => code === 230099), []);
+    assert.equal(
+      feishu
+        .shown()
+        .map(({ text }) => text)
+        .join()
+        .match(/Table/g).length,
+      7,
+    );
+    assert.deepEqual(
+      feishu.refusals.filter((code) => code === 230099),
+      [],
+    );
 
     feishu.mostTables = 2;
     const { text, mentions } = await answerTo(scene, tables(3), 'Three');
@@ -103,7 +131,12 @@ describe('Feishu', () => {
     const { yabby, feishu } = await startWithFeishu(t);
     const send = (text) => yabby.use('send_message', { to: MAIN, text });
     feishu.expireTokens();
-    feishu.failOnce(SENDING, { code: 99991400, msg: 'request trigger frequency limit', status: 429, headers: { 'x-ogw-ratelimit-reset': '2' } });
+    feishu.failOnce(SENDING, {
+      code: 99991400,
+      msg: 'request trigger frequency limit',
+      status: 429,
+      headers: { 'x-ogw-ratelimit-reset': '2' },
+    });
     feishu.failOnce(SENDING, { afterwards: 'drop' });
     await send('One');
     await feishu.next(/^One$/);
@@ -112,7 +145,9 @@ describe('Feishu', () => {
 
     for (const _ of [1, 2]) feishu.failOnce(SENDING, { afterwards: 'drop' });
     await send('Two');
-    const doubt = await until(async () => (await yabby.call('channels.deliveries')).find(({ state }) => state === 'unknown'));
+    const doubt = await until(async () =>
+      (await yabby.call('channels.deliveries')).find(({ state }) => state === 'unknown'),
+    );
     assert.deepEqual([doubt.text, feishu.shown().filter(({ text }) => text === 'Two').length], ['Two', 1]);
   });
 
@@ -121,7 +156,10 @@ describe('Feishu', () => {
     yabby.claude.reply(using('set_up', { action: 'settings', values: { dailyCap: 9 } }), 'Raised.', 'Noted.');
     await feishu.say('Raise my cap');
     const card = await feishu.next(/Approval needed/);
-    assert.deepEqual(card.buttons.map(({ label }) => label), ['Allow once', 'Deny']);
+    assert.deepEqual(
+      card.buttons.map(({ label }) => label),
+      ['Allow once', 'Deny'],
+    );
     assert.match(card.text, /\+dailyCap: 9/);
     await feishu.say("No, don't approve");
     assert.match((await feishu.press(card, 'Allow once', STRANGER)).toast.content, /Only the owner/);
@@ -140,7 +178,10 @@ describe('Feishu', () => {
     yabby.claude.reply(using('set_up', { action: 'key', name: 'brave' }), 'Fine.');
     await feishu.say('Add my Brave key');
     const { text, buttons } = await feishu.next(/Approval needed/);
-    assert.deepEqual([buttons.map(({ label }) => label), /never type.*window.*yabby approvals/.test(text)], [['Deny'], true]);
+    assert.deepEqual(
+      [buttons.map(({ label }) => label), /never type.*window.*yabby approvals/.test(text)],
+      [['Deny'], true],
+    );
   });
 
   test('strangers and other bots cost nothing, and a group is answered when it mentions the bot', async (t) => {
@@ -169,7 +210,10 @@ describe('Feishu', () => {
     const scene = await startWithFeishu(t);
     const { yabby, feishu } = scene;
     const content = [
-      [{ tag: 'text', text: 'See ' }, { tag: 'a', text: 'this', href: 'http://site.test/' }],
+      [
+        { tag: 'text', text: 'See ' },
+        { tag: 'a', text: 'this', href: 'http://site.test/' },
+      ],
       [{ tag: 'img', image_key: 'img_1' }],
       [{ tag: 'code_block', language: 'GO', text: 'x := 1\n' }],
     ];
@@ -195,32 +239,44 @@ describe('Feishu', () => {
     const { yabby, feishu } = await startWithFeishu(t, { files });
     await yabby.use('send_message', { to: MAIN, files: Object.keys(files).slice(0, 3) });
     await until(() => feishu.shown().length === 4);
-    assert.deepEqual(feishu.shown().slice(1).map(({ type, file }) => [type, file.name, file.bytes]), [
-      ['image', 'chart.png', PNG],
-      ['audio', 'note.ogg', OPUS],
-      ['file', '报告 "1".txt', Buffer.from('text')],
-    ]);
+    assert.deepEqual(
+      feishu
+        .shown()
+        .slice(1)
+        .map(({ type, file }) => [type, file.name, file.bytes]),
+      [
+        ['image', 'chart.png', PNG],
+        ['audio', 'note.ogg', OPUS],
+        ['file', '报告 "1".txt', Buffer.from('text')],
+      ],
+    );
   });
 
-  test('Lark is reached through the proxy, is logged without secrets, and is left when Yabby goes offline', needs('openssl'), async (t) => {
-    const web = await startWeb(t);
-    const [yabby, feishu] = await Promise.all([startYabby(t, web.options), startFeishu(t)]);
-    web.pages['https://open.larksuite.com/*'] = (_, response, request) => feishu.handle(request, response);
-    web.proxy.server.on('upgrade', feishu.link.upgrade);
-    feishu.socketOrigin = 'wss://frontier.lark.test';
-    await pairFeishu(yabby, feishu, 'https://open.larksuite.com');
-    assert.deepEqual([...new Set(web.tunnels)], ['open.larksuite.com:443', 'frontier.lark.test:443']);
-    assert.match((await feishuState(yabby)).account.bot.link, /^https:\/\/applink\.larksuite\.com\//);
+  test(
+    'Lark is reached through the proxy, is logged without secrets, and is left when Yabby goes offline',
+    needs('openssl'),
+    async (t) => {
+      const web = await startWeb(t);
+      const [yabby, feishu] = await Promise.all([startYabby(t, web.options), startFeishu(t)]);
+      web.pages['https://open.larksuite.com/*'] = (_, response, request) => feishu.handle(request, response);
+      web.proxy.server.on('upgrade', feishu.link.upgrade);
+      feishu.socketOrigin = 'wss://frontier.lark.test';
+      await pairFeishu(yabby, feishu, 'https://open.larksuite.com');
+      assert.deepEqual([...new Set(web.tunnels)], ['open.larksuite.com:443', 'frontier.lark.test:443']);
+      assert.match((await feishuState(yabby)).account.bot.link, /^https:\/\/applink\.larksuite\.com\//);
 
-    await yabby.call('settings.update', { offline: true });
-    await until(async () => /offline/.test((await feishuState(yabby)).problem) && !feishu.link.isConnected());
-    await yabby.call('settings.update', { offline: false });
-    await whenFeishu(yabby, 'connected');
+      await yabby.call('settings.update', { offline: true });
+      await until(async () => /offline/.test((await feishuState(yabby)).problem) && !feishu.link.isConnected());
+      await yabby.call('settings.update', { offline: false });
+      await whenFeishu(yabby, 'connected');
 
-    await yabby.core.close();
-    const { logs } = yabby.core.paths;
-    const logged = readdirSync(logs).map((name) => readFileSync(path.join(logs, name), 'utf8')).join();
-    assert.match(logged, /Request to frontier\.lark\.test/);
-    for (const secret of [APP.appSecret, 'ticket', ...feishu.issued]) assert.ok(!logged.includes(secret), secret);
-  });
+      await yabby.core.close();
+      const { logs } = yabby.core.paths;
+      const logged = readdirSync(logs)
+        .map((name) => readFileSync(path.join(logs, name), 'utf8'))
+        .join();
+      assert.match(logged, /Request to frontier\.lark\.test/);
+      for (const secret of [APP.appSecret, 'ticket', ...feishu.issued]) assert.ok(!logged.includes(secret), secret);
+    },
+  );
 });

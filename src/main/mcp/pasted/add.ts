@@ -11,12 +11,13 @@ export interface Adding {
   replace?: boolean;
   /** Only says what would happen. */
   preview?: boolean;
+  withoutKeys?: boolean;
 }
 
 /** Adds each server in the text that can be added, switched off. `reset` readies one for another launch. */
 export async function addServers(
   text: string,
-  { replace, preview }: Adding,
+  { replace, preview, withoutKeys }: Adding,
   parts: Parts,
   reset: (name: string) => Promise<void>,
 ): Promise<McpAdded> {
@@ -36,6 +37,7 @@ export async function addServers(
       result.notes.push(...entry.notes.map((note) => `${name}: ${note}`));
       if (preview) continue;
       const { launch, keys } = takeKeys(entry.launch, home);
+      if (withoutKeys) keys.clear();
       // Keys go first: with no keychain, nothing has changed yet.
       for (const [key, value] of keys) await secrets.set(placeOf(name, key), value);
       const server = { name, launch, access: suggestedAccess(launch, parts), on: false };

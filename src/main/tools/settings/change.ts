@@ -8,6 +8,7 @@ import { Denial } from '../gate.ts';
 import type { Execution, Plan } from '../tool.ts';
 import { proposeChannel } from './channel.ts';
 import { proposeKey, proposeProvider } from './keys.ts';
+import { proposeServer } from './mcp.ts';
 import { type Proposal, patchOf } from './proposal.ts';
 import type { Asked } from './set-up.ts';
 import { proposeSettings } from './settings.ts';
@@ -15,7 +16,7 @@ import { proposeSettings } from './settings.ts';
 const PROPOSERS = {
   settings: proposeSettings,
   channel: proposeChannel,
-  mcp: proposeSettings,
+  mcp: proposeServer,
   provider: proposeProvider,
   key: proposeKey,
 };

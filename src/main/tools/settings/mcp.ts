@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { Bridge } from '../../../contract/bridge.ts';
+import { call } from '../../../contract/call.ts';
+import { YabbyError } from '../../../contract/errors.ts';
+import { type McpServer, termsOf } from '../../../contract/mcp.ts';
+import { plural } from '../../../contract/plural.ts';
+import type { Execution } from '../tool.ts';
+import { checked, type Propose } from './proposal.ts';
+
+/** More than this is better read in Settings, where it is not all on one card. */
+const MOST_CHARS_TO_REVIEW = 100_000;
+const IN_SETTINGS = 'in Settings > MCP, or with `yabby mcp`';
+
+const names = z.array(z.string()).default([]);
+const server = z.looseObject({ folders: names, hosts: names });
+
+const valuesOf = ({ launch: { kind, ...launch }, access }: Pick<McpServer, 'launch' | 'access'>) => {
+  const folders = (write: boolean) => access.folders.flatMap((folder) => (folder.write === write ? folder.path : []));
+  const all = {
+    ...launch,
+    reads: folders(false),
+    changes: folders(true),
+    hosts: access.hosts,
+    outside: access.outside,
+  };
+  const isSaid = ([, value]: [string, unknown]) =>
+    value && (typeof value !== 'object' || Object.keys(value).length > 0);
+  return Object.fromEntries(Object.entries(all).filter(isSaid));
+};
+
+export const proposeServer: Propose = async (bridge, asked) => {
+  const { folders, hosts, ...written } = checked(server, asked.values);
+  const text = JSON.stringify({ name: asked.name, ...written });
+  const more = { folders: folders.map((path) => ({ path, write: true })), hosts, outside: false };
+  const preview = await call(bridge, 'mcp.preview', { text, more });
+  const { name, access, keysToGive } = preview;
+  const stored = (await call(bridge, 'mcp.list', {})).find((each) => each.name === name);
+  const sandboxWorks = preview.launch.kind === 'local' && (await call(bridge, 'sandbox.get', {})).state === 'working';
+  return {
+    subject: `the MCP server ${name}`,
+    before: stored ? { ...valuesOf(stored), on: stored.state !== 'off' } : {},
+    after: { ...valuesOf(preview), on: true },
+    cautions: ['The server is started now.', ...termsOf(preview, sandboxWorks).map((term) => `${term}.`)],
+    secretFields:
+      keysToGive.length > 0 ? keysToGive.map((key) => ({ name: key, label: `${key}, for ${name}` })) : undefined,
+    async apply(secrets, execution) {
+      // What looks like a key is left off the card, so none that the model wrote may be used.
+      await call(bridge, 'mcp.add', { text, replace: true, withoutKeys: true });
+      for (const key of keysToGive) await call(bridge, 'mcp.setKey', { name, key, value: secrets[key] ?? null });
+      const { state, problem } = await call(bridge, 'mcp.start', { name, access });
+      if (state === 'failed') throw new YabbyError('failed', `${name} is added, and did not start. ${problem}`);
+      if (state === 'needs-sign-in') return `${name} is added. The user must now sign in to it, ${IN_SETTINGS}.`;
+      const isAccepted = state !== 'review' || (await review(bridge, name, execution));
+      return isAccepted
+        ? `${name} is ready. more_tools finds its tools.`
+        : `${name} is added. Its tools are hidden until the user accepts them, ${IN_SETTINGS}.`;
+    },
+  };
+};
+
+/** Only the owner reads what a server says of its tools, until they accept it. */
+async function review(bridge: Bridge, name: string, { ask }: Execution): Promise<boolean> {
+  const { tools, digest } = await call(bridge, 'mcp.review', { name });
+  if (JSON.stringify(tools).length > MOST_CHARS_TO_REVIEW) return false;
+  const fields = tools.map((tool) => ({
+    label: tool.calledAs,
+    text: `${tool.description}\n${JSON.stringify(tool.inputSchema)}`,
+  }));
+  const { decision } = await ask({
+    title: `Accept ${plural(tools.length, 'tool')} of ${name}`,
+    reasons: ['The model will read these words as if Yabby had written them. Each call still asks.'],
+    preview: { kind: 'input', place: `What ${name} offers`, fields },
+    undoable: null,
+    choices: [{ id: 'accept', label: 'Accept' }],
+  });
+  if (decision === 'allow') await call(bridge, 'mcp.accept', { name, digest });
+  return decision === 'allow';
+}
