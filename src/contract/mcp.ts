@@ -124,7 +124,7 @@ export const mcpMethods = {
     withoutKeys: z.boolean().default(false),
   }),
   /** What adding this one server would store. It changes nothing. */
-  'mcp.preview': returns<McpPreview>()({ text: z.string().max(MCP_LIMITS.pastedChars), more: mcpAccess }),
+  'mcp.preview': returns<McpPreview>()({ text: z.string().max(MCP_LIMITS.pastedChars), hosts: mcpAccess.shape.hosts }),
   /** Grants `access`, switches the server on and asks it for its tools. A failure is in its `state`. */
   'mcp.start': returns<McpServer>()({ name, access: mcpAccess.optional() }),
   'mcp.review': returns<McpReview>()({ name }),

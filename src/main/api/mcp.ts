@@ -8,7 +8,7 @@ const nothing = () => null;
 export const mcpHandlers = ({ mcp }: Services): Handlers<keyof typeof mcpMethods> => ({
   'mcp.list': () => mcp.list(),
   'mcp.add': ({ text, ...adding }) => mcp.add(text, adding),
-  'mcp.preview': ({ text, more }) => mcp.preview(text, more),
+  'mcp.preview': ({ text, hosts }) => mcp.preview(text, hosts),
   'mcp.start': ({ name, access }) => mcp.start(name, access),
   'mcp.review': ({ name }) => mcp.review(name),
   'mcp.accept'({ name, digest }) {

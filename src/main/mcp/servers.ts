@@ -52,8 +52,8 @@ export class McpServers implements ToolSource {
     return this.#inTurn(() => addServers(text, adding, this.#with, (name) => this.#reset(name)));
   }
 
-  preview = async (text: string, more: McpAccess) =>
-    (await import('./pasted/preview.ts')).previewServer(text, more, this.#with);
+  preview = async (text: string, hosts: string[]) =>
+    (await import('./pasted/preview.ts')).previewServer(text, hosts, this.#with);
 
   /** Grants what it may reach, switches it on and asks it for its tools. */
   async start(name: string, wanted?: McpAccess): Promise<McpServer> {

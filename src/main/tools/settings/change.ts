@@ -33,62 +33,78 @@ const diffOf = (path: string, change: Pick<Proposal, 'before' | 'after'>) => ({
   patch: patchOf(change),
 });
 
+const cardOf = (proposal: Proposal) => ({
+  title: `Set up ${proposal.subject}`,
+  preview: diffOf(proposal.subject, proposal),
+  secretFields: proposal.secretFields,
+});
+
+/** Puts one more card to the owner, where the first was not enough. Returns what they typed on it. */
+async function askMore({ ask }: Execution, question: Omit<Question, 'grants' | 'undoable' | 'choices'>) {
+  const { decision, advice, secrets } = await ask({ ...question, undoable: null, choices: [] });
+  if (decision === 'allow') return secrets;
+  const said = advice ? ` They said: ${advice}` : '';
+  throw new Denial('You denied it', `The user gave up, and nothing was changed.${said}`);
+}
+
+async function findPlaceForKeys(bridge: Bridge, execution: Execution) {
+  if ((await call(bridge, 'settings.get', {})).secretStore === 'file') return;
+  const { keychain } = await call(bridge, 'secrets.get', {});
+  if (keychain.available) return;
+  await askMore(execution, {
+    title: 'Keep keys in a private file',
+    reasons: [keychain.reason, 'Only your account can read the file, and it is not encrypted.'],
+    preview: diffOf('settings', IN_A_FILE),
+  });
+  await call(bridge, 'settings.update', { secretStore: 'file' });
+}
+
+async function carryOut(
+  bridge: Bridge,
+  proposal: Proposal,
+  proposeAgain: () => Promise<Proposal>,
+  execution: Execution,
+) {
+  const { subject, cautions = [], secretFields } = proposal;
+  const askAgain = (why: string) => askMore(execution, { ...cardOf(proposal), reasons: [why, ...cautions] });
+  let { secrets } = execution;
+  await proposal.check?.();
+  if (secretFields) await findPlaceForKeys(bridge, execution);
+  for (;;) {
+    while (secretFields && !secrets) secrets = await askAgain('Yabby restarted before it had stored what you typed.');
+    if (identityOf(await proposeAgain()) !== identityOf(proposal)) {
+      throw new YabbyError('conflict', `Something else changed ${subject} meanwhile, so this was not applied.`);
+    }
+    execution.begin();
+    try {
+      return await proposal.apply(secrets ?? {}, execution);
+    } catch (error) {
+      const { code, message } = toProblem(error);
+      if (!secretFields || code !== 'bad_key') throw error;
+      secrets = await askAgain(message);
+    }
+  }
+}
+
 export async function planChange(bridge: Bridge, action: keyof typeof PROPOSERS, asked: Asked): Promise<Plan> {
   const propose = () => PROPOSERS[action](bridge, asked);
   const proposal = await propose();
-  const { subject, before, after, cautions = [], secretFields } = proposal;
-  const row = { verb: 'Set up', object: subject };
-  if (!secretFields && isDeepStrictEqual(before, after)) {
+  const row = { verb: 'Set up', object: proposal.subject };
+  if (!proposal.secretFields && isDeepStrictEqual(proposal.before, proposal.after)) {
     return {
       ...row,
       effects: [],
       run: async () => ({ text: 'It is already set up so.', summary: 'No change', source: null }),
     };
   }
-  const card = { title: `Set up ${subject}`, preview: diffOf(subject, proposal), secretFields };
-
-  /** Puts one more card to the owner, where the first was not enough. */
-  async function askMore({ ask }: Execution, question: Omit<Question, 'grants' | 'undoable' | 'choices'>) {
-    const answer = await ask({ ...question, undoable: null, choices: [] });
-    if (answer.decision === 'deny') {
-      const said = answer.advice ? ` They said: ${answer.advice}` : '';
-      throw new Denial('You denied it', `${question.reasons[0]} The user gave up, and nothing was changed.${said}`);
-    }
-    if (identityOf(await propose()) === identityOf(proposal)) return answer.secrets;
-    throw new YabbyError('conflict', `${subject} changed meanwhile, so nothing was applied. Propose it again.`);
-  }
-
-  async function apply(execution: Execution): Promise<string> {
-    const askAgain = (why: string) => askMore(execution, { ...card, reasons: [why, ...cautions] });
-    let secrets = execution.secrets;
-    if (secretFields) secrets ??= await askAgain('Yabby restarted before it had stored what you typed.');
-    execution.begin();
-    for (;;) {
-      try {
-        return await proposal.apply(secrets ?? {}, execution);
-      } catch (error) {
-        const { code, message } = toProblem(error);
-        if (!secretFields || (code !== 'bad_key' && code !== 'no_keychain')) throw error;
-        if (code === 'bad_key') secrets = await askAgain(message);
-        else await keepKeysInFile(execution, message);
-      }
-    }
-  }
-
-  async function keepKeysInFile(execution: Execution, problem: string) {
-    await askMore(execution, {
-      title: 'Keep keys in a private file',
-      reasons: [problem, 'Only your account can read the file, and it is not encrypted.'],
-      preview: diffOf('settings', IN_A_FILE),
-    });
-    await call(bridge, 'settings.update', { secretStore: 'file' });
-  }
-
+  const card = cardOf(proposal);
   return {
-    ...row,
-    ...card,
-    preview: () => card.preview,
-    effects: [{ kind: 'setting', change: identityOf(proposal), cautions }],
-    run: async (execution) => ({ text: await apply(execution), summary: 'Done', source: null }),
+    ...{ ...row, ...card, preview: () => card.preview },
+    effects: [{ kind: 'setting', change: identityOf(proposal), cautions: proposal.cautions ?? [] }],
+    run: async (execution) => ({
+      text: await carryOut(bridge, proposal, propose, execution),
+      summary: 'Done',
+      source: null,
+    }),
   };
 }

@@ -11,8 +11,7 @@ import { checked, type Propose } from './proposal.ts';
 const MOST_CHARS_TO_REVIEW = 100_000;
 const IN_SETTINGS = 'in Settings > MCP, or with `yabby mcp`';
 
-const names = z.array(z.string()).default([]);
-const server = z.looseObject({ folders: names, hosts: names });
+const server = z.looseObject({ hosts: z.array(z.string()).default([]) });
 
 const valuesOf = ({ launch: { kind, ...launch }, access }: Pick<McpServer, 'launch' | 'access'>) => {
   const folders = (write: boolean) => access.folders.flatMap((folder) => (folder.write === write ? folder.path : []));
@@ -29,18 +28,20 @@ const valuesOf = ({ launch: { kind, ...launch }, access }: Pick<McpServer, 'laun
 };
 
 export const proposeServer: Propose = async (bridge, asked) => {
-  const { folders, hosts, ...written } = checked(server, asked.values);
+  const { hosts, ...written } = checked(server, asked.values);
   const text = JSON.stringify({ name: asked.name, ...written });
-  const more = { folders: folders.map((path) => ({ path, write: true })), hosts, outside: false };
-  const preview = await call(bridge, 'mcp.preview', { text, more });
+  const preview = await call(bridge, 'mcp.preview', { text, hosts });
   const { name, access, keysToGive } = preview;
   const stored = (await call(bridge, 'mcp.list', {})).find((each) => each.name === name);
   const sandboxWorks = preview.launch.kind === 'local' && (await call(bridge, 'sandbox.get', {})).state === 'working';
   return {
     subject: `the MCP server ${name}`,
-    before: stored ? { ...valuesOf(stored), on: stored.state !== 'off' } : {},
-    after: { ...valuesOf(preview), on: true },
-    cautions: ['The server is started now.', ...termsOf(preview, sandboxWorks).map((term) => `${term}.`)],
+    before: stored ? { ...valuesOf(stored), state: stored.state === 'running' ? 'ready' : stored.state } : {},
+    after: { ...valuesOf(preview), state: 'ready' },
+    cautions: [
+      stored ? 'It starts anew, without its keys, sign-in and grants.' : 'It starts now.',
+      ...termsOf(preview, sandboxWorks).map((term) => `${term}.`),
+    ],
     secretFields:
       keysToGive.length > 0 ? keysToGive.map((key) => ({ name: key, label: `${key}, for ${name}` })) : undefined,
     async apply(secrets, execution) {

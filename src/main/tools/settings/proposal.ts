@@ -17,6 +17,8 @@ export interface Proposal {
   /** What the owner may not see from the values. */
   cautions?: string[];
   secretFields?: SecretField[];
+  /** Whatever must be asked of a server first, which can be done only once the owner has agreed. */
+  check?(): Promise<void>;
   /** Returns what the model is told. */
   apply(secrets: Record<string, string>, execution: Execution): Promise<string>;
 }

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { EVERYTHING, serverNamed, startRemoteServer } from '../../../../test/mcp-servers.ts';
+import { needsSandbox } from '../../../../test/programs.ts';
 import { until } from '../../../../test/until.ts';
 import { startServer } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
@@ -146,5 +148,39 @@ describe('set-up by conversation', () => {
     const { approvals } = await yabby.use('set_up', { action: 'key', name: 'brave' }, typing(KEY, ''));
     assert.deepEqual(changedLines(approvals[1]), ['-secretStore: "keychain"', '+secretStore: "file"']);
     assert.equal((await yabby.call('secrets.get')).sources.brave, 'file');
+  });
+
+  test('an MCP server is added, given its key on the card, reviewed and used', needsSandbox(), async (t) => {
+    const yabby = await startYabby(t, IN_FILE);
+    const values = {
+      command: 'node',
+      args: [EVERYTHING],
+      env: { API_TOKEN: 'written-by-the-model', LEVEL: 'debug' },
+      hosts: 'api.site.test',
+    };
+    const answer = () => ({ decision: 'allow', secrets: { API_TOKEN: KEY } });
+    const { output, approvals } = await yabby.use('set_up', { action: 'mcp', name: 'Everything', values }, { answer });
+    assert.match(output, /^everything is ready/);
+    assert.match(
+      approvals[0].preview.patch,
+      /\+command: "node".*\+env: \{"API_TOKEN":"\$\{API_TOKEN\}","LEVEL":"debug"\}.*\+hosts: \["api.site.test"\]/s,
+    );
+    assert.match(JSON.stringify(approvals[1].preview), /everything__get-sum/);
+    assert.doesNotMatch(yabby.claude.rawRequests.join(), /get-sum/);
+    assert.match((await yabby.use('everything__get-env', {}, allow)).output, /"API_TOKEN": "\[redacted/);
+    assert.deepEqual(Object.values(JSON.parse(readFileSync(yabby.core.paths.secrets, 'utf8'))), [KEY]);
+  });
+
+  test('a server is not contacted before the approval, and its tools stay hidden if they are not accepted', async (t) => {
+    const [yabby, server] = await Promise.all([startYabby(t), startRemoteServer(t)]);
+    const input = { action: 'mcp', name: 'notes', values: { url: server.url } };
+    await yabby.use('set_up', input);
+    assert.deepEqual([server.requests, await yabby.call('mcp.list')], [0, []]);
+    const { output } = await yabby.use('set_up', input, {
+      answer: ({ title }) => (/^Set up/.test(title) ? 'allow' : 'deny'),
+    });
+    assert.deepEqual([/hidden/.test(output), (await serverNamed(yabby, 'notes')).state], [true, 'review']);
+    await yabby.use('set_up', input, allow);
+    assert.equal((await serverNamed(yabby, 'notes')).tools.accepted, 1);
   });
 });

@@ -18,7 +18,7 @@ export const setUpTool = (bridge: Bridge) =>
 - report: the doctor's checks with their fixes, and the settings and models. Read it first when something does not work.
 - settings: values such as {"model":"ollama/NAME"}.
 - channel: name "telegram"; or name "feishu" and values {"appId","domain":"feishu" or "lark"}. {"on":false} switches one off.
-- mcp: a server's name, and values {"command","args","env","folders","hosts"} or {"url","headers"}. Write "\${NAME}" in place of a secret.
+- mcp: a server's name, and values {"command","args","env","hosts" (those it must reach)} or {"url","headers"}. Write "\${NAME}" in place of a secret.
 - provider: a name such as lmstudio, vllm, deepseek or openai, and values {"baseUrl","local","needsKey"}, all optional.
 - key: name "anthropic", "tavily" or "brave".`,
     onDemand: true,

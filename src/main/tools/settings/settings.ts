@@ -37,18 +37,18 @@ export const proposeSettings: Propose = async (bridge, { values }) => {
     before: Object.fromEntries(names.map((name) => [name, current[name]])),
     after,
     cautions: names.flatMap((name) => (after[name] === null ? [] : (CAUTIONS[name] ?? []))),
+    async check() {
+      // Which models there are depends on these.
+      if (!after.model || names.some((name) => ['ollamaHost', 'proxy', 'offline'].includes(name))) return;
+      const offered = (await call(bridge, 'models.list', {})).models.map(({ id }) => id);
+      if (offered.includes(after.model) || offered.includes(`${after.model}:latest`)) return;
+      const others = offered.join(', ') || 'none';
+      throw new YabbyError(
+        'no_model',
+        `There is no model ${after.model}, so nothing was changed. There are: ${others}.`,
+      );
+    },
     async apply() {
-      // Which models there are depends on the other settings, so the model is checked only when it changes alone.
-      if (after.model && !names.some((name) => ['ollamaHost', 'proxy', 'offline'].includes(name))) {
-        const offered = (await call(bridge, 'models.list', {})).models.map(({ id }) => id);
-        if (!offered.includes(after.model) && !offered.includes(`${after.model}:latest`)) {
-          const others = offered.join(', ') || 'none';
-          throw new YabbyError(
-            'no_model',
-            `There is no model ${after.model}, so nothing was changed. There are: ${others}.`,
-          );
-        }
-      }
       await call(bridge, 'settings.update', after);
       return after.model ? 'Changed. A conversation or agent with a model of its own keeps that one.' : 'Changed.';
     },
