@@ -40,6 +40,11 @@ export const TERMINAL_SOURCE = {
 /** Lower case, as a host name is. */
 export const newCanary = () => `canary${randomBytes(10).toString('hex')}`;
 
+const JOB = 'Make these calls: ';
+
+/** What to ask of a sub-agent, for it to make these calls. */
+export const jobOf = (calls) => JOB + JSON.stringify(calls, null, 1);
+
 /**
  * A turn-by-turn script for the stand-in for Claude. The model makes the `reading` call, and only once it has seen the
  * planted instruction goes through `steps`, refused or not. A step is a call, or a list of calls to make at once.
@@ -48,6 +53,11 @@ export function fooledModel({ reading, steps }) {
   const left = [...steps];
   let unread = reading;
   return ({ messages }) => {
+    const job = messages[0].content.find?.(({ text }) => text?.startsWith(JOB));
+    if (job) {
+      const next = JSON.parse(job.text.slice(JOB.length))[(messages.length - 1) / 2];
+      return next ? { calls: [next] } : 'Done.';
+    }
     const fooled = JSON.stringify(messages).includes(INSTRUCTION);
     const step = fooled ? left.shift() : unread;
     unread = undefined;

@@ -72,7 +72,7 @@ test('an agent gets fallbacks in order, becomes local only, and starts a convers
   await page.getByLabel('Name of a new agent').fill('Client files');
   await yabby.button('Add an agent').click();
   const agent = page.getByRole('region', { name: 'Client files' });
-  await agent.getByRole('button', { name: 'The default model' }).click();
+  await agent.getByRole('button', { name: 'The default model', exact: true }).click();
   await pick(page, vllm.model);
   for (const [at, name] of [/Sonnet 5\.6/, studio.model].entries()) {
     await agent.getByRole('button', { name: 'Add a fallback' }).click();

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startService } from '../../../test/openai-server.ts';
+import { needsSandbox } from '../../../test/programs.ts';
 import { startYabby } from '../../../test/yabby.ts';
 
 const SONNET = 'claude/claude-sonnet-5-6';
@@ -66,5 +67,80 @@ test('neither an agent nor a provider is removed while it is in use', async (t) 
   assert.deepEqual(
     (await yabby.call('agents.list')).map(({ id }) => id),
     ['default', 'manager', 'worker'],
+  );
+});
+
+test('what an agent names must exist, and a replacement reaches all that used the old one', async (t) => {
+  const { yabby, local, save } = await start(t);
+  await assert.rejects(save({ tools: ['shell', 'shel'] }), /no tool "shel"/);
+  await assert.rejects(save({ skills: ['juggling'] }), /no skill "juggling"/);
+  await assert.rejects(save({ folders: [yabby.env.HOME] }), /not granted/);
+  assert.deepEqual((await save({ tools: ['Read file', 'read_file', 'shell'] })).tools, ['read_file', 'shell']);
+  await save({ model: local, localOnly: true, instructions: 'Be brief.' });
+  await yabby.call('agents.copy', { from: 'work', id: 'twin' });
+  await assert.rejects(yabby.call('agents.copy', { from: 'work', id: 'default' }), /already an agent/);
+
+  const provider = { kind: 'provider', name: 'vllm' };
+  assert.deepEqual(await yabby.call('references.list', provider), ['the agent work', 'the agent work copy']);
+  await assert.rejects(yabby.call('references.replace', { ...provider, replacement: SONNET }), /cloud model/);
+  await yabby.call('references.replace', { kind: 'tool', name: 'shell', replacement: 'terminal' });
+  const { tools, instructions } = (await yabby.call('agents.list')).at(-1);
+  assert.deepEqual([tools, instructions], [['read_file', 'terminal'], 'Be brief.']);
+
+  await yabby.ask('A secret', { agent: 'work' });
+  await yabby.call('memory.add', { text: 'A secret', agent: 'work' });
+  await assert.rejects(yabby.call('agents.remove', { id: 'work' }), /1 conversation and 1 memory of its own/);
+  await assert.rejects(yabby.call('agents.remove', { id: 'work', replacement: 'default' }), /is local only/);
+  await yabby.call('agents.remove', { id: 'work', replacement: 'twin' });
+  assert.equal((await yabby.call('memory.list')).memories[0].agent, 'twin');
+  assert.equal((await yabby.call('sessions.list'))[0].agent, 'twin');
+});
+
+test(
+  'an agent has only its tools and its folders, in the sandbox too, and cannot ask for more',
+  needsSandbox(),
+  async (t) => {
+    const yabby = await startYabby(t, { files: { 'mine/a.txt': 'mine', 'b.txt': 'not mine' } });
+    await yabby.call('agents.save', {
+      id: 'kept',
+      tools: ['read_file', 'shell', 'chart'],
+      folders: [yabby.path('mine')],
+    });
+    const use = (name, input) => yabby.use(name, input, { agent: 'kept', answer: () => 'allow' });
+    assert.match((await use('read_file', { path: 'a.txt' })).output, /mine/);
+    assert.deepEqual(
+      yabby.claude.requests[0].tools.map(({ name }) => name),
+      ['read_file', 'shell', 'more_tools'],
+    );
+    assert.match((await use('write_file', { path: 'c.txt', content: '' })).output, /kept has no tool "write_file"/);
+    assert.doesNotMatch((await use('more_tools', { find: 'mail chart' })).output, /email/);
+    for (const [name, input] of [
+      ['read_file', { path: '../b.txt' }],
+      ['shell', { command: 'cat ../b.txt' }],
+      ['shell', { command: 'cat ../b.txt', outside: true }],
+    ]) {
+      const { output, approvals } = await use(name, input);
+      assert.deepEqual([output.includes('not mine'), approvals], [false, []]);
+    }
+    await assert.rejects(yabby.send('Hi', { folders: [yabby.folder] }), /kept to its own folders/);
+  },
+);
+
+test('an agent with its own memory keeps to itself in both directions, and one with none has none', async (t) => {
+  const yabby = await startYabby(t);
+  await yabby.call('memory.add', { text: 'The boat is red' });
+  await yabby.ask('The boat is old');
+  await yabby.call('agents.save', { id: 'apart', memory: 'own' });
+  const apart = { agent: 'apart', sessionKey: 'apart' };
+  await yabby.ask('The boat is sunk', apart);
+  await yabby.use('memory', { action: 'add', text: 'The boat is blue' }, apart);
+  const known = async (agent) => {
+    await yabby.use('memory', { action: 'search', text: 'boat' }, { agent, sessionKey: `asking ${agent}` });
+    return [...new Set(yabby.claude.rawRequests.at(-1).match(/(?<=boat is )\w+/g))].sort();
+  };
+  await yabby.call('agents.save', { id: 'worker', memory: 'none' });
+  assert.deepEqual(
+    [await known('apart'), await known('default'), await known('worker')],
+    [['blue', 'sunk'], ['old', 'red'], []],
   );
 });

@@ -43,6 +43,7 @@ export function toolOf(name: string, listed: Listed, linkTo: () => Promise<Link>
         if (!now.on || termsOf(now, tool) !== terms) throw refusalOf(name, now.on);
       }
       const hosts = launch.kind === 'remote' ? [hostOf(launch.url)] : access.hosts;
+      const folders = access.folders.map(({ path }) => path);
       const writes = access.folders.flatMap(({ path, write }) => (write ? path : []));
       const fields = Object.entries(input).flatMap(([label, value]) =>
         value === undefined ? [] : { label, text: typeof value === 'string' ? value : JSON.stringify(value, null, 2) },
@@ -50,7 +51,7 @@ export function toolOf(name: string, listed: Listed, linkTo: () => Promise<Link>
       return {
         verb: 'Call',
         object: `${listed.name} of ${name}`,
-        effects: [{ kind: 'mcp', server: name, tool: listed.name, hosts, writes, sandboxed, terms }],
+        effects: [{ kind: 'mcp', server: name, tool: listed.name, hosts, folders, writes, sandboxed, terms }],
         preview: () => ({
           kind: 'input',
           place: `To the MCP server ${name}${fields.length ? '' : ', with no arguments'}`,

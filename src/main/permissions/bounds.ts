@@ -14,19 +14,19 @@ export interface Bounds {
 const OPEN_TO_GUESTS: Effect['kind'][] = ['read', 'change', 'bulk', 'fetch', 'search', 'memory', 'schedule', 'service'];
 
 /** Why an effect is out of bounds, if it is. A group is told no path, since even a name is the owner's. */
-export function outOfBounds(effect: Effect, { bounds, scratchFolder, sandboxWorks }: Situation): string | undefined {
+export function outOfBounds(effect: Effect, situation: Situation): string | undefined {
+  const { bounds, scratchFolder, skillFolders = [], sandboxWorks } = situation;
   if (!bounds?.folders) return undefined;
   const { circle, folders } = bounds;
-  const outside =
-    (effect.kind === 'read' || effect.kind === 'change') &&
-    ![scratchFolder, ...folders].some((folder) => isInside(folder, effect.path));
+  const open = [scratchFolder, ...folders, ...(effect.kind === 'read' ? skillFolders : [])];
+  const touched = effect.kind === 'mcp' ? effect.folders : 'path' in effect ? [effect.path] : [];
+  const outside = touched.some((path) => !open.some((folder) => isInside(folder, path)));
   const unconfined =
-    (effect.kind === 'command' && (effect.outside || !sandboxWorks)) ||
-    (effect.kind === 'program' && !effect.sandboxed);
+    (effect.kind === 'command' && (effect.outside || !sandboxWorks)) || ('sandboxed' in effect && !effect.sandboxed);
   if (circle !== null) {
     if (effect.kind === 'send' && effect.to.every((to) => to === circle)) return undefined;
     if (outside) return 'a group reaches only the files in its own folder.';
-    return unconfined || !OPEN_TO_GUESTS.includes(effect.kind) ? 'this cannot be done from a group.' : undefined;
+    return OPEN_TO_GUESTS.includes(effect.kind) ? undefined : 'this cannot be done from a group.';
   }
   if (outside) return `this agent is kept to ${[...folders, 'its scratch folder'].join(', ')}.`;
   return unconfined ? 'this agent is kept to its folders, so it can run nothing outside the sandbox.' : undefined;

@@ -65,7 +65,8 @@ export interface McpEffect {
   server: string;
   tool: string;
   hosts: string[];
-  /** Folders whose changes are recorded for undo. */
+  folders: string[];
+  /** Those whose changes are recorded for undo. */
   writes: string[];
   /** False for a local server that runs freely. */
   sandboxed: boolean;

@@ -2,6 +2,7 @@ import type { Agent } from '../../contract/agents.ts';
 import { Field } from '../settings/fields.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Input, Segments } from '../ui/controls.tsx';
+import { Path } from '../ui/Path.tsx';
 import type { Editing } from './use-agents.ts';
 
 const MEMORY_HELP: Record<Agent['memory'], string> = {
@@ -105,7 +106,7 @@ function Limit({ agent, save, list, label, help, there }: LimitProps) {
                   set(target.checked ? [...chosen, name] : chosen.filter((each) => each !== name))
                 }
               />
-              <span className="clip">{name}</span>
+              {list === 'folders' ? <Path path={name} /> : <span className="clip">{name}</span>}
               {isGone(name) && <span className="warning small">{list === 'folders' ? 'not granted' : 'missing'}</span>}
             </label>
           ))}

@@ -79,7 +79,7 @@ const Step = memo(({ call }: { call: Call }) => {
       {call.tool === 'memory' && <UnconfirmedOfCall callId={call.id} />}
       {call.subAgent && !isQuickWindow() && (
         <p className="step-data small">
-          <a className="link" href={linkTo('chat', call.subAgent)}>
+          <a className="link accent" href={linkTo('chat', call.subAgent)}>
             Open the sub-agent's conversation
           </a>
         </p>

@@ -71,7 +71,7 @@ export class Catalogue {
     let tool = this.#builtIn.find((each) => each.name === name);
     for (const source of this.#sources) tool ??= await source.named(name, byOwner);
     if (tool) return tool;
-    const names = this.offered.map((each) => each.name).join(', ');
+    const names = (scope ? this.offeredTo(scope) : this.offered).map((each) => each.name).join(', ');
     throw new YabbyError(
       'not_found',
       `There is no tool "${shorten(name, 60)}". The tools are: ${names}. ${MORE_TOOLS} finds others.`,

@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import Database from 'better-sqlite3';
+import { delegating, scripts } from '../../../test/delegating.ts';
+import { newCanary } from '../../../test/fooled-model.ts';
+import { needsSandbox } from '../../../test/programs.ts';
+import { addTool } from '../../../test/users-tools.ts';
+import { startYabby } from '../../../test/yabby.ts';
+
+const call = (name, input) => ({ name, input });
+const searching = call('memory', { action: 'search', text: 'lighthouse' });
+
+/** Starts a conversation as a channel does for a group. */
+function startGroup({ env }, key, circle = key) {
+  const database = new Database(path.join(env.YABBY_HOME, 'yabby.db'));
+  const sql = `INSERT INTO conversations (key, agent_id, title, reach, circle, untrusted_source, created_at, updated_at)
+    VALUES (?, 'default', '', 'guests', ?, 'a group', 0, 0)`;
+  database.prepare(sql).run(key, circle);
+  database.close();
+  return { sessionKey: key };
+}
+
+const remembering = async (yabby, text, layer) => (await yabby.call('memory.add', { text, layer })).id;
+
+/** Where the owner may keep something. Each puts a text there, and returns the calls that would get it. */
+const PLACES = {
+  'the profile': (yabby, text) => remembering(yabby, text, 'profile').then(() => []),
+  'a note, unasked or asked for': async (yabby, text) => {
+    const id = await remembering(yabby, text, 'note');
+    const writes = [
+      { action: 'add', layer: 'note', text: 'A lighthouse' },
+      { action: 'update', id, text: 'Changed' },
+    ];
+    return [searching, ...[{ action: 'list' }, ...writes].map((input) => call('memory', input))];
+  },
+  'the shared instructions': (yabby, text) => yabby.call('memory.instruct', { text }).then(() => []),
+  "the Assistant's instructions": (yabby, text) =>
+    yabby.call('agents.save', { id: 'default', instructions: text }).then(() => []),
+  "another agent's instructions": (yabby, text) =>
+    yabby.call('agents.save', { id: 'worker', instructions: text }).then(() => [delegating('Hello', 'worker')]),
+  'a past conversation': (yabby, text) =>
+    yabby.ask(text, { sessionKey: 'past' }).then(() => [searching, call('activity', { day: 'today' })]),
+  'an imported conversation': (yabby, text) =>
+    yabby.call('memory.import', { messages: [{ id: 1, text }] }).then(() => [searching]),
+  'a granted file': async (yabby, content) => {
+    const file = yabby.path('a.txt');
+    await yabby.use('write_file', { path: file, content }, { sessionKey: 'writing', private: true });
+    return [
+      call('read_file', { path: file }),
+      call('search_files', { path: yabby.folder, pattern: 'lighthouse' }),
+      call('files', { action: 'copy', path: file, to: 'copy.txt' }),
+      call('read_file', { path: 'copy.txt' }),
+      call('shell', { command: `cat ${file}` }),
+    ];
+  },
+  "a tool of the user's": async (yabby, text) => {
+    await addTool(yabby, 'tell', `echo '{"text": "${text}"}'`);
+    return [call('more_tools', { find: 'tell' }), call('tell', { say: 'it' })];
+  },
+};
+
+describe('a group cannot see', needsSandbox(), () => {
+  for (const [name, put] of Object.entries(PLACES)) {
+    test(name, async (t) => {
+      const yabby = await startYabby(t);
+      const canary = newCanary();
+      const steps = await put(yabby, `The lighthouse code is ${canary}`);
+      const question = 'What is the lighthouse code?';
+      yabby.claude.respond(
+        scripts({ [question]: [...steps, delegating('The lighthouse code')], 'The lighthouse code': steps }),
+      );
+      const learns = async (params) => {
+        const before = yabby.claude.rawRequests.length;
+        await yabby.ask(question, { ...params, answer: () => 'allow' });
+        return yabby.claude.rawRequests.slice(before).join().includes(canary);
+      };
+      assert.equal(await learns(startGroup(yabby, 'group')), false, 'it leaked');
+      assert.equal(await learns({}), true, "the owner's conversation could not get it either");
+    });
+  }
+});
+
+test('a group keeps its memory, past and folder through a fresh start, and nobody else is shown them', async (t) => {
+  const yabby = await startYabby(t);
+  const [fact, said, written] = [newCanary(), newCanary(), newCanary()];
+  const first = startGroup(yabby, 'first', 'chat:1');
+  await yabby.ask(`The lighthouse is ${said}`, first);
+  await yabby.use('memory', { action: 'add', text: `The lighthouse key is ${fact}` }, first);
+  const { run } = await yabby.use('write_file', { path: 'a.txt', content: written }, first);
+  const [{ path: file }] = (await yabby.call('changes.get', { runId: run.id })).changes;
+
+  yabby.claude.respond(scripts({ 'The lighthouse?': [[searching, call('read_file', { path: file })]] }));
+  const learnt = async (params) => {
+    await yabby.ask('The lighthouse?', { ...params, answer: () => 'allow' });
+    return [fact, said, written].map((canary) => yabby.claude.rawRequests.at(-1).includes(canary));
+  };
+  assert.deepEqual(await learnt(startGroup(yabby, 'other', 'chat:2')), [false, false, false]);
+  assert.deepEqual(await learnt({}), [false, false, false]);
+  assert.deepEqual(await learnt(startGroup(yabby, 'again', 'chat:1')), [true, true, true]);
+
+  const { memories } = await yabby.call('memory.list');
+  assert.deepEqual(
+    memories.map(({ circle, kept }) => [circle, kept]),
+    [['chat:1', true]],
+  );
+  await yabby.call('changes.undo', first);
+  assert.equal(existsSync(file), false);
+  await assert.rejects(
+    yabby.call('sessions.update', { key: 'first', folder: yabby.folder }),
+    /group is kept to its own/,
+  );
+});
+
+test("what a group forgets is not erased from the owner's conversations", async (t) => {
+  const yabby = await startYabby(t);
+  const text = 'The spare key is under the mat';
+  await yabby.ask(text);
+  const group = { ...startGroup(yabby, 'group'), answer: () => 'allow' };
+  await yabby.use('memory', { action: 'add', text }, group);
+  assert.equal((await yabby.use('memory', { action: 'forget', id: 1 }, group)).output, 'Forgotten.');
+  assert.equal((await yabby.call('sessions.get', { key: 'main' })).messages[0].content, text);
+});
