@@ -112,6 +112,18 @@ export function termsOf(server: Pick<McpServer, 'launch' | 'access' | 'registrie
   ];
 }
 
+/** For the command line and the doctor. Null if there is nothing to see to. */
+export function nextStepFor({ name, state, keys }: McpServer): string | null {
+  const steps: Partial<typeof MCP_STATES> = {
+    off: `${name} is off: yabby mcp start ${name}`,
+    'needs-key': `${name} needs a key: yabby mcp key ${name} ${keys.find(({ source }) => !source)?.name}`,
+    'needs-sign-in': `${name} needs a sign-in: yabby mcp sign-in ${name}`,
+    failed: `${name} did not start. To see why: yabby mcp start ${name}`,
+    review: `${name} has tools that you have not read: yabby mcp review ${name}`,
+  };
+  return steps[state] ?? null;
+}
+
 const name = z.string().min(1).max(200);
 
 export const mcpMethods = {

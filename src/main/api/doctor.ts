@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { MCP_STATES, nextStepFor } from '../../contract/mcp.ts';
 import type { Check } from '../../contract/status.ts';
 import { spentOn } from '../runs/usage.ts';
 import { dayOf } from '../system/clock.ts';
@@ -42,6 +43,16 @@ function spendingCheck({ journal, clock, settings }: Services): Check {
     : warning('Spending', detail, 'Raise the daily cap in Settings if you need more.');
 }
 
+/** In Yabby's own words only, since a model may read the report. */
+async function mcpChecks({ mcp }: Services): Promise<Check[]> {
+  return (await mcp.list()).map((server) => {
+    const [name, step] = [`MCP: ${server.name}`, nextStepFor(server)];
+    return step && server.state !== 'off'
+      ? warning(name, `${MCP_STATES[server.state]}.`, step)
+      : ok(name, `${MCP_STATES[server.state]}.`);
+  });
+}
+
 function hostChecks({ hostState: { hotkey, gateway }, settings }: Services): Check[] {
   const check = (name: string, problem: string | null, detail: string) =>
     problem ? warning(name, problem) : ok(name, detail);
@@ -60,6 +71,7 @@ export async function runDoctor(services: Services): Promise<Check[]> {
     sandboxCheck(services),
     keychainCheck(services),
     backups.check(),
+    mcpChecks(services),
   ]);
   return [...slow.flat(), foldersCheck(services), spendingCheck(services), ...hostChecks(services)];
 }

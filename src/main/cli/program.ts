@@ -5,6 +5,7 @@ import type { OpenCore } from '../api/core.ts';
 import { addAgents } from './agents-commands.ts';
 import { addChannels } from './channels-commands.ts';
 import { addConversations } from './conversations-commands.ts';
+import { addMcp } from './mcp-commands.ts';
 import { addMemory } from './memory-commands.ts';
 import { addModels } from './models-commands.ts';
 import { addOffice } from './office-commands.ts';
@@ -115,6 +116,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addConversations(yabby, open);
   addTools(yabby, open);
   addSkills(yabby, open);
+  addMcp(yabby, open);
   addMemory(yabby, open);
   addOffice(yabby, open);
   addChannels(yabby, open);

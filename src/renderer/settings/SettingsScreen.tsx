@@ -1,6 +1,7 @@
 import { ChannelSettings } from '../channels/ChannelSettings.tsx';
 import { LanguageSettings } from '../language/LanguageSettings.tsx';
 import { MailSettings } from '../mail/MailSettings.tsx';
+import { McpSettings } from '../mcp/McpSettings.tsx';
 import { go, useRoute } from '../state/route.ts';
 import { Segments } from '../ui/controls.tsx';
 import { Page, Screen } from '../ui/layout.tsx';
@@ -19,6 +20,7 @@ const TABS = {
   models: Models,
   agents: Agents,
   tools: Tools,
+  mcp: McpSettings,
   mail: MailSettings,
   channels: ChannelSettings,
   language: LanguageSettings,
@@ -32,6 +34,7 @@ const NAMES = {
   models: 'Models',
   agents: 'Agents',
   tools: 'Tools',
+  mcp: 'MCP',
   mail: 'Mail',
   channels: 'Channels',
   language: 'Language',

@@ -55,7 +55,10 @@ export async function startSignIn(
     `http://${host}:${(listener.address() as AddressInfo).port}/callback`,
     parts,
   );
-  const expiry = setTimeout(close, MCP_TIMES.signInMs).unref();
+  const expiry = setTimeout(() => {
+    close();
+    void onEnded(new Error(`The sign-in was not finished in ${MCP_TIMES.signInMs / 60_000} minutes.`));
+  }, MCP_TIMES.signInMs).unref();
 
   function close() {
     clearTimeout(expiry);

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import type { OpenCore } from '../api/core.ts';
+import { dataCommand, storeOption } from './options.ts';
+
+const load = () => import('./mcp.ts');
+const loadSetUp = () => import('./mcp-set-up.ts');
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function addMcp(yabby: Command, open: OpenCore) {
+  const mcp = yabby.command('mcp').description('add MCP servers, and say what they may reach');
+  dataCommand(mcp, 'list', 'list the servers').action(async (options) => (await load()).list(open, options));
+  dataCommand(mcp, 'add [file]', 'add the servers in mcpServers JSON, from a file or standard input, or one address')
+    .option('--replace', 'take the place of servers with the same names')
+    .addOption(storeOption())
+    .action(async (file, options) => (await load()).add(open, file, options));
+  mcp
+    .command('start <name>')
+    .description('see what a server may reach, switch it on, and review its tools')
+    .option('--folder <dir>', 'let it read and change a folder', collect)
+    .option('--read <dir>', 'let it read a folder', collect)
+    .option('--host <name>', 'let it reach a host', collect)
+    .option('--outside', 'run it outside the sandbox; every call then asks')
+    .option('--only', 'drop what it was granted or suggested before')
+    .option('--yes', 'start it and accept its tools without being asked')
+    .action(async (name, options) => (await loadSetUp()).start(open, name, options));
+  mcp
+    .command('review <name>')
+    .description('read its new and changed tools, and let a model use them')
+    .option('--yes', 'accept without being asked')
+    .action(async (name, options) => (await loadSetUp()).review(open, name, options));
+  dataCommand(mcp, 'tools <name>', "list a server's tools").action(async (name, options) =>
+    (await load()).tools(open, name, options),
+  );
+  mcp
+    .command('key <name> <key>')
+    .description('store a key that a server needs; its value is on standard input')
+    .option('--delete', 'remove the stored key instead')
+    .addOption(storeOption())
+    .action(async (name, key, options) => (await load()).setKey(open, name, key, options));
+  mcp
+    .command('sign-in <name>')
+    .description('sign in to a remote server, with a browser on this or any other computer')
+    .option('--yes', 'then accept its tools without being asked')
+    .addOption(storeOption())
+    .action(async (name, options) => (await loadSetUp()).signIn(open, name, options));
+  for (const [verb, description] of [
+    ['sign-out', "forget a server's sign-in"],
+    ['off', 'end a server and hide its tools'],
+    ['remove', 'remove a server with its keys, its grants and its own folder'],
+  ] as const) {
+    mcp
+      .command(`${verb} <name>`)
+      .description(description)
+      .action(async (name) => (await load()).change(open, verb, name));
+  }
+  dataCommand(mcp, 'log <name>', 'print what a server has said since Yabby started').action(async (name, options) =>
+    (await load()).log(open, name, options),
+  );
+}

@@ -1,0 +1,91 @@
+import { readFile, stat } from 'node:fs/promises';
+import { call } from '../../contract/call.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import { describeLaunch, MCP_LIMITS, MCP_STATES, nextStepFor } from '../../contract/mcp.ts';
+import { plural } from '../../contract/plural.ts';
+import type { Settings } from '../../contract/settings.ts';
+import { firstSentence } from '../../contract/tools.ts';
+import type { OpenCore } from '../api/core.ts';
+import { shorten } from '../system/shorten.ts';
+import { decodeText } from '../system/text-file.ts';
+import { readInput } from './input.ts';
+import { note, type Printing, print, table } from './output.ts';
+import { request, withCore } from './reach.ts';
+import { readKey, storingKey } from './settings.ts';
+
+export type Storing = { store?: Settings['secretStore'] };
+
+export async function list(open: OpenCore, options: Printing) {
+  const servers = await request(open, 'mcp.list', {});
+  const rows = servers.map(({ name, state, tools, launch }) => [
+    name,
+    MCP_STATES[state],
+    plural(tools.accepted, 'tool'),
+    shorten(describeLaunch(launch), 100),
+  ]);
+  print(servers, options, table(rows) || 'There are no MCP servers. To add some: yabby mcp add FILE');
+  if (!options.json) for (const step of servers.flatMap((server) => nextStepFor(server) ?? [])) note(step);
+}
+
+async function pastedFrom(source: string): Promise<string> {
+  if (source === '-') return readInput('or paste the JSON');
+  if (/^\s*(?:https?:\/\/|[{"])/i.test(source)) return source;
+  const found = await stat(source).catch(() => null);
+  if (!found || found.isDirectory()) throw new YabbyError('not_found', `There is no file ${source}.`);
+  if (found.size > 4 * MCP_LIMITS.pastedChars)
+    throw new YabbyError('too_large', `${source} is too large to be a set-up.`);
+  const text = decodeText(await readFile(source))?.text;
+  if (text === undefined) throw new YabbyError('bad_request', `${source} is not text.`);
+  return text;
+}
+
+export async function add(open: OpenCore, source = '-', options: Printing & Storing & { replace?: boolean }) {
+  const text = await pastedFrom(source);
+  await withCore(open, async (bridge) => {
+    const adding = () => call(bridge, 'mcp.add', { text, replace: options.replace });
+    const result = await storingKey(bridge, options.store, adding);
+    const added = (await call(bridge, 'mcp.list', {})).filter(({ name }) =>
+      result.added.some((each) => each.name === name),
+    );
+    print(result, options, table(added.map(({ name, launch }) => [name, describeLaunch(launch)])));
+    for (const line of [...result.notes, ...added.flatMap((server) => nextStepFor(server) ?? [])]) note(line);
+    const skipped = result.skipped.map(({ name, reason }) => `${name} was not added. ${reason}`);
+    if (skipped.length > 0) throw new YabbyError('bad_request', skipped.join(' '));
+  });
+}
+
+export async function tools(open: OpenCore, name: string, options: Printing) {
+  const { tools: all } = await request(open, 'mcp.review', { name });
+  const rows = all.map(({ calledAs, state, description }) => [
+    calledAs,
+    state,
+    shorten(firstSentence(description), 100),
+  ]);
+  print(all, options, table(rows) || `${name} has listed no tools. To ask it: yabby mcp start ${name}`);
+}
+
+export async function setKey(open: OpenCore, name: string, key: string, options: Storing & { delete?: boolean }) {
+  const value = options.delete ? null : await readKey(name);
+  await withCore(open, (bridge) =>
+    storingKey(bridge, options.store, () => call(bridge, 'mcp.setKey', { name, key, value })),
+  );
+  note(`${value === null ? 'Removed' : 'Stored'} ${key} for ${name}.`);
+}
+
+const CHANGES = {
+  'sign-out': ['mcp.signOut', 'Signed out of'],
+  off: ['mcp.switchOff', 'Switched off'],
+  remove: ['mcp.remove', 'Removed'],
+} as const;
+
+export async function change(open: OpenCore, verb: keyof typeof CHANGES, name: string) {
+  const [method, done] = CHANGES[verb];
+  await request(open, method, { name });
+  note(`${done} ${name}.`);
+}
+
+export async function log(open: OpenCore, name: string, options: Printing) {
+  const text = await request(open, 'mcp.log', { name });
+  print(text, options, text);
+  if (!text) note(`${name} has said nothing since Yabby started.`);
+}

@@ -1,0 +1,103 @@
+import { FolderPlus, Play, X } from 'lucide-react';
+import { useState } from 'react';
+import { describeLaunch, type McpAccess, type McpServer, termsOf } from '../../contract/mcp.ts';
+import { request } from '../bridge/bridge.ts';
+import { pickFolder } from '../folders/FolderDialog.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { LabelledInput, Segments } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Notice } from '../ui/layout.tsx';
+import { Path } from '../ui/Path.tsx';
+import { Exact } from '../ui/Said.tsx';
+
+type Folders = McpAccess['folders'];
+
+interface Props {
+  server: McpServer;
+  sandboxWorks: boolean;
+  onStarted(server: McpServer): void;
+  onClose(): void;
+}
+
+export function AccessDialog({ server, sandboxWorks, onStarted, onClose }: Props) {
+  const { name, launch, registries } = server;
+  const [folders, setFolders] = useState(server.access.folders);
+  const [hosts, setHosts] = useState(server.access.hosts.join(', '));
+  const [outside, setOutside] = useState(server.access.outside);
+  const access = { folders, hosts: hosts.match(/[^\s,;]+/g) ?? [], outside };
+  const isConfined = launch.kind === 'local' && sandboxWorks && !outside;
+  const variables = Object.entries(launch.kind === 'local' ? launch.env : {}).map((pair) => pair.join('='));
+  return (
+    <Dialog title={`Start ${name}?`} onClose={onClose}>
+      <div className="stack tool-review">
+        <pre className="well mcp-text">
+          <Exact text={[...variables, describeLaunch(launch)].join('\n')} />
+        </pre>
+        {launch.kind === 'local' && <FolderList folders={folders} onChange={setFolders} />}
+        {isConfined ? (
+          <LabelledInput
+            label="Hosts that it may reach"
+            placeholder="None. For example: api.example.com"
+            help={registries.length > 0 ? `While it starts, it also reaches ${registries.join(' and ')}.` : undefined}
+            value={hosts}
+            onChange={(event) => setHosts(event.target.value)}
+          />
+        ) : (
+          <Notice tone={launch.kind === 'local' ? 'warning' : 'info'}>
+            {termsOf({ ...server, access }, sandboxWorks).join('. ')}.
+          </Notice>
+        )}
+        {launch.kind === 'local' && sandboxWorks && (
+          <label className="row small soft">
+            <input type="checkbox" checked={outside} onChange={(event) => setOutside(event.target.checked)} />
+            Run it outside the sandbox, as Docker and databases need
+          </label>
+        )}
+      </div>
+      <DialogButtons onCancel={onClose}>
+        <Button kind="primary" icon={Play} onClick={() => request('mcp.start', { name, access }).then(onStarted)}>
+          Allow and start
+        </Button>
+      </DialogButtons>
+    </Dialog>
+  );
+}
+
+function FolderList({ folders, onChange }: { folders: Folders; onChange(folders: Folders): void }) {
+  async function add() {
+    const path = await pickFolder('Choose this folder');
+    if (path && !folders.some((folder) => folder.path === path)) onChange([...folders, { path, write: false }]);
+  }
+  return (
+    <div className="card list mcp-folders">
+      {folders.map(({ path, write }) => (
+        <div key={path} className="item">
+          <span className="grow">
+            <Path path={path} />
+          </span>
+          <Segments
+            label={`Access to ${path}`}
+            options={{ read: 'Read', change: 'Change' }}
+            value={write ? 'change' : 'read'}
+            onChange={(to) =>
+              onChange(folders.map((each) => (each.path === path ? { path, write: to === 'change' } : each)))
+            }
+          />
+          <IconButton
+            icon={X}
+            label={`Take ${path} away`}
+            onClick={() => onChange(folders.filter((each) => each.path !== path))}
+          />
+        </div>
+      ))}
+      <div className="item">
+        <span className="grow faint small">
+          {folders.length > 0 ? 'Changes there can be undone.' : 'No folder is granted.'}
+        </span>
+        <Button icon={FolderPlus} onClick={add}>
+          Add a folder
+        </Button>
+      </div>
+    </div>
+  );
+}

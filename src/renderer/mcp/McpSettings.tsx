@@ -1,0 +1,90 @@
+import { Plug, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { MCP_LIMITS } from '../../contract/mcp.ts';
+import { request } from '../bridge/bridge.ts';
+import { NoKeychain } from '../models/KeyForm.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Empty, Pending, Section } from '../ui/layout.tsx';
+import { toast } from '../ui/toasts.ts';
+import { ServerCard } from './ServerCard.tsx';
+import './mcp.css';
+
+const EXAMPLE = `{
+  "mcpServers": {
+    "files": {
+      "command": "npx",
+      "args": ["-y", "@modelcontextprotocol/server-filesystem", "~/Documents"]
+    }
+  }
+}`;
+
+export function McpSettings() {
+  const { data: servers, problem } = useQuery('mcp.list', {}, 'mcp');
+  const [isAdding, setAdding] = useState(false);
+  if (!servers) return <Pending problem={problem} />;
+  const add = (
+    <Button icon={Plus} onClick={() => setAdding(true)}>
+      Add servers
+    </Button>
+  );
+  return (
+    <Section title="MCP servers" aside={add}>
+      {servers.map((server) => (
+        <ServerCard key={server.name} server={server} />
+      ))}
+      {servers.length === 0 && (
+        <Empty icon={Plug} title="No servers yet">
+          <p>Paste the JSON from a server's README or from another app. It reaches only what you grant it.</p>
+        </Empty>
+      )}
+      {isAdding && <AddDialog onClose={() => setAdding(false)} />}
+    </Section>
+  );
+}
+
+function AddDialog({ onClose }: { onClose(): void }) {
+  const secrets = useQuery('secrets.get', {}, 'secrets').data;
+  async function add(field: (name: string) => string) {
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    const { added, skipped, notes } = await request('mcp.add', { text: field('text'), replace: !!field('replace') });
+    if (notes.length > 0) toast(notes.join(' '));
+    const problems = skipped.map(({ name, reason }) => `${name} was not added. ${reason}`);
+    if (problems.length > 0)
+      throw new Error(
+        [added.length > 0 ? `Added ${added.map(({ name }) => name).join(', ')}.` : '', ...problems].join(' '),
+      );
+    onClose();
+  }
+  return (
+    <Dialog title="Add MCP servers" onClose={onClose}>
+      <Form onSubmit={add}>
+        <textarea
+          className="input mcp-pasted"
+          name="text"
+          aria-label="JSON or address"
+          placeholder={EXAMPLE}
+          rows={11}
+          spellCheck={false}
+          maxLength={MCP_LIMITS.pastedChars + 1}
+          required
+        />
+        <p className="faint small">
+          An address alone works too. Keys are taken out and stored apart, and nothing starts yet.
+        </p>
+        <label className="row small soft">
+          <input type="checkbox" name="replace" />
+          Replace servers that have the same names
+        </label>
+        {secrets && <NoKeychain secrets={secrets} />}
+        <DialogButtons onCancel={onClose}>
+          <Button kind="primary" type="submit">
+            Add
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

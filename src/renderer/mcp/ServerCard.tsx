@@ -1,0 +1,124 @@
+import { Ellipsis } from 'lucide-react';
+import { useState } from 'react';
+import { describeLaunch, MCP_STATES, type McpServer, termsOf } from '../../contract/mcp.ts';
+import { plural } from '../../contract/plural.ts';
+import { request } from '../bridge/bridge.ts';
+import { StoredKey } from '../models/KeyForm.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { revealHidden } from '../ui/format.ts';
+import { Pending } from '../ui/layout.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
+import { Exact } from '../ui/Said.tsx';
+import { AccessDialog } from './AccessDialog.tsx';
+import { ReviewDialog } from './ReviewDialog.tsx';
+import { SignInDialog } from './SignInDialog.tsx';
+
+type Step = 'access' | 'review' | 'sign-in' | 'log' | 'remove';
+
+const LOOKS: Record<McpServer['state'], { tone: string; next?: [string, Step] }> = {
+  off: { tone: 'faint', next: ['Start', 'access'] },
+  'needs-key': { tone: 'warning' },
+  'needs-sign-in': { tone: 'warning', next: ['Sign in', 'sign-in'] },
+  failed: { tone: 'danger', next: ['Try again', 'access'] },
+  review: { tone: 'warning', next: ['Review', 'review'] },
+  ready: { tone: 'good' },
+  running: { tone: 'good' },
+};
+
+export function ServerCard({ server }: { server: McpServer }) {
+  const { name, state, launch, tools, problem, signedIn } = server;
+  const [step, setStep] = useState<Step>();
+  const sandboxWorks = (useQuery('sandbox.get', {}, 'sandbox').data?.state ?? 'working') === 'working';
+  const { tone, next } = LOOKS[state];
+  const isOn = state !== 'off' && state !== 'needs-key';
+  const close = () => setStep(undefined);
+  const goOn = (now: McpServer) => setStep(now.state === 'failed' ? undefined : LOOKS[now.state].next?.[1]);
+  return (
+    <section className="card stack users-tool" aria-label={name}>
+      <div className="row">
+        <h3 className="clip">{name}</h3>
+        <span className={`grow small ${tone}`}>
+          {MCP_STATES[state]}
+          {isOn && tools.accepted > 0 && <span className="faint"> · {plural(tools.accepted, 'tool')}</span>}
+        </span>
+        {next && (
+          <Button kind="primary" onClick={() => setStep(next[1])}>
+            {next[0]}
+          </Button>
+        )}
+        <Menu align="end" trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
+          {isOn && <MenuItem onSelect={() => setStep('review')}>Tools</MenuItem>}
+          {isOn && (
+            <MenuItem onSelect={() => setStep('access')}>
+              {launch.kind === 'local' ? 'Change access or update' : 'Connect again'}
+            </MenuItem>
+          )}
+          <MenuItem onSelect={() => setStep('log')}>Log</MenuItem>
+          {signedIn && <MenuItem onSelect={() => request('mcp.signOut', { name })}>Sign out</MenuItem>}
+          {!signedIn && launch.kind === 'remote' && <MenuItem onSelect={() => setStep('sign-in')}>Sign in</MenuItem>}
+          <MenuSeparator />
+          {isOn && <MenuItem onSelect={() => request('mcp.switchOff', { name })}>Switch off</MenuItem>}
+          <MenuItem onSelect={() => setStep('remove')}>Remove</MenuItem>
+        </Menu>
+      </div>
+      <code className="mcp-launch soft">
+        <Exact text={describeLaunch(launch)} />
+      </code>
+      {isOn && (
+        <ul className="tool-asks">
+          {termsOf(server, sandboxWorks).map((term) => (
+            <li key={term}>
+              <Exact text={term} />
+            </li>
+          ))}
+        </ul>
+      )}
+      {state === 'failed' && <pre className="well mcp-text">{revealHidden(problem ?? '')}</pre>}
+      {server.keys.length > 0 && <Keys server={server} />}
+      {step === 'access' && <AccessDialog {...{ server, sandboxWorks }} onStarted={goOn} onClose={close} />}
+      {step === 'review' && <ReviewDialog name={name} onClose={close} />}
+      {step === 'sign-in' && <SignInDialog server={server} onSignedIn={goOn} onClose={close} />}
+      {step === 'log' && <LogDialog name={name} onClose={close} />}
+      {step === 'remove' && (
+        <Dialog title={`Remove ${name}?`} onClose={close}>
+          <p className="soft">Its keys, its grants and whatever it keeps in its own folder are deleted for good.</p>
+          <DialogButtons onCancel={close}>
+            <Button kind="destructive" onClick={() => request('mcp.remove', { name })}>
+              Remove
+            </Button>
+          </DialogButtons>
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+function Keys({ server: { name, keys } }: { server: McpServer }) {
+  const secrets = useQuery('secrets.get', {}, 'secrets').data;
+  return (
+    secrets &&
+    keys.map(({ name: key, ...place }) => (
+      <StoredKey
+        key={key}
+        {...place}
+        secrets={secrets}
+        label={key}
+        named
+        store={(value) => request('mcp.setKey', { name, key, value })}
+      />
+    ))
+  );
+}
+
+function LogDialog({ name, onClose }: { name: string; onClose(): void }) {
+  const { data: log, problem } = useQuery('mcp.log', { name }, 'mcp');
+  return (
+    <Dialog title={`What ${name} has said`} wide onClose={onClose}>
+      {log === undefined && <Pending problem={problem} />}
+      {log === '' && <p className="soft">Nothing, since Yabby started.</p>}
+      {log && <pre className="well mcp-text mcp-log">{revealHidden(log)}</pre>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,61 @@
+import { ExternalLink } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import type { McpServer } from '../../contract/mcp.ts';
+import { request } from '../bridge/bridge.ts';
+import { NoKeychain } from '../models/KeyForm.tsx';
+import { useLoaded, useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, LabelledInput } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Notice, Pending } from '../ui/layout.tsx';
+
+interface Props {
+  server: McpServer;
+  onSignedIn(server: McpServer): void;
+  onClose(): void;
+}
+
+export function SignInDialog({ server, onSignedIn, onClose }: Props) {
+  const { name, state } = server;
+  const [attempt, setAttempt] = useState(0);
+  const { data, problem } = useLoaded(`${name} ${attempt}`, () => request('mcp.signIn', { name }));
+  const secrets = useQuery('secrets.get', {}, 'secrets').data;
+  const hasWaited = useRef(false);
+  useEffect(() => {
+    if (state === 'needs-sign-in') hasWaited.current = true;
+    else if (hasWaited.current) onSignedIn(server);
+  });
+  const failure = data && state === 'needs-sign-in' ? server.problem : problem?.message;
+
+  async function submit(field: (name: string) => string) {
+    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    if (failure) setAttempt(attempt + 1);
+    else await request('mcp.finishSignIn', { name, address: field('address') });
+  }
+
+  return (
+    <Dialog title={`Sign in to ${name}`} onClose={onClose}>
+      <Form onSubmit={submit}>
+        {!data && !failure && <Pending />}
+        {failure && problem?.code !== 'no_keychain' && <Notice tone="danger">{failure}</Notice>}
+        {secrets && <NoKeychain secrets={secrets} />}
+        {data && !failure && (
+          <>
+            <a className="button primary" href={data.url} target="_blank" rel="noreferrer">
+              <ExternalLink /> Sign in at {new URL(data.url).host}
+            </a>
+            <LabelledInput
+              name="address"
+              label="If that ends at a page that does not load, paste its address"
+              help="That happens when Yabby runs on another computer."
+              required
+            />
+          </>
+        )}
+        <DialogButtons onCancel={onClose}>
+          <Button type="submit">{failure ? 'Try again' : 'Finish'}</Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}
