@@ -6,7 +6,7 @@ needsChromium();
 test('the dashboard sorts runs by what they need, and spending adds them up', async ({ page, startYabby }) => {
   const yabby = await startYabby();
   await yabby.open('Dashboard');
-  await expect(page.getByText('Nothing has run yet')).toBeVisible();
+  await expect(page.getByText('Finished runs will be listed here.')).toBeVisible();
   const section = (name) => page.getByRole('region', { name });
   for (const [message, turn, group] of [
     ['Summarise the report', { text: 'Short.', usage: { input_tokens: 500_000, output_tokens: 20_000 } }, 'Done'],

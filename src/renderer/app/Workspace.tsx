@@ -1,8 +1,9 @@
-import { Brain, ChartColumn, History, Inbox, ScrollText, Settings, SquarePen } from 'lucide-react';
+import { Brain, ChartColumn, History, Inbox, ScrollText, Settings, SquareKanban, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
 import { ChangesScreen } from '../changes/ChangesScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { ConversationList } from '../conversations/ConversationList.tsx';
+import { useAlerts } from '../dashboard/AlertRow.tsx';
 import { Dashboard } from '../dashboard/Dashboard.tsx';
 import { LogsScreen } from '../logs/LogsScreen.tsx';
 import { MemoryScreen } from '../memory/MemoryScreen.tsx';
@@ -11,6 +12,7 @@ import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { SpendingScreen } from '../spending/SpendingScreen.tsx';
 import { go, linkTo, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
+import { TasksScreen } from '../tasks/TasksScreen.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Logo } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
@@ -19,6 +21,7 @@ import { Sidebar } from './Sidebar.tsx';
 
 const SCREENS = [
   { name: 'dashboard', label: 'Dashboard', icon: Inbox, View: Dashboard },
+  { name: 'tasks', label: 'Tasks', icon: SquareKanban, View: TasksScreen },
   { name: 'changes', label: 'Changes', icon: History, View: ChangesScreen },
   { name: 'memory', label: 'Memory', icon: Brain, View: MemoryScreen },
   { name: 'spending', label: 'Spending', icon: ChartColumn, View: SpendingScreen },
@@ -28,7 +31,7 @@ const SCREENS = [
 
 export function Workspace() {
   const { screen } = useRoute();
-  const waiting = useStore((state) => state.approvals.length) + useUnconfirmed().length;
+  const waiting = useStore((state) => state.approvals.length) + useUnconfirmed().length + useAlerts().length;
   const View = SCREENS.find(({ name }) => name === screen)?.View ?? ChatScreen;
   useShortcut('newConversation', () => go('chat'));
   useShortcut('settings', () => go('settings'));

@@ -1,109 +1,102 @@
-import { CircleAlert, CircleCheck, CircleStop, Hand, Inbox, TriangleAlert } from 'lucide-react';
+import { CalendarClock, OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Approval } from '../../contract/approval.ts';
-import { isActive, type Run, type RunState } from '../../contract/conversation.ts';
-import { plural } from '../../contract/plural.ts';
-import { stop } from '../chat/Composer.tsx';
-import { RunAction } from '../chat/RunEnding.tsx';
+import { isActive, type Run } from '../../contract/conversation.ts';
+import type { Schedule } from '../../contract/schedules.ts';
+import { useAgents } from '../agents/use-agents.ts';
+import { request } from '../bridge/bridge.ts';
 import { UnconfirmedRows, useUnconfirmed } from '../memory/Unconfirmed.tsx';
-import { go, linkTo } from '../state/route.ts';
-import { useStore } from '../state/store.ts';
-import { useQuery } from '../state/use-query.ts';
-import { Button, Spinner } from '../ui/Button.tsx';
-import { formatCost } from '../ui/format.ts';
-import { Empty, Page, Screen, Section } from '../ui/layout.tsx';
-import { Said } from '../ui/Said.tsx';
-import { Age, Duration } from '../ui/time.tsx';
+import { linkTo } from '../state/route.ts';
+import { useSettings, useStore } from '../state/store.ts';
+import { useCalmVersion, useLoaded } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatMoment } from '../ui/format.ts';
+import { Page, Screen, Section } from '../ui/layout.tsx';
+import { AgentRow } from './AgentRow.tsx';
+import { AlertRow, useAlerts } from './AlertRow.tsx';
+import { Glance } from './Glance.tsx';
+import { RunRow } from './RunRow.tsx';
 import './dashboard.css';
 
-const ICONS: Record<RunState, ReactNode> = {
-  queued: <Spinner />,
-  running: <Spinner />,
-  waiting: <Hand className="accent" />,
-  completed: <CircleCheck className="good" />,
-  incomplete: <TriangleAlert className="warning" />,
-  failed: <CircleAlert className="danger" />,
-  stopped: <CircleStop className="faint" />,
-};
+const COMING_SCHEDULES = 5;
+
+function Group({ title, none, rows }: { title: string; none: string; rows: ReactNode[] }) {
+  return (
+    <Section title={title}>
+      <div className="card list">{rows.length > 0 ? rows : <p className="item faint">{none}</p>}</div>
+    </Section>
+  );
+}
+
+const ScheduleRow = ({ schedule: { id, name, whenInWords, nextAt } }: { schedule: Schedule }) => (
+  <div className="item run-row">
+    <CalendarClock className="soft" />
+    <a className="grow" href={linkTo('schedules', id)}>
+      <p className="clip run-title">{name}</p>
+      <p className="clip faint small">{whenInWords}</p>
+    </a>
+    <span className="faint small figure">{nextAt && formatMoment(nextAt)}</span>
+  </div>
+);
+
+function Coming() {
+  const schedules = useLoaded(useCalmVersion('schedules'), () => request('schedules.list', {})).data ?? [];
+  const coming = schedules.filter(({ nextAt }) => nextAt !== null).slice(0, COMING_SCHEDULES);
+  return (
+    <Group
+      title="Scheduled"
+      none="Nothing is scheduled. Try “Remind me tomorrow at 9 to call the bank”."
+      rows={coming.map((schedule) => <ScheduleRow key={schedule.id} schedule={schedule} />)}
+    />
+  );
+}
 
 export function Dashboard() {
   const runs = useStore((state) => state.runs);
   const approvals = useStore((state) => state.approvals);
+  const { paused } = useSettings();
   const unconfirmed = useUnconfirmed();
-  const today = useQuery('usage.get', { days: 1 }, 'usage').data?.today;
+  const alerts = useAlerts();
+  const agents = useAgents().data ?? [];
+  const active = runs.filter((run) => isActive(run.state));
   const questionOf = (run: Run) => approvals.find(({ runId }) => runId === run.id);
-  const groups = [
-    {
-      title: 'Needs you',
-      none: 'Nothing is waiting for your answer.',
-      runs: runs.filter(questionOf),
-      memories: unconfirmed,
-    },
-    {
-      title: 'Running',
-      none: 'Nothing is running. Send a message to start something.',
-      runs: runs.filter((run) => isActive(run.state) && !questionOf(run)),
-    },
-    { title: 'Done', none: 'Finished runs will be listed here.', runs: runs.filter((run) => !isActive(run.state)) },
-  ];
-  const spent = today && (
-    <a className="faint small figure link" href={linkTo('spending')}>
-      {formatCost(today.cost ?? 0)} of {formatCost(today.cap)} today
-    </a>
+  const rowOf = (run: Run) => <RunRow key={run.id} run={run} question={questionOf(run)} />;
+  const stopAll = (
+    <Button icon={OctagonX} disabled={paused && active.length === 0} onClick={() => request('runs.stopAll', {})}>
+      Stop everything
+    </Button>
   );
   return (
-    <Screen title="Dashboard" actions={spent}>
-      {runs.length + unconfirmed.length === 0 ? (
-        <Empty icon={Inbox} title="Nothing has run yet">
-          <p>Give Yabby a task. What needs you, what is running and what is done will show here.</p>
-          <Button onClick={() => go('chat')}>Start a conversation</Button>
-        </Empty>
-      ) : (
-        <Page>
-          {groups.map((group) => (
-            <Section key={group.title} title={group.title}>
-              <div className="card list">
-                {group.runs.map((run) => (
-                  <RunRow key={run.id} run={run} question={questionOf(run)} />
-                ))}
-                {group.memories && <UnconfirmedRows memories={group.memories} />}
-                {group.runs.length === 0 && !group.memories?.length && <p className="item faint">{group.none}</p>}
-              </div>
-            </Section>
+    <Screen title="Dashboard" actions={stopAll}>
+      <Page>
+        <Glance />
+        <Group
+          title="Needs you"
+          none="Nothing is waiting for your answer."
+          rows={[
+            ...runs.filter(questionOf).map(rowOf),
+            ...alerts.map((alert) => <AlertRow key={alert.key} alert={alert} />),
+            ...(unconfirmed.length > 0 ? [<UnconfirmedRows key="memories" memories={unconfirmed} />] : []),
+          ]}
+        />
+        <Group
+          title="Running"
+          none="Nothing is running. Send a message to start something."
+          rows={active.filter((run) => !questionOf(run)).map(rowOf)}
+        />
+        <Group
+          title="Agents"
+          none="Loading…"
+          rows={agents.map((agent) => (
+            <AgentRow key={agent.id} agent={agent} runs={active.filter((run) => run.agent === agent.id)} />
           ))}
-        </Page>
-      )}
+        />
+        <Coming />
+        <Group
+          title="Done"
+          none="Finished runs will be listed here."
+          rows={runs.filter((run) => !isActive(run.state)).map(rowOf)}
+        />
+      </Page>
     </Screen>
-  );
-}
-
-function outcome({ state, problem, changes }: Run): string {
-  if (problem) return problem.message;
-  const word = state === 'stopped' ? 'Stopped' : 'Finished';
-  if (!changes?.total) return word;
-  return `${word} with ${plural(changes.total, 'change')}${changes.undone > 0 ? `, ${changes.undone} undone` : ''}`;
-}
-
-function RunRow({ run, question }: { run: Run; question?: Approval }) {
-  const active = isActive(run.state);
-  const title = useStore((state) => state.sessions.find(({ key }) => key === run.sessionKey)?.title);
-  return (
-    <div className="item run-row">
-      {ICONS[question ? 'waiting' : run.problem?.code === 'denied' ? 'stopped' : run.state]}
-      <a className="grow" href={linkTo('chat', run.sessionKey)}>
-        <p className="clip run-title">{title ?? run.title}</p>
-        <p className="clip faint small">
-          {active && !question ? <RunAction run={run} /> : <Said text={question?.title ?? outcome(run)} />}
-        </p>
-      </a>
-      <Duration {...run} />
-      <span className="run-cost faint small figure">{formatCost(run.usage.cost)}</span>
-      {question && (
-        <Button kind="primary" onClick={() => go('chat', run.sessionKey)}>
-          Answer
-        </Button>
-      )}
-      {active ? <Button onClick={() => stop(run.sessionKey)}>Stop</Button> : <Age at={run.endedAt ?? run.startedAt} />}
-    </div>
   );
 }

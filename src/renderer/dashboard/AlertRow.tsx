@@ -1,0 +1,24 @@
+import { BellRing, X } from 'lucide-react';
+import type { Alert } from '../../contract/alerts.ts';
+import { request } from '../bridge/bridge.ts';
+import { linkTo } from '../state/route.ts';
+import { useQuery } from '../state/use-query.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { Said } from '../ui/Said.tsx';
+import { Age } from '../ui/time.tsx';
+
+export const useAlerts = () => useQuery('alerts.list', {}, 'alerts').data ?? [];
+
+export const AlertRow = ({ alert: { key, title, detail, to, raisedAt } }: { alert: Alert }) => (
+  <div className="item run-row">
+    <BellRing className="accent" />
+    <a className="grow" href={linkTo(to.screen, to.part)}>
+      <p className="clip run-title">{title}</p>
+      <p className="faint small alert-detail">
+        <Said text={detail} />
+      </p>
+    </a>
+    <Age at={raisedAt} />
+    <IconButton icon={X} label="Dismiss" onClick={() => request('alerts.dismiss', { key })} />
+  </div>
+);

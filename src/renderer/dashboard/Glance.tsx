@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { CHANNELS, type ChannelState } from '../../contract/channels.ts';
+import { request } from '../bridge/bridge.ts';
+import { linkTo } from '../state/route.ts';
+import { useCalmVersion, useLoaded, useQuery } from '../state/use-query.ts';
+import { STATE_NAMES } from '../tasks/states.tsx';
+import { formatCost } from '../ui/format.ts';
+import { Meter } from '../ui/layout.tsx';
+
+const CHANNEL_STATES: Record<ChannelState['state'], [words: string, tone: string]> = {
+  connected: ['Connected', 'good'],
+  connecting: ['Connecting', 'soft'],
+  retrying: ['Trying again', 'warning'],
+  failed: ['Failed', 'danger'],
+  off: ['Off', 'faint'],
+};
+
+const Tile = ({ title, children }: { title: string; children: ReactNode }) => (
+  <section className="card tile" aria-label={title}>
+    <h2 className="faint small">{title}</h2>
+    {children}
+  </section>
+);
+
+const Line = ({ to, name, tone = '', children }: { to: string; name: string; tone?: string; children: ReactNode }) => (
+  <a className="row link" href={to}>
+    <span className="grow clip soft">{name}</span>
+    <span className={`figure ${tone}`}>{children}</span>
+  </a>
+);
+
+function Spent() {
+  const today = useLoaded(useCalmVersion('usage'), () => request('usage.get', { days: 1 })).data?.today;
+  return (
+    <Tile title="Spent today">
+      {today && (
+        <a className="stack" href={linkTo('spending')}>
+          <p className="figure faint">
+            <strong>{formatCost(today.cost ?? 0)}</strong> of {formatCost(today.cap)} today
+          </p>
+          <Meter label="Share of the daily cap" value={today.cost ?? 0} max={today.cap} />
+        </a>
+      )}
+    </Tile>
+  );
+}
+
+function TaskCounts() {
+  const counts = useLoaded(useCalmVersion('tasks'), () => request('tasks.list', { limit: 0 })).data?.counts;
+  return (
+    <Tile title="Tasks">
+      {(['pending', 'processing', 'in_review'] as const).map((state) => (
+        <Line key={state} to={linkTo('tasks')} name={STATE_NAMES[state]}>
+          {counts?.[state].toLocaleString()}
+        </Line>
+      ))}
+    </Tile>
+  );
+}
+
+function Health() {
+  const sandbox = useQuery('sandbox.get', {}, 'sandbox').data?.state;
+  const channels = useQuery('channels.list', {}, 'channels').data ?? [];
+  return (
+    <Tile title="Health">
+      <Line to={linkTo('settings', 'permissions')} name="Sandbox" tone={sandbox === 'working' ? 'good' : 'warning'}>
+        {sandbox && (sandbox === 'working' ? 'Working' : 'Not working')}
+      </Line>
+      {channels.map(({ name, account, state }) => {
+        const [words, tone] = account ? CHANNEL_STATES[state] : ['Not set up', 'faint'];
+        return (
+          <Line key={name} to={linkTo('settings', 'channels')} name={CHANNELS[name].label} tone={tone}>
+            {words}
+          </Line>
+        );
+      })}
+    </Tile>
+  );
+}
+
+export const Glance = () => (
+  <div className="tiles">
+    <Spent />
+    <TaskCounts />
+    <Health />
+  </div>
+);

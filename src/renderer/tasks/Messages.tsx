@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import type { TaskDetail } from '../../contract/tasks.ts';
+import { request } from '../bridge/bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, Input } from '../ui/controls.tsx';
+import { Section } from '../ui/layout.tsx';
+import { Age } from '../ui/time.tsx';
+
+export function Messages({ task: { id, messages, asked } }: { task: TaskDetail }) {
+  const [content, setContent] = useState('');
+  const send = () => request('tasks.message', { id, content }).then(() => setContent(''));
+  const label = asked ? 'Answer the question' : 'Write a message';
+  return (
+    <Section title="Messages">
+      {messages.map((message) => (
+        <div key={message.id} className={message.role === 'host' ? 'faint' : ''}>
+          <p className="row small">
+            <strong>{message.role === 'user' ? 'You' : message.from}</strong>
+            {message.role === 'file' && <span className="badge faint">From the imported file</span>}
+            {message.question && <span className="badge accent">Question</span>}
+            <Age at={message.at} />
+          </p>
+          <p className="as-typed">{message.content}</p>
+        </div>
+      ))}
+      <Form onSubmit={send}>
+        <div className="row">
+          <Input
+            className="grow"
+            label={label}
+            placeholder={label}
+            value={content}
+            onChange={(event) => setContent(event.target.value)}
+          />
+          <Button type="submit" kind={asked === 'user' ? 'primary' : 'plain'} disabled={!content.trim()}>
+            Send
+          </Button>
+        </div>
+      </Form>
+    </Section>
+  );
+}

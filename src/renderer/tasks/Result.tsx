@@ -1,0 +1,73 @@
+import { CircleAlert, CircleCheck, CircleHelp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plural } from '../../contract/plural.ts';
+import type { Evidence, TaskResult } from '../../contract/tasks.ts';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { Section } from '../ui/layout.tsx';
+import { Exact } from '../ui/Said.tsx';
+
+const STATUSES: Record<TaskResult['status'], [words: string, tone: string]> = {
+  success: ['Success', 'good'],
+  partial_success: ['Partial success', 'warning'],
+  failed: ['Failed', 'danger'],
+};
+
+export function Result({ result, isGoal }: { result: TaskResult; isGoal: boolean }) {
+  const [words, tone] = STATUSES[result.status];
+  return (
+    <Section
+      title={isGoal ? 'Report' : 'What the worker says'}
+      aside={<span className={`badge ${tone}`}>{words}</span>}
+    >
+      <Markdown text={[result.summary, result.details].join('\n\n')} />
+    </Section>
+  );
+}
+
+/** `holds` is null where the host could not tell. */
+const Fact = ({ holds, note, children }: { holds: boolean | null; note?: string; children: ReactNode }) => (
+  <div className="item task-fact">
+    {holds ? (
+      <CircleCheck className="good" />
+    ) : holds === null ? (
+      <CircleHelp className="faint" />
+    ) : (
+      <CircleAlert className="danger" />
+    )}
+    <span className="grow">{children}</span>
+    <span className="faint small clip">{note}</span>
+  </div>
+);
+
+const HOLDS = { found: true, passed: true, missing: false, failed: false, unchecked: null, not_run: null };
+
+export function Facts({ evidence: { calls, callCount, changes, deliverables, check } }: { evidence: Evidence }) {
+  return (
+    <Section title="What Yabby saw">
+      <div className="card list">
+        {deliverables.map(({ path, state }) => (
+          <Fact key={path} holds={HOLDS[state]} note={state}>
+            <Exact text={path} />
+          </Fact>
+        ))}
+        {check && (
+          <Fact holds={HOLDS[check.state]} note={check.summary}>
+            The check {check.state === 'not_run' ? 'did not run' : check.state}
+            {check.state === 'failed' && check.output && <pre className="well">{check.output}</pre>}
+          </Fact>
+        )}
+        <p className="item task-fact">{changes.join('; ') || 'No file was changed through Yabby.'}</p>
+        {callCount > 0 && (
+          <details className="task-calls">
+            <summary className="soft">{plural(callCount, 'step')}</summary>
+            {[...calls.entries()].map(([place, { verb, object, state, summary }]) => (
+              <Fact key={place} holds={state === 'done'} note={summary}>
+                {verb} <Exact text={object} />
+              </Fact>
+            ))}
+          </details>
+        )}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,83 @@
+import { Check, ChevronDown, Ellipsis, Pencil, Redo2, Trash2, Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import type { UndoResult } from '../../contract/changes.ts';
+import { TASK_STATES, type TaskDetail } from '../../contract/tasks.ts';
+import { request } from '../bridge/bridge.ts';
+import { Outcome } from '../changes/Outcome.tsx';
+import { go } from '../state/route.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { canMove, move } from './moves.tsx';
+import { AssigneePicker, PriorityPicker } from './pickers.tsx';
+import { STATE_ICONS, STATE_NAMES } from './states.tsx';
+import { TaskForm } from './TaskForm.tsx';
+
+export function TaskActions({ task }: { task: TaskDetail }) {
+  const { id, state, isGoal } = task;
+  const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
+  const [results, setResults] = useState<UndoResult[]>([]);
+  const reverse = async (direction: 'undo' | 'redo') => setResults(await request(`tasks.${direction}`, { id }));
+  const close = () => setDialog(null);
+  const stateButton = (
+    <Button aria-label={`State: ${STATE_NAMES[state]}`}>
+      {STATE_ICONS[state]} {STATE_NAMES[state]} <ChevronDown className="faint" />
+    </Button>
+  );
+  return (
+    <>
+      <div className="row task-actions">
+        <Menu trigger={stateButton}>
+          {TASK_STATES.filter((to) => canMove(task, to)).map((to) => (
+            <MenuItem key={to} onSelect={() => move(task, to)}>
+              Move to {STATE_NAMES[to]}
+            </MenuItem>
+          ))}
+        </Menu>
+        <AssigneePicker isGoal={isGoal} value={task.agent} onChange={(agent) => request('tasks.edit', { id, agent })} />
+        <PriorityPicker value={task.priority} onChange={(priority) => request('tasks.edit', { id, priority })} />
+        <span className="grow" />
+        {task.canRedo && (
+          <Button icon={Redo2} onClick={() => reverse('redo')}>
+            Redo
+          </Button>
+        )}
+        {task.canUndo && (
+          <Button icon={Undo2} onClick={() => reverse('undo')}>
+            Undo its changes
+          </Button>
+        )}
+        {state === 'in_review' && (
+          <>
+            <Button onClick={() => move(task, 'pending')}>Send back</Button>
+            <Button kind="primary" icon={Check} onClick={() => move(task, 'completed')}>
+              Accept
+            </Button>
+          </>
+        )}
+        <Menu align="end" trigger={<IconButton icon={Ellipsis} label="More" />}>
+          <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
+            Edit…
+          </MenuItem>
+          <MenuItem icon={Trash2} onSelect={() => setDialog('delete')}>
+            Delete…
+          </MenuItem>
+        </Menu>
+      </div>
+      {results.map((result) => (
+        <Outcome key={result.runId} result={result} />
+      ))}
+      {dialog === 'edit' && <TaskForm task={task} isGoal={isGoal} onClose={close} />}
+      {dialog === 'delete' && (
+        <Dialog title={isGoal ? 'Delete this goal and its tasks?' : 'Delete this task?'} onClose={close}>
+          <p className="soft">Its messages and result go for good. The files that it changed stay as they are.</p>
+          <DialogButtons onCancel={close}>
+            <Button kind="destructive" onClick={() => request('tasks.delete', { id }).then(() => go('tasks'))}>
+              Delete
+            </Button>
+          </DialogButtons>
+        </Dialog>
+      )}
+    </>
+  );
+}

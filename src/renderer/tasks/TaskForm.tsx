@@ -1,0 +1,82 @@
+import { useState } from 'react';
+import type { TaskDetail } from '../../contract/tasks.ts';
+import { request } from '../bridge/bridge.ts';
+import { FolderPicker } from '../folders/FolderPicker.tsx';
+import { useStatus } from '../state/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, LabelledInput } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { AssigneePicker, PriorityPicker } from './pickers.tsx';
+
+/** With no `task`, it adds one. */
+export function TaskForm({ task, isGoal, onClose }: { task?: TaskDetail; isGoal: boolean; onClose(): void }) {
+  const { workingFolder } = useStatus();
+  const [agent, setAgent] = useState<string | null>(isGoal ? 'manager' : 'worker');
+  const [priority, setPriority] = useState(2);
+  const [folder, setFolder] = useState<string>();
+  const noun = isGoal ? 'goal' : 'task';
+
+  async function save(field: (name: string) => string) {
+    const check = field('check') || null;
+    const written = {
+      title: field('title'),
+      details: field('details'),
+      ...(!isGoal && { needs: field('needs').match(/[^\s,;#，、]+/g) ?? [] }),
+      // A check that the user saves is theirs, and runs unasked. One that they only left alone is not.
+      ...(check !== (task?.check ?? null) && { check }),
+    };
+    if (task) await request('tasks.edit', { id: task.id, ...written });
+    else await request('tasks.add', { ...written, isGoal, agent, priority, folder });
+    onClose();
+  }
+
+  return (
+    <Dialog title={task ? `Edit ${noun} ${task.id}` : `New ${noun}`} onClose={onClose}>
+      <Form onSubmit={save}>
+        <LabelledInput
+          label={isGoal ? 'What do you want done?' : 'What is to be done?'}
+          name="title"
+          defaultValue={task?.title}
+          required
+        />
+        <textarea
+          className="input task-text"
+          name="details"
+          aria-label="Details"
+          placeholder="Details, and what a good result looks like"
+          rows={4}
+          defaultValue={task?.details}
+        />
+        {!isGoal && (
+          <>
+            <LabelledInput
+              label="Waits for"
+              name="needs"
+              help="The numbers of the tasks that must be completed first."
+              defaultValue={task?.needs.map(({ id }) => id).join(', ')}
+            />
+            <LabelledInput
+              label="Check command"
+              name="check"
+              placeholder="npm test"
+              help="Runs in the sandbox when the work is handed in."
+              defaultValue={task?.check ?? ''}
+            />
+          </>
+        )}
+        {!task && (
+          <div className="row task-actions">
+            <AssigneePicker isGoal={isGoal} value={agent} onChange={setAgent} />
+            <PriorityPicker value={priority} onChange={setPriority} />
+            <FolderPicker kind="plain" value={folder ?? workingFolder} onChange={setFolder} />
+          </div>
+        )}
+        <DialogButtons onCancel={onClose}>
+          <Button kind="primary" type="submit">
+            {task ? 'Save' : `Add ${noun}`}
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,55 @@
+import { Flag, Plus, SquareKanban, Users } from 'lucide-react';
+import { useState } from 'react';
+import { request } from '../bridge/bridge.ts';
+import { go, useRoute } from '../state/route.ts';
+import { useCalmVersion, useLoaded } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { SearchInput } from '../ui/controls.tsx';
+import { Empty, Pending, Screen } from '../ui/layout.tsx';
+import { useSettled } from '../ui/time.tsx';
+import { Board } from './Board.tsx';
+import { SendBackDialog } from './moves.tsx';
+import { TaskDialog } from './TaskDialog.tsx';
+import { TaskForm } from './TaskForm.tsx';
+import { WorkersDialog } from './WorkersDialog.tsx';
+import './tasks.css';
+
+export function TasksScreen() {
+  const { part: opened } = useRoute();
+  const [dialog, setDialog] = useState<'goal' | 'task' | 'workers' | null>(null);
+  const [typed, setTyped] = useState('');
+  const query = useSettled(typed.trim());
+  const { data, problem } = useLoaded(useCalmVersion('tasks'), () => request('tasks.list', { limit: 0 }));
+  const isEmpty = data && Object.values(data.counts).every((count) => count === 0);
+  const close = () => setDialog(null);
+  const actions = (
+    <>
+      {!isEmpty && <SearchInput label="Find tasks" value={typed} onChange={(event) => setTyped(event.target.value)} />}
+      <Button kind="quiet" icon={Users} onClick={() => setDialog('workers')}>
+        Workers
+      </Button>
+      <Button icon={Plus} onClick={() => setDialog('task')}>
+        Task
+      </Button>
+      <Button kind="primary" icon={Flag} onClick={() => setDialog('goal')}>
+        Goal
+      </Button>
+    </>
+  );
+  return (
+    <Screen title="Tasks" actions={actions}>
+      {!data && <Pending problem={problem} />}
+      {data && !isEmpty && <Board query={query} />}
+      {isEmpty && (
+        <Empty icon={SquareKanban} title="No tasks yet">
+          <p>State a goal and walk away. The manager splits it, workers do the tasks, and you get one report.</p>
+          <Button onClick={() => setDialog('goal')}>State a goal</Button>
+        </Empty>
+      )}
+      {opened && <TaskDialog key={opened} id={opened} onClose={() => go('tasks')} />}
+      {(dialog === 'goal' || dialog === 'task') && <TaskForm isGoal={dialog === 'goal'} onClose={close} />}
+      {dialog === 'workers' && <WorkersDialog onClose={close} />}
+      <SendBackDialog />
+    </Screen>
+  );
+}

@@ -1,0 +1,45 @@
+import { create } from 'zustand';
+import { MOVES, type Task, type TaskState } from '../../contract/tasks.ts';
+import { request } from '../bridge/bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+
+const useSendingBack = create<{ task?: Task }>(() => ({}));
+
+/** Only a claim starts a task, so moving one that nobody has to Processing gives it to an agent. */
+const wouldAssign = (task: Task, to: TaskState) => to === 'processing' && task.state === 'pending' && !task.agent;
+
+export const canMove = (task: Task, to: TaskState) => MOVES[task.state].includes(to) || wouldAssign(task, to);
+
+export async function move(task: Task, to: TaskState) {
+  if (wouldAssign(task, to)) await request('tasks.edit', { id: task.id, agent: task.isGoal ? 'manager' : 'worker' });
+  else if (task.state === 'in_review' && to === 'pending') useSendingBack.setState({ task });
+  else await request('tasks.move', { id: task.id, to });
+}
+
+export function SendBackDialog() {
+  const { task } = useSendingBack();
+  if (!task) return null;
+  const close = () => useSendingBack.setState({}, true);
+  const sendBack = (reason: string) => request('tasks.move', { id: task.id, to: 'pending', reason }).then(close);
+  return (
+    <Dialog title={`Send back: ${task.title}`} onClose={close}>
+      <Form onSubmit={(field) => sendBack(field('reason'))}>
+        <textarea
+          className="input task-text"
+          name="reason"
+          aria-label="What should change?"
+          placeholder="What should change?"
+          rows={3}
+          required
+        />
+        <DialogButtons onCancel={close}>
+          <Button kind="primary" type="submit">
+            Send back
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}
