@@ -1,13 +1,8 @@
-import { setTimeout } from 'node:timers/promises';
+import { hastyClock } from './channels.ts';
 import { APP, chatWith, GROUP, OWNER, startFeishu } from './feishu-server.ts';
-import { until } from './until.ts';
 import { startYabby } from './yabby.ts';
 
 export const MAIN = `feishu:${chatWith(OWNER)}`;
-
-export const feishuState = async (yabby) => (await yabby.call('channels.list')).find(({ name }) => name === 'feishu');
-
-export const whenFeishu = (yabby, state) => until(async () => (await feishuState(yabby)).state === state);
 
 /** Sets the stand-in up as a user would, and pairs its owner. */
 export async function pairFeishu(yabby, feishu, server = feishu.url) {
@@ -17,10 +12,9 @@ export async function pairFeishu(yabby, feishu, server = feishu.url) {
   await feishu.next(/^Paired/);
 }
 
-/** Yabby with a paired Feishu. Its waits are a tenth as long. */
+/** Yabby with a paired Feishu. */
 export async function startWithFeishu(t, options) {
-  const clock = { now: Date.now, sleep: (ms, signal) => setTimeout(ms / 10, undefined, { signal }) };
-  const yabby = await startYabby(t, { clock, ...options });
+  const yabby = await startYabby(t, { clock: hastyClock(), ...options });
   const feishu = await startFeishu(t);
   await pairFeishu(yabby, feishu);
   return { yabby, feishu };

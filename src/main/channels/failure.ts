@@ -1,6 +1,6 @@
 import { CHANNELS, type ChannelName } from '../../contract/channels.ts';
 import { YabbyError } from '../../contract/errors.ts';
-import { causeOf } from '../tools/web/responses.ts';
+import { causeOf, NEVER_CONNECTED } from '../tools/web/responses.ts';
 import { ChannelError } from './channel.ts';
 
 /** Whatever a channel threw, in words for the user. */
@@ -10,4 +10,10 @@ export function failureOf(name: ChannelName, error: unknown): YabbyError {
   }
   if (error instanceof YabbyError && error.code !== 'failed') return error;
   return new YabbyError('failed', `${CHANNELS[name].label} did not answer: ${causeOf(error).replace(/\.$/, '')}.`);
+}
+
+/** Whether no byte of a request that `fetch` failed to make has left this machine. */
+export function neverLeft(error: unknown): boolean {
+  const { code = '' } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+  return error instanceof YabbyError || NEVER_CONNECTED.includes(code);
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../contract/limits.ts';
 import { shorten } from '../../system/shorten.ts';
-import { causeOf, readBody } from '../../tools/web/responses.ts';
+import { readBody } from '../../tools/web/responses.ts';
 import { ChannelError, type Setup } from '../channel.ts';
+import { failureOf } from '../failure.ts';
 
 /** Feishu hands out a new token once the old one has under half an hour left. */
 const RENEW_EARLY_MS = 10 * 60_000;
@@ -61,7 +62,7 @@ export class Api {
   async bytes(route: string, signal: AbortSignal, body?: object): Promise<Buffer> {
     const [method = '', path] = route.split(' ');
     const attempt = async () => {
-      const authorization = `Bearer ${await this.#tokenFor(signal)}`;
+      const authorization = `Bearer ${await this.token(signal)}`;
       return this.send(method, `/open-apis${path}`, signal, body, { authorization });
     };
     try {
@@ -101,23 +102,22 @@ export class Api {
     );
   }
 
-  async #tokenFor(signal: AbortSignal): Promise<string> {
+  async token(signal: AbortSignal): Promise<string> {
     const { appId, clock, secret } = this.#setup;
     if (this.#token && this.#token.renewAt > clock.now()) return this.#token.value;
     const asking = this.send('POST', '/open-apis/auth/v3/tenant_access_token/internal', signal, {
       app_id: appId,
       app_secret: secret,
     });
-    const { tenant_access_token: value, expire } = JSON.parse(`${await harmlessToRepeat(asking)}`);
+    const { tenant_access_token: value, expire } = JSON.parse(`${await asking}`);
     this.#token = { value, renewAt: clock.now() + expire * 1000 - RENEW_EARLY_MS };
     return value;
   }
 }
 
+export const forLater = (error: unknown) =>
+  error instanceof ChannelError ? error : new ChannelError('later', failureOf('feishu', error).message);
+
 /** For a request that shows nothing new in a chat, so that its failure leaves no delivery in doubt. */
-export const harmlessToRepeat = <Value>(request: Promise<Value>): Promise<Value> =>
-  request.catch((error) => {
-    throw error instanceof ChannelError
-      ? error
-      : new ChannelError('later', `Feishu did not answer: ${causeOf(error).replace(/\.$/, '')}.`);
-  });
+export const harmlessToRepeat = <Value>(request: Promise<Value>) =>
+  request.catch((error) => Promise.reject(forLater(error)));

@@ -7,7 +7,7 @@ import type { Api } from './api.ts';
 
 const OPENING_MS = 30_000;
 /** A link that a sleep or a router has killed gives no other sign than a missing pong. */
-const PONG_SECONDS = 30;
+const PONG_SECONDS = 25;
 
 interface Listener {
   connected(): void;

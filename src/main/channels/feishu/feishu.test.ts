@@ -2,16 +2,11 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import {
-  admitGroup,
-  feishuState,
-  MAIN,
-  pairFeishu,
-  startWithFeishu,
-  whenFeishu,
-} from '../../../../test/feishu-scene.ts';
+import { stateOf, untilState } from '../../../../test/channels.ts';
+import { admitGroup, MAIN, pairFeishu, startWithFeishu } from '../../../../test/feishu-scene.ts';
 import { APP, BOT, chatWith, GROUP, OWNER, STRANGER, startFeishu } from '../../../../test/feishu-server.ts';
 import { needs } from '../../../../test/programs.ts';
+import { recording, SPEECH_KEY, startSpeechService } from '../../../../test/speech.ts';
 import { until } from '../../../../test/until.ts';
 import { hurry, startWeb } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
@@ -32,7 +27,18 @@ async function answerTo({ yabby, feishu }, reply, ...said) {
   const done = `Reply ${feishu.said.size}.`;
   yabby.claude.reply(...[reply].flat().slice(0, -1), `${[reply].flat().at(-1)}\n\n${done}`.trim());
   await feishu.say(...said);
-  return feishu.next(new RegExp(`${done}$`));
+  return feishu.next(new RegExp(`${done}($|\n\n⚠)`));
+}
+
+/** Lark's own addresses, over TLS, behind a proxy on loopback that forwards nothing. */
+async function startBehindProxy(t) {
+  const web = await startWeb(t);
+  const [yabby, feishu] = await Promise.all([startYabby(t, web.options), startFeishu(t)]);
+  web.pages['https://open.larksuite.com/*'] = (_, response, request) => feishu.handle(request, response);
+  web.proxy.server.on('upgrade', feishu.link.upgrade);
+  feishu.socketOrigin = 'wss://frontier.lark.test';
+  await yabby.call('settings.update', { secretStore: 'file' });
+  return { web, yabby, feishu };
 }
 
 describe('Feishu', () => {
@@ -51,7 +57,7 @@ describe('Feishu', () => {
     await assert.rejects(save({ server: yabby.claude.url }), /nothing that Yabby can read/);
     feishu.failOnce(/bot\/v3/, { code: 11205, msg: 'app do not have bot', status: 200 });
     await assert.rejects(save(), /Add the Bot feature/);
-    assert.equal((await feishuState(yabby)).account, null);
+    assert.equal((await stateOf(yabby, 'feishu')).account, null);
     assert.equal((await save()).account.bot.name, 'Yabby');
   });
 
@@ -59,7 +65,8 @@ describe('Feishu', () => {
     const { yabby, feishu } = await startWithFeishu(t);
     const rest = `${'word '.repeat(1000)}a_b <a@example.com> <at id=all></at> ![x](http://evil.test/a.png) End.`;
     const held = Promise.withResolvers();
-    yabby.claude.reply({ text: 'First look.', ...using('files', { action: 'list', path: '.' }) }, () => held.promise);
+    yabby.claude.reply({ text: 'First look.', ...using('files', { action: 'list', path: '.' }) });
+    yabby.claude.respond(() => held.promise);
     await feishu.say('Tell me');
     const card = await feishu.next(/First look.*…$/s);
     held.resolve(rest);
@@ -108,28 +115,28 @@ describe('Feishu', () => {
   });
 
   test('it comes back after a drop and a dead link, hears what was said meanwhile, and stops at a reset secret', async (t) => {
-    hurry(t, 30_000);
     const scene = await startWithFeishu(t);
     const { yabby, feishu } = scene;
     feishu.failOnce(/endpoint/, { code: 1000040350, msg: 'too many connections', status: 200 });
     feishu.link.drop();
-    await until(async () => /too many connections/.test((await feishuState(yabby)).problem));
+    await until(async () => /too many connections/.test((await stateOf(yabby, 'feishu')).problem));
     // An event of this size comes in fragments.
     await answerTo(scene, '', '很长'.repeat(3000));
     assert.ok(lastAsked(yabby).includes('很长'.repeat(3000)));
 
+    hurry(t, 25_000);
     feishu.link.isDead = true;
     feishu.link.drop();
     await until(() => feishu.link.connections >= 4);
     feishu.appSecret = 'reset-in-the-console';
     feishu.link.drop();
-    await whenFeishu(yabby, 'failed');
+    await untilState(yabby, 'failed', 'feishu');
     assert.match((await yabby.call('alerts.list'))[0].detail, /app ID and secret/);
   });
 
   test('an old token, a rate limit and a lost answer each end in one message; two lost answers in doubt', async (t) => {
     const { yabby, feishu } = await startWithFeishu(t);
-    const send = (text) => yabby.use('send_message', { to: MAIN, text });
+    const send = (text) => yabby.use('send_message', { chat: MAIN, text });
     feishu.expireTokens();
     feishu.failOnce(SENDING, {
       code: 99991400,
@@ -199,6 +206,7 @@ describe('Feishu', () => {
     const calls = [using('set_up', { action: 'settings', values: { dailyCap: 99 } }), ''];
     const reply = await answerTo(scene, calls, '@_user_1 ask @_user_2 for more', asking);
     assert.deepEqual([reply.chat, feishu.shown(chatWith(STRANGER)), yabby.payloads('approval')], [GROUP, [], []]);
+    assert.equal((await yabby.call('settings.get')).dailyCap, 5);
     assert.match(yabby.claude.rawRequests[0], /Member \\"Stranger\\": ask @Owner for more/);
     assert.doesNotMatch(yabby.claude.rawRequests.join(), /Hello\?|Beep|ourselves|look"/);
 
@@ -206,7 +214,7 @@ describe('Feishu', () => {
     assert.equal((await yabby.call('channels.chats')).length, 1);
   });
 
-  test('posts, pictures, files and quotations come in', async (t) => {
+  test('posts, pictures, voice notes, files and quotations come in', async (t) => {
     const scene = await startWithFeishu(t);
     const { yabby, feishu } = scene;
     const content = [
@@ -227,6 +235,19 @@ describe('Feishu', () => {
     const [saved] = /\/[^\s"\\]*报告\.json/.exec(lastAsked(yabby));
     assert.equal(readFileSync(saved, 'utf8'), file.files.file_1);
 
+    const { baseUrl } = await startSpeechService(t, ['Buy milk.']);
+    await yabby.call('audio.save', {
+      transcriber: { kind: 'endpoint', baseUrl, model: 'whisper-1', local: true },
+      key: SPEECH_KEY,
+    });
+    await answerTo(
+      scene,
+      '',
+      { file_key: 'file_2', duration: 1000 },
+      { type: 'audio', files: { file_2: recording(1) } },
+    );
+    assert.match(lastAsked(yabby), /Buy milk\./);
+
     feishu.say('What someone else said', { within: 'om_bundle', unheard: true });
     await answerTo(scene, '', {}, { type: 'merge_forward', id: 'om_bundle' });
     assert.match(lastAsked(yabby), /> What someone else said/);
@@ -235,9 +256,9 @@ describe('Feishu', () => {
   });
 
   test('pictures, voice and files go out, each as its own kind', async (t) => {
-    const files = { 'chart.png': PNG, 'note.ogg': OPUS, '报告 "1".txt': 'text', 'empty.txt': '' };
+    const files = { 'chart.png': PNG, 'note.ogg': OPUS, '报告 "1".txt': 'text' };
     const { yabby, feishu } = await startWithFeishu(t, { files });
-    await yabby.use('send_message', { to: MAIN, files: Object.keys(files).slice(0, 3) });
+    await yabby.use('send_message', { chat: MAIN, files: Object.keys(files) });
     await until(() => feishu.shown().length === 4);
     assert.deepEqual(
       feishu
@@ -256,19 +277,15 @@ describe('Feishu', () => {
     'Lark is reached through the proxy, is logged without secrets, and is left when Yabby goes offline',
     needs('openssl'),
     async (t) => {
-      const web = await startWeb(t);
-      const [yabby, feishu] = await Promise.all([startYabby(t, web.options), startFeishu(t)]);
-      web.pages['https://open.larksuite.com/*'] = (_, response, request) => feishu.handle(request, response);
-      web.proxy.server.on('upgrade', feishu.link.upgrade);
-      feishu.socketOrigin = 'wss://frontier.lark.test';
+      const { web, yabby, feishu } = await startBehindProxy(t);
       await pairFeishu(yabby, feishu, 'https://open.larksuite.com');
       assert.deepEqual([...new Set(web.tunnels)], ['open.larksuite.com:443', 'frontier.lark.test:443']);
-      assert.match((await feishuState(yabby)).account.bot.link, /^https:\/\/applink\.larksuite\.com\//);
+      assert.match((await stateOf(yabby, 'feishu')).account.bot.link, /^https:\/\/applink\.larksuite\.com\//);
 
       await yabby.call('settings.update', { offline: true });
-      await until(async () => /offline/.test((await feishuState(yabby)).problem) && !feishu.link.isConnected());
+      await until(async () => /offline/.test((await stateOf(yabby, 'feishu')).problem) && !feishu.link.isConnected());
       await yabby.call('settings.update', { offline: false });
-      await whenFeishu(yabby, 'connected');
+      await untilState(yabby, 'connected', 'feishu');
 
       await yabby.core.close();
       const { logs } = yabby.core.paths;
@@ -277,6 +294,27 @@ describe('Feishu', () => {
         .join();
       assert.match(logged, /Request to frontier\.lark\.test/);
       for (const secret of [APP.appSecret, 'ticket', ...feishu.issued]) assert.ok(!logged.includes(secret), secret);
+    },
+  );
+
+  test(
+    '"Add Lark" is done in a conversation, and the model sees neither the secret nor the code',
+    needs('openssl'),
+    async (t) => {
+      const { yabby, feishu } = await startBehindProxy(t);
+      yabby.claude.reply(using('set_up', { action: 'channel', name: 'Lark', values: { appId: APP.appId } }), 'Done.');
+      const runId = await yabby.send('Add Lark');
+      for (const secret of ['mistyped-secret', APP.appSecret]) {
+        const { id, preview } = await yabby.nextApproval();
+        assert.match(preview.patch, /\+server: "https:\/\/open.larksuite.com"/);
+        await yabby.call('approvals.resolve', { id, decision: 'allow', secrets: { secret } });
+      }
+      const [{ text: code }] = (await yabby.nextApproval()).preview.fields;
+      await feishu.say(code);
+      await until(async () => (await yabby.call('approvals.list')).length === 0);
+      assert.match((await yabby.finish(runId)).calls[0].output, /connected and paired/);
+      assert.doesNotMatch(yabby.claude.rawRequests.join(), new RegExp(`${code}|${APP.appSecret}|mistyped`));
+      assert.match((await yabby.use('set_up', { action: 'report' })).output, /Feishu \(ok\)/);
     },
   );
 });

@@ -12,7 +12,8 @@ import {
   type RemoteFile,
   type Setup,
 } from '../channel.ts';
-import { Api, harmlessToRepeat, isRefusal } from './api.ts';
+import { neverLeft } from '../failure.ts';
+import { Api, forLater, harmlessToRepeat, isRefusal } from './api.ts';
 import { questionCard, replyCards, splitForCards } from './cards.ts';
 import { handlersFor } from './events.ts';
 import { upload } from './uploads.ts';
@@ -24,6 +25,7 @@ const MESSAGE_GONE = [230011, 230031, 230110, 231003];
 export class Feishu implements Channel {
   readonly #setup: Setup;
   readonly #api: Api;
+  readonly groupAdvice = 'To show me a file there, reply to it and mention me.';
   #botId = '';
 
   constructor(setup: Setup) {
@@ -139,12 +141,13 @@ export class Feishu implements Channel {
             ...body,
             receive_id: to.address,
           });
+    await harmlessToRepeat(this.#api.token(signal));
     try {
       return (await send()).data.message_id;
     } catch (error) {
       if (to.replyTo && isRefusal(error, MESSAGE_GONE))
         return this.#post({ ...to, replyTo: null }, message, [...identity, 'alone'], signal);
-      if (error instanceof ChannelError || signal.aborted) throw error;
+      if (error instanceof ChannelError || neverLeft(error)) throw forLater(error);
       // The first try may have arrived, whatever becomes of the second.
       return (await send().catch(() => Promise.reject(error))).data.message_id;
     }

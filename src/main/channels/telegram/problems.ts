@@ -1,8 +1,6 @@
 import { GrammyError, HttpError } from 'grammy/web';
-import { YabbyError } from '../../../contract/errors.ts';
-import { NEVER_CONNECTED } from '../../tools/web/responses.ts';
 import { ChannelError } from '../channel.ts';
-import { failureOf } from '../failure.ts';
+import { failureOf, neverLeft } from '../failure.ts';
 
 function refusalOf({ error_code: code, description, parameters }: GrammyError): Error {
   const said = description.replace(/^[\w ]+: /, '').replace(/\.$/, '');
@@ -27,7 +25,5 @@ export function problemOf(error: unknown, isSending = false): unknown {
   if (error instanceof GrammyError) return refusalOf(error);
   const cause = error instanceof HttpError ? error.error : error;
   if (cause instanceof SyntaxError) return new Error('what came back is not from the Bot API');
-  const { code = '' } = ((cause as Error).cause ?? {}) as NodeJS.ErrnoException;
-  const neverLeft = cause instanceof YabbyError || NEVER_CONNECTED.includes(code);
-  return isSending && neverLeft ? new ChannelError('later', failureOf('telegram', cause).message) : cause;
+  return isSending && neverLeft(cause) ? new ChannelError('later', failureOf('telegram', cause).message) : cause;
 }
