@@ -198,7 +198,9 @@ export async function startFeishu(t) {
     async next(pattern = /(?:)/) {
       const fits = (message) =>
         !taken.has(message) && !message.isRecalled && pattern.test(message.file?.name ?? message.text);
-      const message = await until(() => feishu.messages.find(fits));
+      const message = await until(() => feishu.messages.find(fits)).catch(() => {
+        throw new Error(`${pattern} never came. Feishu shows:\n${feishu.messages.map(({ text }) => text).join('\n')}`);
+      });
       taken.add(message);
       return message;
     },

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import { CHANNELS } from '../../contract/channels.ts';
 import { MCP_STATES, nextStepFor } from '../../contract/mcp.ts';
+import { plural } from '../../contract/plural.ts';
 import type { Check } from '../../contract/status.ts';
 import { spentOn } from '../runs/usage.ts';
 import { dayOf } from '../system/clock.ts';
@@ -53,6 +55,39 @@ async function mcpChecks({ mcp }: Services): Promise<Check[]> {
   });
 }
 
+function channelChecks({ channels }: Services): Check[] {
+  const checks = channels.accounts.all().map(({ name, on, bot }) => {
+    const { label } = CHANNELS[name];
+    const { state, problem, owner, secretSource } = channels.stateOf(name);
+    if (!on) return ok(label, 'Switched off.');
+    if (problem || !secretSource) {
+      return warning(
+        label,
+        problem ?? `It has no ${CHANNELS[name].secret}.`,
+        'See Settings > Channels, or `yabby channels`.',
+      );
+    }
+    if (owner === null)
+      return warning(
+        label,
+        'It is not paired, so it answers nobody.',
+        `Get a code in Settings > Channels, or with \`yabby channels pair ${name}\`.`,
+      );
+    return ok(label, `${bot.name} ${state === 'off' ? 'connects while Yabby runs' : `is ${state}`}.`);
+  });
+  const inDoubt =
+    checks.length && channels.outbox.unsent().filter(({ state }) => state === 'unknown' || state === 'failed').length;
+  if (!inDoubt) return checks;
+  return [
+    ...checks,
+    warning(
+      'Deliveries',
+      `${plural(inDoubt, 'message')} may not have arrived.`,
+      'See Settings > Channels, or `yabby channels deliveries`.',
+    ),
+  ];
+}
+
 function hostChecks({ hostState: { hotkey, gateway }, settings }: Services): Check[] {
   const check = (name: string, problem: string | null, detail: string) =>
     problem ? warning(name, problem) : ok(name, detail);
@@ -73,5 +108,11 @@ export async function runDoctor(services: Services): Promise<Check[]> {
     backups.check(),
     mcpChecks(services),
   ]);
-  return [...slow.flat(), foldersCheck(services), spendingCheck(services), ...hostChecks(services)];
+  return [
+    ...slow.flat(),
+    foldersCheck(services),
+    spendingCheck(services),
+    ...channelChecks(services),
+    ...hostChecks(services),
+  ];
 }
