@@ -16,6 +16,7 @@ import { memoryMethods } from './memory.ts';
 import { type AddedProvider, providerChanges } from './providers.ts';
 import { recallMethods } from './recall.ts';
 import { returns } from './returns.ts';
+import { routineMethods } from './routine.ts';
 import { scheduleMethods } from './schedules.ts';
 import { modelName, type Settings, secretName, settings } from './settings.ts';
 import { skillMethods } from './skills.ts';
@@ -154,6 +155,7 @@ export const methods = {
   'changes.forgetFolder': returns<null>()({ path: z.string() }),
 
   ...memoryMethods,
+  ...routineMethods,
   ...mailMethods,
   ...mcpMethods,
   ...channelMethods,

@@ -8,7 +8,6 @@ export const modelName = z
   .regex(/^[a-z][\w-]*\/\S+$/, 'write a model as PROVIDER/NAME, such as claude/ID or ollama/NAME');
 
 const httpUrl = z.url({ protocol: /^https?$/ }).max(2000);
-const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'write a time as 08:00 or 22:30');
 const perMillion = z.number().min(0).max(10_000);
 
 export const searchProvider = z.enum(['tavily', 'brave', 'searxng', 'bing', 'duckduckgo']);
@@ -28,10 +27,6 @@ export const settings = z.strictObject({
   dailyRound: z.boolean(),
   /** How long the journal entries that Yabby wrote are kept. 0 is for ever. */
   journalDays: z.int().min(0).max(36_500),
-  heartbeat: z.boolean(),
-  heartbeatMinutes: z.int().min(5).max(1440),
-  /** In the machine's own time. The heartbeat rests from the first until the second. */
-  quietHours: z.strictObject({ from: timeOfDay, until: timeOfDay }).nullable(),
   /** How many tasks agents work on at once. */
   parallelTasks: z.int().min(1).max(16),
   stepLimit: z.int().min(1).max(1000),

@@ -12,6 +12,7 @@ import { officeHandlers } from './api/office.ts';
 import { permissionHandlers } from './api/permissions.ts';
 import { providerHandlers } from './api/providers.ts';
 import { recallHandlers } from './api/recall.ts';
+import { routineHandlers } from './api/routine.ts';
 import { runHandlers } from './api/runs.ts';
 import { scheduleHandlers } from './api/schedules.ts';
 import type { Services } from './api/services.ts';
@@ -51,6 +52,7 @@ import { SpendingCap } from './runs/spending-cap.ts';
 import { startUpkeep } from './runs/upkeep.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
 import { pruneRuns } from './schedules/prune.ts';
+import { Routine } from './schedules/routine/routine.ts';
 import { Scheduler } from './schedules/scheduler.ts';
 import { Schedules } from './schedules/schedules.ts';
 import { scheduleTools } from './schedules/tools.ts';
@@ -203,6 +205,7 @@ function wire(options: CoreOptions, own: Owner) {
     ...{ ...runParts, host, hostState, vouched, sandbox, catalogue, installed },
     ...{ recall, forgetting, reminders },
     ...{ schedules, scheduler },
+    routine: new Routine(runParts, scheduler, () => tasks.needingALook()),
     ...{ mail, items, channels },
     terminals,
     mcp,
@@ -238,6 +241,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...channelHandlers(services),
       ...runHandlers(services),
       ...scheduleHandlers(services),
+      ...routineHandlers(services),
       ...terminalHandlers(services),
       ...taskHandlers(services),
       ...permissionHandlers(services),
@@ -261,6 +265,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
         'The daily backup': () => backups.daily(),
         'Removing old browser profiles': () => browsers.sweep(),
         'Expiring old versions': () => broker.expire(),
+        'Scheduling the daily round': () => services.routine.keepUp(),
         'Removing old scheduled runs': () => pruneRuns(services.scheduler.parts),
         'Expiring records of chat messages': () => services.channels.expire(),
         'Indexing for search': () => services.recall.keepUp(),

@@ -12,6 +12,7 @@ import type { RunParts } from '../runs/carry-out.ts';
 import type { Intake } from '../runs/intake.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Routine } from '../schedules/routine/routine.ts';
 import type { Scheduler } from '../schedules/scheduler.ts';
 import type { Schedules } from '../schedules/schedules.ts';
 import type { Skills } from '../skills/skills.ts';
@@ -48,6 +49,7 @@ export interface Services extends RunParts, Surroundings {
   tasks: Team;
   schedules: Schedules;
   scheduler: Scheduler;
+  routine: Routine;
   backups: Backups;
   logs: Logs;
 }

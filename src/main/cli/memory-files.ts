@@ -17,15 +17,15 @@ function whole(given: string): string {
   throw new YabbyError('bad_request', 'The path is empty text.');
 }
 
-async function textOf(file: string): Promise<string> {
-  const text = file === '-' ? await readInput('the instructions') : decodeText(await readFile(file))?.text;
+export async function textOf(file: string, what: string): Promise<string> {
+  const text = file === '-' ? await readInput(what) : decodeText(await readFile(file))?.text;
   if (text === undefined) throw new YabbyError('bad_request', `${file} is not a text file.`);
   return text;
 }
 
 export async function instructions(open: OpenCore, file: string | undefined, options: Printing & { agent?: string }) {
   const { agent } = options;
-  const text = file === undefined ? undefined : await textOf(file);
+  const text = file === undefined ? undefined : await textOf(file, 'the instructions');
   const stored = await withCore(open, async (bridge) => {
     if (text !== undefined) await call(bridge, 'memory.instruct', { agent, text });
     return call(bridge, 'memory.instructions', { agent });

@@ -11,6 +11,7 @@ import { addModels } from './models-commands.ts';
 import { addOffice } from './office-commands.ts';
 import { dataCommand, folderOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
+import { addRoutine } from './routine-commands.ts';
 import { addSettings } from './settings-commands.ts';
 import { addSkills } from './skills-commands.ts';
 import { addTools } from './tools-commands.ts';
@@ -118,6 +119,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addSkills(yabby, open);
   addMcp(yabby, open);
   addMemory(yabby, open);
+  addRoutine(yabby, open);
   addOffice(yabby, open);
   addChannels(yabby, open);
   addRepairing(yabby, open);

@@ -23,3 +23,4 @@ export type Job = (firing: Firing) => Prepared | Promise<Prepared>;
 
 /** A reply of just this is kept in the history, and not delivered. */
 export const NOTHING_TO_REPORT = 'NOTHING_TO_REPORT';
+export const QUIET_RESULT = 'Nothing to report.';

@@ -6,7 +6,7 @@ import { usageOfRun } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
 import { deliver } from './delivery.ts';
 import type { Entry, Finding } from './history.ts';
-import { NOTHING_TO_REPORT } from './jobs.ts';
+import { NOTHING_TO_REPORT, QUIET_RESULT } from './jobs.ts';
 import type { Parts } from './parts.ts';
 import { alertKey, REFUSED_KEY, type Stored } from './schedules.ts';
 import { DAY, MINUTE } from './times.ts';
@@ -132,7 +132,7 @@ export function concludeRun(parts: Parts, run: RunRecord, ending: RunEnding): vo
   const quiet = reply.replace(/^\W+|\W+$/g, '') === NOTHING_TO_REPORT || reply.endsWith(`\n${NOTHING_TO_REPORT}`);
   conclude(parts, entry, {
     ...ending,
-    result: quiet ? 'Nothing to report.' : reply,
+    result: quiet ? QUIET_RESULT : reply,
     quiet,
     unanswered: unanswered && ending.state !== 'failed',
     cost: usageOfRun(journal, runId).cost,

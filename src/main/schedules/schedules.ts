@@ -49,7 +49,7 @@ export interface Making {
 
 export type ScheduleParts = Records & Surroundings & { clock: Clock; redactor: Redactor };
 
-const BY_HAND = 'Paused';
+export const BY_HAND = 'Paused';
 
 const SELECT = `SELECT id, key, job, name, text, definition, maker, untrusted_source AS untrustedSource, paused,
   next_at AS nextAt, failures, failing_since AS failingSince, unanswered, seen, created_at AS createdAt FROM schedules`;

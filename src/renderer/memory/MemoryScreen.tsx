@@ -1,6 +1,7 @@
 import { Brain, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { Layer } from '../../contract/memory.ts';
+import { Rounds } from '../routine/Rounds.tsx';
 import { update } from '../settings/fields.tsx';
 import { useSettings } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -20,7 +21,7 @@ import { SaidBefore } from './SaidBefore.tsx';
 import { UnconfirmedRows, useUnconfirmed } from './Unconfirmed.tsx';
 
 const PAGE = 100;
-const TABS = { ...LAYERS, instructions: 'Instructions' };
+const TABS = { ...LAYERS, rounds: 'Daily rounds', instructions: 'Instructions' };
 
 const PURPOSES: Record<Layer, string> = {
   profile: 'Who you are and what you like. Every conversation starts with the newest of these that fit.',
@@ -78,6 +79,8 @@ export function MemoryScreen() {
             <Found query={query} />
           ) : tab === 'instructions' ? (
             <Instructions />
+          ) : tab === 'rounds' ? (
+            <Rounds />
           ) : (
             <Shelf key={tab} layer={tab} />
           )}

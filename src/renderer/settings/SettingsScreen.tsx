@@ -2,6 +2,7 @@ import { ChannelSettings } from '../channels/ChannelSettings.tsx';
 import { LanguageSettings } from '../language/LanguageSettings.tsx';
 import { MailSettings } from '../mail/MailSettings.tsx';
 import { McpSettings } from '../mcp/McpSettings.tsx';
+import { HeartbeatSettings } from '../routine/HeartbeatSettings.tsx';
 import { go, useRoute } from '../state/route.ts';
 import { Segments } from '../ui/controls.tsx';
 import { Page, Screen } from '../ui/layout.tsx';
@@ -21,6 +22,7 @@ const TABS = {
   agents: Agents,
   tools: Tools,
   mcp: McpSettings,
+  heartbeat: HeartbeatSettings,
   mail: MailSettings,
   channels: ChannelSettings,
   language: LanguageSettings,
@@ -35,6 +37,7 @@ const NAMES = {
   agents: 'Agents',
   tools: 'Tools',
   mcp: 'MCP',
+  heartbeat: 'Heartbeat',
   mail: 'Mail',
   channels: 'Channels',
   language: 'Language',

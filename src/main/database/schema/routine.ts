@@ -1,14 +1,13 @@
 export const routineTables = `
 CREATE TABLE routine (
   checklist TEXT NOT NULL,
+  quiet_hours TEXT NOT NULL,
   -- The open tasks that the heartbeat was last shown, as a fingerprint.
   tasks_seen TEXT,
-  -- The heartbeat's last run that had something to say.
-  reported_run TEXT,
   -- The daily round reads nothing from before it and memory were both switched on.
   round_since INTEGER
 ) STRICT;
-INSERT INTO routine (checklist) VALUES ('');
+INSERT INTO routine (checklist, quiet_hours) VALUES ('', '{"from":"22:00","until":"08:00"}');
 
 CREATE TABLE rounds (
   day TEXT PRIMARY KEY,

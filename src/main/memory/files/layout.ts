@@ -39,7 +39,7 @@ function namedShelf(name: string, agent: string | null): Found['shelf'] | undefi
   return stem ? { agent, layer: stem === 'user' ? 'profile' : 'note', day: null, section: '' } : undefined;
 }
 
-function looseShelf(name: string, agent: string | null, section: string): Shelf {
+export function looseShelf(name: string, agent: string | null, section: string): Shelf {
   const day = dayInName(name);
   return day ? { agent, layer: 'journal', day, section: '' } : { agent, layer: 'note', day: null, section };
 }

@@ -1,4 +1,5 @@
 import type { Agent } from '../../../contract/agents.ts';
+import type { ErrorCode } from '../../../contract/errors.ts';
 import type { HistoryMessage } from '../../journal/history.ts';
 import { textOf } from '../../journal/messages.ts';
 import type { Records } from '../../journal/records.ts';
@@ -8,6 +9,8 @@ import { dayOf } from '../../system/clock.ts';
 /** After a longer absence, the days before these stay out of the journal. */
 const DAYS_BACK = 7;
 const MOST_MESSAGES = 500;
+
+export const OUT_OF_REACH: ErrorCode[] = ['no_model', 'offline', 'no_keychain'];
 
 type Parts = Records & { memories: Memories };
 

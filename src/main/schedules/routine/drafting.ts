@@ -1,20 +1,25 @@
 import { readFileSync } from 'node:fs';
+import type { Agent } from '../../../contract/agents.ts';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import type { Layer, Memory } from '../../../contract/memory.ts';
 import { abridge, transcriptParts } from '../../agent/summary.ts';
+import type { HistoryMessage } from '../../journal/history.ts';
 import { textOf } from '../../journal/messages.ts';
 import type { Memories } from '../../memory/memories.ts';
 import { fitting, lineOf, saysSomething, tidy } from '../../memory/text.ts';
 import { CONNECT_A_MODEL } from '../../providers/checks.ts';
-import { backgroundModel } from '../../runs/background-call.ts';
-import type { CallParts } from '../../runs/model-call.ts';
+import { type BackgroundParts, backgroundModel } from '../../runs/background-call.ts';
 import { resource } from '../../system/paths.ts';
-import { saidIn, type Talk, talksOn } from './day.ts';
+import { OUT_OF_REACH, saidIn, talksOn } from './day.ts';
 
 /** These bound what a day costs, however much was said and however large the window is. */
 const MOST = { requests: 24, partsOfTalk: 4, requestBytes: 12_000, messageBytes: 1500, lineChars: 500 };
 
-export type DraftingParts = CallParts & { memories: Memories };
+export type DraftingParts = BackgroundParts & {
+  memories: Memories;
+  /** The day can be put off for a model that is not running. */
+  canWait: boolean;
+};
 
 /** Something to remember, not yet stored. */
 export interface Draft {
@@ -41,42 +46,48 @@ function linesIn({ redactor }: DraftingParts, reply: string) {
     .filter(({ text }) => saysSomething(text) && text.length <= MOST.lineChars && !/(^|: )none\W*$/i.test(text));
 }
 
-async function journalOf(parts: DraftingParts, talk: Talk, day: string, requests: number, signal: AbortSignal) {
-  const said = saidIn(parts, talk, day);
-  const doubted = isDoubted(parts, parts.conversations.findById(talk.id)?.key ?? null);
-  const model = await backgroundModel(parts, talk.agent, talk.model, signal);
+/** Undefined if the model is out of reach, and has been waited for long enough. */
+async function modelFor(parts: DraftingParts, agent: Agent, id: string | null, signal: AbortSignal) {
+  try {
+    if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
+    return await backgroundModel(parts, agent, id, signal);
+  } catch (error) {
+    if (parts.canWait || !OUT_OF_REACH.includes(toProblem(error).code)) throw error;
+    parts.log.warn('The daily round went on without a model', { model: id, problem: toProblem(error) });
+    return undefined;
+  }
+}
+
+function partsOf(said: HistoryMessage[], bytes: number): string[] {
   const short = said.map((message) => ({
     role: message.role,
     blocks: [{ type: 'text', text: abridge(textOf(message), MOST.messageBytes) }],
   }));
-  const all = transcriptParts(short as typeof said, Math.min(model.bytes, MOST.requestBytes));
-  const read = all.slice(-Math.min(requests, MOST.partsOfTalk));
-  const drafts: Draft[] = [];
-  for (const part of read) {
-    const reply = await model.ask(promptOf('journal.md'), `<transcript day="${day}">\n${part}\n</transcript>`);
-    const entries = linesIn(parts, reply).filter(({ isListed }) => isListed);
-    for (const { text } of entries.slice(0, 5))
-      drafts.push({ text, layer: 'journal', agent: talk.owner, conversationId: talk.id, doubted });
-  }
-  return { drafts, requests: read.length, isWhole: read.length === all.length };
+  return transcriptParts(short as HistoryMessage[], Math.min(bytes, MOST.requestBytes));
 }
 
-/** One request for each conversation, so that no model and no entry has two of them together. */
+/** Each conversation is read apart, so that no model and no entry has two of them together. */
 export async function draftJournal(parts: DraftingParts, day: string, signal: AbortSignal) {
+  const all = talksOn(parts, day);
+  const talks = all.slice(0, MOST.requests);
+  // All are opened before any is paid for, since one that is missing may put the day off.
+  const models = await Promise.all(talks.map(({ agent, model }) => modelFor(parts, agent, model, signal)));
   const drafts: Draft[] = [];
-  const talks = talksOn(parts, day);
-  let [left, leftOut] = [MOST.requests, talks.length];
-  for (const talk of talks) {
-    if (left === 0) break;
-    const written = await journalOf(parts, talk, day, left, signal).catch((error) => {
-      // A model that was removed must not hold up the rest of the day.
-      if (!['no_model', 'context_full'].includes(toProblem(error).code)) throw error;
-      parts.log.warn('A conversation was left out of the journal', { day, problem: toProblem(error) });
-    });
-    if (!written) continue;
-    drafts.push(...written.drafts);
-    left -= written.requests;
-    if (written.isWhole) leftOut--;
+  let [spare, leftOut] = [MOST.requests - talks.length, all.length];
+  for (const [place, talk] of talks.entries()) {
+    const model = models[place];
+    if (!model) continue;
+    const doubted = isDoubted(parts, parts.conversations.findById(talk.id)?.key ?? null);
+    const said = partsOf(saidIn(parts, talk, day), model.bytes);
+    const read = said.slice(-Math.min(1 + spare, MOST.partsOfTalk));
+    spare -= Math.max(0, read.length - 1);
+    if (read.length === said.length) leftOut--;
+    for (const part of read) {
+      const reply = await model.ask(promptOf('journal.md'), `<transcript day="${day}">\n${part}\n</transcript>`);
+      const entries = linesIn(parts, reply).filter(({ isListed }) => isListed);
+      for (const { text } of entries.slice(0, 5))
+        drafts.push({ text, layer: 'journal', agent: talk.owner, conversationId: talk.id, doubted });
+    }
   }
   return { drafts, leftOut };
 }
@@ -95,9 +106,8 @@ async function knownOf({ agents, memories }: DraftingParts, owner: string | null
 
 async function consolidate(parts: DraftingParts, owner: string | null, day: string, all: string[], stop: AbortSignal) {
   const agent = parts.agents.get(owner ?? 'default');
-  const id = agent.model ?? (await parts.models.defaultId());
-  if (!id) throw new YabbyError('no_model', `No model is connected. ${CONNECT_A_MODEL}`);
-  const model = await backgroundModel(parts, agent, id, stop);
+  const model = await modelFor(parts, agent, agent.model ?? (await parts.models.defaultId()), stop);
+  if (!model) return [];
   const half = Math.min(model.bytes, MOST.requestBytes) / 2;
   const drafts: Draft[] = [];
   let waiting = all.map((entry) => abridge(entry, half / 4));
@@ -129,11 +139,7 @@ export async function draftLasting(parts: DraftingParts, day: string, written: D
   const drafts: Draft[] = [];
   for (const owner of new Set(entries.map(({ agent }) => agent))) {
     const texts = entries.flatMap(({ agent, text }) => (agent === owner ? text : []));
-    const lasting = await consolidate(parts, owner, day, texts, signal).catch((error) => {
-      if (toProblem(error).code !== 'no_model') throw error;
-      parts.log.warn('A journal was not consolidated', { day, agent: owner, problem: toProblem(error) });
-    });
-    drafts.push(...(lasting ?? []));
+    drafts.push(...(await consolidate(parts, owner, day, texts, signal)));
   }
   return drafts;
 }

@@ -1,4 +1,4 @@
-import { YabbyError } from '../../../contract/errors.ts';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { MEMORY_LIMITS } from '../../../contract/memory.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Round, RoundChange } from '../../../contract/routine.ts';
@@ -6,10 +6,14 @@ import { gistOf } from '../../memory/text.ts';
 import type { Secrets } from '../../secrets/secrets.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
 import { dayOf } from '../../system/clock.ts';
-import { daysAfter, daysDue } from './day.ts';
+import type { Prepared } from '../jobs.ts';
+import { daysAfter, daysDue, OUT_OF_REACH } from './day.ts';
 import type { Draft, DraftingParts } from './drafting.ts';
 
-type Parts = DraftingParts & { settings: SettingsStore; secrets: Secrets };
+export type RoundParts = Omit<DraftingParts, 'billed' | 'canWait'> & { settings: SettingsStore; secrets: Secrets };
+
+/** How long a day waits for a model that is not running, before it is done without. */
+const PATIENT_DAYS = 3;
 
 const CHANGES = `SELECT m.id, m.layer, m.agent_id AS agent, m.kept, v.text, m.version_id = v.id AS stands,
     (SELECT text FROM memory_versions WHERE memory_id = m.id AND id < v.id ORDER BY id DESC) AS was
@@ -23,9 +27,9 @@ const EXPIRED = `SELECT m.id FROM rounds r JOIN memories m ON m.kept = 1 AND m.l
 
 /** After a day with activity: its journal, and what lasts of that, as one change to memory. */
 export class Rounds {
-  readonly #with: Parts;
+  readonly #with: RoundParts;
 
-  constructor(parts: Parts) {
+  constructor(parts: RoundParts) {
     this.#with = parts;
   }
 
@@ -42,19 +46,30 @@ export class Rounds {
       journal.commitLightly(() => journal.run('UPDATE routine SET round_since = ?', since));
   }
 
-  /** Returns what it did, in a line, or null if there was nothing to do. */
-  async run(signal: AbortSignal): Promise<string | null> {
+  async run(signal: AbortSignal): Promise<Prepared> {
+    if (!this.isOn) return { idle: 'It is switched off.' };
+    let cost: number | null = 0;
+    const billed = (dollars: number | null) => {
+      cost = cost === null || dollars === null ? null : cost + dollars;
+    };
     const today = dayOf(this.#with.clock.now());
     const expired = this.#expire(today);
     const done = expired > 0 ? [`${plural(expired, 'old journal entry', 'old journal entries')} expired.`] : [];
-    for (const day of this.isOn ? daysDue(this.#with, today) : []) {
-      await this.#write(day, signal);
+    for (const day of daysDue(this.#with, today)) {
+      try {
+        await this.#write({ ...this.#with, billed, canWait: day >= daysAfter(today, -PATIENT_DAYS) }, day, signal);
+      } catch (error) {
+        const { code, message } = toProblem(error);
+        if (!OUT_OF_REACH.includes(code)) throw error;
+        done.push(`${day} waits for the next round. ${message}`);
+        break;
+      }
       const changes = this.#changes(day);
       const entries = changes.filter(({ layer }) => layer === 'journal').length;
       const lasting = plural(changes.length - entries, 'lasting memory', 'lasting memories');
       done.push(`${day}: ${plural(entries, 'journal entry', 'journal entries')} and ${lasting}.`);
     }
-    return done.join(' ') || null;
+    return done.length > 0 ? { done: done.join(' '), cost } : { idle: 'No past day is waiting for its journal.' };
   }
 
   list(limit: number): Round[] {
@@ -83,20 +98,20 @@ export class Rounds {
     return this.#with.journal.all<RoundChange & { stands: number }>(CHANGES, day);
   }
 
-  async #write(day: string, stop: AbortSignal): Promise<void> {
+  async #write(parts: DraftingParts, day: string, stop: AbortSignal): Promise<void> {
     const { journal, secrets } = this.#with;
     const { draftJournal, draftLasting } = await import('./drafting.ts');
     await secrets.learnAll();
-    // What was read may be just what has been forgotten, deleted or switched off since.
+    // What was read may be just what has been forgotten, deleted or made local since.
     const overtaken = new AbortController();
-    const unsubscribe = journal.subscribe((frame) => {
-      const erased = frame.event === 'stale' && frame.payload.topic === 'history';
-      if (erased || !this.isOn || this.#with.settings.current.paused) overtaken.abort();
+    const unsubscribe = journal.subscribe(({ event, payload }) => {
+      const narrowed = event === 'stale' && ['history', 'agents'].includes(payload.topic);
+      if (narrowed || (event === 'settings' && (payload.paused || !this.isOn))) overtaken.abort();
     });
     try {
       const signal = AbortSignal.any([stop, overtaken.signal]);
-      const { drafts, leftOut } = await draftJournal(this.#with, day, signal);
-      drafts.push(...(await draftLasting(this.#with, day, drafts, signal)));
+      const { drafts, leftOut } = await draftJournal(parts, day, signal);
+      drafts.push(...(await draftLasting(parts, day, drafts, signal)));
       signal.throwIfAborted();
       journal.commit(() => {
         journal.run('INSERT INTO rounds (day, left_out) VALUES (?, ?)', day, leftOut);

@@ -1,0 +1,129 @@
+import { CHANNELS } from '../../contract/channels.ts';
+import { CHECKLIST_CHARS, type HeartbeatChanges, type HeartbeatState } from '../../contract/routine.ts';
+import { request } from '../bridge/bridge.ts';
+import { ModelPicker } from '../models/ModelPicker.tsx';
+import { Field, Group } from '../settings/fields.tsx';
+import { go } from '../state/route.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, Input, Segments, Switch } from '../ui/controls.tsx';
+import { Pending, Section } from '../ui/layout.tsx';
+import { attempt, toast } from '../ui/toasts.ts';
+
+const set = (changes: HeartbeatChanges) => request('heartbeat.set', changes);
+
+export function HeartbeatSettings() {
+  const { data, problem } = useQuery('heartbeat.get', {}, 'schedules');
+  if (!data) return <Pending problem={problem} />;
+  const intervals = [...new Set([15, 30, 60, 180, data.minutes])].map((each) => [each, `${each} min`]);
+  return (
+    <>
+      <Group title="Heartbeat">
+        <Field
+          label="Look in on things"
+          help="Yabby goes through your checklist and open tasks, and speaks only if something needs you. With nothing on either, it calls no model."
+          error={data.problem}
+        >
+          <Switch label="Heartbeat" value={data.on} onChange={(on) => set({ on })} />
+        </Field>
+        <Field label="Every">
+          <Segments
+            label="Every"
+            options={Object.fromEntries(intervals)}
+            value={String(data.minutes)}
+            onChange={(minutes) => set({ minutes: Number(minutes) })}
+          />
+        </Field>
+        <QuietHours hours={data.quietHours} />
+        <Field label="Model" help="Each look with a checklist is a small run. A local model makes it free.">
+          {data.model && (
+            <Button kind="quiet" onClick={() => set({ model: null })}>
+              Use the default
+            </Button>
+          )}
+          <ModelPicker kind="plain" placeholder="The default" value={data.model} onChange={(model) => set({ model })} />
+        </Field>
+        <ReportsTo chat={data.chat} />
+      </Group>
+      <Checklist saved={data.checklist} />
+    </>
+  );
+}
+
+function QuietHours({ hours }: { hours: HeartbeatState['quietHours'] }) {
+  const time = (end: 'from' | 'until') =>
+    hours && (
+      <Input
+        type="time"
+        label={`Quiet ${end}`}
+        defaultValue={hours[end]}
+        onChange={({ target: { value } }) => value && attempt(() => set({ quietHours: { ...hours, [end]: value } }))}
+      />
+    );
+  return (
+    <Field label="Quiet hours" help="It neither looks nor speaks. The times are those of the machine that runs Yabby.">
+      {time('from')}
+      {hours && <span className="faint small">to</span>}
+      {time('until')}
+      <Switch
+        label="Quiet hours"
+        value={hours !== null}
+        onChange={(on) => set({ quietHours: on ? { from: '22:00', until: '08:00' } : null })}
+      />
+    </Field>
+  );
+}
+
+function ReportsTo({ chat }: { chat: string | null }) {
+  const { data: chats = [] } = useQuery('channels.chats', {}, 'channels');
+  const own = chats.filter(({ main }) => main).map(({ id, channel }) => [id, CHANNELS[channel].label]);
+  if (own.length === 0 && !chat) return null;
+  return (
+    <Field label="Reports to">
+      <Segments
+        label="Reports to"
+        options={{ here: 'A conversation', ...Object.fromEntries(own) }}
+        value={chat ?? 'here'}
+        onChange={(to) => set({ chat: to === 'here' ? null : to })}
+      />
+    </Field>
+  );
+}
+
+function Checklist({ saved }: { saved: string }) {
+  async function lookNow() {
+    await set({});
+    await request('schedules.run', { id: 'heartbeat' });
+    const heartbeat = (await request('schedules.list', {})).find(
+      ({ builtIn, name }) => builtIn && name === 'Heartbeat',
+    );
+    go('schedules', heartbeat?.id);
+  }
+  return (
+    <Section title="Checklist">
+      <Form onSubmit={(field) => set({ checklist: field('checklist') }).then(() => toast('Checklist saved'))}>
+        <textarea
+          key={saved}
+          className="input memory-text"
+          name="checklist"
+          aria-label="Checklist"
+          rows={8}
+          placeholder={'- Is there a new invoice in Downloads?\n- Has unread mail from my bank come in?'}
+          defaultValue={saved}
+          maxLength={CHECKLIST_CHARS}
+        />
+        <div className="row">
+          <p className="grow faint small">
+            It has your granted folders and asks for the rest. Tick an item with [x] to rest it.
+          </p>
+          <Button disabled={!saved} onClick={lookNow}>
+            Look now
+          </Button>
+          <Button kind="primary" type="submit">
+            Save
+          </Button>
+        </div>
+      </Form>
+    </Section>
+  );
+}

@@ -1,0 +1,99 @@
+import { NotebookPen, Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import { plural } from '../../contract/plural.ts';
+import { type Round, remarksOn } from '../../contract/routine.ts';
+import { request } from '../bridge/bridge.ts';
+import { LAYERS } from '../memory/layers.ts';
+import { SwitchField, TextField } from '../settings/fields.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Empty, Pending, Section } from '../ui/layout.tsx';
+import { toast } from '../ui/toasts.ts';
+
+const PAGE = 14;
+
+export function Rounds() {
+  const [limit, setLimit] = useState(PAGE);
+  const { data: rounds, problem } = useQuery('rounds.list', { limit }, 'memory');
+  return (
+    <>
+      <div className="card list">
+        <SwitchField
+          name="dailyRound"
+          label="Daily round"
+          help="After a day on which you talked, a model writes its journal and keeps what lasts. Private and group conversations are left out."
+        />
+        <TextField
+          name="journalDays"
+          label="Keep the journal for"
+          help="Only the entries that Yabby wrote expire. 0 keeps them all."
+          unit="days"
+        />
+      </div>
+      {!rounds && <Pending problem={problem} />}
+      {rounds?.length === 0 && (
+        <Empty icon={NotebookPen} title="No round yet">
+          <p>The first comes in the night after you talk to Yabby, or when it next starts.</p>
+        </Empty>
+      )}
+      {rounds?.map((round) => (
+        <Day key={round.day} round={round} />
+      ))}
+      {rounds?.length === limit && limit + PAGE <= 366 && <Button onClick={() => setLimit(limit + PAGE)}>Older</Button>}
+    </>
+  );
+}
+
+function Day({ round }: { round: Round }) {
+  const { day, changes, reverted } = round;
+  const [isAsking, setAsking] = useState(false);
+  const title = new Date(`${day}T12:00`).toLocaleDateString(undefined, { dateStyle: 'full' });
+  async function revert() {
+    const { reverted: count, left } = await request('rounds.revert', { day });
+    toast(`Took back ${plural(count, 'change')}${left.length > 0 ? `. ${left.length} changed since, and stayed` : ''}`);
+    setAsking(false);
+  }
+  const aside = (
+    <>
+      <span className="faint small">{remarksOn(round)}</span>
+      {!reverted && changes.length > 0 && (
+        <Button icon={Undo2} onClick={() => setAsking(true)}>
+          Revert…
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Section title={title} aside={aside}>
+      {!reverted && changes.length > 0 && (
+        <div className="card list">
+          {changes.map(({ id, layer, agent, text, was, kept }) => (
+            <div key={id} className="item">
+              <div className="grow">
+                <p className="as-typed">{text}</p>
+                {was !== null && <p className="faint small">Was: {was}</p>}
+              </div>
+              <span className="faint small">
+                {[LAYERS[layer], agent, !kept && 'unconfirmed'].filter(Boolean).join(' · ')}
+              </span>
+            </div>
+          ))}
+        </div>
+      )}
+      {isAsking && (
+        <Dialog title="Revert this round?" onClose={() => setAsking(false)}>
+          <p className="soft">
+            What it added is removed, and what it replaced comes back. A memory that has changed since stays. The day is
+            not written again.
+          </p>
+          <DialogButtons onCancel={() => setAsking(false)}>
+            <Button kind="destructive" onClick={revert}>
+              Revert
+            </Button>
+          </DialogButtons>
+        </Dialog>
+      )}
+    </Section>
+  );
+}
