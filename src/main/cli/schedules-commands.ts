@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import type { OpenCore } from '../api/core.ts';
+import { dataCommand, folderOption, wholeNumber } from './options.ts';
+import { type Printing, print } from './output.ts';
+
+const load = () => import('./schedules.ts');
+
+const several = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const defining = (command: Command) =>
+  command
+    .option('--name <name>', 'what it is called (default: the start of its text)')
+    .option('--cron <expression>', 'minute, hour, day, month and weekday, like "0 9 * * 1-5"')
+    .option('--every <interval>', 'like 15m, 2h or 1d')
+    .option('--at <time>', 'once, like "2027-03-28 09:00"')
+    .option('--in <delay>', 'once, after a delay like 20m')
+    .option('--tz <zone>', "like Europe/Berlin (default: this computer's)")
+    .option('--remind', 'deliver the text as it is, with no model')
+    .option('--to <place>', 'conversation (default), notification, history, telegram, feishu, or the id of a chat')
+    .option('--session <key>', 'deliver to this conversation')
+    .option('--watch <dir>', 'run only if this folder has changed')
+    .option('--script <command>', 'run only if this sandboxed script exits 0')
+    .addOption(folderOption('to its runs'))
+    .option('--url <template>', 'let it fetch such addresses, like "https://example.com/news/*"', several)
+    .option('--mail <address>', 'let it send mail to this address', several)
+    .option('--agent <agent>', 'the agent that does the work')
+    .option('--model <model>', 'the model')
+    .option('--no-trial', 'do not run it once to find what it needs')
+    .option('--yes', 'allow what the trial finds without being asked');
+
+/** It opens no data folder. */
+async function next(words: string[], { tz, after, count, ...options }: Printing & { tz?: string; after?: string; count: number }) {
+  const { checkedZone, localZone, momentOf, nextTimes } = await import('../schedules/times.ts');
+  const zone = checkedZone(tz ?? localZone());
+  const from = after === undefined ? Date.now() : momentOf(after, zone);
+  const times = nextTimes({ when: { kind: 'cron', cron: words.join(' ') }, zone }, from, count);
+  const written = times.map((time) => new Date(time).toISOString());
+  print(written, options, written.join('\n'));
+}
+
+export function addSchedules(yabby: Command, open: OpenCore) {
+  const schedules = yabby.command('schedules').description('have work done, or be reminded, at set times');
+  const listing = schedules.command('list', { isDefault: true }).description('list the schedules');
+  listing.option('--json', 'print JSON').action(async (options) => (await load()).list(open, options));
+  defining(dataCommand(schedules, 'add <text...>', 'add a schedule')).action(async (words, options) =>
+    (await load()).save(open, undefined, words, options),
+  );
+  defining(dataCommand(schedules, 'edit <schedule> [text...]', 'change what is given of a schedule')).action(
+    async (name, words, options) => (await load()).save(open, name, words, options),
+  );
+  dataCommand(schedules, 'history <schedule>', 'show its runs, misses and cost')
+    .option('--limit <n>', 'how many entries', wholeNumber(1, 1000), 20)
+    .action(async (name, options) => (await load()).history(open, name, options));
+  dataCommand(schedules, 'run <schedule>', 'run it now, and print its result').action(async (name, options) =>
+    (await load()).run(open, name, options),
+  );
+  for (const verb of ['pause', 'resume', 'remove'] as const) {
+    dataCommand(schedules, `${verb} <schedule>`, `${verb} a schedule, given by its id or name`).action(
+      async (name, options) => (await load()).change(open, verb, name, options),
+    );
+  }
+  dataCommand(schedules, 'next <cron...>', 'print the next times of a cron expression, in UTC')
+    .option('--tz <zone>', "like Europe/Berlin (default: this computer's)")
+    .option('--after <time>', 'as ISO 8601; with no offset it is read in the zone (default: now)')
+    .option('--count <n>', 'how many', wholeNumber(1, 100_000), 5)
+    .action(next);
+}

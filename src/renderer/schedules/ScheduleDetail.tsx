@@ -1,0 +1,150 @@
+import { ArrowLeft, Pause, Pencil, Play, Trash2, Zap } from 'lucide-react';
+import { useState } from 'react';
+import type { Occurrence, Schedule } from '../../contract/schedules.ts';
+import { request } from '../bridge/bridge.ts';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { go, linkTo } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { formatCost, revealHidden } from '../ui/format.ts';
+import { Notice, Page, Pending, Screen, Section } from '../ui/layout.tsx';
+import { ScheduleDialog } from './ScheduleDialog.tsx';
+import { formatDue, StateBadge } from './state.tsx';
+
+const PAGE = 20;
+const MOST = 1000;
+
+export function ScheduleDetail({ schedule }: { schedule: Schedule }) {
+  const { id, name, paused, builtIn, untrustedSource } = schedule;
+  const [dialog, setDialog] = useState<'edit' | 'remove'>();
+  const close = () => setDialog(undefined);
+  const actions = (
+    <>
+      <Button kind="quiet" icon={ArrowLeft} onClick={() => go('schedules')}>
+        All schedules
+      </Button>
+      <Button icon={Zap} onClick={() => request('schedules.run', { id })}>
+        Run now
+      </Button>
+      <Button icon={paused ? Play : Pause} onClick={() => request('schedules.update', { id, paused: !paused })}>
+        {paused ? 'Resume' : 'Pause'}
+      </Button>
+      <Button icon={Pencil} onClick={() => (builtIn ? go('settings') : setDialog('edit'))}>
+        {builtIn ? 'Settings' : 'Edit'}
+      </Button>
+      {!builtIn && <IconButton icon={Trash2} label="Remove" onClick={() => setDialog('remove')} />}
+    </>
+  );
+  return (
+    <Screen title={name} actions={actions}>
+      <Page>
+        {paused && paused !== 'Paused' && <Notice tone="warning">Paused. {paused}</Notice>}
+        {untrustedSource && (
+          <Notice tone="info">It was written after reading {untrustedSource}, so its runs count as having read that.</Notice>
+        )}
+        <Facts {...schedule} />
+        <History id={id} />
+      </Page>
+      {dialog === 'edit' && <ScheduleDialog schedule={schedule} onClose={close} />}
+      {dialog === 'remove' && (
+        <Dialog title={`Remove “${name}”?`} onClose={close}>
+          <p className="soft">Its history goes with it. This cannot be undone.</p>
+          <DialogButtons onCancel={close}>
+            <Button kind="destructive" onClick={() => request('schedules.remove', { id }).then(() => go('schedules'))}>
+              Remove
+            </Button>
+          </DialogButtons>
+        </Dialog>
+      )}
+    </Screen>
+  );
+}
+
+function Facts({ when, zone, nextAt, paused, does, text, gate, circle, builtIn, ...words }: Schedule) {
+  const { data } = useQuery('schedules.times', { when, zone, count: 3 }, 'schedules');
+  const next = (data?.times ?? [nextAt ?? 0]).map(formatDue).join(' · ');
+  const facts = {
+    When: words.whenInWords,
+    Next: paused ? 'Paused' : nextAt === null ? 'No time is left' : next,
+    'Only if': gate && (gate.kind === 'folder' ? `${gate.path} has changed` : `This script exits 0: ${gate.command}`),
+    [builtIn ? 'Does' : does === 'ask' ? 'Asks' : 'Reminds']: text,
+    Delivers: words.deliverInWords,
+    'Made in': circle && `The group ${circle}, whose folder and memory it uses`,
+    May: words.grantsInWords.join('\n'),
+  };
+  return (
+    <dl className="schedule-facts">
+      {Object.entries(facts).map(
+        ([term, fact]) =>
+          fact && (
+            <div key={term}>
+              <dt className="faint">{term}</dt>
+              <dd className="as-typed">{revealHidden(fact)}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function History({ id }: { id: string }) {
+  const [limit, setLimit] = useState(PAGE);
+  const { data, problem } = useQuery('schedules.history', { id, limit }, 'schedules');
+  if (!data) return <Pending problem={problem} />;
+  return (
+    <Section title="History" aside={<span className="faint small">{formatCost(data.cost)} in the last 30 days</span>}>
+      <div className="card list">
+        {data.occurrences.map((occurrence) => (
+          <Entry key={occurrence.id} {...occurrence} />
+        ))}
+        {data.occurrences.length === 0 && <p className="item faint">It has not run yet.</p>}
+      </div>
+      {data.occurrences.length === limit && limit < MOST && (
+        <Button className="earlier" onClick={() => setLimit(Math.min(MOST, limit * 3))}>
+          Show earlier runs
+        </Button>
+      )}
+    </Section>
+  );
+}
+
+const WHY: Partial<Record<Occurrence['state'], string>> = {
+  missed: 'Yabby was not running, or the computer was asleep.',
+  skipped: 'An earlier run had not ended.',
+};
+
+function Entry(occurrence: Occurrence) {
+  const { state, dueAt, lastDueAt, manual, attempts, retryAt, result, problem, cost, sessionKey } = occurrence;
+  const needsYou = useStore((all) => all.approvals.some((approval) => approval.sessionKey === sessionKey));
+  const remarks = [
+    manual && 'Run by hand',
+    retryAt ? `Tries again ${formatDue(retryAt)}` : attempts > 1 && `${attempts} attempts`,
+    cost !== 0 && formatCost(cost),
+  ];
+  return (
+    <div className="occurrence stack">
+      <div className="row">
+        {needsYou ? <span className="badge accent">Needs you</span> : <StateBadge {...occurrence} />}
+        <span className="grow soft figure clip">
+          {formatDue(dueAt)}
+          {lastDueAt > dueAt && ` to ${formatDue(lastDueAt)}`}
+        </span>
+        <span className="faint small figure">{remarks.filter(Boolean).join(' · ')}</span>
+        {sessionKey && (
+          <a className="link soft small figure" href={linkTo('chat', sessionKey)}>
+            Open the run
+          </a>
+        )}
+      </div>
+      {WHY[state] && <p className="faint small">{WHY[state]}</p>}
+      {problem && <p className="danger small">{problem}</p>}
+      {result && (
+        <div className="occurrence-result">
+          <Markdown text={result} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,171 @@
+import { ChevronDown, FlaskConical } from 'lucide-react';
+import { useState } from 'react';
+import { CHANNELS } from '../../contract/channels.ts';
+import { type Definition, type Destination, SCHEDULE_LIMITS, type Schedule, type Trial } from '../../contract/schedules.ts';
+import { AgentPicker } from '../agents/AgentPicker.tsx';
+import { request } from '../bridge/bridge.ts';
+import { pickFolder } from '../folders/FolderDialog.tsx';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { ModelPicker } from '../models/ModelPicker.tsx';
+import { go } from '../state/route.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { Form, Input, Segments } from '../ui/controls.tsx';
+import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { formatCost } from '../ui/format.ts';
+import { Notice } from '../ui/layout.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { GrantsField, joined } from './GrantsField.tsx';
+import { formOf, WhenField, whenOf } from './WhenField.tsx';
+
+type Fields = Omit<Definition, 'when' | 'grants'>;
+
+const blank = (): Fields => ({
+  ...{ name: '', text: '', does: 'ask', deliver: { to: 'conversation' }, gate: null, agent: 'default', model: null },
+  zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+});
+
+export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onClose(): void }) {
+  const [fields, setFields] = useState<Fields>(schedule ?? blank);
+  const [form, setForm] = useState(() => formOf(schedule?.when));
+  const [grants, setGrants] = useState(
+    () => schedule?.grants.map((rule, index) => ({ rule, label: schedule.grantsInWords[index] ?? '' })) ?? [],
+  );
+  const [trial, setTrial] = useState<Trial>();
+  const change = (changes: Partial<Fields>) => setFields((earlier) => ({ ...earlier, ...changes }));
+  const { name, text, does, deliver, gate, agent, model, zone } = fields;
+
+  function draft() {
+    // An interval that was left alone keeps its beat.
+    const isSame = schedule && JSON.stringify(whenOf(form)) === JSON.stringify(whenOf(formOf(schedule.when)));
+    const when = isSame ? schedule.when : whenOf(form);
+    if (typeof when === 'string') throw new Error(when);
+    if (!text.trim()) throw new Error('Say what it is to do.');
+    const named = name.trim() || text.trim().split('\n', 1)[0]?.slice(0, 60).toWellFormed() || '';
+    return { name: named, text, does, deliver, gate, agent, model, zone, when, grants: grants.map(({ rule }) => rule) };
+  }
+
+  async function tryIt() {
+    const found = await request('schedules.try', { ...draft(), id: schedule?.id });
+    setTrial(found);
+    setGrants((earlier) => joined(earlier, found.grants));
+  }
+
+  async function save() {
+    const saved = schedule
+      ? await request('schedules.update', { ...draft(), id: schedule.id })
+      : await request('schedules.create', draft());
+    onClose();
+    go('schedules', saved.id);
+  }
+
+  async function watch() {
+    const path = await pickFolder('Watch this folder');
+    if (!path) return;
+    change({ gate: { kind: 'folder', path } });
+    if (does === 'ask') setGrants((earlier) => joined(earlier, [{ rule: { kind: 'folder', path }, label: `Read and change files in ${path}` }]));
+  }
+
+  const needsTrial = does === 'ask' && !trial && text !== schedule?.text;
+  return (
+    <Dialog title={schedule ? 'Edit the schedule' : 'New schedule'} onClose={onClose}>
+      <div className="schedule-form">
+        <Form onSubmit={save}>
+          <div className="row">
+            <Input className="grow" label="Name" placeholder="Name" maxLength={80} value={name} onChange={(event) => change({ name: event.target.value })} />
+            <Segments label="Kind" value={does} options={{ ask: 'Ask Yabby', remind: 'Remind me' }} onChange={(each) => change({ does: each })} />
+          </div>
+          <textarea
+            className="input"
+            rows={3}
+            aria-label={does === 'ask' ? 'What to do' : 'The reminder'}
+            placeholder={does === 'ask' ? 'Sum up what I did yesterday.' : 'Take the bins out. (No model is called.)'}
+            maxLength={SCHEDULE_LIMITS.textChars}
+            value={text}
+            onChange={(event) => change({ text: event.target.value })}
+          />
+          <WhenField form={form} zone={zone} onChange={setForm} onZone={(each) => change({ zone: each })} />
+          <div className="row small">
+            <strong className="grow">Run</strong>
+            <Segments
+              label="Run"
+              value={gate?.kind ?? 'always'}
+              options={{ always: 'Each time', folder: 'If a folder changed', script: 'If a script says so' }}
+              onChange={(kind) => (kind === 'folder' ? watch() : change({ gate: kind === 'script' ? { kind, command: '' } : null }))}
+            />
+          </div>
+          {gate?.kind === 'folder' && <p className="faint small">{gate.path}</p>}
+          {gate?.kind === 'script' && (
+            <textarea
+              className="input"
+              rows={2}
+              required
+              aria-label="Script"
+              placeholder="grep ERROR app.log   # Exit 0 runs it, and 1 does not. It reads the folders below, with no network."
+              value={gate.command}
+              onChange={(event) => change({ gate: { kind: 'script', command: event.target.value } })}
+            />
+          )}
+          <div className="row small">
+            <strong className="grow">Deliver</strong>
+            {does === 'ask' && <AgentPicker value={agent} isFixed={false} onChange={(each) => change({ agent: each })} />}
+            {does === 'ask' && <ModelPicker value={model} placeholder="Default model" onChange={(each) => change({ model: each })} />}
+            <DestinationPicker value={deliver} schedule={schedule} onChange={(each) => change({ deliver: each })} />
+          </div>
+          {(does === 'ask' || gate?.kind === 'script') && <GrantsField grants={grants} onChange={setGrants} />}
+          {trial && <TrialReport {...trial} />}
+          <DialogButtons onCancel={onClose}>
+            {does === 'ask' && (
+              <Button kind={needsTrial ? 'primary' : 'plain'} icon={FlaskConical} onClick={tryIt}>
+                Try it
+              </Button>
+            )}
+            <Button kind={needsTrial ? 'plain' : 'primary'} type="submit">
+              {grants.length > 0 ? 'Allow and save' : 'Save'}
+            </Button>
+          </DialogButtons>
+        </Form>
+      </div>
+    </Dialog>
+  );
+}
+
+const TrialReport = ({ reply, cost, asks }: Trial) => (
+  <>
+    {asks.length > 0 && <Notice tone="warning">It would ask each time: {asks.join('; ')}</Notice>}
+    <section className="labelled small" aria-label="Trial">
+      <strong>The trial’s result ({formatCost(cost)})</strong>
+      <div className="well occurrence-result">
+        <Markdown text={reply} />
+      </div>
+    </section>
+  </>
+);
+
+function DestinationPicker({ value, schedule, onChange }: { value: Destination; schedule?: Schedule; onChange(to: Destination): void }) {
+  const chats = useQuery('channels.chats', {}, 'channels').data?.filter(({ admitted }) => admitted) ?? [];
+  const places: [Destination, string][] = [
+    ...(schedule ? [[schedule.deliver, schedule.deliverInWords] as [Destination, string]] : []),
+    [{ to: 'conversation' }, 'A conversation of its own'],
+    [{ to: 'notification' }, 'A notification'],
+    ...chats.map(({ id, channel, main, name }): [Destination, string] => [{ to: 'chat', chat: id }, `${CHANNELS[channel].label}: ${main ? 'you' : name}`]),
+    [{ to: 'history' }, 'Only its history'],
+  ];
+  const labels = new Map(places.map(([to, label]) => [JSON.stringify(to), label]));
+  const chosen = labels.get(JSON.stringify(value));
+  const trigger = (
+    <Button aria-label={`Deliver: ${chosen}`}>
+      <span className="clip">{chosen}</span>
+      <ChevronDown className="faint" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} align="end">
+      {[...labels].map(([to, label]) => (
+        <MenuItem key={to} checked={to === JSON.stringify(value)} onSelect={() => onChange(JSON.parse(to))}>
+          {label}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

@@ -1,0 +1,73 @@
+import { CalendarClock, Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { Schedule } from '../../contract/schedules.ts';
+import { request } from '../bridge/bridge.ts';
+import { linkTo, useRoute } from '../state/route.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { SearchInput, Switch } from '../ui/controls.tsx';
+import { Empty, Page, Pending, Screen } from '../ui/layout.tsx';
+import { ScheduleDetail } from './ScheduleDetail.tsx';
+import { ScheduleDialog } from './ScheduleDialog.tsx';
+import { formatDue, StateBadge } from './state.tsx';
+import './schedules.css';
+
+const SHOWN = 100;
+const SEARCH_FROM = 12;
+
+export function SchedulesScreen() {
+  const { part } = useRoute();
+  const { data: all, problem } = useQuery('schedules.list', {}, 'schedules');
+  const [isAdding, setAdding] = useState(false);
+  const [query, setQuery] = useState('');
+  const open = all?.find(({ id }) => id === part);
+  if (open) return <ScheduleDetail key={open.id} schedule={open} />;
+
+  const found = all?.filter(({ name, text }) => `${name} ${text}`.toLowerCase().includes(query.trim().toLowerCase()));
+  const add = (
+    <Button icon={Plus} onClick={() => setAdding(true)}>
+      New schedule
+    </Button>
+  );
+  return (
+    <Screen title="Schedules" actions={add}>
+      <Page>
+        {!all && <Pending problem={problem} />}
+        {all?.length === 0 && (
+          <Empty icon={CalendarClock} title="Nothing is scheduled">
+            <p>Add a schedule here, or say it in a conversation: “Every weekday at 9, send me yesterday’s summary.”</p>
+          </Empty>
+        )}
+        {all && found && all.length > 0 && (
+          <div className="stack">
+            {(query || all.length >= SEARCH_FROM) && (
+              <SearchInput label="Search schedules" value={query} onChange={(event) => setQuery(event.target.value)} />
+            )}
+            <div className="card list">
+              {found.slice(0, SHOWN).map((schedule) => (
+                <Row key={schedule.id} {...schedule} />
+              ))}
+              {found.length === 0 && <p className="item faint">Nothing matches. Try fewer words.</p>}
+              {found.length > SHOWN && <p className="item faint">Search to find the other {found.length - SHOWN}.</p>}
+            </div>
+          </div>
+        )}
+      </Page>
+      {isAdding && <ScheduleDialog onClose={() => setAdding(false)} />}
+    </Screen>
+  );
+}
+
+function Row({ id, name, whenInWords, paused, nextAt, last }: Schedule) {
+  return (
+    <section className="item" aria-label={name}>
+      <a className="grow" href={linkTo('schedules', id)}>
+        <p className="clip">{name}</p>
+        <p className="clip faint small">{whenInWords}</p>
+      </a>
+      {last && last.state !== 'idle' && <StateBadge state={last.state} />}
+      <span className="next-due faint small figure">{paused ? 'Paused' : nextAt ? formatDue(nextAt) : 'Finished'}</span>
+      <Switch label={`${name} is on`} value={!paused} onChange={(on) => request('schedules.update', { id, paused: !on })} />
+    </section>
+  );
+}
