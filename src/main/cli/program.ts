@@ -12,6 +12,7 @@ import { addOffice } from './office-commands.ts';
 import { dataCommand, folderOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
 import { addRoutine } from './routine-commands.ts';
+import { addSchedules } from './schedules-commands.ts';
 import { addSettings } from './settings-commands.ts';
 import { addSkills } from './skills-commands.ts';
 import { addTools } from './tools-commands.ts';
@@ -120,6 +121,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addMcp(yabby, open);
   addMemory(yabby, open);
   addRoutine(yabby, open);
+  addSchedules(yabby, open);
   addOffice(yabby, open);
   addChannels(yabby, open);
   addRepairing(yabby, open);

@@ -29,7 +29,10 @@ const defining = (command: Command) =>
     .option('--yes', 'allow what the trial finds without being asked');
 
 /** It opens no data folder. */
-async function next(words: string[], { tz, after, count, ...options }: Printing & { tz?: string; after?: string; count: number }) {
+async function next(
+  words: string[],
+  { tz, after, count, ...options }: Printing & { tz?: string; after?: string; count: number },
+) {
   const { checkedZone, localZone, momentOf, nextTimes } = await import('../schedules/times.ts');
   const zone = checkedZone(tz ?? localZone());
   const from = after === undefined ? Date.now() : momentOf(after, zone);

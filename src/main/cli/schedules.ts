@@ -35,7 +35,13 @@ async function named(bridge: Bridge, name: string): Promise<Schedule> {
 
 export async function list(open: OpenCore, options: Printing) {
   const all = await request(open, 'schedules.list', {});
-  const rows = all.map((each) => [each.id, each.name, each.whenInWords, nextOf(each), each.last ? stateInWords(each.last) : '']);
+  const rows = all.map((each) => [
+    each.id,
+    each.name,
+    each.whenInWords,
+    nextOf(each),
+    each.last ? stateInWords(each.last) : '',
+  ]);
   const none = 'Nothing is scheduled. See `yabby schedules add --help`.';
   print(all, options, all.length > 0 ? table([['ID', 'NAME', 'WHEN', 'NEXT', 'LAST'], ...rows]) : none);
 }
@@ -48,7 +54,10 @@ async function destinationOf(bridge: Bridge, { to, session }: Saving): Promise<D
   const chat = chats.find(({ id, channel, main }) => id === to || (main && channel === to.toLowerCase()));
   if (chat) return { to: 'chat', chat: chat.id };
   const places = ['conversation', 'notification', 'history', ...chats.map(({ id }) => id)].join(', ');
-  throw new YabbyError('not_found', `There is no chat "${to}". Pair it with \`yabby channels\`, or give one of: ${places}.`);
+  throw new YabbyError(
+    'not_found',
+    `There is no chat "${to}". Pair it with \`yabby channels\`, or give one of: ${places}.`,
+  );
 }
 
 /** Lists what a trial needed beyond the draft's own grants, and asks for it. */
@@ -62,7 +71,7 @@ async function tried(bridge: Bridge, draft: Draft, id: string | undefined, optio
   const more = trial.grants.filter(({ rule }) => !given.has(JSON.stringify(rule)));
   if (more.length === 0) return [];
   note(['It needs to do this without asking:', ...more.map(({ label }) => spelledOut(`  ${label}`))].join('\n'));
-  if (!options.yes && !(await agrees(interrupted))) throw new YabbyError('denied', 'Nothing was saved.');
+  if (!options.yes && !(await agrees('Allow it?', interrupted))) throw new YabbyError('denied', 'Nothing was saved.');
   return more.map(({ rule }) => rule);
 }
 
@@ -78,14 +87,21 @@ export const save = (open: OpenCore, name: string | undefined, words: string[], 
     const does = options.remind ? 'remind' : (earlier?.does ?? 'ask');
     const watched = watch ? [path.resolve(watch)] : [];
     const grants: GrantRule[] = [
-      ...[...(options.folder ?? []), ...(does === 'ask' ? watched : [])].map((path) => ({ kind: 'folder' as const, path })),
+      ...[...(options.folder ?? []), ...(does === 'ask' ? watched : [])].map((path) => ({
+        kind: 'folder' as const,
+        path,
+      })),
       ...(options.url ?? []).map((template) => ({ kind: 'url' as const, template })),
       ...(options.mail ?? []).map((to) => ({ kind: 'send', via: 'mail', to, afterUntrusted: true }) as const),
     ];
     const draft = {
       ...{ name: options.name ?? earlier?.name ?? shorten(text, 40), text, does, when, zone, agent, model },
       deliver: await destinationOf(bridge, options),
-      gate: watched[0] ? { kind: 'folder', path: watched[0] } : script ? { kind: 'script', command: script } : undefined,
+      gate: watched[0]
+        ? { kind: 'folder', path: watched[0] }
+        : script
+          ? { kind: 'script', command: script }
+          : undefined,
       grants: [...(earlier?.grants ?? []), ...grants],
     } satisfies Draft;
     if (options.trial && does === 'ask' && text !== earlier?.text) {

@@ -26,7 +26,7 @@ export function whenInWords({ when, zone }: Timing): string {
 /** Reads "90m", "2 hours" or "1h 30m". */
 function minutesOf(written: string): number {
   let minutes = 0;
-  const part = /(\d+(?:\.\d+)?)? ?(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?)(?![a-z])/g;
+  const part = /(\d+(?:\.\d+)?)? ?(?<![a-z])(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?)(?![a-z])/g;
   const rest = written.toLowerCase().replace(part, (_, count = '1', unit: string) => {
     minutes += Number(count) * (Object.entries(UNITS).find(([name]) => name[0] === unit[0])?.[1] ?? 0);
     return '';

@@ -1,4 +1,5 @@
 import { Brain, ChartColumn, History, Inbox, ScrollText, Settings, SquareKanban, SquarePen } from 'lucide-react';
+import { Brain, CalendarClock, ChartColumn, History, Inbox, ScrollText, Settings, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
 import { ChangesScreen } from '../changes/ChangesScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
@@ -8,6 +9,7 @@ import { Dashboard } from '../dashboard/Dashboard.tsx';
 import { LogsScreen } from '../logs/LogsScreen.tsx';
 import { MemoryScreen } from '../memory/MemoryScreen.tsx';
 import { useUnconfirmed } from '../memory/Unconfirmed.tsx';
+import { SchedulesScreen } from '../schedules/SchedulesScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { SpendingScreen } from '../spending/SpendingScreen.tsx';
 import { go, linkTo, useRoute } from '../state/route.ts';
@@ -22,6 +24,7 @@ import { Sidebar } from './Sidebar.tsx';
 const SCREENS = [
   { name: 'dashboard', label: 'Dashboard', icon: Inbox, View: Dashboard },
   { name: 'tasks', label: 'Tasks', icon: SquareKanban, View: TasksScreen },
+  { name: 'schedules', label: 'Schedules', icon: CalendarClock, View: SchedulesScreen },
   { name: 'changes', label: 'Changes', icon: History, View: ChangesScreen },
   { name: 'memory', label: 'Memory', icon: Brain, View: MemoryScreen },
   { name: 'spending', label: 'Spending', icon: ChartColumn, View: SpendingScreen },

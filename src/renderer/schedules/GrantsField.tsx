@@ -35,10 +35,16 @@ export function GrantsField({ grants, onChange }: { grants: Listed; onChange(gra
       {grants.map((grant) => (
         <div key={JSON.stringify(grant.rule)} className="row">
           <span className="grow">{revealHidden(grant.label)}</span>
-          <IconButton icon={X} label={`Leave out: ${grant.label}`} onClick={() => onChange(grants.filter((each) => each !== grant))} />
+          <IconButton
+            icon={X}
+            label={`Leave out: ${grant.label}`}
+            onClick={() => onChange(grants.filter((each) => each !== grant))}
+          />
         </div>
       ))}
-      {grants.length === 0 && <p className="faint">Nothing yet. A trial finds what it needs, and changes and sends nothing.</p>}
+      {grants.length === 0 && (
+        <p className="faint">Nothing yet. A trial finds what it needs, and changes and sends nothing.</p>
+      )}
       <div className="row">
         <Button icon={FolderPlus} onClick={addFolder}>
           Folder

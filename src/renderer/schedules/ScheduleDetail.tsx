@@ -42,7 +42,9 @@ export function ScheduleDetail({ schedule }: { schedule: Schedule }) {
       <Page>
         {paused && paused !== 'Paused' && <Notice tone="warning">Paused. {paused}</Notice>}
         {untrustedSource && (
-          <Notice tone="info">It was written after reading {untrustedSource}, so its runs count as having read that.</Notice>
+          <Notice tone="info">
+            It was written after reading {untrustedSource}, so its runs count as having read that.
+          </Notice>
         )}
         <Facts {...schedule} />
         <History id={id} />

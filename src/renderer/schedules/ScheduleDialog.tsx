@@ -1,7 +1,13 @@
 import { ChevronDown, FlaskConical } from 'lucide-react';
 import { useState } from 'react';
 import { CHANNELS } from '../../contract/channels.ts';
-import { type Definition, type Destination, SCHEDULE_LIMITS, type Schedule, type Trial } from '../../contract/schedules.ts';
+import {
+  type Definition,
+  type Destination,
+  SCHEDULE_LIMITS,
+  type Schedule,
+  type Trial,
+} from '../../contract/schedules.ts';
 import { AgentPicker } from '../agents/AgentPicker.tsx';
 import { request } from '../bridge/bridge.ts';
 import { pickFolder } from '../folders/FolderDialog.tsx';
@@ -63,7 +69,10 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
     const path = await pickFolder('Watch this folder');
     if (!path) return;
     change({ gate: { kind: 'folder', path } });
-    if (does === 'ask') setGrants((earlier) => joined(earlier, [{ rule: { kind: 'folder', path }, label: `Read and change files in ${path}` }]));
+    if (does === 'ask')
+      setGrants((earlier) =>
+        joined(earlier, [{ rule: { kind: 'folder', path }, label: `Read and change files in ${path}` }]),
+      );
   }
 
   const needsTrial = does === 'ask' && !trial && text !== schedule?.text;
@@ -72,8 +81,20 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
       <div className="schedule-form">
         <Form onSubmit={save}>
           <div className="row">
-            <Input className="grow" label="Name" placeholder="Name" maxLength={80} value={name} onChange={(event) => change({ name: event.target.value })} />
-            <Segments label="Kind" value={does} options={{ ask: 'Ask Yabby', remind: 'Remind me' }} onChange={(each) => change({ does: each })} />
+            <Input
+              className="grow"
+              label="Name"
+              placeholder="Name"
+              maxLength={80}
+              value={name}
+              onChange={(event) => change({ name: event.target.value })}
+            />
+            <Segments
+              label="Kind"
+              value={does}
+              options={{ ask: 'Ask Yabby', remind: 'Remind me' }}
+              onChange={(each) => change({ does: each })}
+            />
           </div>
           <textarea
             className="input"
@@ -91,7 +112,9 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
               label="Run"
               value={gate?.kind ?? 'always'}
               options={{ always: 'Each time', folder: 'If a folder changed', script: 'If a script says so' }}
-              onChange={(kind) => (kind === 'folder' ? watch() : change({ gate: kind === 'script' ? { kind, command: '' } : null }))}
+              onChange={(kind) =>
+                kind === 'folder' ? watch() : change({ gate: kind === 'script' ? { kind, command: '' } : null })
+              }
             />
           </div>
           {gate?.kind === 'folder' && <p className="faint small">{gate.path}</p>}
@@ -108,8 +131,12 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
           )}
           <div className="row small">
             <strong className="grow">Deliver</strong>
-            {does === 'ask' && <AgentPicker value={agent} isFixed={false} onChange={(each) => change({ agent: each })} />}
-            {does === 'ask' && <ModelPicker value={model} placeholder="Default model" onChange={(each) => change({ model: each })} />}
+            {does === 'ask' && (
+              <AgentPicker value={agent} isFixed={false} onChange={(each) => change({ agent: each })} />
+            )}
+            {does === 'ask' && (
+              <ModelPicker value={model} placeholder="Default model" onChange={(each) => change({ model: each })} />
+            )}
             <DestinationPicker value={deliver} schedule={schedule} onChange={(each) => change({ deliver: each })} />
           </div>
           {(does === 'ask' || gate?.kind === 'script') && <GrantsField grants={grants} onChange={setGrants} />}
@@ -142,13 +169,24 @@ const TrialReport = ({ reply, cost, asks }: Trial) => (
   </>
 );
 
-function DestinationPicker({ value, schedule, onChange }: { value: Destination; schedule?: Schedule; onChange(to: Destination): void }) {
+function DestinationPicker({
+  value,
+  schedule,
+  onChange,
+}: {
+  value: Destination;
+  schedule?: Schedule;
+  onChange(to: Destination): void;
+}) {
   const chats = useQuery('channels.chats', {}, 'channels').data?.filter(({ admitted }) => admitted) ?? [];
   const places: [Destination, string][] = [
     ...(schedule ? [[schedule.deliver, schedule.deliverInWords] as [Destination, string]] : []),
     [{ to: 'conversation' }, 'A conversation of its own'],
     [{ to: 'notification' }, 'A notification'],
-    ...chats.map(({ id, channel, main, name }): [Destination, string] => [{ to: 'chat', chat: id }, `${CHANNELS[channel].label}: ${main ? 'you' : name}`]),
+    ...chats.map(({ id, channel, main, name }): [Destination, string] => [
+      { to: 'chat', chat: id },
+      `${CHANNELS[channel].label}: ${main ? 'you' : name}`,
+    ]),
     [{ to: 'history' }, 'Only its history'],
   ];
   const labels = new Map(places.map(([to, label]) => [JSON.stringify(to), label]));

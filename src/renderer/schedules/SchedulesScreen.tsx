@@ -67,7 +67,11 @@ function Row({ id, name, whenInWords, paused, nextAt, last }: Schedule) {
       </a>
       {last && last.state !== 'idle' && <StateBadge state={last.state} />}
       <span className="next-due faint small figure">{paused ? 'Paused' : nextAt ? formatDue(nextAt) : 'Finished'}</span>
-      <Switch label={`${name} is on`} value={!paused} onChange={(on) => request('schedules.update', { id, paused: !on })} />
+      <Switch
+        label={`${name} is on`}
+        value={!paused}
+        onChange={(on) => request('schedules.update', { id, paused: !on })}
+      />
     </section>
   );
 }

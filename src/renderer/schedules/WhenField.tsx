@@ -27,7 +27,15 @@ const NAMED: Record<string, string[]> = { '*': NUMBERS, '1-5': NUMBERS.slice(0, 
 
 export function formOf(when: When = { kind: 'cron', cron: '0 9 * * 1-5' }): WhenForm {
   const nextHour = asTyped(Math.ceil(Date.now() / HOUR_MS) * HOUR_MS);
-  const form: WhenForm = { kind: when.kind, days: NUMBERS, time: '09:00', count: '1', unit: 'hours', at: nextHour, cron: '0 9 1 * *' };
+  const form: WhenForm = {
+    kind: when.kind,
+    days: NUMBERS,
+    time: '09:00',
+    count: '1',
+    unit: 'hours',
+    at: nextHour,
+    cron: '0 9 1 * *',
+  };
   if (when.kind === 'once') return { ...form, at: asTyped(when.at) };
   if (when.kind === 'every') {
     const unit = (['days', 'hours'] as const).find((each) => when.minutes % UNITS[each] === 0) ?? 'minutes';
@@ -74,7 +82,13 @@ export function WhenField({ form, zone, onChange, onZone }: Props) {
       <div className="row when-inputs">
         {kind === 'days' && (
           <>
-            <ToggleGroup.Root className="segments" type="multiple" aria-label="Days" value={form.days} onValueChange={(days) => onChange({ ...form, days })}>
+            <ToggleGroup.Root
+              className="segments"
+              type="multiple"
+              aria-label="Days"
+              value={form.days}
+              onValueChange={(days) => onChange({ ...form, days })}
+            >
               {DAYS.map((day, index) => (
                 <ToggleGroup.Item key={day} value={String(index + 1)}>
                   {day}
@@ -87,13 +101,24 @@ export function WhenField({ form, zone, onChange, onZone }: Props) {
         {kind === 'every' && (
           <>
             <Input label="Every" type="number" min={1} step="any" {...typed('count')} />
-            <Segments label="Unit" value={form.unit} options={{ minutes: 'minutes', hours: 'hours', days: 'days' }} onChange={(unit) => onChange({ ...form, unit })} />
+            <Segments
+              label="Unit"
+              value={form.unit}
+              options={{ minutes: 'minutes', hours: 'hours', days: 'days' }}
+              onChange={(unit) => onChange({ ...form, unit })}
+            />
           </>
         )}
         {kind === 'once' && <Input label="Day and time" type="datetime-local" {...typed('at')} />}
         {kind === 'cron' && <Input label="Cron expression" className="grow" {...typed('cron')} />}
         {(kind === 'days' || kind === 'cron') && (
-          <Input label="Time zone" className="grow" list="zones" value={zone} onChange={(event) => onZone(event.target.value)} />
+          <Input
+            label="Time zone"
+            className="grow"
+            list="zones"
+            value={zone}
+            onChange={(event) => onZone(event.target.value)}
+          />
         )}
         <datalist id="zones">
           {Intl.supportedValuesOf('timeZone').map((each) => (

@@ -12,8 +12,17 @@ export const StateBadge = (occurrence: Pick<Occurrence, 'state'> & Partial<Occur
   <span className={`badge ${TONES[occurrence.state] ?? 'soft'}`}>{stateInWords(occurrence)}</span>
 );
 
-const parts = { weekday: 'short', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
-const [thisYear, otherYear] = [parts, { ...parts, year: 'numeric' } as const].map((each) => new Intl.DateTimeFormat(undefined, each));
+const parts = {
+  weekday: 'short',
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+} as const;
+const [thisYear, otherYear] = [parts, { ...parts, year: 'numeric' } as const].map(
+  (each) => new Intl.DateTimeFormat(undefined, each),
+);
 
 /** On the 24-hour clock, as a schedule's own words are. */
 export const formatDue = (at: number) =>

@@ -1,5 +1,6 @@
 import { isActive, type Run, type Session, type Transcript } from '../../contract/conversation.ts';
 import type { EventFrame } from '../../contract/events.ts';
+import { scheduleOfKey } from '../../contract/schedules.ts';
 import type { Action, Chat, State } from './state.ts';
 
 export const ENDED_RUNS_KEPT = 30;
@@ -119,7 +120,8 @@ function upsert<Item extends { id: unknown }>(items: Item[], item: Item): Item[]
 }
 
 function withSessions(known: Session[], newer: Session[]): Session[] {
-  const byKey = new Map([...known, ...newer].map((session) => [session.key, session]));
+  const listed = newer.filter(({ key }) => !scheduleOfKey(key));
+  const byKey = new Map([...known, ...listed].map((session) => [session.key, session]));
   return [...byKey.values()].sort((one, other) => other.updatedAt - one.updatedAt);
 }
 
