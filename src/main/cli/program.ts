@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
+import { addActivity } from './activity-commands.ts';
 import { addAgents } from './agents-commands.ts';
 import { addChannels } from './channels-commands.ts';
 import { addConversations } from './conversations-commands.ts';
@@ -115,6 +116,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
     .option('--quick', 'show or hide the quick prompt');
   addRunning(yabby, open);
   addService(yabby, open);
+  addActivity(yabby, open);
   addConversations(yabby, open);
   addTools(yabby, open);
   addSkills(yabby, open);

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import type { OpenCore } from '../api/core.ts';
+import { dataCommand } from './options.ts';
+
+const load = () => import('./activity.ts');
+
+export function addActivity(yabby: Command, open: OpenCore) {
+  dataCommand(yabby, 'status', 'show what needs you and what is running')
+    .option('--dismiss', 'dismiss the alerts that are shown')
+    .action(async (options) => (await load()).status(open, options));
+  dataCommand(yabby, 'stop', 'stop every run and terminal, and hold schedules and tasks').action(async (options) =>
+    (await load()).stop(open, options),
+  );
+  dataCommand(yabby, 'resume', 'let schedules and tasks go on after `yabby stop`').action(async (options) =>
+    (await load()).resume(open, options),
+  );
+}
