@@ -16,7 +16,8 @@ import { takingTurns } from '../system/turns.ts';
 import { apply, type Choices } from './apply.ts';
 import { inspect } from './files.ts';
 import { Jobs } from './jobs.ts';
-import { type PackageParts, switchPackage } from './packages/steps.ts';
+import { switchSchedules } from './packages/schedules.ts';
+import type { PackageParts } from './packages/steps.ts';
 import { type Proposal, type Provenance, proposeInstall, proposeRemoval } from './proposal.ts';
 import type { SkillShelf } from './shelf.ts';
 import { addressOf } from './sources/address.ts';
@@ -95,7 +96,7 @@ export class Installer {
     if (skill.on === on) return;
     journal.commit(() => {
       shelf.switch(name, on);
-      if (skill.manifest) switchPackage(this.#with, name, skill.manifest, on);
+      if (skill.manifest) switchSchedules(this.#with, name, skill.manifest, on);
     });
   }
 

@@ -59,7 +59,10 @@ function sectionStep(parts: PackageParts, change: PackageChange, agent: string |
   const patch = createPatch(whose, whole && `${whole}\n`, result && `${result}\n`);
   return [
     {
-      shown: result === whole ? undefined : { title: `Changes ${whose}`, facts: [], patch },
+      shown:
+        result === whole
+          ? undefined
+          : { title: `Changes ${whose}`, facts: theirs ? ['The model takes these as your own words'] : [], patch },
       conflict: marked === null ? undefined : { key, title: whose, marked },
       backup: whole ? [`INSTRUCTIONS${agent ? ` of ${agent}` : ''}.md`, whole] : undefined,
       apply: () => memories.instruct(agent, result),

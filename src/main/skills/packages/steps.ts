@@ -5,6 +5,7 @@ import type { Schedules } from '../../schedules/schedules.ts';
 import type { Redactor } from '../../secrets/redactor.ts';
 import type { InstalledTools } from '../../tools/folders/installed.ts';
 import type { Applied } from './manifest.ts';
+import { scheduleSteps } from './schedules.ts';
 import { sectionSteps } from './sections.ts';
 import { toolSteps } from './tools.ts';
 
@@ -79,7 +80,11 @@ function agentSteps({ agents, references }: PackageParts, { was, next }: Package
 export function packageSteps(parts: PackageParts, change: PackageChange): Step[] {
   if (!change.was && !change.next) return [];
   const { newAgents, first, last } = agentSteps(parts, change);
-  return [...toolSteps(parts, change), ...first, ...sectionSteps(parts, change, newAgents), ...last];
+  return [
+    ...toolSteps(parts, change),
+    ...first,
+    ...sectionSteps(parts, change, newAgents),
+    ...scheduleSteps(parts, change, newAgents),
+    ...last,
+  ];
 }
-
-export function switchPackage(_parts: PackageParts, _name: string, _manifest: Applied, _on: boolean): void {}
