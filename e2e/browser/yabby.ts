@@ -6,6 +6,7 @@ import { cleanEnvironment } from '../../test/environment.ts';
 import { needs } from '../../test/programs.ts';
 import { openSocket } from '../../test/socket.ts';
 import { writeFiles } from '../../test/temporary.ts';
+import { t } from '../ending.ts';
 
 const SIZES = { large: { width: 1200, height: 780 }, small: { width: 900, height: 600 } };
 
@@ -66,6 +67,7 @@ async function start(page, cleanUps, { files = {}, env: extra, granted = true, s
 }
 
 export const test = base.extend({
+  t,
   viewport: SIZES.large,
   async startYabby({ page }, use) {
     const [cleanUps, errors] = [[], []];

@@ -7,6 +7,7 @@ import { call } from '../../src/contract/call.ts';
 import { startClaude } from '../../test/claude-server.ts';
 import { temporaryFolder } from '../../test/temporary.ts';
 import { until } from '../../test/until.ts';
+import { t } from '../ending.ts';
 import { desktopEnvironment, ELECTRON, ROOT } from './environment.ts';
 import { focusedWindow, MAIN, QUICK, startPanel, xdotool } from './screen.ts';
 
@@ -118,6 +119,7 @@ async function describeApp(electron, exited) {
 }
 
 export const test = base.extend({
+  t,
   tray: [true, { option: true }],
   async computer({ tray }, use) {
     if (!ELECTRON && process.env.CI === 'true') throw new Error('CI must run these tests under .ci/with-electron');
