@@ -65,6 +65,8 @@ export interface Answer {
   edits?: { row: number; text: string }[];
   /** Passed to the model with a denial. */
   advice?: string;
+  /** The owner did not answer: Yabby did, and the advice says why. */
+  byHost?: true;
   /** By the name of its field. */
   secrets?: Record<string, string>;
 }

@@ -22,6 +22,7 @@ import { skillHandlers } from './api/skills.ts';
 import { taskHandlers } from './api/tasks.ts';
 import { terminalHandlers } from './api/terminals.ts';
 import { toolHandlers } from './api/tools.ts';
+import { workerAccess } from './api/worker-access.ts';
 import { Channels } from './channels/channels.ts';
 import { sendMessage } from './channels/send-message.ts';
 import { Backups } from './database/backups.ts';
@@ -66,6 +67,7 @@ import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
 import { taskPartsFrom } from './tasks/parts.ts';
 import { Team } from './tasks/team.ts';
+import { taskTools } from './tasks/tools/task-tools.ts';
 import type { AccountFor } from './tools/agent-account.ts';
 import { browserTool } from './tools/browser/browser.ts';
 import { Browsers } from './tools/browser/browsers.ts';
@@ -150,6 +152,7 @@ function wire(options: CoreOptions, own: Owner) {
   const skills: Skills = own(
     new Skills({ ...base, network, sandbox, memories, schedules, installedTools: () => installed }),
   );
+  const shell = shellTool({ sandbox, broker });
   const builtIn = [
     setUpTool({ request, subscribe: (listener) => journal.subscribe(listener) }),
     readFileTool(records.files, bundled),
@@ -159,12 +162,13 @@ function wire(options: CoreOptions, own: Owner) {
     searchFilesTool(forbidden),
     chartTool,
     saveSkillTool(skills, records.conversations),
-    shellTool({ sandbox, broker }),
+    shell,
     terminalTool({ sandbox, terminals }),
     browserTool({ browsers, vouched, broker, outside }),
     ...webTools({ network, vouched, settings, secrets }),
     ...officeTools({ ...base, network, sandbox, broker, bundled, mail, items, accountFor }),
     ...scheduleTools(() => scheduler),
+    ...taskTools(() => tasks, shell),
     delegateTool(() => services),
     sendMessage({ ...base, channels }),
     memoryTool({ ...base, recall, memories, forgetting }),
@@ -196,7 +200,9 @@ function wire(options: CoreOptions, own: Owner) {
   const queue = own(new RunQueue(runParts));
   runParts.endings.add(stopLeftJobs({ ...records, queue }));
   const intake = new Intake({ ...base, grants, queue, reminders, vouched, commands: skills.loading });
-  const tasks = new Team(taskPartsFrom({ ...runParts, broker, queue }));
+  const tasks: Team = own(
+    new Team(taskPartsFrom({ ...runParts, broker, queue, intake, vouched, log: logs.for('tasks') })),
+  );
   const scheduler: Scheduler = own(
     new Scheduler({ ...runParts, schedules, channels, sandbox, queue, intake, log: logs.for('schedules') }),
   );
@@ -260,6 +266,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     if (options.host !== 'command') {
       await own(services.channels).start({ ...services, broker, network, log: logs.for('channels') });
       queue.resumeAll();
+      services.tasks.start();
       services.scheduler.start();
       const chores = {
         'The daily backup': () => backups.daily(),
@@ -273,14 +280,15 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       own({ close: startUpkeep(chores, logs.for('upkeep')) });
     }
 
-    const dispatch: Core['dispatch'] = async (method, params) =>
-      closing ? { error: 'Yabby is quitting.', code: 'conflict' } : dispatcher.dispatch(method, params);
+    const dispatch: Dispatcher['dispatch'] = async (...request) =>
+      closing ? { error: 'Yabby is quitting.', code: 'conflict' } : dispatcher.dispatch(...request);
     return {
       paths: services.paths,
       dispatch,
       request: dispatch as Core['request'],
       subscribe: (listener) => journal.subscribe(listener),
       publish: (event, payload) => journal.publish(event, payload),
+      forWorker: (secret) => workerAccess(services, dispatch, secret),
       handle: (handlers) => dispatcher.handle(handlers),
       conceal: (secret) => redactor.add(secret),
       log: (area) => logs.for(area),

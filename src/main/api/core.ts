@@ -30,10 +30,18 @@ export interface CoreOptions {
   systemProxy?(url: string): Promise<string | null>;
 }
 
+/** As much of the core as one client reaches. */
+export interface Access extends Pick<Core, 'dispatch'> {
+  /** `revoked` is called when the client's token stops being good. */
+  subscribe(listener: Parameters<Bridge['subscribe']>[0], revoked: () => void): () => void;
+}
+
 /** Yabby without any interface. The desktop, the gateway and the command line are adapters around it. */
 export interface Core extends Bridge {
   /** `request` for frames that nothing has checked yet. It never rejects. */
   dispatch(method: string, params: unknown): Promise<Outcome>;
+  /** Undefined unless this is a worker token. */
+  forWorker(secret: string): Access | undefined;
   handle(handlers: Partial<Handlers<HostMethod>>): void;
   reportHost(state: Partial<HostState>): void;
   publish<Name extends EventName>(event: Name, payload: Events[Name]): void;

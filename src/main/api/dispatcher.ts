@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { Outcome } from '../../contract/bridge.ts';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { type Method, methods } from '../../contract/methods.ts';
+import { workerMethods } from '../../contract/tasks.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { describeIssues } from '../system/describe-issues.ts';
 import type { Log } from '../system/log.ts';
 import { shorten } from '../system/shorten.ts';
 import type { Handlers } from './core.ts';
 
-/** The one way in, for IPC, sockets and the command line alike. Each adapter lets only the owner's clients reach it. */
+/** The one way in, for IPC, sockets and the command line alike. Only the owner's clients reach it without a `token`. */
 export class Dispatcher {
   readonly #handlers: Partial<Handlers> = {};
   readonly #schemas = new Map<Method, z.ZodType>();
@@ -24,19 +25,23 @@ export class Dispatcher {
     Object.assign(this.#handlers, handlers);
   }
 
-  async dispatch(name: string, params: unknown): Promise<Outcome> {
+  /** `token` is the name of the worker token that the caller has shown. */
+  async dispatch(name: string, params: unknown, token?: string): Promise<Outcome> {
     try {
+      if (token !== undefined && !Object.hasOwn(workerMethods, name)) {
+        throw new YabbyError('denied', `A worker token reaches only ${Object.keys(workerMethods).join(', ')}.`);
+      }
       if (!Object.hasOwn(methods, name))
         throw new YabbyError('unknown_method', `There is no method "${shorten(name, 60)}".`);
       const method = name as Method;
-      const handler = this.#handlers[method] as ((params: unknown) => unknown) | undefined;
+      const handler = this.#handlers[method] as ((params: unknown, token?: string) => unknown) | undefined;
       if (!handler) {
         throw new YabbyError(
           'unsupported',
           `${method} needs ${method === 'gateway.access' ? 'the gateway' : 'the desktop app'}.`,
         );
       }
-      return { result: (await handler(this.#checked(method, params))) ?? null };
+      return { result: (await handler(this.#checked(method, params), token)) ?? null };
     } catch (error) {
       const { code, message } = toProblem(error);
       if (code === 'internal') this.#log.error(`${name} threw`, { stack: (error as Error).stack });

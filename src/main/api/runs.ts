@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Method } from '../../contract/methods.ts';
-import { Thread } from '../agent/thread.ts';
 import type { CallRecord } from '../journal/calls.ts';
 import type { RunRecord } from '../journal/runs.ts';
 import { openConversation } from '../runs/open-conversation.ts';
+import { storeCall } from '../runs/single-call.ts';
 import { spendingReport } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
 import type { Handlers } from './core.ts';
@@ -15,21 +14,7 @@ const OUTPUT_PAGE_CHARS = 100_000;
 type Methods = Extract<Method, `${'runs' | 'calls' | 'images' | 'usage' | 'alerts'}.${string}` | 'tools.run'>;
 
 export function runHandlers(services: Services): Handlers<Methods> {
-  const {
-    calls,
-    clock,
-    conversations,
-    files,
-    inbox,
-    journal,
-    live,
-    messages,
-    queue,
-    redactor,
-    runs,
-    settings,
-    catalogue,
-  } = services;
+  const { calls, clock, conversations, files, journal, live, messages, queue, runs, settings, catalogue } = services;
   const wholeOutput = async (call: CallRecord) =>
     (await files.readOutput(call.conversationId, call.id)) ?? call.result?.text ?? '';
 
@@ -80,16 +65,7 @@ export function runHandlers(services: Services): Handlers<Methods> {
       if (conversations.find(sessionKey))
         throw new YabbyError('conflict', `The conversation "${sessionKey}" exists. Give a new key.`);
       const title = `Run ${name}`;
-      const store = (run: RunRecord) => {
-        const thread = new Thread(services, run);
-        const id = randomUUID();
-        inbox.add(run, id, { role: 'user', blocks: [{ type: 'text', text: title }] });
-        thread.admitWaiting();
-        thread.addReply({
-          role: 'assistant',
-          blocks: [{ type: 'call', id, name, input: redactor.redactAll(input ?? {}) }],
-        });
-      };
+      const store = (run: RunRecord) => storeCall(services, run, { title, name, input });
       const { runId, conversationId } = queue.submit(
         'tool',
         () => openConversation(services, { sessionKey, title, folders }),

@@ -66,9 +66,8 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
     async 'sessions.reset'({ key }) {
       const found = conversations.find(key);
       if (!found) return { archivedAs: null };
-      const archive = (conversation: Conversation) => conversations.archive(conversation);
-      // Starting afresh while at rest leaves the tasks that it handed out going, under the archived conversation.
-      return { archivedAs: services.runs.activeIn(found.id) ? await whenStopped(key, archive) : archive(found) };
+      // The tasks that were stated in it go on, under the archived conversation.
+      return { archivedAs: await whenStopped(key, (conversation) => conversations.archive(conversation)) };
     },
 
     'sessions.branch': (params) => branch(services, params),
@@ -76,6 +75,7 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
     async 'sessions.delete'({ key }) {
       const { id } = conversations.require(key);
       await services.forgetting.withdraw(() => quotedOfConversation(journal, id));
+      await queue.stop(id, { tasksToo: true });
       return whenStopped(key, async (conversation) => {
         const doomed = [conversation.id, ...conversations.delegatedFrom(conversation.id)];
         journal.commit(() => {

@@ -21,7 +21,7 @@ import type { Services } from './services.ts';
 
 export function taskHandlers(services: Services): Handlers<keyof typeof taskMethods> {
   const { parts } = services.tasks;
-  const { progress, secrets, tokens } = parts;
+  const { progress, redactor, secrets, tokens } = parts;
   /** A lease that has run out is over, whether or not a timer was there to see it. */
   const current = (id: string, token?: string) => {
     expireOutside(parts);
@@ -89,7 +89,11 @@ export function taskHandlers(services: Services): Handlers<keyof typeof taskMeth
     },
 
     'tasks.tokens': () => tokens.list(),
-    'tasks.addToken': ({ name, trusted }) => ({ token: progress.commit(() => tokens.add(name, trusted)) }),
+    'tasks.addToken'({ name, trusted }) {
+      const token = tokens.add(name, trusted);
+      redactor.add(token);
+      return { token };
+    },
     'tasks.revokeToken'({ name }) {
       revoke(parts, name);
       return null;

@@ -16,6 +16,7 @@ import { addRoutine } from './routine-commands.ts';
 import { addSchedules } from './schedules-commands.ts';
 import { addSettings } from './settings-commands.ts';
 import { addSkills } from './skills-commands.ts';
+import { addTasks } from './tasks-commands.ts';
 import { addTools } from './tools-commands.ts';
 
 /** A command's code loads only when it runs. */
@@ -124,6 +125,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addMemory(yabby, open);
   addRoutine(yabby, open);
   addSchedules(yabby, open);
+  addTasks(yabby, open);
   addOffice(yabby, open);
   addChannels(yabby, open);
   addRepairing(yabby, open);

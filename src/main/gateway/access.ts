@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
+import type { Access, Core } from '../api/core.ts';
 import type { Environment } from '../system/paths.ts';
 import { HttpError } from './http.ts';
 
@@ -33,8 +34,11 @@ function offeredToken({ headers }: IncomingMessage): string {
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
 
-export function requireToken(request: IncomingMessage, token: string) {
-  if (timingSafeEqual(digest(offeredToken(request)), digest(token))) return;
+/** All of the core for the owner's token, and its tasks for a worker's. */
+export function accessFor(request: IncomingMessage, token: string, core: Core): Access {
+  const offered = offeredToken(request);
+  const access = timingSafeEqual(digest(offered), digest(token)) ? core : core.forWorker(offered);
+  if (access) return access;
   throw new YabbyError('unauthorized', 'The gateway token is missing or wrong. Send it as `Authorization: Bearer`.');
 }
 

@@ -4,11 +4,12 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Core } from '../api/core.ts';
 import type { Environment } from '../system/paths.ts';
-import { gatewayToken, requireOwnSite, requireToken } from './access.ts';
+import { accessFor, gatewayToken, requireOwnSite } from './access.ts';
 import { HttpError, pathOf, sendFailure, sendJson } from './http.ts';
 import { openAiRoutes } from './openai/routes.ts';
 import { SAFE_HEADERS, sendPageFile } from './page.ts';
 import { acceptSockets } from './sockets.ts';
+import { answerTasks, TASKS_PATH } from './tasks.ts';
 
 export interface GatewayOptions {
   /** Zero takes any free port. */
@@ -35,8 +36,9 @@ export async function startGateway(core: Core, { port, host = '127.0.0.1', env }
   const server = httpServer(core, host, token);
   const closeSockets = acceptSockets(server, core, (request) => {
     requireOwnSite(request, host);
-    requireToken(request, token);
+    const access = accessFor(request, token, core);
     if (pathOf(request) !== '/ws') throw new YabbyError('not_found', 'The WebSocket is at /ws.');
+    return access;
   });
   try {
     await once(server.listen(port, host), 'listening');
@@ -84,7 +86,10 @@ function httpServer(core: Core, host: string, token: string): Server {
     requireOwnSite(request, host);
     if (method === 'GET' && path === '/health') return sendJson(response, 200, { ok: true });
     if (method === 'GET' && (await sendPageFile(path, response))) return;
-    requireToken(request, token);
+    const access = accessFor(request, token, core);
+    if (path.startsWith(TASKS_PATH)) return answerTasks(access, request, response);
+    if (access !== core)
+      throw new YabbyError('denied', `A worker token reaches only /ws and POST ${TASKS_PATH}METHOD.`);
     const route = routes[`${method} ${path}`] ?? routes[`${method} ${path.replace(/[^/]+$/, '*')}`];
     if (route) return route(request, response);
     const other = Object.keys(routes).find((name) => name.endsWith(` ${path}`));

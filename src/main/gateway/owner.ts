@@ -7,7 +7,7 @@ import path from 'node:path';
 import Database from 'better-sqlite3';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Core } from '../api/core.ts';
-import { newToken, requireToken, writePrivateFile } from './access.ts';
+import { accessFor, newToken, writePrivateFile } from './access.ts';
 import { type Connection, connect } from './client.ts';
 import { acceptSockets } from './sockets.ts';
 
@@ -95,7 +95,7 @@ async function listen(dataFolder: string, core: Core) {
   core.conceal(token);
   const { socketPath, remove } = placeSocket(dataFolder, token);
   const server = createServer((_request, response) => response.writeHead(426).end());
-  const closeSockets = acceptSockets(server, core, (request) => requireToken(request, token));
+  const closeSockets = acceptSockets(server, core, (request) => accessFor(request, token, core));
   let clients = 0;
   let draining = false;
   server.on('connection', (socket) => {

@@ -5,7 +5,7 @@ import type { RequestFrame, ResponseFrame } from '../../contract/bridge.ts';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { EventFrame } from '../../contract/events.ts';
 import { LIMITS } from '../../contract/limits.ts';
-import type { Core } from '../api/core.ts';
+import type { Access, Core } from '../api/core.ts';
 import { refuseUpgrade } from './http.ts';
 import { parseJson } from './json.ts';
 
@@ -15,11 +15,11 @@ const MAX_OPEN_REQUESTS = 1000;
 const GOING_AWAY = 1001;
 
 /** Carries the core's frames over the WebSockets that `admit` does not throw for. Returns what closes them all. */
-export function acceptSockets(server: Server, core: Core, admit: (request: IncomingMessage) => void): () => void {
+export function acceptSockets(server: Server, core: Core, admit: (request: IncomingMessage) => Access): () => void {
   let sockets: WebSocketServer | undefined;
 
   async function upgrade(request: IncomingMessage, stream: Duplex, head: Buffer) {
-    admit(request);
+    const access = admit(request);
     const { WebSocketServer } = await import('ws');
     if (!server.listening) return stream.destroy();
     sockets ??= new WebSocketServer({
@@ -28,7 +28,7 @@ export function acceptSockets(server: Server, core: Core, admit: (request: Incom
       maxPayload: 2 * LIMITS.frameBytes,
       handleProtocols: (offered) => offered.has('yabby') && 'yabby',
     });
-    sockets.handleUpgrade(request, stream, head, (socket) => serveSocket(socket, core));
+    sockets.handleUpgrade(request, stream, head, (socket) => serveSocket(socket, core, access));
   }
 
   server.on('upgrade', (request, stream, head) => {
@@ -44,7 +44,7 @@ export function acceptSockets(server: Server, core: Core, admit: (request: Incom
   };
 }
 
-function serveSocket(socket: WebSocket, core: Core) {
+function serveSocket(socket: WebSocket, core: Core, access: Access) {
   const log = core.log('gateway');
   let openRequests = 0;
   let answeredPing = true;
@@ -67,7 +67,7 @@ function serveSocket(socket: WebSocket, core: Core) {
         throw new YabbyError('too_large', `At most ${MAX_OPEN_REQUESTS} requests can be open. Wait for some answers.`);
       }
       const { id, method, params } = readRequest(bytes);
-      send({ type: 'res', id, ...(await core.dispatch(method, params ?? {})) });
+      send({ type: 'res', id, ...(await access.dispatch(method, params ?? {})) });
     } catch (error) {
       const { code, message } = toProblem(error);
       send({ type: 'res', id: idOfRefused(bytes), error: message, code });
@@ -76,7 +76,7 @@ function serveSocket(socket: WebSocket, core: Core) {
     }
   }
 
-  const unsubscribe = core.subscribe(send);
+  const unsubscribe = access.subscribe(send, () => drop('its token was revoked'));
   const pinging = setInterval(() => {
     if (answeredPing) socket.ping();
     else drop('it did not answer a ping');

@@ -37,6 +37,8 @@ function toApproval({ conversationId, question, offers, answer, ...row }: Row): 
 
 /** Questions for the owner. Only `resolve` answers one, and only an owner's client can call that. */
 export class Approvals {
+  /** One that returns a text answers no in the owner's place, and the question is never put. */
+  readonly refusals = new Set<(asking: Asking) => string | undefined>();
   readonly #journal: Journal;
   readonly #grants: Grants;
   readonly #clock: Clock;
@@ -79,6 +81,10 @@ export class Approvals {
     signal.throwIfAborted();
     const earlier = this.#asked(asking.call.id, asking.fingerprint);
     if (earlier?.answer) return JSON.parse(earlier.answer);
+    for (const refusal of this.refusals) {
+      const advice = refusal(asking);
+      if (advice) return { decision: 'deny', advice, byHost: true };
+    }
     const id = earlier?.id ?? randomUUID();
     // A listener may answer while the question is still being published.
     const answered = once(this.#answers, id, { signal });

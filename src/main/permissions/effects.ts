@@ -1,4 +1,5 @@
 import type { ScheduleEffect } from './scheduling.ts';
+import type { TaskEffect } from './tasks.ts';
 
 /**
  * What a tool call would do, worked out from its arguments. Paths are absolute, with links resolved. A tool leaves out
@@ -18,6 +19,7 @@ export type Effect =
   | SendEffect
   | McpEffect
   | ScheduleEffect
+  | TaskEffect
   /** A request to a service that the owner picked in Settings, such as their own mailbox. */
   | { kind: 'service'; name: string }
   /** A query to the search providers that the owner switched on. */
@@ -29,7 +31,7 @@ export type Effect =
   /** A terminal's server becomes reachable at this port of localhost. */
   | { kind: 'port'; port: number }
   /** The call uses something that keeps state, so it waits for earlier calls that do. */
-  | { kind: 'uses'; what: 'browser' | 'terminal' }
+  | { kind: 'uses'; what: 'browser' | 'terminal' | 'tasks' }
   /** A change to Yabby's own set-up. `change` is a fingerprint of the old values and the new. */
   | { kind: 'setting'; change: string; cautions: string[] }
   /** Saves a skill that a model wrote. `content` is a fingerprint of its files. */

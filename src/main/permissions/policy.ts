@@ -8,6 +8,7 @@ import { type ForbiddenPath, forbiddenAt, mayHoldSelfRunning, runsByItself } fro
 import { scheduleConcerns } from './scheduling.ts';
 import { sendConcerns } from './sends.ts';
 import { SAVING_A_SKILL, skillFolderConcerns } from './skills.ts';
+import { taskConcerns } from './tasks.ts';
 import { fitsTemplate, hostAndPort, templateFor } from './url-template.ts';
 
 export const PREVIEW_ABOVE_FILES = 25;
@@ -103,6 +104,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return effect.sandboxed ? mcpConcerns(effect, situation) : [unconfined('This server runs outside the sandbox')];
     case 'schedule':
       return scheduleConcerns(effect, situation);
+    case 'task':
+      return taskConcerns(effect, situation);
     case 'service':
     case 'search':
     case 'uses':

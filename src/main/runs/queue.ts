@@ -56,12 +56,16 @@ export class RunQueue {
     for (const run of this.#with.runs.active()) this.resume(run);
   }
 
-  /** Stops a conversation's run and all that it has delegated. Resolves once they have ended. False if there was none. */
-  async stop(conversationId: number): Promise<boolean> {
-    const { conversations, runs } = this.#with;
-    const active = [conversationId, ...conversations.delegatedFrom(conversationId)].flatMap(
-      (id) => runs.activeIn(id) ?? [],
-    );
+  /**
+   * Stops a conversation's run and its sub-agents, and resolves once they have ended. False if there was none. The tasks
+   * that were stated in it go on, unless `tasksToo`.
+   */
+  async stop(conversationId: number, { tasksToo = false } = {}): Promise<boolean> {
+    const { conversations, runs, sideJobs } = this.#with;
+    const below = conversations.delegatedFrom(conversationId);
+    const active = [conversationId, ...below]
+      .flatMap((id) => runs.activeIn(id) ?? [])
+      .filter((run) => tasksToo || !below.includes(sideJobs.topOf(run).conversationId));
     for (const run of active) {
       this.resume(run);
       this.#going.get(run.conversationId)?.stop.abort();

@@ -1,6 +1,8 @@
+import type { Reference } from '../../contract/agents.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { ValidParams } from '../../contract/methods.ts';
 import { isFinished, MOVES, TASK_LIMITS, type TaskState } from '../../contract/tasks.ts';
+import type { Referrer } from '../journal/references.ts';
 import type { TaskParts } from './parts.ts';
 import { type Author, needsFailed, USER, wholeSecond } from './progress.ts';
 import type { TaskRow } from './rows.ts';
@@ -31,9 +33,11 @@ export function addTask(parts: TaskParts, wanted: NewTask, by: Author): TaskRow 
       folder: wanted.folder ?? goal?.folder,
       origin: goal ? goal.origin : wanted.origin,
       byOwner: by.role === 'user' ? 1 : 0,
+      sealed: by.sealed || goal?.sealed ? 1 : 0,
+      untrustedSource: goal?.untrustedSource,
       createdAt: wholeSecond(clock.now()),
     });
-    if (goal) progress.label(task, { untrustedSource: goal.untrustedSource, sealed: goal.sealed === 1 });
+    if (goal) rows.update(goal, { nudges: 0 });
     const usual = isGoal ? MANAGER : goal ? WORKER : null;
     return editTask(parts, task, { ...wanted, agent: wanted.agent === undefined ? usual : wanted.agent }, by);
   });
@@ -91,8 +95,8 @@ function assign({ agents, rows, progress }: TaskParts, task: TaskRow, agent: str
       `The agent "${agent}" is local only, and the manager that would read its work is not.`,
     );
   }
-  progress.label(task, { sealed: localOnly });
   rows.update(task, { agent, conversation: null, manager: null, toldManager: 0 });
+  progress.label(task, { sealed: localOnly });
   if (task.state === 'processing') progress.requeue(task);
   // An imported result is checked and reviewed from here on.
   if (task.state === 'in_review') rows.update(task, { evidence: null, attention: 0 });
@@ -107,7 +111,7 @@ export function moveTask(parts: TaskParts, task: TaskRow, to: TaskState, reason?
   progress.commit(() => {
     if (to === 'failed') return progress.end(task, USER, reason || 'You stopped it.');
     if (to === 'pending' && task.state === 'in_review') return progress.sendBack(task, USER, reason || 'do it again.');
-    if (reason) progress.note(task, USER, reason);
+    if (reason || to === 'pending') progress.note(task, USER, reason || 'Start it over.');
     if (to === 'pending')
       return progress.reopen(task, { rejections: 0, ...(task.state === 'processing' && { conversation: null }) });
     progress.end(task, USER, null);
@@ -126,4 +130,16 @@ export function deleteTask({ journal, rows, progress, reports }: TaskParts, task
     if (goal && !isFinished(goal.state)) progress.say(goal, USER, `I deleted task ${task.id}.`);
     journal.run('DELETE FROM tasks WHERE id = ?', task.id);
   });
+}
+
+/** A finished task keeps the name of its agent, and does not hold the agent back. */
+export function taskReferrer(parts: TaskParts): Referrer {
+  const using = ({ kind, name }: Reference) =>
+    kind === 'agent' ? parts.rows.select('WHERE agent = ? AND ended_at IS NULL', name) : [];
+  return {
+    uses: (reference) => using(reference).map(({ id }) => `the task ${id}`),
+    replace(reference, agent) {
+      for (const task of using(reference)) editTask(parts, task, { agent }, USER);
+    },
+  };
 }

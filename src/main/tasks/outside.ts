@@ -2,7 +2,7 @@ import { YabbyError } from '../../contract/errors.ts';
 import type { ValidParams } from '../../contract/methods.ts';
 import { evidenceFor } from './evidence.ts';
 import type { TaskParts } from './parts.ts';
-import type { Author } from './progress.ts';
+import { type Author, HOST } from './progress.ts';
 import { noSuchTask, type TaskRow } from './rows.ts';
 
 /** A coding agent or a script. With no token, it runs as the user on this machine. */
@@ -12,7 +12,7 @@ export interface Outsider {
   lease?: number;
 }
 
-export const OPEN_TO_OUTSIDE = 'agent IS NULL AND NOT sealed';
+export const OPEN_TO_OUTSIDE = 'agent IS NULL';
 
 export const authorOf = (name: string): Author => ({
   role: 'worker',
@@ -23,7 +23,7 @@ export const authorOf = (name: string): Author => ({
 /** To a token, any other task does not exist. */
 export function taskFor({ rows }: TaskParts, id: string, token: string | undefined): TaskRow {
   const task = rows.get(id);
-  if (token !== undefined && (task.agent !== null || task.sealed)) throw noSuchTask(id);
+  if (token !== undefined && task.agent !== null) throw noSuchTask(id);
   return task;
 }
 
@@ -57,7 +57,7 @@ const heldBy = (rows: TaskParts['rows'], worker: string | null, token: string | 
 const isHolder = (task: TaskRow, { worker, token, lease }: Outsider) =>
   task.agent === null &&
   task.token === (token ?? null) &&
-  (worker ?? task.worker) === task.worker &&
+  (worker ?? (lease === undefined ? token : task.worker)) === task.worker &&
   (lease ?? task.lease) === task.lease;
 
 /** Does `work` for the task's holder, and refuses anyone else. It counts as a sign of life for all that they hold. */
@@ -72,7 +72,7 @@ export function asHolder(
     throw new YabbyError('bad_request', 'Say who you are: give the `worker` or the `lease` of the claim.');
   }
   if (task.state !== 'processing' || !isHolder(task, who)) {
-    const now = task.state === 'processing' ? 'under another claim' : task.state.replace('_', ' ');
+    const now = task.state === 'processing' ? 'held under another name or lease' : task.state.replace('_', ' ');
     throw new YabbyError(
       'conflict',
       `You do not hold task ${task.id}: it is ${now}. Nothing was recorded. Claim again.`,
@@ -105,6 +105,9 @@ export function complete(
 export function revoke({ rows, progress, tokens }: TaskParts, name: string): void {
   progress.commit(() => {
     tokens.remove(name);
-    for (const task of rows.select("WHERE state = 'processing' AND token = ?", name)) progress.requeue(task);
+    for (const task of rows.select("WHERE state = 'processing' AND token = ?", name)) {
+      progress.note(task, HOST, "Its worker's token was revoked.");
+      progress.requeue(task);
+    }
   });
 }

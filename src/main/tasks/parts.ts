@@ -1,5 +1,7 @@
 import type { FileBroker } from '../files/broker.ts';
+import type { VouchedUrls } from '../permissions/vouched-urls.ts';
 import type { RunParts } from '../runs/carry-out.ts';
+import type { Intake } from '../runs/intake.ts';
 import type { RunQueue } from '../runs/queue.ts';
 import { Order } from './order.ts';
 import { Progress } from './progress.ts';
@@ -8,7 +10,7 @@ import { TaskRows } from './rows.ts';
 import { TaskRuns } from './task-runs.ts';
 import { WorkerTokens } from './tokens.ts';
 
-type Outer = RunParts & { broker: FileBroker; queue: RunQueue; home: string };
+type Outer = RunParts & { broker: FileBroker; queue: RunQueue; intake: Intake; vouched: VouchedUrls; home: string };
 
 /** What everything in this folder works with. */
 export function taskPartsFrom(outer: Outer) {

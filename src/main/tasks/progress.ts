@@ -55,7 +55,7 @@ export class Progress {
   /** Nothing takes a label off again. */
   label(task: TaskRow, { untrustedSource, sealed }: Pick<Author, 'untrustedSource' | 'sealed'>): void {
     if (untrustedSource && !task.untrustedSource) this.#with.rows.update(task, { untrustedSource });
-    if (sealed && !task.sealed) this.#with.rows.update(task, { sealed: 1 });
+    if (sealed && !task.sealed && task.agent !== null) this.#with.rows.update(task, { sealed: 1 });
   }
 
   /** Adds to a task's messages, and changes nothing else. False if `key` was used before. */

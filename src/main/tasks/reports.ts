@@ -70,7 +70,7 @@ export class Reports implements Consequences {
     if (task.origin === null || !conversations.findById(task.origin)) return false;
     const source = [task, ...this.#with.rows.partsOf(task)].find((each) => each.untrustedSource)?.untrustedSource;
     const sql = 'INSERT INTO task_posts (conversation_id, text, untrusted_source) VALUES (?, ?, ?)';
-    journal.run(sql, task.origin, text(), source ?? null);
+    journal.run(sql, this.#with.scopes.of(task.origin).rootId, text(), source ?? null);
     return true;
   }
 

@@ -26,11 +26,12 @@ export class TaskRuns {
     this.#journal.run(sql, runId, conversationId, task.id, role, task.lease);
   }
 
-  /** Undefined for a run that is no task's. */
-  close(runId: string): TaskRun | undefined {
-    const run = this.#journal.get<TaskRun>(`${SELECT} WHERE run_id = ?`, runId);
-    if (run) this.#journal.run('UPDATE task_runs SET going = 0 WHERE run_id = ?', runId);
-    return run;
+  find(runId: string): TaskRun | undefined {
+    return this.#journal.get(`${SELECT} WHERE run_id = ?`, runId);
+  }
+
+  close(runId: string): void {
+    this.#journal.run('UPDATE task_runs SET going = 0 WHERE run_id = ?', runId);
   }
 
   going(): TaskRun[] {

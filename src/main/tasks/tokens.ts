@@ -26,9 +26,9 @@ export class WorkerTokens {
   add(name: string, trusted: boolean): string {
     const token = `yabby-worker-${randomBytes(32).toString('base64url')}`;
     const sql = 'INSERT OR IGNORE INTO worker_tokens VALUES (?, ?, ?, ?)';
-    if (!this.#journal.run(sql, name, hashOf(token), Number(trusted), this.#clock.now()).changes) {
+    const { changes } = this.#journal.run(sql, name, hashOf(token), Number(trusted), this.#clock.now());
+    if (!changes)
       throw new YabbyError('conflict', `There is a token "${name}" already. Revoke it, or pick another name.`);
-    }
     this.#journal.publish('stale', { topic: 'workerTokens' });
     return token;
   }

@@ -5,18 +5,9 @@ import type { TaskParts } from './parts.ts';
 import { USER } from './progress.ts';
 import type { TaskRow } from './rows.ts';
 
-/** The runs of some conversations and of those that they delegated to, oldest first. */
-const RUNS_UNDER = `WITH RECURSIVE under (id) AS (
-  SELECT id FROM conversations WHERE parent_id IN (SELECT value FROM json_each(@conversations))
-  UNION SELECT conversations.id FROM conversations JOIN under ON parent_id = under.id
-) SELECT id AS runId FROM runs WHERE conversation_id IN under`;
-
-/** Every run that changed files for a task, or for a goal's tasks, in the order of their last change. */
-export function changedRuns({ journal, rows, taskRuns, broker }: TaskParts, task: TaskRow) {
-  const own = taskRuns.of([task, ...rows.partsOf(task)]);
-  if (own.length === 0) return [];
-  const conversations = JSON.stringify(own.map(({ conversationId }) => conversationId));
-  const runs = [...own, ...journal.all<{ runId: string }>(RUNS_UNDER, { conversations })];
+/** Every run that changed files for a task, or for a goal's tasks, in the order of their first change. */
+export function changedRuns({ rows, taskRuns, broker }: TaskParts, task: TaskRow) {
+  const runs = taskRuns.of([task, ...rows.partsOf(task)]);
   const sets = runs.flatMap(({ runId }) => (broker.countFor(runId) ? broker.get(runId, 0, 1) : []));
   return sets.sort((one, other) => (one.changes[0]?.id ?? 0) - (other.changes[0]?.id ?? 0));
 }

@@ -88,6 +88,7 @@ export class Gate {
     }
     if (answer?.decision !== 'deny') return answer;
     const advice = answer.advice?.trim();
+    if (answer.byHost) throw new Denial('Not approved', advice ?? '');
     const next = advice ? `They said: ${advice}` : 'Do not try to reach the same end another way.';
     throw new Denial('You denied it', `The user denied this, and nothing was done. ${next}`);
   }

@@ -21,6 +21,10 @@ export interface Tool<Input = unknown> {
   inputSchema?: Record<string, unknown>;
   /** Left out of the prefix. The model finds it and calls it through `more_tools`. */
   onDemand?: boolean;
+  /** Puts a tool that is on demand into this conversation's prefix. */
+  atHand?(agent: string, conversationId: number): boolean;
+  /** The tool belongs to a role. It is in the prefix of those that have it, whatever their agent lists, and hidden from all else. */
+  onlyFor?(conversationId: number): boolean;
   /** More words to find it by, which the model is never shown. */
   keywords?: string;
   /** Who wrote its description, if a search that shows it is to label the conversation as untrusted. */

@@ -53,7 +53,7 @@ CREATE INDEX tasks_needed ON tasks (agent, priority, created_at)
 CREATE INDEX tasks_pending ON tasks (agent, priority) WHERE state = 'pending';
 CREATE INDEX tasks_held ON tasks (worker, token) WHERE state = 'processing';
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX tasks_for_manager ON tasks (priority, created_at) WHERE attention AND blockers = 0;
+CREATE INDEX tasks_for_manager ON tasks (priority, created_at) WHERE attention AND (blockers = 0 OR NOT is_goal);
 CREATE INDEX tasks_to_check ON tasks (priority, created_at) WHERE state = 'in_review' AND evidence IS NULL;
 CREATE INDEX tasks_on_board ON tasks (state, ended_at DESC, priority, created_at);
 CREATE INDEX tasks_by_goal ON tasks (goal) WHERE goal IS NOT NULL;

@@ -10,6 +10,12 @@ const withMessage = (row: Row, eraser: Eraser) => ({ body: json(row.body, (messa
 
 const PLAIN_TEXT = { columns: 'text', erase: (row: Row, eraser: Eraser) => ({ text: eraser.text(row.text ?? '') }) };
 
+const byColumn = (row: Row, eraser: Eraser, texts: string[], jsons: string[]): Row =>
+  Object.fromEntries([
+    ...texts.map((column) => [column, row[column] && eraser.text(row[column])]),
+    ...jsons.map((column) => [column, json(row[column], (value) => eraser.value(value))]),
+  ]);
+
 /** Every table that can quote a memory: the columns to read, and what they become. */
 export const TRACES = {
   messages: { columns: 'body', erase: withMessage },
@@ -87,6 +93,21 @@ export const TRACES = {
       card: json(card, (shown) => eraser.value(shown)),
     }),
   },
+  tasks: {
+    columns: 'title, details, command, problem, untrusted_source, result, evidence, extra',
+    erase: (row: Row, eraser: Eraser) =>
+      byColumn(
+        row,
+        eraser,
+        ['title', 'details', 'command', 'problem', 'untrusted_source'],
+        ['result', 'evidence', 'extra'],
+      ),
+  },
+  task_messages: {
+    columns: 'content, extra',
+    erase: (row: Row, eraser: Eraser) => byColumn(row, eraser, ['content'], ['extra']),
+  },
+  task_posts: PLAIN_TEXT,
   imported_messages: PLAIN_TEXT,
   import_quotations: PLAIN_TEXT,
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },

@@ -34,6 +34,8 @@ const quoted = (value: unknown) => shorten(JSON.stringify(value), 40);
 const meaning = <Name extends string>(table: Record<Name, string[]>, written: string) =>
   (Object.keys(table) as Name[]).find((name) => table[name].includes(plain(written)));
 
+export const stateOfFolder = (name: string) => meaning(STATES, name);
+
 /** Takes fields out of an object by any of their spellings. What is left is `rest`. */
 class Fields {
   readonly #left: [string, unknown][];
@@ -131,8 +133,8 @@ function stateIn(folder: TaskState | undefined, said: TaskState | undefined, res
 /** Reads a task as people and coding agents write them. `name` is its path, such as `pending/012.json`. */
 export function readTask(name: string, content: unknown) {
   const fields = new Fields(content, 'A task');
-  const [file = '', folder = ''] = name.split(/[\\/]/).reverse();
-  const id = fields.text('task_id id')?.trim() ?? file.replace(/\.json\w?$/i, '');
+  const [folder = '', file = folder] = [name.split('/')[0], name.split('/').at(-1)];
+  const id = fields.text('task_id id')?.trim() ?? file.replace(/\.json\w?(?=#|$)/i, '');
   if (!id || id.length > ID_CHARS || /\p{C}/u.test(id)) {
     throw refuse(`"task_id" must have 1 to ${ID_CHARS} characters, and no control characters.`);
   }
@@ -140,7 +142,7 @@ export function readTask(name: string, content: unknown) {
   if (!title) throw refuse('It has no "task": say in a text what is to be done.');
   const said = fields.oneOf('status state', STATES);
   const result = resultIn(fields.take('result'), said === 'failed');
-  const state = stateIn(meaning(STATES, folder), said, result);
+  const state = stateIn(stateOfFolder(folder), said, result);
   const needs = fields.list('depends_on dependencies needs blocked_by', TASK_LIMITS.needs);
   return {
     ...{ id, title, state, result },

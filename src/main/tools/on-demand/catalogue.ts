@@ -18,11 +18,14 @@ export interface ToolSource {
 /** Every tool there is. Of two with the same name, the earlier wins. */
 export class Catalogue {
   readonly #builtIn: Tool[];
+  readonly #ofRoles: Tool[];
   readonly #bundled: BundledTools;
   readonly #sources: ToolSource[];
   #offered: ToolDefinition[] | undefined;
 
-  constructor(builtIn: Tool[], bundled: BundledTools, sources: ToolSource[], scopes: Scopes) {
+  constructor(tools: Tool[], bundled: BundledTools, sources: ToolSource[], scopes: Scopes) {
+    const builtIn = tools.filter((tool) => !tool.onlyFor);
+    this.#ofRoles = tools.filter((tool) => tool.onlyFor);
     const allowedTo = async (conversationId: number) => {
       const scope = scopes.of(conversationId);
       const others = await (scope.circle === null ? this.#fromSources() : bundled.usable());
@@ -40,7 +43,10 @@ export class Catalogue {
   }
 
   offeredTo(scope: Scope): ToolDefinition[] {
-    return this.offered.filter((tool) => allowsTool(scope, tool.name));
+    const id = scope.line[0]?.id ?? 0;
+    const atHand = this.#builtIn.filter((tool) => tool.atHand?.(scope.agent.id, id)).map(definitionOf);
+    const ofRole = this.#ofRoles.filter((tool) => tool.onlyFor?.(id)).map(definitionOf);
+    return [...[...this.offered, ...atHand].filter((tool) => allowsTool(scope, tool.name)), ...ofRole];
   }
 
   /** Of every tool that can be called now. */
@@ -55,11 +61,15 @@ export class Catalogue {
   }
 
   isOwn(name: string): boolean {
-    return this.#builtIn.some((tool) => tool.name === name) || this.#bundled.names.includes(name);
+    return (
+      [...this.#builtIn, ...this.#ofRoles].some((tool) => tool.name === name) || this.#bundled.names.includes(name)
+    );
   }
 
   /** `byOwner` is for a call that the owner typed, with no model. */
   async named(name: string, byOwner: boolean, scope?: Scope): Promise<Tool> {
+    const ofRole = this.#ofRoles.find((tool) => tool.name === name && tool.onlyFor?.(scope?.line[0]?.id ?? 0));
+    if (ofRole) return ofRole;
     // Said of any name, so that a group cannot find out what is installed.
     if (scope && !allowsTool(scope, name)) {
       const who = scope.circle === null ? scope.agent.name : 'A group';

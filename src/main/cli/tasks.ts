@@ -1,0 +1,208 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { YabbyError } from '../../contract/errors.ts';
+import type { Params } from '../../contract/methods.ts';
+import type { Task, TaskFile, TaskResult, TaskState } from '../../contract/tasks.ts';
+import type { OpenCore } from '../api/core.ts';
+import { shorten } from '../system/shorten.ts';
+import { readInput } from './input.ts';
+import { localTime, note, print, spelledOut, table } from './output.ts';
+import { type Ask, type Where, withBoard } from './task-host.ts';
+
+const PAGE = 1000;
+const WAIT_POLL_MS = 500;
+const NEEDS_A_HOST = 'Agents and checks run once the app or `yabby serve` does.';
+
+type Holder = Where & { worker?: string; lease?: number };
+type Fields = Where &
+  Pick<Params<'tasks.add'>, 'details' | 'priority' | 'needs' | 'check' | 'agent' | 'type' | 'domain'>;
+
+const orInput = (text: string | undefined) => (text === '-' ? readInput('the text') : text);
+const orNone = (text: string | null | undefined) => (text === '' ? null : text);
+
+const fieldsOf = async ({ details, priority, needs, check, agent, type, domain }: Fields) => ({
+  ...{ details: await orInput(details), priority, needs },
+  ...{ check: orNone(check), agent: orNone(agent), type: orNone(type), domain: orNone(domain) },
+});
+
+const stateOf = ({ state, blockers, asked }: Task) =>
+  `${state.replace('_', ' ')}${asked ? `, asked the ${asked}` : blockers > 0 && state === 'pending' ? ', blocked' : ''}`;
+
+const isInReview = (file: TaskFile) => file.status === 'processing' && file.result !== undefined;
+
+function inWords(file: TaskFile): string {
+  const result = file.result as Partial<TaskResult> | undefined;
+  const facts = [
+    isInReview(file) ? 'in review' : file.status,
+    `priority ${file.priority}`,
+    file.lease && `lease ${file.lease}`,
+  ];
+  return [
+    `${file.task_id}  ${file.task}\n${facts.filter(Boolean).join(', ')}`,
+    file.description,
+    file.check && `Check: ${file.check}`,
+    file.messages.map(({ from, content }) => `${spelledOut(from)}: ${content}`).join('\n'),
+    result && `Result (${result.status}): ${result.summary}`,
+    result?.details,
+    [result?.deliverables ?? []].flat().join('\n'),
+    file.problem,
+  ]
+    .filter((part) => part && typeof part === 'string')
+    .join('\n\n');
+}
+
+async function untilEnded(ask: Ask, id: string): Promise<TaskFile> {
+  for (;;) {
+    const file = await ask('tasks.file', { id });
+    if (file.status === 'completed' || file.status === 'failed') return file;
+    await sleep(WAIT_POLL_MS);
+  }
+}
+
+type Adding = Fields & { goal?: boolean; partOf?: string; folder?: string; wait?: boolean; worker?: string };
+
+export async function add(open: OpenCore, title: string, options: Adding) {
+  const { goal: isGoal, partOf: goal, worker } = options;
+  const wanted = {
+    ...(await fieldsOf(options)),
+    title,
+    isGoal,
+    goal,
+    worker,
+    folder: options.folder && path.resolve(options.folder),
+  };
+  await withBoard(open, options, async (ask, runsAgents) => {
+    const isIdle = (options.wait || isGoal || goal || wanted.agent) && !(await runsAgents());
+    if (isIdle && options.wait)
+      throw new YabbyError('unsupported', `There is nothing to wait for, and nothing was added. ${NEEDS_A_HOST}`);
+    const { id, agent } = await ask('tasks.add', wanted);
+    const added = `Added ${id}. ${agent === null ? 'It waits for a claim.' : isIdle ? NEEDS_A_HOST : `It is with the agent ${agent}.`}`;
+    if (!options.wait) return print(await ask('tasks.file', { id }), options, added);
+    note(added);
+    const file = await untilEnded(ask, id);
+    print(file, options, inWords(file));
+    if (file.status === 'failed') process.exitCode = 1;
+  });
+}
+
+export const list = (open: OpenCore, query: string, options: Where & { state?: TaskState; limit: number }) =>
+  withBoard(open, options, async (ask) => {
+    const { state, limit } = options;
+    const tasks: Task[] = [];
+    for (let offset = 0; offset === tasks.length && offset < limit; offset += PAGE) {
+      tasks.push(...(await ask('tasks.list', { state, query, offset, limit: Math.min(PAGE, limit - offset) })).tasks);
+    }
+    const rows = tasks.map((task) => [
+      ...[task.id, stateOf(task), String(task.priority)],
+      task.agent ?? (task.state === 'pending' ? '' : (task.worker ?? '')),
+      `${task.isGoal ? 'Goal: ' : task.goal ? `${task.goal}: ` : ''}${shorten(task.title, 70)}`,
+    ]);
+    const text =
+      rows.length > 0
+        ? table([['Id', 'State', 'Priority', 'With', 'Task'], ...rows])
+        : 'No tasks found. `yabby tasks add` adds one.';
+    print(
+      tasks.map((task) => ({ task_id: task.id, task: task.title, status: task.state, ...task })),
+      options,
+      text,
+    );
+    if (tasks.length === limit) note(`These are the first ${limit}. Raise --limit for more.`);
+  });
+
+async function printFile(
+  open: OpenCore,
+  options: Where,
+  get: (ask: Ask) => Promise<TaskFile>,
+  say: (file: TaskFile) => string,
+) {
+  const file = await withBoard(open, options, get);
+  print(file, options, say(file));
+}
+
+export const show = (open: OpenCore, id: string, options: Where) =>
+  printFile(open, options, (ask) => ask('tasks.file', { id }), inWords);
+
+export async function claim(open: OpenCore, options: Holder) {
+  const file = await withBoard(open, options, (ask) => ask('tasks.claim', { worker: options.worker }));
+  print(file, options, file ? inWords(file) : 'No task is ready.');
+}
+
+export const renew = (open: OpenCore, id: string, { worker, lease, ...options }: Holder) =>
+  printFile(
+    open,
+    options,
+    (ask) => ask('tasks.renew', { id, worker, lease }),
+    (file) => `You hold ${file.task_id}.`,
+  );
+
+export async function message(open: OpenCore, id: string, text: string, options: Holder & { question?: boolean }) {
+  const { worker, lease, question } = options;
+  const params = { id, content: (await orInput(text)) ?? '', worker, lease, question };
+  await printFile(
+    open,
+    options,
+    (ask) => ask('tasks.message', params),
+    (file) => `Added to the messages of ${file.task_id}.`,
+  );
+}
+
+type Handed = Holder & Pick<Params<'tasks.complete'>, 'status' | 'summary' | 'details'> & { deliverable?: string[] };
+
+export async function complete(open: OpenCore, id: string, options: Handed) {
+  const { worker, lease, status, summary, deliverable } = options;
+  // On this machine, a path is as the shell means it. On another, it starts at the task's working folder.
+  const deliverables = deliverable?.map((each) => (options.url || each.includes('://') ? each : path.resolve(each)));
+  const params = { id, worker, lease, status, summary, deliverables, details: await orInput(options.details) };
+  const outcome = (file: TaskFile) => `${file.task_id} ${isInReview(file) ? 'is in review' : `has ${file.status}`}.`;
+  await printFile(open, options, (ask) => ask('tasks.complete', params), outcome);
+}
+
+async function printTask(open: OpenCore, options: Where, get: (ask: Ask) => Promise<Task>) {
+  const task = await withBoard(open, options, get);
+  print(task, options, `${task.id}  ${shorten(task.title, 70)}: ${stateOf(task)}.`);
+}
+
+export async function edit(open: OpenCore, id: string, options: Fields & { title?: string }) {
+  const params = { id, title: options.title, ...(await fieldsOf(options)) };
+  await printTask(open, options, (ask) => ask('tasks.edit', params));
+}
+
+export const move = (open: OpenCore, params: Params<'tasks.move'>, options: Where) =>
+  printTask(open, options, (ask) => ask('tasks.move', params));
+
+export async function reverse(open: OpenCore, verb: 'undo' | 'redo', id: string, options: Where) {
+  const results = await withBoard(open, options, (ask) => ask(`tasks.${verb}`, { id }));
+  const left = results.flatMap(({ conflicts, failures }) => [...conflicts, ...failures]);
+  print(
+    results,
+    options,
+    [...results.map(({ summary }) => summary), ...left.map((each) => spelledOut(`${each.path}: ${each.reason}`))].join(
+      '\n',
+    ),
+  );
+  if (left.length > 0) process.exitCode = 1;
+}
+
+export async function remove(open: OpenCore, id: string, options: Where) {
+  await withBoard(open, options, (ask) => ask('tasks.delete', { id }));
+  print({ deleted: id }, options, `Deleted ${id}.`);
+}
+
+export const token = (open: OpenCore, name: string | undefined, options: Where & { trusted?: boolean }) =>
+  withBoard(open, options, async (ask) => {
+    if (name === undefined) {
+      const tokens = await ask('tasks.tokens', {});
+      const rows = tokens.map((each) => [each.name, localTime(each.createdAt), each.trusted ? 'trusted' : '']);
+      return print(tokens, options, table(rows) || 'There are no tokens. `yabby tasks token NAME` makes one.');
+    }
+    const made = await ask('tasks.addToken', { name, trusted: options.trusted });
+    print(made, options, made.token);
+    note(
+      "It is shown only this once. Give it to the worker as YABBY_WORKER_TOKEN, and the gateway's address as YABBY_URL.",
+    );
+  });
+
+export async function revoke(open: OpenCore, name: string, options: Where) {
+  await withBoard(open, options, (ask) => ask('tasks.revokeToken', { name }));
+  print({ revoked: name }, options, `Revoked ${name}.`);
+}
