@@ -1,5 +1,14 @@
-import { Brain, ChartColumn, History, Inbox, ScrollText, Settings, SquareKanban, SquarePen } from 'lucide-react';
-import { Brain, CalendarClock, ChartColumn, History, Inbox, ScrollText, Settings, SquarePen } from 'lucide-react';
+import {
+  Brain,
+  CalendarClock,
+  ChartColumn,
+  History,
+  Inbox,
+  ScrollText,
+  Settings,
+  SquareKanban,
+  SquarePen,
+} from 'lucide-react';
 import { useEffect } from 'react';
 import { ChangesScreen } from '../changes/ChangesScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
