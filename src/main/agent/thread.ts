@@ -21,8 +21,11 @@ export class Thread {
   /** The calls of the last message, if they have not been answered in the history yet. */
   openCalls(): CallRecord[] {
     const { conversationId } = this.#run;
-    const last = this.#with.messages.last(conversationId);
-    return last?.message.role === 'assistant' ? this.#with.calls.madeIn(conversationId, last.id) : [];
+    const { calls, journal, messages } = this.#with;
+    return journal.reading(() => {
+      const last = messages.last(conversationId);
+      return last?.message.role === 'assistant' ? calls.madeIn(conversationId, last.id) : [];
+    });
   }
 
   /** Answers the open calls with their results, and returns them. Each must have ended. */

@@ -10,13 +10,16 @@ export class Journal {
   readonly #statements = new Map<string, Database.Statement>();
   readonly #listeners = new Set<Listener>();
   readonly #transaction: (work: () => unknown) => unknown;
+  readonly #snapshot: (work: () => unknown) => unknown;
   readonly #unpublished: { event: EventName; payload: unknown }[] = [];
   #publishing = false;
   #seq = 0;
 
   constructor(database: Database.Database) {
     this.#database = database;
-    this.#transaction = database.transaction((work: () => unknown) => work()).immediate;
+    const transaction = database.transaction((work: () => unknown) => work());
+    this.#transaction = transaction.immediate;
+    this.#snapshot = transaction.deferred;
   }
 
   /** The number of the last event that was published. It starts again with each process. */
@@ -34,6 +37,11 @@ export class Journal {
 
   run(sql: string, ...values: unknown[]): Database.RunResult {
     return this.#naming(() => this.#prepared(sql).run(...values));
+  }
+
+  /** For work that only reads. Each lone query takes the file's lock, which costs more than a small query does. */
+  reading<Value>(work: () => Value): Value {
+    return this.#database.inTransaction ? work() : this.#naming(() => this.#snapshot(work) as Value);
   }
 
   /** Runs synchronous work in one transaction, which is on disk when this returns. Commits can nest. */

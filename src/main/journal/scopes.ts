@@ -90,6 +90,10 @@ export class Scopes {
   }
 
   of(conversation: number | Prospect): Scope {
+    return this.#journal.reading(() => this.#workOut(conversation));
+  }
+
+  #workOut(conversation: number | Prospect): Scope {
     const { line, orphaned } = this.#lineOf(conversation);
     const agents = line.map((link) => this.#agents.get(link.agent));
     const guests = line.findLast((link) => link.reach === 'guests');

@@ -3,9 +3,12 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import Database from 'better-sqlite3';
+import { admit, nextCard, startWithTelegram } from '../../../test/channels.ts';
 import { delegating, scripts } from '../../../test/delegating.ts';
 import { newCanary } from '../../../test/fooled-model.ts';
 import { needsSandbox } from '../../../test/programs.ts';
+import { BOT, groupOf, STRANGER } from '../../../test/telegram-server.ts';
+import { until } from '../../../test/until.ts';
 import { addTool } from '../../../test/users-tools.ts';
 import { startYabby } from '../../../test/yabby.ts';
 
@@ -122,3 +125,30 @@ test("what a group forgets is not erased from the owner's conversations", async 
   assert.equal((await yabby.use('memory', { action: 'forget', id: 1 }, group)).output, 'Forgotten.');
   assert.equal((await yabby.call('sessions.get', { key: 'main' })).messages[0].content, text);
 });
+
+test(
+  'on Telegram, a sub-agent asks in the chat, and a group works on documents in its own folder',
+  needsSandbox(),
+  async (t) => {
+    const { yabby, telegram, claude, ask, settled } = await startWithTelegram(t);
+    claude.respond(scripts({ Goal: [delegating('Job')], Job: [call('write_file', { path: '.envrc', content: '' })] }));
+    telegram.say('Goal');
+    await telegram.press(await nextCard(telegram, 'Allow once'), 'Allow once');
+    await until(() => existsSync(yabby.path('.envrc')));
+    await settled();
+
+    const chat = groupOf(-100, 'Club');
+    await admit(telegram, chat);
+    await yabby.call('memory.add', { text: 'The owner has a lighthouse' });
+    const before = claude.rawRequests.length;
+    const reading = call('read_file', { path: 'a.docx' });
+    claude.reply(
+      { calls: [call('write_docx', { path: 'a.docx', markdown: 'The minutes' })] },
+      { calls: [reading, searching] },
+    );
+    await ask(`@${BOT.username} Write them down`, { chat, from: STRANGER });
+    assert.match(JSON.stringify(claude.requests.at(-1).messages.at(-1)), /The minutes/);
+    assert.doesNotMatch(claude.rawRequests.slice(before).join(), /has a lighthouse/);
+    assert.equal(existsSync(yabby.path('a.docx')), false);
+  },
+);

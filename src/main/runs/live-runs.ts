@@ -48,8 +48,12 @@ export class LiveRuns {
   }
 
   publish(runId: string): void {
-    const run = this.#with.runs.find(runId);
-    if (run) this.#with.journal.publish('run', this.view(run));
+    const { journal, runs } = this.#with;
+    const view = journal.reading(() => {
+      const run = runs.find(runId);
+      return run && this.view(run);
+    });
+    if (view) journal.publish('run', view);
   }
 
   view(run: RunRecord): Run {

@@ -12,6 +12,8 @@ export function allowsTool(scope: Scope, name: string): boolean {
   const { agent, circle, memory } = scope;
   if (name.startsWith(SKILL_PREFIX)) return allowsSkill(scope, name.slice(SKILL_PREFIX.length));
   if (name === 'more_tools') return true;
+  // A schedule outlives the work that made it, and would run free of its origin's limits.
+  if (name === 'schedule' && scope.line.length > 1) return false;
   if (name === 'memory' && !memory) return false;
   return (circle === null || FOR_GUESTS.includes(name)) && (agent.tools?.includes(name) ?? true);
 }
