@@ -28,9 +28,7 @@ export function Deliveries() {
               <Age at={createdAt} />
             </p>
             <p className="soft delivery-text">{[text, ...files].join(' ')}</p>
-            <p className="faint small">
-              {problem} {state === 'unknown' && 'Look in the chat before you send it again.'}
-            </p>
+            <p className="faint small">{problem}</p>
           </div>
           {(state === 'unknown' || state === 'failed') && (
             <Button onClick={() => request('channels.resend', { id })}>Send again</Button>

@@ -10,6 +10,8 @@ import { readContent } from './content.ts';
 const LOOK_UP_SECONDS = 2;
 const NAMES_KEPT_MS = 60 * 60_000;
 const MOST_GROUPS_KEPT = 200;
+/** In a private chat a name is needed only to say who paired, and a stranger must cost no call. */
+const PAIRING_CODE = /^(?:\w{4}-){2}\w{4}$/;
 
 const person = z.object({ open_id: z.string() });
 const received = z.object({
@@ -92,14 +94,14 @@ export function handlersFor(receiver: Receiver, { api, clock, signal, appId, bot
     const own = readContent({ id, type, content, mentions });
     const quotedId = type === 'merge_forward' ? id : message.parent_id;
     const [names, other] = await Promise.all([
-      group ? namesIn(address) : undefined,
+      group || PAIRING_CODE.test(own.text) ? namesIn(address) : undefined,
       quotedId ? quotation(quotedId) : undefined,
     ]);
     signal.throwIfAborted();
     receiver.message({
       ...{ id, text: own.text, quoted: other?.quoted, files: [...own.files, ...(other?.files ?? [])] },
       chat: { address, group, name: names?.name ?? '' },
-      sender: { id: senderId, name: names?.members.get(senderId) ?? `Person ${senderId.slice(-4)}` },
+      sender: { id: senderId, name: names?.members.get(senderId) ?? `User ${senderId.slice(-4)}` },
       addressed: !group || mentioned.some(({ id }) => id.open_id === botId) || other?.addressed === true,
     });
   }

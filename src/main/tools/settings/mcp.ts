@@ -34,14 +34,15 @@ export const proposeServer: Propose = async (bridge, asked) => {
   const { name, access, keysToGive } = preview;
   const stored = (await call(bridge, 'mcp.list', {})).find((each) => each.name === name);
   const sandboxWorks = preview.launch.kind === 'local' && (await call(bridge, 'sandbox.get', {})).state === 'working';
+  const terms = [
+    stored ? 'Starts anew, without its keys, sign-in and grants' : 'Starts now',
+    ...termsOf(preview, sandboxWorks),
+  ];
   return {
     subject: `the MCP server ${name}`,
     before: stored ? { ...valuesOf(stored), state: stored.state === 'running' ? 'ready' : stored.state } : {},
     after: { ...valuesOf(preview), state: 'ready' },
-    cautions: [
-      stored ? 'It starts anew, without its keys, sign-in and grants.' : 'It starts now.',
-      ...termsOf(preview, sandboxWorks).map((term) => `${term}.`),
-    ],
+    cautions: [`The server: ${terms.map((term) => term.replace(/^./, (first) => first.toLowerCase())).join('; ')}.`],
     secretFields:
       keysToGive.length > 0 ? keysToGive.map((key) => ({ name: key, label: `${key}, for ${name}` })) : undefined,
     async apply(secrets, execution) {
