@@ -9,11 +9,11 @@ const CARD_BYTES = 20_000;
 const CARD_TABLES = 3;
 
 /** Lines, of which a long one is cut, at a space if it has one. */
-const SEGMENT = /[^\n]{0,1000}\n|[^\n]{1,1000}\s|[^\n]{1,1000}/gu;
+const SEGMENT = /[^\n]{0,1000}\n{1,100}|[^\n]{1,1000}\s|[^\n]{1,1000}/gu;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 const CODE_OR_MARKUP =
-  /(^[ \t]*(`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^[ \t]*\2[`~]*[ \t]*$|(?![\s\S]))|(?<![`\\])(`+)(?!`)[^\n]*?(?<!`)\3(?!`))|<(https?:\/\/[^\s<>[\]]+)>|<|(?<!!)!+(?=\[)/gm;
+  /(^[ \t]*(`{3,}|~{3,})(?![`~])[^`\n]*\n[\s\S]*?(?:^[ \t]*\2[`~]*[ \t]*$|(?![\s\S]))|(?<![`\\])(`+)(?!`)[^\n]*?(?<!`)\3(?!`))|<(https?:\/\/[^\s<>[\]]+)>|<|(?<!!)!+(?=\[)/gm;
 
 /** The card is JSON inside JSON, and each `<` will be spelled out. */
 const costOf = (text: string) =>
@@ -28,13 +28,14 @@ export function splitForCards(markdown: string): string[] {
   for (const [at, segment] of segments.entries()) {
     const startsTable = !fence && segment.includes('|') && TABLE_RULE.test(segments[at + 1] ?? '');
     if (!segment.includes('|')) tableHead = '';
-    if (cost + costOf(segment) > CARD_BYTES || (startsTable && tables === CARD_TABLES)) {
+    const more = costOf(segment);
+    if (cost + more > CARD_BYTES || (startsTable && tables === CARD_TABLES)) {
       parts.push(fence ? `${part.trimEnd()}\n${fence.mark}` : part);
       part = fence?.line ?? (startsTable || TABLE_RULE.test(segment) ? '' : tableHead);
       [cost, tables] = [costOf(part), tableHead ? 1 : 0];
     }
     part += segment;
-    cost += costOf(segment);
+    cost += more;
     if (startsTable) [tables, tableHead] = [tables + 1, segment + segments[at + 1]];
     const mark = FENCE.exec(segment)?.[1];
     if (mark && !fence) fence = { mark, line: segment };
