@@ -33,7 +33,7 @@ export function receiverFor(parts: Parts, name: ChannelName, listener: Listener)
 
   function askToAdmit(group: RemoteChat) {
     const main = chats.mains().find(({ channel }) => channel === name);
-    if (!main || chats.at(name, group.address)) return;
+    if (!main || chats.at(name, group.address) || chats.find(`${name}:${group.address}`)) return;
     journal.commit(() => {
       const chat = chats.add(name, group);
       outbox.add({

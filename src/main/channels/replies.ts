@@ -1,6 +1,8 @@
 import type { Conversations } from '../journal/conversations.ts';
 import type { RunRecord } from '../journal/runs.ts';
 import type { EndingListener } from '../runs/finish.ts';
+import { type Clock, dayOf } from '../system/clock.ts';
+import { fingerprintOf } from '../system/fingerprint.ts';
 import type { Chats, StoredChat } from './chats.ts';
 import type { ChatInbox } from './inbox.ts';
 import type { Outbox } from './outbox.ts';
@@ -9,6 +11,7 @@ interface Parts {
   chats: Chats;
   received: ChatInbox;
   outbox: Outbox;
+  clock: Clock;
 }
 
 interface Answer {
@@ -23,19 +26,21 @@ interface Answer {
 export const literally = (text: string) => text.replace(/[\\`*_~[\]<>&#|]/g, '\\$&');
 
 /** A problem can name files, models and money, so a group hears only that there was one, and the owner hears which. */
-export function answer({ chats, outbox }: Parts, chat: StoredChat, { key, replyTo, text, problem }: Answer): void {
+export function answer({ chats, clock, outbox }: Parts, chat: StoredChat, { key, replyTo, text, problem }: Answer) {
   const told = chat.main ? literally(problem ?? '') : 'That did not work out. The owner has been told why.';
   const lines = [text, problem && `⚠️ ${told}`].filter(Boolean);
   outbox.add({ key, chat: chat.id, replyTo, text: lines.join('\n\n') });
   const main = problem && !chat.main && chats.mains().find(({ channel }) => channel === chat.channel);
-  if (main) outbox.add({ key: `${key}:why`, chat: main.id, text: literally(`⚠️ In “${chat.name}”: ${problem}`) });
+  // Each problem is told once a day, or a member could fill the owner's chat.
+  const once = `why:${fingerprintOf([chat.id, problem, dayOf(clock.now())])}`;
+  if (main) outbox.add({ key: once, chat: main.id, text: literally(`⚠️ In “${chat.name}”: ${problem}`) });
 }
 
-/** What the owner types at the desk is answered at the desk, even in a chat's conversation. */
+/** A goal reports where it was stated. What the owner types at the desk is answered at the desk, in any conversation. */
 function chatFor({ chats, conversations, received }: Parts & { conversations: Conversations }, run: RunRecord) {
   const asked = received.behind(run.runId);
   if (asked) return { chat: chats.find(asked.chat), replyTo: asked.messageId };
-  const conversation = (run.origin === 'task' || run.origin === 'schedule') && conversations.get(run.conversationId);
+  const conversation = run.origin === 'task' && conversations.get(run.conversationId);
   return { chat: conversation && conversation.parent === null ? chats.of(conversation) : undefined };
 }
 

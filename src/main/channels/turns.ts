@@ -11,8 +11,9 @@ import type { Parts } from './parts.ts';
 import { answer } from './replies.ts';
 
 /** An album, a forward with its comment and a long paste all come as several messages, this close together. */
-export const QUIET_MS = 500;
+const QUIET_MS = 500;
 const MOST_WAITS = 10;
+const BUTTONS_FIRST = 'Only a button answers an approval. I will read this once you have pressed one, or use /stop.';
 
 /** As many messages as one turn takes, up to the next command. */
 function burstIn(waiting: Received[]): Received[] {
@@ -62,7 +63,7 @@ export class Turns {
 
   async #take(chat: StoredChat, channel: Channel, signal: AbortSignal) {
     const parts = this.#with;
-    const { chats, conversations, intake, journal, received } = parts;
+    const { approvals, chats, conversations, intake, journal, outbox, received, settings } = parts;
     if (!(await this.#quiet(signal))) return;
     const burst = burstIn(received.waiting(chat.id));
     const last = burst.at(-1);
@@ -73,6 +74,9 @@ export class Turns {
         const problem = problems.join('\n');
         if (problem) answer(parts, chat, { key: `answer:${last.position}`, replyTo: last.id, problem });
       });
+    if (settings.current.paused && !burst.some(({ byOwner }) => byOwner)) {
+      return settle(['A member asked for something while Yabby is paused.']);
+    }
     try {
       const { arrival, problems } = await arrivalOf({ parts, chat, channel, signal }, burst);
       if (!arrival) return settle(problems);
@@ -84,6 +88,8 @@ export class Turns {
       const alongside = (run: RunRecord) => {
         if (!chats.find(chat.id)?.admitted) throw new YabbyError('denied', 'The chat was shut out meanwhile.');
         settle(problems, run.runId);
+        const [asking] = chat.main ? approvals.pendingIn(run.conversationId) : [];
+        if (asking) outbox.add({ key: `hint:${asking.id}`, chat: chat.id, text: BUTTONS_FIRST, quiet: true });
       };
       signal.throwIfAborted();
       await intake.accept({ ...arrival, origin: 'channel', conversation, alongside });

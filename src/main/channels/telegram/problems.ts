@@ -8,7 +8,9 @@ function refusalOf({ error_code: code, description, parameters }: GrammyError): 
     return new ChannelError('unauthorized', 'Telegram does not know this bot token. Copy it again from @BotFather.');
   }
   if (code === 409) {
-    const rival = /webhook/i.test(said) ? 'This bot has a webhook' : 'Another program is reading this bot’s messages';
+    const rival = /webhook/i.test(said)
+      ? 'A webhook takes this bot’s messages'
+      : 'Another program is reading this bot’s messages';
     return new ChannelError('later', `${rival}. End that, or make a bot for Yabby alone.`);
   }
   if (code === 429) {

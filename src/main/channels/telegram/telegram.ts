@@ -7,12 +7,16 @@ import { COMMANDS } from '../commands.ts';
 import { literally } from '../replies.ts';
 import { cardMessage, type Formatted, MESSAGE_CHARS, messagesOf } from './formatting.ts';
 import { problemOf } from './problems.ts';
-import { relay, WANTED_UPDATES } from './updates.ts';
+import { relayTo, WANTED_UPDATES } from './updates.ts';
 
 const POLL_SECONDS = 50;
 const DOWNLOAD_BYTES = 20 * 2 ** 20;
 const PHOTO_BYTES = 10_000_000;
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+
+const commands = Object.entries(COMMANDS).map(([command, description]) => ({ command, description }));
+const ask = { command: 'ask', description: 'Ask me something' };
+const MENUS = [{ commands }, { commands: [ask, ...commands], scope: { type: 'all_group_chats' } as const }];
 
 type Methods = Api['raw'];
 
@@ -86,25 +90,20 @@ export function telegram({ secret, server, network }: Setup): Channel {
     // Asking from a later offset is what acknowledges an update, so grammy's own loop, which goes on after an error, is not used.
     async listen(receiver, signal) {
       const soon = <Value>(work: (limited: AbortSignal) => Promise<Value>) => within(POLL_SECONDS + 15, signal, work);
-      const commands = Object.entries(COMMANDS).map(([command, description]) => ({ command, description }));
-      const forGroups = [{ command: 'ask', description: 'Ask me something' }, ...commands];
-      await soon((limited) => call('setMyCommands', { commands }, limited));
-      await soon((limited) =>
-        call('setMyCommands', { commands: forGroups, scope: { type: 'all_group_chats' } }, limited),
-      );
+      // Neither the menu of commands nor a button's spinner is worth a lost connection, and Telegram refuses late answers.
+      const aside = (work: (limited: AbortSignal) => Promise<unknown>) => void soon(work).catch(() => {});
+      const relay = relayTo(receiver, me);
+      for (const menu of MENUS) aside((limited) => call('setMyCommands', menu, limited));
       for (let offset: number | undefined, timeout = 0; !signal.aborted; timeout = POLL_SECONDS) {
         const asking = { offset, timeout, allowed_updates: WANTED_UPDATES };
         const updates = await soon((limited) => call('getUpdates', asking, limited));
         receiver.connected();
         for (const update of updates) {
-          relay(update, me, receiver);
+          relay(update);
           const { callback_query: query } = update;
           if (!query) continue;
           const text = receiver.pressed({ senderId: String(query.from.id), value: query.data ?? '' }).slice(0, 190);
-          // This only ends the button's spinner, and Telegram refuses it once the press is a few seconds old.
-          soon((limited) => call('answerCallbackQuery', { callback_query_id: query.id, text }, limited)).catch(
-            () => {},
-          );
+          aside((limited) => call('answerCallbackQuery', { callback_query_id: query.id, text }, limited));
         }
         // After a quiet week, Telegram may count from a lower number.
         const last = updates.at(-1);

@@ -1,5 +1,6 @@
 import type { Chat, Message, MessageEntity, Update, UserFromGetMe } from 'grammy/types';
 import type { Incoming, Receiver, RemoteChat, RemoteFile } from '../channel.ts';
+import { commandIn } from '../commands.ts';
 
 export const WANTED_UPDATES = ['message', 'callback_query', 'my_chat_member', 'stopped_message_generation'] as const;
 
@@ -78,27 +79,37 @@ function incomingOf(message: Message, me: UserFromGetMe): Incoming | undefined {
       ? { id: String(senderChat.id), name: chatOf(senderChat).name }
       : { id: String(from.id), name: nameOf(from) },
     text: words,
-    addressed: (named && !forwarded) || isMine,
+    addressed: isMine || (!forwarded && (named || commandIn({ text }) !== undefined)),
     forwarded,
     quoted: quote?.text ?? answered?.text ?? answered?.caption ?? (external && '(A message in another chat)'),
     files: [...own, ...quotedFiles],
   };
 }
 
-/** Hands over any update but a pressed button. */
-export function relay(update: Update, me: UserFromGetMe, receiver: Receiver): void {
-  const { message, my_chat_member: membership, stopped_message_generation: stopped } = update;
-  if (message?.migrate_to_chat_id) receiver.moved(String(message.chat.id), String(message.migrate_to_chat_id));
-  if (message?.migrate_from_chat_id) receiver.moved(String(message.migrate_from_chat_id), String(message.chat.id));
-  const incoming = message && incomingOf(message, me);
-  if (incoming) receiver.message(incoming);
-  if (stopped) {
-    const chat = chatOf(stopped.chat);
-    const sender = { id: chat.address, name: chat.name };
-    receiver.message({ id: `stop-${update.update_id}`, chat, sender, text: '/stop', addressed: true, files: [] });
+/** Gives a function that hands over any update but a pressed button. */
+export function relayTo(receiver: Receiver, me: UserFromGetMe) {
+  let addressedAlbum: string | undefined;
+
+  function relayMessage(message: Message) {
+    const { chat, media_group_id: album, migrate_from_chat_id: from, migrate_to_chat_id: to } = message;
+    if (from || to) receiver.moved(String(from ?? chat.id), String(to ?? chat.id));
+    const incoming = incomingOf(message, me);
+    if (!incoming) return;
+    // Only an album's first picture has the caption that mentions the bot.
+    if (album && incoming.addressed) addressedAlbum = album;
+    receiver.message(album && album === addressedAlbum ? { ...incoming, addressed: true } : incoming);
   }
-  if (!membership || membership.chat.type === 'channel') return;
-  const isOut = ['left', 'kicked'].includes(membership.new_chat_member.status);
-  if (isOut) receiver.left(String(membership.chat.id));
-  else receiver.joined(chatOf(membership.chat), String(membership.from.id));
+
+  return ({ update_id: id, message, my_chat_member: membership, stopped_message_generation: stopped }: Update) => {
+    if (message) relayMessage(message);
+    if (stopped) {
+      const chat = chatOf(stopped.chat);
+      const sender = { id: chat.address, name: chat.name };
+      receiver.message({ id: `stop-${id}`, chat, sender, text: '/stop', addressed: true, files: [] });
+    }
+    if (!membership || membership.chat.type === 'channel') return;
+    const isOut = ['left', 'kicked'].includes(membership.new_chat_member.status);
+    if (isOut) receiver.left(String(membership.chat.id));
+    else receiver.joined(chatOf(membership.chat), String(membership.from.id));
+  };
 }

@@ -20,7 +20,7 @@ export interface Job extends Pick<Execution, 'signal' | 'progress' | 'begin'> {
   file: string;
   language: string | undefined;
   channelsAreSpeakers: boolean;
-  /** An empty folder that goes when the job ends. */
+  /** A folder of its own, which goes when the job ends. */
   folder: string;
   ffmpeg: string | undefined;
   sandbox: Sandbox;
@@ -79,7 +79,8 @@ export async function toWav(job: Job, ffmpeg: string, { channels, seconds }: { c
   const sound = ['-vn', '-map_metadata', '-1', '-ac', `${channels}`, '-ar', '16000', '-c:a', 'pcm_s16le', '-t', most];
   const parts = ['-f', 'segment', '-segment_time', `${seconds}`, '-reset_timestamps', '1', 'part-%03d.wav'];
   await runProgram(job, [ffmpeg, '-nostdin', '-v', 'error', '-i', `file:${job.file}`, ...sound, ...parts]);
-  return (await readdir(job.folder)).sort().map((name) => path.join(job.folder, name));
+  const made = (await readdir(job.folder)).filter((name) => name.startsWith('part-'));
+  return made.sort().map((name) => path.join(job.folder, name));
 }
 
 /** Undefined if the file does not say. */

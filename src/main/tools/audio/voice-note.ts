@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Paths } from '../../system/paths.ts';
@@ -21,11 +21,10 @@ export async function transcribeNote(
   if (backend.program && !confined) {
     throw new YabbyError('denied', `The sandbox is not working, so ${backend.name} may not open it unasked.`);
   }
-  const holder = await mkdtemp(path.join(paths.scratch, 'voice-'));
+  const folder = await mkdtemp(path.join(paths.scratch, 'voice-'));
   try {
-    const [file, folder] = [path.join(holder, `note${/\.\w{1,5}$/.exec(note.name) ?? ''}`), path.join(holder, 'work')];
+    const file = path.join(folder, `note${/\.\w{1,5}$/.exec(note.name) ?? ''}`);
     await writeFile(file, await note.fetch());
-    await mkdir(folder);
     const ffmpeg = confined ? programNamed('ffmpeg', env) : undefined;
     const job = {
       file,
@@ -42,6 +41,6 @@ export async function transcribeNote(
     if (!words.some(Boolean)) throw new YabbyError('failed', 'No speech was found in it.');
     return words.join(' ');
   } finally {
-    await rm(holder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
   }
 }
