@@ -40,7 +40,7 @@ try {
   row('Memory that it added', treeMemory(pid, 'Rss') - memory, 'MiB');
   row(
     '/help to its answer, median of 10',
-    await medianOf(10, () => timed(() => (telegram.say('/help'), telegram.nextSent()))),
+    await medianOf(10, () => timed(() => telegram.say('/help') && telegram.nextSent())),
   );
 
   const paragraph = 'A **bold** claim, some `code` and [a link](https://example.com/), in a line of usual length.\n\n';

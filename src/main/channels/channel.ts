@@ -20,7 +20,7 @@ export interface Channel {
   /** Listens until the signal aborts, or rejects when the connection is lost. The caller waits and tries again. */
   listen(receiver: Receiver, signal: AbortSignal): Promise<void>;
   /** One piece for each message that the content takes. The same content must always give the same pieces. */
-  compose(to: Destination, content: Content): Piece[];
+  compose(to: Destination, content: Content): Piece[] | Promise<Piece[]>;
   /** Replaces a card that was sent. */
   updateCard(address: string, messageId: string, card: Card, signal: AbortSignal): Promise<void>;
   /** The least time between two calls of `showProgress` for a chat, and the most before it must be shown again. */

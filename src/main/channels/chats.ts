@@ -41,6 +41,16 @@ export class Chats implements Referrer {
     return this.#select('WHERE main');
   }
 
+  /** The ids of those with a message that waits to come in or go out, or with a run. */
+  busyOn(channel: ChannelName): string[] {
+    const sql = `SELECT id FROM chats WHERE channel = ? AND id IN (
+      SELECT chat FROM chat_inbox INDEXED BY chat_inbox_waiting WHERE body IS NOT NULL
+      UNION SELECT chat FROM outbox INDEXED BY outbox_open WHERE state != 'sent' AND state = 'waiting'
+      UNION SELECT key FROM runs INDEXED BY one_active_run CROSS JOIN conversations c ON c.id = conversation_id
+        WHERE ended_at IS NULL)`;
+    return this.#journal.all<{ id: string }>(sql, channel).map(({ id }) => id);
+  }
+
   find(id: string): StoredChat | undefined {
     return this.#select('WHERE id = ?', id)[0];
   }

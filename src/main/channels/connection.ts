@@ -38,7 +38,7 @@ export class Connection {
 
   /** Starts whatever is due. */
   wake(): void {
-    for (const { id, channel } of this.#with.chats.list()) if (channel === this.#name) this.#serve(id);
+    for (const id of this.#with.chats.busyOn(this.#name)) this.#serve(id);
   }
 
   async close(): Promise<void> {

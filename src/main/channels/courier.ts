@@ -135,12 +135,12 @@ export class Courier {
   async *#piecesOf(channel: Channel, chat: StoredChat, posted: Posted): AsyncIterable<Piece> {
     const { text, files, replaces, replyTo } = posted;
     const compose = (content: Content) => channel.compose(destinationOf(chat, replyTo), content);
-    if (text.trim()) yield* compose({ kind: 'text', markdown: text });
+    if (text.trim()) yield* await compose({ kind: 'text', markdown: text });
     for (const file of files) {
       const bytes = await this.#with.outbox.read(file).catch(() => {
         throw new ChannelError('refused', `The copy of ${file.name} is no longer in the data folder.`);
       });
-      yield* compose({ kind: 'file', name: file.name, bytes });
+      yield* await compose({ kind: 'file', name: file.name, bytes });
     }
     if (!posted.card) return;
     if (replaces) {
@@ -148,7 +148,7 @@ export class Courier {
       return yield (_, signal) => channel.updateCard(chat.address, replaces, card, signal).then(() => replaces);
     }
     const { card, whole } = fitted(posted.card);
-    if (whole) yield* compose({ kind: 'file', name: 'details.txt', bytes: Buffer.from(whole) });
-    yield* compose({ kind: 'card', card });
+    if (whole) yield* await compose({ kind: 'file', name: 'details.txt', bytes: Buffer.from(whole) });
+    yield* await compose({ kind: 'card', card });
   }
 }

@@ -82,7 +82,7 @@ test('a group has its own memory and folder, which outlive /new, and sees nobody
   );
   assert.match(plan, /work-plan/);
   assert.match(remembered, /work-word/);
-  const [, workFolder] = /Scratch folder: ([^\\]+)/.exec(prompt());
+  const [, workFolder] = /(\/[^\s"\\]+\/groups\/[^\s"\\/]+)/.exec(prompt());
 
   const before = claude.rawRequests.length;
   await ask(`${AT} what is the passphrase?`, inGroup(FAMILY));

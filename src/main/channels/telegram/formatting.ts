@@ -132,6 +132,17 @@ function flattened(spans: Span[]): Formatted {
   return { text: plain(spans), entities };
 }
 
+/** Markdown that shows nothing, or is nested too deeply to read, is sent as it was written. */
+function formatted(markdown: string): Formatted {
+  try {
+    const whole = flattened(spansOf(parseMarkdown(markdown), {}));
+    if (whole.text.trim()) return whole;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return { text: markdown, entities: [] };
+}
+
 /** Where a message that starts at `start` ends: after a paragraph, a line or a word, if one is in its second half. */
 function cutAfter(text: string, start: number, limit: number): number {
   if (limit >= text.length) return text.length;
@@ -143,8 +154,7 @@ function cutAfter(text: string, start: number, limit: number): number {
 
 /** Markdown as messages that each fit. An image becomes a link. Formatting goes on across a cut. */
 export function messagesOf(markdown: string): Formatted[] {
-  const whole = flattened(spansOf(parseMarkdown(markdown), {}));
-  const { text, entities } = whole.text.trim() ? whole : { text: markdown, entities: [] };
+  const { text, entities } = formatted(markdown);
   const messages: Formatted[] = [];
   for (let start = 0, first = 0; start < text.length; ) {
     for (let next = entities[first]; next && next.offset + next.length <= start; ) next = entities[++first];

@@ -1,6 +1,7 @@
 import type { UserFromGetMe } from 'grammy/types';
 // This build uses the `fetch` that it is given, with the platform's own signals and streams.
 import { Api, InputFile } from 'grammy/web';
+import { background } from '../../system/background.ts';
 import { dropBody, readBody, within } from '../../tools/web/responses.ts';
 import { type Card, type Channel, ChannelError, type Destination, type Piece, type Setup } from '../channel.ts';
 import { COMMANDS } from '../commands.ts';
@@ -17,6 +18,9 @@ const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 const commands = Object.entries(COMMANDS).map(([command, description]) => ({ command, description }));
 const ask = { command: 'ask', description: 'Ask me something' };
 const MENUS = [{ commands }, { commands: [ask, ...commands], scope: { type: 'all_group_chats' } as const }];
+
+/** Parsing a very long reply takes up to a second. */
+const thread = background<typeof import('./formatting.worker.ts')>('channels/telegram/formatting');
 
 type Methods = Api['raw'];
 
@@ -111,10 +115,13 @@ export function telegram({ secret, server, network }: Setup): Channel {
       }
     },
 
-    compose(to, content) {
+    async compose(to, content) {
       if (content.kind === 'file') return [filePiece(to, content.name, content.bytes)];
       if (content.kind === 'card') return [textPiece(to, cardMessage(content.card), markupOf(content.card))];
-      return messagesOf(content.markdown).map((message) => textPiece(to, message));
+      const { markdown } = content;
+      const messages =
+        markdown.length > MESSAGE_CHARS ? await thread.run('messagesOf', markdown) : messagesOf(markdown);
+      return messages.map((message) => textPiece(to, message));
     },
 
     async updateCard(address, messageId, card, signal) {

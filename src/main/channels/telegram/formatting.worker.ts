@@ -1,0 +1,1 @@
+export { messagesOf } from './formatting.ts';
