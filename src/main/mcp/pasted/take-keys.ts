@@ -72,7 +72,7 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
     if (lead) return lead + judged(name, value);
     if (/^-{1,2}[a-z]|@sha256:/i.test(arg)) return arg;
     // `--no-auth` takes no value, and `-e NAME` names a variable.
-    return judged(/^--?(?!no-)[\w-]{2,}$/.test(before) ? before : '', arg);
+    return judged(/^-(?!-?no-)[\w-]{2,}$/.test(before) ? before : '', arg);
   }
 
   const each = (named: Record<string, string>, judge: (name: string, value: string) => string) =>
