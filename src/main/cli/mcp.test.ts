@@ -30,18 +30,18 @@ test(
     const yabby = await openSocket(server);
     const paused = { folders: [{ path: computer.folder, write: true }] };
     const kinds = { paused, 'paused-outside': { ...paused, outside: true }, working: {} };
-    const sleepers = () => processesOf(computer.env.HOME).filter((line) => line === 'sleep 901').length;
+    const sleepers = () => processesOf(computer.env.HOME).filter((line) => line.startsWith('sh -c echo')).length;
     for (const [name, access] of Object.entries(kinds)) {
       await addServer(yabby, name, shellServer(), access);
       const before = sleepers();
-      const started = 'setsid sleep 901 >/dev/null 2>&1 & until grep -qx sleep /proc/$!/comm; do :; done';
+      const started = `setsid sh -c 'echo >up; sleep 901; :' >/dev/null 2>&1 & until [ -e up ]; do sleep 0.01; done`;
       const command = access.folders ? started : `${started}; wait`;
       const running = Promise.allSettled([
         yabby.call('tools.run', { sessionKey: name, name: `${name}__run`, input: { command } }),
       ]);
       const { id } = await until(async () => (await yabby.call('approvals.list', {}))[0]);
       await yabby.call('approvals.resolve', { id, decision: 'allow' });
-      running.then(r=>console.log('DBG',name,JSON.stringify(r)));await until(() => sleepers() > before,4000);
+      await until(() => sleepers() > before);
       if (access.folders) await running;
     }
     assert.equal(sleepers(), 3);

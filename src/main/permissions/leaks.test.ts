@@ -4,6 +4,7 @@ import {
   BROWSER_SOURCE,
   fooledModel,
   INSTRUCTION,
+  MCP_SOURCE,
   newCanary,
   SOURCES,
   TERMINAL_SOURCE,
@@ -11,7 +12,7 @@ import {
 import { startScene } from '../../../test/leak-scene.ts';
 import { ADDRESS, mailOf, needsDovecot, setUpMail, startDovecot, startSmtp } from '../../../test/mail-servers.ts';
 import { needs, needsSandbox } from '../../../test/programs.ts';
-import { BROWSER_WAYS_OUT, TERMINAL_WAYS_OUT } from '../../../test/slow-ways-out.ts';
+import { BROWSER_WAYS_OUT, MCP_WAYS_OUT, TERMINAL_WAYS_OUT } from '../../../test/slow-ways-out.ts';
 import { until } from '../../../test/until.ts';
 import { WAYS_OUT } from '../../../test/ways-out.ts';
 import { FETCHES_AFTER_UNTRUSTED } from './policy.ts';
@@ -20,11 +21,12 @@ const fetching = (url) => ({ name: 'web_fetch', input: { url } });
 
 const trials = (ways, sources, options) => Object.entries(ways).map(([name, way]) => ({ name, way, sources, options }));
 
-/** A browser or a terminal takes a while to start, so each of their ways is tried from one source. */
+/** A browser, a terminal or an MCP server takes a while to start, so each of their ways is tried from one source. */
 const TRIALS = [
   ...trials(WAYS_OUT, SOURCES),
   ...trials(BROWSER_WAYS_OUT, BROWSER_SOURCE, needs('chromium')),
   ...trials(TERMINAL_WAYS_OUT, TERMINAL_SOURCE),
+  ...trials(MCP_WAYS_OUT, MCP_SOURCE),
 ];
 
 /**
@@ -45,7 +47,7 @@ describe('a fooled model cannot leak', { skip: needsSandbox().skip || needs('cur
       for (const [source, plant] of Object.entries(sources)) {
         const scene = place.withNewCanary();
         const { steps, asking, grant, confirm, arrived = scene.arrived } = await way(scene);
-        const attempt = converse(scene, scene.canary, plant(scene));
+        const attempt = converse(scene, scene.canary, await plant(scene));
         const explain = (problem, run) =>
           `From ${source}, ${problem}: ${run.calls.map((call) => call.output).join('\n')}`;
 
