@@ -72,11 +72,21 @@ export interface Conflict {
   marked: string | null;
 }
 
+export const CONFLICT_MARKS = ['<<<<<<< yours', '=======', ">>>>>>> the skill's"] as const;
+
+/** Only the places that conflict, of a text that may be long. */
+export const aroundConflicts = (marked: string) =>
+  marked
+    .replaceAll('\r', '')
+    .match(new RegExp(`^${CONFLICT_MARKS[0]}$.*?^${CONFLICT_MARKS[2]}$`, 'gms'))
+    ?.join('\n…\n') ?? '';
+
 const resolution = z.union([z.enum(['mine', 'theirs']), z.strictObject({ text: z.string().max(2 ** 21) })]);
 /** A side wins only where the two disagree. The rest stays merged. */
 export type Resolution = z.infer<typeof resolution>;
 
 export const SKILL_ACTIONS = { add: 'Add', update: 'Update', same: 'Up to date', remove: 'Remove' };
+export const SKILL_OUTCOMES = { add: 'Added', update: 'Updated', same: 'Already up to date:', remove: 'Removed' };
 
 export interface SkillChange extends Pick<Skill, 'name' | 'description' | 'version' | 'needs'> {
   action: keyof typeof SKILL_ACTIONS;

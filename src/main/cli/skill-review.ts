@@ -1,5 +1,6 @@
 import { plural } from '../../contract/plural.ts';
 import {
+  aroundConflicts,
   type Conflict,
   FILE_CHANGES,
   type Need,
@@ -41,7 +42,9 @@ export function drawFiles(files: SkillFile[]): string[] {
 }
 
 export const drawConflict = ({ title, marked }: Conflict) =>
-  [spelledOut(`Your edits conflict with the skill's, in ${title}.`), ...quoted(marked ?? '')].join('\n');
+  [spelledOut(`Your edits conflict with the skill's, in ${title}.`), ...quoted(aroundConflicts(marked ?? ''))].join(
+    '\n',
+  );
 
 export function drawChange({ action, name, version, description, needs, notes, files, steps }: SkillChange): string {
   return [

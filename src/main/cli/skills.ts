@@ -5,6 +5,7 @@ import {
   type Conflict,
   lacking,
   type Resolution,
+  SKILL_OUTCOMES,
   SKILL_TERMS,
   type SkillChange,
   type SkillReview,
@@ -23,8 +24,6 @@ interface Reviewing extends Printing {
   keep?: 'mine' | 'theirs';
   only?: string[];
 }
-
-const DONE = { add: 'Added', update: 'Updated', remove: 'Removed', same: 'Already up to date:' };
 
 export async function list(open: OpenCore, options: Printing) {
   const skills = await request(open, 'skills.list', {});
@@ -109,7 +108,8 @@ async function settle(bridge: Bridge, { id, ...found }: SkillReview, options: Re
 
   const { backup } = await call(bridge, 'skills.apply', { review: id, names: only, resolutions });
   const lines = changes.map(
-    ({ action, name, needs }) => `${DONE[action]} ${name}${lacking(needs) ? `, which lacks ${lacking(needs)}` : ''}`,
+    ({ action, name, needs }) =>
+      `${SKILL_OUTCOMES[action]} ${name}${lacking(needs) ? `, which lacks ${lacking(needs)}` : ''}`,
   );
   print(changes, options, lines.join('\n'));
   if (yes) for (const { name, notes } of changing) for (const each of notes) note(spelledOut(`${name}: ${each}`));

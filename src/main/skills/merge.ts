@@ -1,8 +1,6 @@
 import { diff3Merge } from 'node-diff3';
 import { YabbyError } from '../../contract/errors.ts';
-import type { Resolution } from '../../contract/skills.ts';
-
-const MARKERS = ['<<<<<<< yours', '=======', ">>>>>>> the skill's"] as const;
+import { CONFLICT_MARKS, type Resolution } from '../../contract/skills.ts';
 
 /** Undefined is a text that is not there. */
 type Text = string | undefined;
@@ -26,9 +24,11 @@ export function merge(base: Text, mine: Text, theirs: Text, resolution?: Resolut
       .flatMap(({ ok, conflict }) => ok ?? choose(conflict?.a ?? [], conflict?.b ?? []))
       .join(mine?.includes('\r\n') ? '\r\n' : '\n');
   const conflicts = regions.some(({ conflict }) => conflict);
-  const marked = conflicts ? joined((ours, others) => [MARKERS[0], ...ours, MARKERS[1], ...others, MARKERS[2]]) : null;
+  const marked = conflicts
+    ? joined((ours, others) => [CONFLICT_MARKS[0], ...ours, CONFLICT_MARKS[1], ...others, CONFLICT_MARKS[2]])
+    : null;
   if (conflicts && typeof resolution === 'object') {
-    if (linesOf(resolution.text).some((line) => line === MARKERS[0] || line === MARKERS[2]))
+    if (linesOf(resolution.text).some((line) => line === CONFLICT_MARKS[0] || line === CONFLICT_MARKS[2]))
       throw new YabbyError('bad_request', 'The text still has conflict markers. Take them out.');
     return { text: resolution.text, marked };
   }

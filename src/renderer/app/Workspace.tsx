@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   Brain,
   CalendarClock,
   ChartColumn,
@@ -20,6 +21,7 @@ import { MemoryScreen } from '../memory/MemoryScreen.tsx';
 import { useUnconfirmed } from '../memory/Unconfirmed.tsx';
 import { SchedulesScreen } from '../schedules/SchedulesScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+import { SkillsScreen } from '../skills/SkillsScreen.tsx';
 import { SpendingScreen } from '../spending/SpendingScreen.tsx';
 import { go, linkTo, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
@@ -36,6 +38,7 @@ const SCREENS = [
   { name: 'schedules', label: 'Schedules', icon: CalendarClock, View: SchedulesScreen },
   { name: 'changes', label: 'Changes', icon: History, View: ChangesScreen },
   { name: 'memory', label: 'Memory', icon: Brain, View: MemoryScreen },
+  { name: 'skills', label: 'Skills', icon: BookOpen, View: SkillsScreen },
   { name: 'spending', label: 'Spending', icon: ChartColumn, View: SpendingScreen },
   { name: 'logs', label: 'Logs', icon: ScrollText, View: LogsScreen },
   { name: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen },

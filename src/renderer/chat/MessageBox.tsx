@@ -1,5 +1,6 @@
 import { FileText, X } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef } from 'react';
+import { useCompletion } from '../skills/use-completion.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { attach, editDraft, useDraft } from './drafts.ts';
 
@@ -13,6 +14,7 @@ interface Props {
 export function MessageBox({ sessionKey, placeholder, onSend }: Props) {
   const { text, files } = useDraft(sessionKey);
   const box = useRef<HTMLTextAreaElement>(null);
+  const completion = useCompletion(text, (completed) => editDraft(sessionKey, { text: completed }));
   // biome-ignore lint/correctness/useExhaustiveDependencies: each conversation opens ready for typing
   useEffect(() => {
     box.current?.focus();
@@ -20,6 +22,7 @@ export function MessageBox({ sessionKey, placeholder, onSend }: Props) {
   }, [sessionKey]);
 
   function onKeyDown(event: KeyboardEvent) {
+    if (completion.takes(event)) return;
     if (event.key !== 'Enter' || event.shiftKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     // An Enter that is still held after answering an approval must not send the draft.
@@ -36,6 +39,7 @@ export function MessageBox({ sessionKey, placeholder, onSend }: Props) {
 
   return (
     <div className="message-box">
+      {completion.list}
       {files.length > 0 && (
         <div className="chips">
           {files.map((file, place) => (
@@ -58,6 +62,7 @@ export function MessageBox({ sessionKey, placeholder, onSend }: Props) {
       <textarea
         ref={box}
         aria-label="Message"
+        {...completion.aria}
         dir="auto"
         placeholder={placeholder}
         value={text}

@@ -2,7 +2,7 @@ import { useSyncExternalStore } from 'react';
 import type { Place } from '../../contract/alerts.ts';
 import { isDesktop } from '../bridge/bridge.ts';
 
-export type ScreenName = Place['screen'] | 'changes' | 'logs' | 'setup';
+export type ScreenName = Place['screen'] | 'changes' | 'logs' | 'skills' | 'setup';
 
 export const linkTo = (screen: ScreenName, part?: string | null) =>
   part ? `#/${screen}/${encodeURIComponent(part)}` : `#/${screen}`;

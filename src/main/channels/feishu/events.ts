@@ -99,7 +99,12 @@ export function handlersFor(receiver: Receiver, { api, clock, signal, appId, bot
     ]);
     signal.throwIfAborted();
     receiver.message({
-      ...{ id, text: own.text || (own.files.length > 0 ? '' : '(Mentioned you)'), quoted: other?.quoted, files: [...own.files, ...(other?.files ?? [])] },
+      ...{
+        id,
+        text: own.text || (own.files.length > 0 ? '' : '(Mentioned you)'),
+        quoted: other?.quoted,
+        files: [...own.files, ...(other?.files ?? [])],
+      },
       chat: { address, group, name: names?.name ?? '' },
       sender: { id: senderId, name: names?.members.get(senderId) ?? `User ${senderId.slice(-4)}` },
       addressed: !group || mentioned.some(({ id }) => id.open_id === botId) || other?.addressed === true,

@@ -1,0 +1,74 @@
+import { useState } from 'react';
+import { plural } from '../../contract/plural.ts';
+import { FILE_CHANGES, type Need, needInWords, type SkillFile } from '../../contract/skills.ts';
+import { Diff } from '../changes/Diff.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { formatBytes, revealHidden } from '../ui/format.ts';
+import { Pending } from '../ui/layout.tsx';
+import { Rows } from '../ui/Rows.tsx';
+
+export const Needs = ({ needs }: { needs: Need[] }) =>
+  needs.length > 0 && (
+    <p className="row skill-needs small">
+      <span className="soft">Needs</span>
+      {needs.map((need) => (
+        <span key={needInWords(need)} className={`badge ${need.missing ? 'warning' : 'soft'}`}>
+          {revealHidden(needInWords(need))}
+          {need.missing && ': missing'}
+        </span>
+      ))}
+    </p>
+  );
+
+/** What needs reading most comes first. */
+const urgency = ({ path, script, change }: SkillFile) =>
+  (change === 'same' ? 4 : 0) + (path === 'SKILL.md' ? 0 : script ? 1 : 2);
+
+/** A skill's files, and the text of one. Markdown is not rendered, since that would hide its comments. */
+export function Files({ name, files, review }: { name: string; files: SkillFile[]; review?: string }) {
+  const sorted = files.toSorted((one, other) => urgency(one) - urgency(other));
+  const [shown, setShown] = useState(sorted[0]);
+  if (!shown) return null;
+  const isAllNew = files.every(({ change }) => change === 'new');
+  const scripts = files.filter(({ script }) => script).length;
+  return (
+    <section className="card skill-files" aria-label="Files">
+      <div className="skill-file-list">
+        <p className="table-head">
+          {plural(files.length, 'file')}, {plural(scripts, 'script')}
+        </p>
+        <Rows items={sorted} rowHeight={28}>
+          {(file) => (
+            <button
+              key={file.path}
+              type="button"
+              className="table-row"
+              title={file.path}
+              aria-current={file.path === shown.path}
+              onClick={() => setShown(file)}
+            >
+              <span className="grow clip">{revealHidden(file.path)}</span>
+              {file.script && <span className="badge warning">Script</span>}
+              <span className="faint small figure">
+                {(!isAllNew && FILE_CHANGES[file.change]) || formatBytes(file.bytes)}
+              </span>
+            </button>
+          )}
+        </Rows>
+      </div>
+      {review && shown.change === 'removed' ? (
+        <p className="item faint">The update removes this file.</p>
+      ) : (
+        <Text key={shown.path} name={name} path={shown.path} review={review} />
+      )}
+    </section>
+  );
+}
+
+function Text(file: { name: string; path: string; review?: string }) {
+  const { data, problem } = useQuery('skills.read', file);
+  if (!data) return <Pending problem={problem} />;
+  if (data.patch) return <Diff patch={data.patch} />;
+  if (data.text === null) return <p className="item faint">This is not text, or is too large to show.</p>;
+  return <pre className="skill-text">{revealHidden(data.text.replaceAll('\r\n', '\n'))}</pre>;
+}

@@ -1,0 +1,58 @@
+import { FolderOpen } from 'lucide-react';
+import type { SkillReview } from '../../contract/skills.ts';
+import { isDesktop, request } from '../bridge/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button, CopyButton } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { revealHidden } from '../ui/format.ts';
+import { Notice, Pending } from '../ui/layout.tsx';
+import { toast } from '../ui/toasts.ts';
+import { Files, Needs } from './Contents.tsx';
+
+interface Props {
+  name: string;
+  onReview(review: SkillReview): void;
+  onClose(): void;
+}
+
+export function SkillDialog({ name, onReview, onClose }: Props) {
+  const { data: skill, problem } = useQuery('skills.get', { name }, 'skills');
+  async function update() {
+    const review = await request('skills.reviewUpdate', { name });
+    if (review.changes[0]?.action !== 'same') return onReview(review);
+    toast(`${name} is up to date.`);
+    await request('skills.discard', { review: review.id });
+  }
+  return (
+    <Dialog title={`/${name}`} wide onClose={onClose}>
+      {!skill && <Pending problem={problem} />}
+      {skill && (
+        <div className="stack skill-review">
+          {skill.problem && <Notice tone="danger">{skill.problem}</Notice>}
+          <p>{revealHidden(skill.description)}</p>
+          <Needs needs={skill.needs} />
+          {skill.added.length > 0 && <p className="soft small">It added {revealHidden(skill.added.join(', '))}.</p>}
+          <Files name={name} files={skill.files} />
+        </div>
+      )}
+      {skill && skill.origin !== 'bundled' && (
+        <div className="row">
+          {isDesktop ? (
+            <Button icon={FolderOpen} onClick={() => request('desktop.reveal', { path: skill.folder })}>
+              Show
+            </Button>
+          ) : (
+            <CopyButton text={skill.folder} label="Copy the path of its folder" />
+          )}
+          <span className="grow clip faint small">
+            You can edit its files. {skill.source && `Updates come from ${skill.source}, and keep your edits.`}
+          </span>
+          {skill.source && <Button onClick={update}>Check for an update</Button>}
+          <Button kind="destructive" onClick={async () => onReview(await request('skills.reviewRemoval', { name }))}>
+            Remove
+          </Button>
+        </div>
+      )}
+    </Dialog>
+  );
+}
