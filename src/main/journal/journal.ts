@@ -108,6 +108,7 @@ export class Journal {
     }
   }
 
+  /** SQLite compiles a join again for each value of a `column = ?`. Those that every turn runs write `= +?`. */
   #prepared(sql: string): Database.Statement {
     const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     this.#statements.set(sql, statement);

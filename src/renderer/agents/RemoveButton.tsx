@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react';
-import { useState } from 'react';
+import { Fragment, useState } from 'react';
 import type { Reference } from '../../contract/agents.ts';
 import { providerOf } from '../../contract/providers.ts';
 import { request } from '../bridge/bridge.ts';
@@ -9,68 +9,87 @@ import { useLoaded } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Pending } from '../ui/layout.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import './agents.css';
 
 interface Props {
-  reference: Reference;
-  /** What it is called, where that is not its name. */
-  title?: string;
+  /** All that goes: one skill, or each tool of a server. */
+  references: Reference[];
+  title: string;
   verb?: string;
   /** What is lost. With this, the user is asked even if nothing uses it. */
   warning?: string;
   remove(): Promise<unknown>;
 }
 
-/** Removes something. If it is in use, a dialog first says by what, and offers a replacement. */
+async function inUse(references: Reference[]) {
+  const all = references.map(async (reference) => ({ reference, uses: await request('references.list', reference) }));
+  return (await Promise.all(all)).filter(({ uses }) => uses.length > 0);
+}
+
 export function RemoveButton(props: Props) {
-  const { reference, verb = 'Remove', warning, remove } = props;
-  const [uses, setUses] = useState<string[]>();
-  async function begin() {
-    const found = await request('references.list', reference);
-    if (found.length > 0 || warning) setUses(found);
-    else await remove();
-  }
+  const { references, verb = 'Remove', warning, remove } = props;
+  const [isAsking, setAsking] = useState(false);
+  const begin = async () => (warning || (await inUse(references)).length > 0 ? setAsking(true) : remove());
   return (
     <>
       <Button kind="quiet" onClick={begin}>
         {verb}
       </Button>
-      {uses && <RemoveDialog {...props} uses={uses} onClose={() => setUses(undefined)} />}
+      {isAsking && <RemoveDialog {...props} onClose={() => setAsking(false)} />}
     </>
   );
 }
 
-function RemoveDialog({ uses, onClose, ...props }: Props & { uses: string[]; onClose(): void }) {
-  const { reference, title = reference.name, verb = 'Remove', warning, remove } = props;
-  const [replacement, setReplacement] = useState<string | null>(null);
-  const needsOne = uses.length > 0 && reference.kind === 'agent';
+/** Says what uses the thing that is about to go, and offers a replacement. */
+export function RemoveDialog({
+  references,
+  title,
+  verb = 'Remove',
+  warning,
+  remove,
+  onClose,
+}: Props & { onClose(): void }) {
+  const { data: used, problem } = useLoaded(JSON.stringify(references), () => inUse(references));
+  const [chosen, setChosen] = useState<Record<string, string | null>>({});
+  const isReady = used?.every(({ reference: { kind, name } }) => kind !== 'agent' || chosen[name]);
   async function submit() {
-    if (uses.length > 0) await request('references.replace', { ...reference, replacement });
+    for (const { reference } of used ?? []) {
+      await request('references.replace', { ...reference, replacement: chosen[reference.name] ?? null });
+    }
     await remove();
     onClose();
   }
   return (
     <Dialog title={`${verb} ${title}?`} onClose={onClose}>
       <Form onSubmit={submit}>
-        {warning && <p>{warning}</p>}
-        {uses.length > 0 && (
-          <>
-            <p>It is used by:</p>
-            <ul className="uses" aria-label="Used by">
-              {[...new Set(uses)].map((use) => (
-                <li key={use}>{use}</li>
-              ))}
-            </ul>
-            <div className="row">
-              <span className="grow">{needsOne ? 'Hand these over to' : 'In its place, use'}</span>
-              <Replacement reference={reference} value={replacement} onChange={setReplacement} />
-            </div>
-          </>
-        )}
+        {warning && <p className="soft">{warning}</p>}
+        {problem && <Pending problem={problem} />}
+        <div className="stack uses">
+          {used?.map(({ reference, uses }) => (
+            <Fragment key={reference.name}>
+              <p>{references.length > 1 ? reference.name : 'It'} is used by:</p>
+              <ul aria-label="Used by">
+                {[...new Set(uses)].map((use) => (
+                  <li key={use}>{use}</li>
+                ))}
+              </ul>
+              <div className="row">
+                <span className="grow">{reference.kind === 'agent' ? 'Hand these over to' : 'In its place, use'}</span>
+                <Replacement
+                  reference={reference}
+                  going={references.map(({ name }) => name)}
+                  value={chosen[reference.name] ?? null}
+                  onChange={(value) => setChosen({ ...chosen, [reference.name]: value })}
+                />
+              </div>
+            </Fragment>
+          ))}
+        </div>
         <DialogButtons onCancel={onClose}>
-          <Button kind="destructive" type="submit" disabled={needsOne && !replacement}>
-            {replacement ? `Replace and ${verb.toLowerCase()}` : verb}
+          <Button kind="destructive" type="submit" disabled={!isReady}>
+            {Object.values(chosen).some(Boolean) ? `Replace and ${verb.toLowerCase()}` : verb}
           </Button>
         </DialogButtons>
       </Form>
@@ -80,11 +99,12 @@ function RemoveDialog({ uses, onClose, ...props }: Props & { uses: string[]; onC
 
 interface ReplacementProps {
   reference: Reference;
+  going: string[];
   value: string | null;
   onChange(value: string | null): void;
 }
 
-function Replacement({ reference: { kind, name }, value, onChange }: ReplacementProps) {
+function Replacement({ reference: { kind, name }, going, value, onChange }: ReplacementProps) {
   const models = useStore((state) => state.models?.models);
   const { data: choices = [] } = useLoaded(kind, async () => {
     if (kind === 'agent') return request('agents.list', {});
@@ -92,10 +112,8 @@ function Replacement({ reference: { kind, name }, value, onChange }: Replacement
     return names.map((each) => ({ id: each, name: each }));
   });
   if (kind === 'model' || kind === 'provider') {
-    const going = models?.map(({ id }) => id).filter((id) => (kind === 'model' ? id : providerOf(id)) === name);
-    return (
-      <ModelPicker kind="plain" value={value} placeholder="The default model" except={going} onChange={onChange} />
-    );
+    const its = models?.map(({ id }) => id).filter((id) => (kind === 'model' ? id : providerOf(id)) === name);
+    return <ModelPicker kind="plain" value={value} placeholder="The default model" except={its} onChange={onChange} />;
   }
   const offered = [...(kind === 'agent' ? [] : [{ id: null, name: 'Nothing' }]), ...choices];
   const trigger = (
@@ -106,7 +124,7 @@ function Replacement({ reference: { kind, name }, value, onChange }: Replacement
   return (
     <Menu trigger={trigger}>
       {offered
-        .filter(({ id }) => id !== name)
+        .filter(({ id }) => !going.includes(id ?? ''))
         .map((each) => (
           <MenuItem key={each.id ?? ''} checked={each.id === value} onSelect={() => onChange(each.id)}>
             {each.name}

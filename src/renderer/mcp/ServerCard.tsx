@@ -2,11 +2,12 @@ import { Ellipsis } from 'lucide-react';
 import { useState } from 'react';
 import { describeLaunch, MCP_STATES, type McpServer, termsOf } from '../../contract/mcp.ts';
 import { plural } from '../../contract/plural.ts';
+import { RemoveDialog } from '../agents/RemoveButton.tsx';
 import { request } from '../bridge/bridge.ts';
 import { StoredKey } from '../models/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
 import { revealHidden } from '../ui/format.ts';
 import { Pending } from '../ui/layout.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
@@ -81,17 +82,21 @@ export function ServerCard({ server }: { server: McpServer }) {
       {step === 'review' && <ReviewDialog name={name} onClose={close} />}
       {step === 'sign-in' && <SignInDialog server={server} onSignedIn={goOn} onClose={close} />}
       {step === 'log' && <LogDialog name={name} onClose={close} />}
-      {step === 'remove' && (
-        <Dialog title={`Remove ${name}?`} onClose={close}>
-          <p className="soft">Its keys, its grants and whatever it keeps in its own folder are deleted for good.</p>
-          <DialogButtons onCancel={close}>
-            <Button kind="destructive" onClick={() => request('mcp.remove', { name })}>
-              Remove
-            </Button>
-          </DialogButtons>
-        </Dialog>
-      )}
+      {step === 'remove' && <Removal name={name} onClose={close} />}
     </section>
+  );
+}
+
+function Removal({ name, onClose }: { name: string; onClose(): void }) {
+  const tools = useQuery('mcp.review', { name }).data?.tools ?? [];
+  return (
+    <RemoveDialog
+      references={tools.map(({ calledAs }) => ({ kind: 'tool', name: calledAs }))}
+      title={name}
+      warning="Its keys, its grants and whatever it keeps in its own folder are deleted for good."
+      remove={() => request('mcp.remove', { name })}
+      onClose={onClose}
+    />
   );
 }
 

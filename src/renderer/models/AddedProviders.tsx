@@ -73,7 +73,11 @@ function ProviderCard({ provider }: { provider: AddedProvider }) {
         <Button kind="quiet" onClick={() => setEditing(true)}>
           Edit
         </Button>
-        <RemoveButton reference={{ kind: 'provider', name: id }} remove={() => request('providers.remove', { id })} />
+        <RemoveButton
+          references={[{ kind: 'provider', name: id }]}
+          title={id}
+          remove={() => request('providers.remove', { id })}
+        />
       </div>
       {said && (
         <p className={problem ? 'warning' : 'soft'} role="status">

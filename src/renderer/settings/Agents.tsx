@@ -102,7 +102,7 @@ function AgentCard({ agent: stored, isOpen, onToggle, onCopy }: CardProps) {
         </Button>
         {!SHIPPED_AGENTS.includes(id) && (
           <RemoveButton
-            reference={{ kind: 'agent', name: id }}
+            references={[{ kind: 'agent', name: id }]}
             title={name}
             warning="Its instructions and settings are deleted for good."
             remove={() => request('agents.remove', { id })}

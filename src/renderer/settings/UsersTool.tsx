@@ -24,7 +24,8 @@ export function UsersTool({ tool }: { tool: InstalledTool }) {
         <span className={`grow small ${TONES[state]}`}>{TOOL_STATES[state]}</span>
         {isAccepted && (
           <RemoveButton
-            reference={{ kind: 'tool', name }}
+            references={[{ kind: 'tool', name }]}
+            title={name}
             verb="Switch off"
             remove={() => request('tools.revoke', { name })}
           />
