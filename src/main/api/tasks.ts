@@ -31,6 +31,7 @@ export function taskHandlers(services: Services): Handlers<keyof typeof taskMeth
   return {
     'tasks.list'(filter, token) {
       expireOutside(parts);
+      if (filter.goal) taskFor(parts, filter.goal, token);
       const page = pageOf(parts, filter, token ? OPEN_TO_OUTSIDE : undefined);
       if (!token) return page;
       return { ...page, tasks: page.tasks.map((task) => ({ ...task, sessionKey: null, untrustedSource: null })) };

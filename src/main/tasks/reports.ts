@@ -1,5 +1,6 @@
 import type { Place } from '../../contract/alerts.ts';
 import { plural } from '../../contract/plural.ts';
+import { scheduleOfKey } from '../../contract/schedules.ts';
 import { notice } from '../journal/messages.ts';
 import type { RunParts } from '../runs/carry-out.ts';
 import { finish } from '../runs/finish.ts';
@@ -28,13 +29,14 @@ export class Reports implements Consequences {
     const { alerts } = this.#with;
     if (task.stoppedBy === null) this.#remember(task);
     if (task.goal !== null || (by.role === 'user' && task.stoppedBy === null)) return;
-    const posted = this.#post(task, () => this.#report(task));
+    const isRead = this.#post(task, () => this.#report(task));
     if (task.agent === null) return;
-    const [title, to] = [shorten(task.title, 80), placeOf(task)];
+    const title = `${task.state === 'completed' ? 'Done' : 'Failed'}: ${shorten(task.title, 80)}`;
     const body = shorten(task.problem ?? task.result?.summary ?? '', 300);
-    if (task.state === 'completed') alerts.notify({ title: `Done: ${title}`, body, to });
-    else if (posted) alerts.notify({ title: `Failed: ${title}`, body, to });
-    else alerts.raise({ key: `task:${task.id}`, title: `Failed: ${title}`, detail: body, to });
+    // On the board, a completed task shows for itself.
+    if (isRead || (task.origin === null && task.state === 'completed'))
+      alerts.notify({ title, body, to: placeOf(task) });
+    else alerts.raise({ key: `task:${task.id}`, title, detail: body, to: placeOf(task) });
   }
 
   askedUser(task: TaskRow, question: string): void {
@@ -65,12 +67,14 @@ export class Reports implements Consequences {
     }
   }
 
+  /** False if there is no conversation in which the user would read it. */
   #post(task: TaskRow, text: () => string): boolean {
-    const { conversations, journal } = this.#with;
-    if (task.origin === null || !conversations.findById(task.origin)) return false;
+    const { conversations, journal, scopes } = this.#with;
+    const root = task.origin !== null && conversations.findById(scopes.of(task.origin).rootId);
+    if (!root || scheduleOfKey(root.key)) return false;
     const source = [task, ...this.#with.rows.partsOf(task)].find((each) => each.untrustedSource)?.untrustedSource;
     const sql = 'INSERT INTO task_posts (conversation_id, text, untrusted_source) VALUES (?, ?, ?)';
-    journal.run(sql, this.#with.scopes.of(task.origin).rootId, text(), source ?? null);
+    journal.run(sql, root.id, text(), source ?? null);
     return true;
   }
 
