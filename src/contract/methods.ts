@@ -13,6 +13,7 @@ import { LIMITS } from './limits.ts';
 import { mailMethods } from './mail.ts';
 import { mcpMethods } from './mcp.ts';
 import { memoryMethods } from './memory.ts';
+import { movingInMethods } from './moving-in.ts';
 import { type AddedProvider, providerChanges } from './providers.ts';
 import { recallMethods } from './recall.ts';
 import { returns } from './returns.ts';
@@ -156,6 +157,7 @@ export const methods = {
 
   ...memoryMethods,
   ...routineMethods,
+  ...movingInMethods,
   ...mailMethods,
   ...mcpMethods,
   ...channelMethods,

@@ -33,6 +33,15 @@ export interface MoveReport extends OldHome {
   moves: Move[];
 }
 
+export function tallyOf(moves: Move[]): string {
+  const words = { new: 'new', there: 'brought before', skipped: 'skipped', failed: 'failed' };
+  const counts = Object.entries(words).flatMap(([outcome, word]) => {
+    const count = moves.filter((move) => move.outcome === outcome).length;
+    return count > 0 || outcome === 'new' ? `${count} ${word}` : [];
+  });
+  return `${counts.join(', ')}.`;
+}
+
 export const movingInMethods = {
   'import.find': returns<OldHome[]>()({}),
   /** `path` is the other program's folder. Nothing in it is written to. */

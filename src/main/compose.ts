@@ -8,6 +8,7 @@ import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
 import { mcpHandlers } from './api/mcp.ts';
 import { memoryHandlers } from './api/memory.ts';
+import { movingInHandlers } from './api/moving-in.ts';
 import { officeHandlers } from './api/office.ts';
 import { permissionHandlers } from './api/permissions.ts';
 import { providerHandlers } from './api/providers.ts';
@@ -248,6 +249,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ...runHandlers(services),
       ...scheduleHandlers(services),
       ...routineHandlers(services),
+      ...movingInHandlers(services),
       ...terminalHandlers(services),
       ...taskHandlers(services),
       ...permissionHandlers(services),

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { toProblem } from '../../contract/errors.ts';
+import { MOVABLE } from '../../contract/moving-in.ts';
 import type { OpenCore } from '../api/core.ts';
 import { addActivity } from './activity-commands.ts';
 import { addAgents } from './agents-commands.ts';
@@ -10,7 +11,7 @@ import { addMcp } from './mcp-commands.ts';
 import { addMemory } from './memory-commands.ts';
 import { addModels } from './models-commands.ts';
 import { addOffice } from './office-commands.ts';
-import { dataCommand, folderOption, wholeNumber } from './options.ts';
+import { dataCommand, folderOption, storeOption, wholeNumber } from './options.ts';
 import { exit, note } from './output.ts';
 import { addRoutine } from './routine-commands.ts';
 import { addSchedules } from './schedules-commands.ts';
@@ -27,6 +28,7 @@ const modules = {
   changes: () => import('./changes.ts'),
   desktop: () => import('./desktop.ts'),
   doctor: () => import('./doctor.ts'),
+  movingIn: () => import('./moving-in.ts'),
   serve: () => import('./serve.ts'),
   service: () => import('./service.ts'),
 };
@@ -78,6 +80,15 @@ function addService(yabby: Command, open: OpenCore) {
     .action(async () => (await modules.service()).uninstall());
 }
 
+function addImport(yabby: Command, open: OpenCore) {
+  dataCommand(yabby, 'import [path]', 'bring what OpenClaw, NanoClaw or Claude Desktop has, after a preview')
+    .option('--dry-run', 'only print the preview')
+    .option('--yes', 'import without asking')
+    .addOption(new Option('--only <kinds...>', 'bring only these').choices(Object.keys(MOVABLE)))
+    .addOption(storeOption())
+    .action(async (folder, options) => (await modules.movingIn()).moveIn(open, folder, options));
+}
+
 function addRepairing(yabby: Command, open: OpenCore) {
   dataCommand(yabby, 'changes', 'list the runs that changed files')
     .option('--session <key>', 'only in this conversation')
@@ -126,6 +137,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   addRoutine(yabby, open);
   addSchedules(yabby, open);
   addTasks(yabby, open);
+  addImport(yabby, open);
   addOffice(yabby, open);
   addChannels(yabby, open);
   addRepairing(yabby, open);

@@ -5,6 +5,7 @@ import { conversationTables } from './schema/conversations.ts';
 import { itemTables } from './schema/items.ts';
 import { mcpTables } from './schema/mcp.ts';
 import { memoryTables } from './schema/memory.ts';
+import { movingInTables } from './schema/moving-in.ts';
 import { permissionTables } from './schema/permissions.ts';
 import { providerTables } from './schema/providers.ts';
 import { recallTables } from './schema/recall.ts';
@@ -32,6 +33,7 @@ export const MIGRATIONS: readonly string[] = [
     unattendedTables,
     skillTables,
     routineTables,
+    movingInTables,
     agentTables,
     mcpTables,
     channelTables,

@@ -26,6 +26,9 @@ export function tidy(text: string, redactor: Redactor): string {
     .trim();
 }
 
+/** The dot keeps the first lines' numbers and indentation from being trimmed away. */
+export const tidyFile = (text: string, redactor: Redactor) => tidy(`.${text}`, redactor).slice(1);
+
 export function checkedText(written: string, redactor: Redactor): string {
   const text = tidy(written, redactor);
   if (!saysSomething(text)) throw new YabbyError('bad_request', 'A memory needs some text.');

@@ -1,8 +1,21 @@
-import { FileSearch, FolderPlus, FolderTree, Globe, type LucideIcon, Plug, ShieldCheck, Sparkles } from 'lucide-react';
+import {
+  FileSearch,
+  FolderPlus,
+  FolderTree,
+  Globe,
+  Import,
+  type LucideIcon,
+  Plug,
+  ShieldCheck,
+  Sparkles,
+} from 'lucide-react';
+import { PROGRAMS } from '../../contract/moving-in.ts';
+import { request } from '../bridge/bridge.ts';
 import { grantFolder } from '../folders/FolderDialog.tsx';
 import { runSample } from '../setup/sample.ts';
 import { go } from '../state/route.ts';
 import { useSettings, useStatus } from '../state/store.ts';
+import { useLoaded } from '../state/use-query.ts';
 import { Logo } from '../ui/layout.tsx';
 import { baseName } from '../ui/paths.ts';
 import { attempt } from '../ui/toasts.ts';
@@ -17,12 +30,21 @@ interface Start {
 export function Welcome({ sessionKey }: { sessionKey: string }) {
   const { model, workingFolder } = useStatus();
   const { setupDone } = useSettings();
+  const { data: [oldHome] = [] } = useLoaded(String(setupDone), async () =>
+    setupDone ? [] : request('import.find', {}),
+  );
   const write = (text: string) => () => {
     editDraft(sessionKey, { text });
     document.querySelector('textarea')?.focus();
   };
   const starts: (Start | false)[] = [
-    !model && { icon: Plug, label: 'Connect a model', act: () => go('setup') },
+    !model && { icon: Plug, label: 'Connect a model', act: () => go('setup', 'model') },
+    !setupDone &&
+      !!oldHome && {
+        icon: Import,
+        label: `Move in from ${PROGRAMS[oldHome.program]}`,
+        act: () => go('setup', 'import'),
+      },
     !workingFolder && { icon: FolderPlus, label: 'Choose a folder to work in', act: grantFolder },
     !setupDone && !!model && { icon: Sparkles, label: 'Tidy a sample folder, then undo it', act: runSample },
     !setupDone && { icon: ShieldCheck, label: 'See what leaves this computer', act: () => go('setup', 'safety') },

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { Check } from '../../contract/status.ts';
 import { isDesktop, request } from '../bridge/bridge.ts';
+import { MovingIn } from '../moving-in/MovingIn.tsx';
 import { useStatus } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -37,6 +38,9 @@ export function Data() {
           help="When it is full Yabby asks. It never drops old versions early."
           unit="GiB"
         />
+      </Group>
+      <Group title="Move in">
+        <MovingIn />
       </Group>
       <Doctor />
       <Backups />

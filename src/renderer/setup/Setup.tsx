@@ -3,6 +3,7 @@ import { GrantList } from '../folders/GrantList.tsx';
 import { AddedProviders } from '../models/AddedProviders.tsx';
 import { ClaudeCard } from '../models/ClaudeCard.tsx';
 import { OllamaCard } from '../models/OllamaCard.tsx';
+import { MovingIn, useOldHomes } from '../moving-in/MovingIn.tsx';
 import { DefaultModel } from '../settings/Models.tsx';
 import { go, linkTo, useRoute } from '../state/route.ts';
 import { useStatus } from '../state/store.ts';
@@ -11,6 +12,19 @@ import { Logo } from '../ui/layout.tsx';
 import { runSample } from './sample.ts';
 import { Safety, Sample } from './steps.tsx';
 import './setup.css';
+
+/** Shown only if there is something to bring. It comes first, since that may include the key for a model. */
+const MOVE_IN = {
+  id: 'import',
+  name: 'Move in',
+  title: 'Bring what you have',
+  lead: 'Instructions, memory, skills, MCP servers and schedules. You see a preview first, and the originals stay as they are.',
+  Body: () => (
+    <div className="card list">
+      <MovingIn />
+    </div>
+  ),
+} as const;
 
 const STEPS = [
   {
@@ -51,8 +65,12 @@ async function finish() {
 export function Setup() {
   const { part } = useRoute();
   const { model } = useStatus();
-  const step = STEPS.find(({ id }) => id === part) ?? STEPS[0];
-  const [previous, next] = [-1, 1].map((offset) => STEPS[STEPS.indexOf(step) + offset]);
+  const { data: homes, problem } = useOldHomes();
+  if (!homes && !problem) return null;
+  const steps = homes?.length ? ([MOVE_IN, ...STEPS] as const) : STEPS;
+  const step = steps.find(({ id }) => id === part) ?? steps[0];
+  const [previous, next] = [-1, 1].map((offset) => steps[steps.findIndex(({ id }) => id === step.id) + offset]);
+  const lacksModel = !model && (step.id === 'model' || !next);
   return (
     <main className="screen setup">
       <header className="screen-header">
@@ -61,7 +79,7 @@ export function Setup() {
           <strong>Yabby</strong>
         </div>
         <nav className="row" aria-label="Set-up steps">
-          {STEPS.map(({ id, name }, place) => (
+          {steps.map(({ id, name }, place) => (
             <a key={id} className="nav-link" href={linkTo('setup', id)} aria-current={id === step.id && 'page'}>
               <span className="faint figure">{place + 1}</span> {name}
             </a>
@@ -80,9 +98,9 @@ export function Setup() {
           <step.Body />
           <footer className="row">
             {previous && <Button onClick={() => go('setup', previous.id)}>Back</Button>}
-            <span className="grow faint small">{!model && !(previous && next) && 'Connect a model to go on.'}</span>
+            <span className="grow faint small">{lacksModel && 'Connect a model to go on.'}</span>
             {next ? (
-              <Button kind="primary" disabled={!model && !previous} onClick={() => go('setup', next.id)}>
+              <Button kind="primary" disabled={lacksModel} onClick={() => go('setup', next.id)}>
                 Continue
               </Button>
             ) : (

@@ -1,4 +1,4 @@
-import { Cloud, FileDiff, FolderTree, Globe, Laptop, type LucideIcon, Search, Undo2 } from 'lucide-react';
+import { Cloud, FileDiff, FolderTree, Globe, Laptop, type LucideIcon, NotebookPen, Search, Undo2 } from 'lucide-react';
 import { plural } from '../../contract/plural.ts';
 import { providerOf } from '../../contract/providers.ts';
 import { SEARCH_NAMES } from '../settings/Network.tsx';
@@ -51,6 +51,11 @@ export function Safety() {
     <>
       <div className="card list">
         <ModelFact />
+        <Fact
+          icon={NotebookPen}
+          title="After a day on which you talked, the same model writes a journal"
+          text="It counts under the cap. Review it, revert it or switch it off on the Memory screen."
+        />
         {names && (
           <Fact
             icon={Search}

@@ -3,7 +3,7 @@ export const movingInTables = `
 CREATE TABLE moved_in (
   -- A fingerprint of where it came from.
   key TEXT PRIMARY KEY,
-  -- A fingerprint of its content, or an agent's id.
+  -- Fingerprints of its content, or an agent's id.
   value TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 `;

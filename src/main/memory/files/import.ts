@@ -12,10 +12,17 @@ import { readFiles, refuseAbove } from './read.ts';
 
 const LINES_AT_ONCE = 200;
 
-type Parts = MemoryParts & { memories: Memories; forgetting: Forgetting };
+export type ImportParts = MemoryParts & { memories: Memories; forgetting: Forgetting };
 type Files = Awaited<ReturnType<typeof readFiles>>;
 
-function instructionsIn({ memories }: Parts, files: Files) {
+interface Choices {
+  dryRun: boolean;
+  removed?: 'forget' | 'keep';
+  /** Whether a line that matches no memory was one before, and so is not added again. */
+  wasDeleted?(file: string, text: string): boolean;
+}
+
+function instructionsIn({ memories }: ImportParts, files: Files) {
   return files.flatMap(({ file, shelf, text }) => {
     if (!('instructionsOf' in shelf) || memories.instructions(shelf.instructionsOf) === text.trim()) return [];
     if (text.length <= MEMORY_LIMITS.instructionChars) return { agent: shelf.instructionsOf, text };
@@ -24,17 +31,11 @@ function instructionsIn({ memories }: Parts, files: Files) {
 }
 
 /** The rest of Yabby runs between the steps. */
-async function planImport(parts: Parts, files: Files) {
-  const { agents, journal, memories } = parts;
+async function planImport(parts: ImportParts, files: Files, { wasDeleted }: Choices) {
+  const { journal, memories } = parts;
   const skipped: ImportReport['skipped'] = [];
   const lists = files.flatMap(({ file, name, shelf, text }) => {
     if ('instructionsOf' in shelf) return [];
-    if (shelf.agent !== null && !agents.list().some(({ id }) => id === shelf.agent)) {
-      throw new YabbyError(
-        'not_found',
-        `${name} is for the agent "${shelf.agent}", which does not exist. Add it first.`,
-      );
-    }
     const { stamp, entries, skipped: unread } = readMarkdown(text);
     skipped.push(...unread.map((each) => ({ file: name, ...each })));
     const before = linesLastSeen(journal, { shelf, file, stamp });
@@ -55,6 +56,10 @@ async function planImport(parts: Parts, files: Files) {
 
   const steps = lines.flatMap((line) => {
     const match = matchOf(line);
+    if (match.kind === 'new' && wasDeleted?.(line.name, line.text)) {
+      skipped.push({ file: line.name, line: line.line, reason: 'Brought before, and deleted here since.' });
+      return [];
+    }
     const outdated =
       match.kind === 'new' &&
       memories.rows.onceSaying(line.text).some((it) => shelfKey(it) === shelfKey(line.place) && !listed.has(it.id));
@@ -96,7 +101,11 @@ function applyStep(
 }
 
 /** In several commits, so as not to stall. What is cut short is finished by importing again. */
-async function apply({ journal, memories }: Parts, { lists, steps, instructions }: Plan, stillListed: Set<number>) {
+async function apply(
+  { journal, memories }: ImportParts,
+  { lists, steps, instructions }: Plan,
+  stillListed: Set<number>,
+) {
   const stepOf = new Map(steps.map((step) => [step.line, step]));
   for (const list of lists) {
     const held = [...list.before].filter(([id]) => stillListed.has(id));
@@ -112,12 +121,22 @@ async function apply({ journal, memories }: Parts, { lists, steps, instructions 
 }
 
 /** Brings memory into line with files. A deleted line is forgotten only if the caller says so. */
-export async function importFiles(
-  parts: Parts,
-  { path, dryRun, removed }: { path: string; dryRun: boolean; removed?: 'forget' | 'keep' },
-): Promise<ImportReport> {
+export async function importFiles(parts: ImportParts, { path, ...choices }: Choices & { path: string }) {
   const files = await readFiles(path, parts.redactor);
-  const plan = await planImport(parts, files);
+  for (const { name, shelf } of files) {
+    if ('agent' in shelf && shelf.agent !== null && !parts.agents.find(shelf.agent))
+      throw new YabbyError(
+        'not_found',
+        `${name} is for the agent "${shelf.agent}", which does not exist. Add it first.`,
+      );
+  }
+  return importRead(parts, files, choices);
+}
+
+/** `importFiles`, for files that have been read and tidied. */
+export async function importRead(parts: ImportParts, files: Files, choices: Choices): Promise<ImportReport> {
+  const { dryRun, removed } = choices;
+  const plan = await planImport(parts, files, choices);
   const report: ImportReport = {
     files: files.length,
     added: plan.steps.flatMap(({ line, memory }) => (memory ? [] : line.text)),

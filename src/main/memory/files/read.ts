@@ -5,7 +5,7 @@ import { plural } from '../../../contract/plural.ts';
 import type { Redactor } from '../../secrets/redactor.ts';
 import { realPath } from '../../system/real-path.ts';
 import { decodeText } from '../../system/text-file.ts';
-import { tidy } from '../text.ts';
+import { tidyFile } from '../text.ts';
 import { type Found, findFiles } from './layout.ts';
 
 export function refuseAbove(count: number, most: number, noun: string): void {
@@ -27,8 +27,7 @@ export async function readFiles(given: string, redactor: Redactor): Promise<(Fou
     refuseAbove(bytes, MEMORY_LIMITS.importBytes, 'byte');
     const decoded = facts.isFile() && decodeText(await readFile(each.file));
     if (!decoded) throw new YabbyError('bad_request', `${each.file} is not a text file. Save it as UTF-8.`);
-    // The dot keeps the first lines' numbers and indentation from being trimmed away.
-    files.push({ ...each, text: tidy(`.${decoded.text}`, redactor).slice(1) });
+    files.push({ ...each, text: tidyFile(decoded.text, redactor) });
   }
   return files;
 }

@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { call } from '../../contract/call.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import { MOVABLE, type Movable, type MoveReport, PROGRAMS, tallyOf } from '../../contract/moving-in.ts';
+import { plural } from '../../contract/plural.ts';
+import type { Settings } from '../../contract/settings.ts';
+import type { OpenCore } from '../api/core.ts';
+import { findOldHomes } from '../moving-in/find.ts';
+import { note, type Printing, print, spelledOut } from './output.ts';
+import { withCore } from './reach.ts';
+import { storingKey } from './settings.ts';
+import { agrees } from './terminal.ts';
+
+const SIGNS = { new: '+', there: '=', skipped: '-', failed: '!' };
+
+interface Options extends Printing {
+  dryRun?: boolean;
+  yes?: boolean;
+  only?: Movable[];
+  store?: Settings['secretStore'];
+}
+
+function describe({ program, path: folder, moves }: MoveReport): string {
+  const kinds = [...Map.groupBy(moves, ({ kind }) => kind)].flatMap(([kind, some]) => [
+    `  ${kind === 'other' ? 'Not brought' : MOVABLE[kind]}`,
+    ...some.map(({ outcome, name, detail }) => `    ${SIGNS[outcome]} ${name}: ${detail || 'Brought before.'}`),
+  ]);
+  return [`${PROGRAMS[program]}, in ${folder}`, ...kinds, `  ${tallyOf(moves)}`].map(spelledOut).join('\n');
+}
+
+export async function moveIn(open: OpenCore, given: string | undefined, options: Options) {
+  if (given === '') throw new YabbyError('bad_request', 'The path is empty text.');
+  // Looked for here, since a running Yabby does not have this shell's variables.
+  const paths = given ? [path.resolve(given)] : findOldHomes(process.env).map((home) => home.path);
+  if (paths.length === 0)
+    throw new YabbyError(
+      'not_found',
+      'Found no OpenClaw, NanoClaw or Claude Desktop. Give its folder: yabby import PATH',
+    );
+
+  await withCore(open, async (bridge, interrupted) => {
+    async function run(dryRun: boolean) {
+      const reports: MoveReport[] = [];
+      for (const each of paths)
+        reports.push(await call(bridge, 'import.run', { path: each, dryRun, only: options.only }));
+      return { reports, moves: reports.flatMap(({ moves }) => moves), text: reports.map(describe).join('\n\n') };
+    }
+    if (options.dryRun || !options.yes) {
+      const { reports, moves, text } = await run(true);
+      const count = moves.filter(({ outcome }) => outcome === 'new').length;
+      if (options.dryRun || count === 0) return print(reports, options, `${text}\n\nNothing was imported.`);
+      note(`${text}\n`);
+      if (!(await agrees(`Import ${plural(count, 'thing')}?`, interrupted)))
+        throw new YabbyError('denied', 'Nothing was imported.');
+    }
+    const { reports, moves, text } = await storingKey(bridge, options.store, () => run(false));
+    const failed = moves.filter(({ outcome }) => outcome === 'failed');
+    const shown = options.yes || failed.length > 0 ? text : tallyOf(moves);
+    print(reports, options, `${shown}\n\nImported. Servers and schedules stay off until you switch them on.`);
+    const advice = failed.some(({ detail }) => detail.includes('keychain')) ? ' with `--store file`' : '';
+    if (failed.length > 0)
+      throw new YabbyError('failed', `${plural(failed.length, 'thing')} could not be brought. Import again${advice}.`);
+  });
+}

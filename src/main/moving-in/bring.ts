@@ -1,0 +1,158 @@
+import { describeLaunch } from '../../contract/mcp.ts';
+import { MEMORY_LIMITS } from '../../contract/memory.ts';
+import { plural } from '../../contract/plural.ts';
+import { CHECKLIST_CHARS } from '../../contract/routine.ts';
+import { SCHEDULE_LIMITS } from '../../contract/schedules.ts';
+import { needInWords } from '../../contract/skills.ts';
+import { keysIn } from '../mcp/keys.ts';
+import { entriesIn } from '../mcp/pasted/entries.ts';
+import { takeKeys } from '../mcp/pasted/take-keys.ts';
+import type { McpServers } from '../mcp/servers.ts';
+import type { ImportParts } from '../memory/files/import.ts';
+import type { ForbiddenPath } from '../permissions/protected-paths.ts';
+import { openItemsOf } from '../schedules/routine/heartbeat.ts';
+import type { Routine } from '../schedules/routine/routine.ts';
+import { OWNER, type Schedules } from '../schedules/schedules.ts';
+import { whenInWords } from '../schedules/words.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import type { Skills } from '../skills/skills.ts';
+import type { Log } from '../system/log.ts';
+import type { Paths } from '../system/paths.ts';
+import { shorten } from '../system/shorten.ts';
+import type { Belonging, Owner } from './belongings.ts';
+import { refusal, type Source } from './source.ts';
+
+export interface MoverParts extends ImportParts {
+  forbidden: readonly ForbiddenPath[];
+  log: Log;
+  mcp: McpServers;
+  paths: Paths;
+  routine: Routine;
+  schedules: Schedules;
+  secrets: Secrets;
+  skills: Skills;
+}
+
+export interface Trip {
+  parts: MoverParts;
+  source: Source;
+  dryRun: boolean;
+  /** The instructions and the skills' names so far, which a preview cannot read back. */
+  instructions: Map<string | null, string>;
+  names: Set<string>;
+  agentOf(owner?: Owner): string | null;
+  keyOf(kind: string, id: string): string;
+  recorded(key: string): string | undefined;
+  record(key: string, value: string): void;
+}
+
+type Of<Field extends string> = Extract<Belonging, Record<Field, unknown>>;
+
+const sentences = (...parts: (string | false)[]) => parts.filter(Boolean).join(' ');
+
+async function bringKey({ parts, dryRun }: Trip, { key, value }: Of<'key'>) {
+  const { journal, redactor, secrets } = parts;
+  redactor.add(value);
+  if (secrets.sourceOf(key)) throw refusal('Yabby has this key already, and keeps its own.');
+  if (!dryRun) {
+    await secrets.set(key, value);
+    for (const topic of ['models', 'status'] as const) journal.publish('stale', { topic });
+  }
+  return 'Kept with your other keys.';
+}
+
+async function bringServer({ parts, dryRun }: Trip, { name, config }: Of<'config'>) {
+  const text = JSON.stringify({ mcpServers: { [name]: config } });
+  const [entry] = entriesIn(text);
+  if (!entry || 'reason' in entry) throw refusal(entry?.reason ?? 'It is empty.');
+  const { launch, keys } = takeKeys(entry.launch, parts.paths.home);
+  for (const value of keys.values()) parts.redactor.add(value);
+  const { skipped } = await parts.mcp.add(text, { preview: dryRun });
+  if (skipped[0]) throw refusal(skipped[0].reason);
+  const missing = keysIn(launch).filter((key) => !keys.has(key));
+  return sentences(
+    `Switched off. ${launch.kind === 'local' ? 'Runs' : 'Is at'} ${shorten(describeLaunch(launch), 200)}`,
+    keys.size > 0 && `(${plural(keys.size, 'key')} taken out)`,
+    missing.length > 0 && `(needs ${missing.join(', ')})`,
+    ...entry.notes,
+  );
+}
+
+function bringInstructions(trip: Trip, { owner, text }: Of<'text'>) {
+  const { agents, memories } = trip.parts;
+  const agent = trip.agentOf(owner);
+  const stored = () => (agent === null || agents.find(agent) ? memories.instructions(agent) : '');
+  const whole = `${(trip.dryRun && trip.instructions.get(agent)) || stored()}\n\n${text}`.trim();
+  const most = plural(MEMORY_LIMITS.instructionChars, 'character');
+  if (whole.length > MEMORY_LIMITS.instructionChars)
+    throw refusal(`With it the instructions would pass ${most}. Shorten it, or bring it with \`yabby memory import\`.`);
+  trip.instructions.set(agent, whole);
+  if (!trip.dryRun) memories.instruct(agent, whole);
+  return `${plural(text.length, 'character')}, added to the instructions.`;
+}
+
+async function bringSkill({ parts, dryRun, names }: Trip, { folder, on }: Of<'folder'>) {
+  const installer = await parts.skills.installer();
+  const review = await installer.review(folder);
+  try {
+    const [skill] = review.changes;
+    if (skill?.action !== 'add' || names.has(skill.name)) throw refusal('There is already a skill with this name.');
+    if (skill.steps.length > 0)
+      throw refusal('It is a package that changes more than skills. Review it with `yabby skills add`.');
+    names.add(skill.name);
+    if (!dryRun) await installer.apply(review.id, { on });
+    const scripts = skill.files.filter(({ script }) => script).length;
+    const missing = skill.needs.filter((need) => need.missing).map(needInWords);
+    return sentences(
+      `${plural(skill.files.length, 'file')}${scripts > 0 ? `, with ${plural(scripts, 'script')}` : ''}.`,
+      !on && 'Switched off, as it was.',
+      missing.length > 0 && `Needs ${missing.join(', ')}.`,
+      ...skill.notes,
+    );
+  } finally {
+    await installer.discard(review.id);
+  }
+}
+
+function bringSchedule(trip: Trip, { id, owner, draft, notes }: Of<'draft'>) {
+  const { clock, schedules } = trip.parts;
+  if (draft.when.kind === 'once' && draft.when.at <= clock.now()) throw refusal('Its time has passed.');
+  if (draft.text.length > SCHEDULE_LIMITS.textChars)
+    throw refusal(`Its text has more than ${plural(SCHEDULE_LIMITS.textChars, 'character')}.`);
+  const checked = schedules.checked({ ...draft, name: shorten(draft.name, 80) });
+  const agent = trip.agentOf(owner) ?? 'default';
+  // A model may have written it, so the addresses in it are not vouched for.
+  const making = { key: `import:${trip.keyOf('schedule', id)}`, paused: true, maker: { ...OWNER, byOwner: false } };
+  if (!trip.dryRun) schedules.create({ ...checked, agent }, making);
+  return sentences(`Paused. ${whenInWords(checked)}.`, ...notes);
+}
+
+function bringChecklist({ parts, dryRun }: Trip, { checklist }: Of<'checklist'>) {
+  const { heartbeat } = parts.routine;
+  const { on, checklist: own } = heartbeat.get();
+  const items = openItemsOf(checklist);
+  const whole = `${own}\n\n${items}`.trim();
+  if (!items) throw refusal('Nothing is on it.');
+  if (on) throw refusal('Your heartbeat is on, and would start on it unseen. Switch it off and import again.');
+  if (whole.length > CHECKLIST_CHARS) throw refusal(`A checklist has at most ${plural(CHECKLIST_CHARS, 'character')}.`);
+  if (!dryRun) heartbeat.set({ checklist: whole });
+  return 'Added to the heartbeat, which stays off.';
+}
+
+/** Says what the thing becomes, or throws why it cannot come. `done` is called once it is here. */
+export async function bring(trip: Trip, thing: Exclude<Belonging, { kind: 'memory' }>, done: () => void) {
+  const recorded = (detail: string) => {
+    done();
+    return detail;
+  };
+  if (thing.kind === 'key') return recorded(await bringKey(trip, thing));
+  if (thing.kind === 'server') return recorded(await bringServer(trip, thing));
+  if (thing.kind === 'skill') return recorded(await bringSkill(trip, thing));
+  // Outside the commit, which a refusal rolls back: later things count on the agent.
+  trip.agentOf(thing.owner);
+  // These add to what is there, so a crash must not part them from their record.
+  return trip.parts.journal.commit(() => {
+    if (thing.kind === 'instructions') return recorded(bringInstructions(trip, thing));
+    return recorded('draft' in thing ? bringSchedule(trip, thing) : bringChecklist(trip, thing));
+  });
+}

@@ -1,0 +1,63 @@
+import { setImmediate } from 'node:timers/promises';
+import { plural } from '../../contract/plural.ts';
+import { importRead } from '../memory/files/import.ts';
+import { readMarkdown } from '../memory/files/markdown.ts';
+import { gistOf, tidyFile } from '../memory/text.ts';
+import type { Belonging } from './belongings.ts';
+import type { Trip } from './bring.ts';
+
+/** Well under the limit of one import of memory, so that years of journals come in several. */
+const LINES_AT_ONCE = 5000;
+
+/** Enough to know a line again, and too little to give a forgotten one away. */
+const markOf = (text: string) => gistOf(text).slice(0, 6);
+
+/** Null if every line has been here before. A line that was brought and then forgotten stays away. */
+export async function bringMemory(trip: Trip, { name, owner, files }: Extract<Belonging, { kind: 'memory' }>) {
+  const { parts, source, dryRun } = trip;
+  const changed = [];
+  for (const { file, shelf, text: written } of files) {
+    const text = tidyFile(written, parts.redactor);
+    const key = trip.keyOf('memory', file);
+    const before = new Set(trip.recorded(key)?.split(' '));
+    const marks = readMarkdown(text).entries.map((entry) => markOf(entry.text));
+    if (marks.some((mark) => !before.has(mark)))
+      changed.push({ file, name: source.nameOf(file), shelf, text, key, before, marks });
+    await setImmediate();
+  }
+  if (changed.length === 0) return null;
+
+  const agent = trip.agentOf(owner);
+  const days = new Set(changed.flatMap(({ shelf }) => shelf.day ?? [])).size;
+  let [added, reworded] = [0, 0];
+  const reasons: string[] = [];
+  while (changed.length > 0) {
+    let count = 0;
+    for (let lines = 0; count < changed.length && lines < LINES_AT_ONCE; count++)
+      lines += changed[count]?.marks.length ?? 0;
+    const some = changed.splice(0, count);
+    const earlier = new Map(some.map(({ name, before }) => [name, before]));
+    const report = await importRead(
+      parts,
+      some.map((each) => ({ ...each, shelf: { ...each.shelf, agent } })),
+      { dryRun, removed: 'keep', wasDeleted: (file, text) => earlier.get(file)?.has(markOf(text)) ?? false },
+    );
+    parts.journal.commit(() => {
+      for (const { key, before, marks } of some) trip.record(key, [...new Set([...before, ...marks])].join(' '));
+    });
+    added += report.added.length;
+    reworded += report.changed.length;
+    reasons.push(...report.skipped.map(({ file, line, reason }) => `${reason}\n${file}:${line}`));
+  }
+  for (const [reason = '', all] of Map.groupBy(reasons, (each) => each.split('\n')[0])) {
+    const places = all.slice(0, 3).map((each) => each.slice(reason.length + 1));
+    source.skip(
+      'memory',
+      `${plural(all.length, 'line')} of ${name}`,
+      `${reason} See ${places.join(', ')}${all.length > 3 ? ' and more' : ''}.`,
+    );
+  }
+  if (added + reworded === 0) return null;
+  const journal = days > 0 ? `, with ${plural(days, 'day')} of journal` : '';
+  return `${plural(added, 'memory', 'memories')}${reworded > 0 ? ` and ${reworded} reworded` : ''}${journal}.`;
+}
