@@ -8,6 +8,8 @@ import type { z } from 'zod';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Move } from '../../contract/moving-in.ts';
 import { type ForbiddenPath, forbiddenAt } from '../permissions/protected-paths.ts';
+import type { Redactor } from '../secrets/redactor.ts';
+import { LOOKS_SECRET } from '../secrets/secrets.ts';
 import { describeIssues } from '../system/describe-issues.ts';
 import { isInside } from '../system/inside.ts';
 import type { Paths } from '../system/paths.ts';
@@ -16,6 +18,8 @@ import { decodeText } from '../system/text-file.ts';
 import type { Belonging } from './belongings.ts';
 
 const MOST_MIB = 4;
+
+type Parts = { paths: Paths; forbidden: readonly ForbiddenPath[]; redactor: Redactor };
 
 export const refusal = (reason: string) => new YabbyError('bad_request', reason);
 
@@ -33,9 +37,9 @@ export class Source {
   readonly skipped: Move[] = [];
   /** Set where the files were written in a container, so that a link out of the folder is not the owner's. */
   confined = false;
-  readonly #with: { paths: Paths; forbidden: readonly ForbiddenPath[] };
+  readonly #with: Parts;
 
-  constructor(root: string, parts: { paths: Paths; forbidden: readonly ForbiddenPath[] }) {
+  constructor(root: string, parts: Parts) {
     this.root = root;
     this.#with = parts;
   }
@@ -98,7 +102,7 @@ export class Source {
   async json(file: string): Promise<unknown> {
     const text = await this.text(file);
     try {
-      return text.trim() ? JSON5.parse(text) : {};
+      return text.trim() ? JSON5.parse(text, this.#conceal) : {};
     } catch (error) {
       const { lineNumber, columnNumber } = error as { lineNumber: number; columnNumber: number };
       throw refusal(`${this.nameOf(file)} is not valid JSON at line ${lineNumber}, column ${columnNumber}.`);
@@ -106,8 +110,16 @@ export class Source {
   }
 
   async variables(): Promise<Record<string, string | undefined>> {
-    return parseEnv((await this.attempt('key', '.env', () => this.text(this.at('.env')))) ?? '');
+    const variables = parseEnv((await this.attempt('key', '.env', () => this.text(this.at('.env')))) ?? '');
+    for (const [name, value] of Object.entries(variables)) this.#conceal(name, value);
+    return variables;
   }
+
+  /** A key that stays behind may be quoted in a note that does not. */
+  #conceal = (name: string, value: unknown) => {
+    if (typeof value === 'string' && LOOKS_SECRET.test(name) && !value.includes('${')) this.#with.redactor.add(value);
+    return value;
+  };
 
   /**
    * The rows that each query gives, or none where its table is missing. It reads a copy: SQLite makes files beside a

@@ -18,7 +18,7 @@ const VARIABLES: Record<SecretName, string> = {
   brave: 'BRAVE_API_KEY',
 };
 
-const LOOKS_SECRET = /(?:APIKEY|(?<!PUBLIC|SSH|GPG)_KEY(?:_BASE)?|TOKEN|SECRET|PASS(?:WORD|WD|PHRASE)|_PASS)$/i;
+export const LOOKS_SECRET = /(?:APIKEY|(?<!PUBLIC|SSH|GPG)_KEY(?:_BASE)?|TOKEN|SECRET|PASS(?:WORD|WD|PHRASE)|_PASS)$/i;
 const privateFile = z.record(z.string(), z.string().optional());
 
 /** Where a key is found: by its name in the keychain and the private file, and by its variable elsewhere. */

@@ -1,0 +1,24 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setUpComputer } from '../../../test/command.ts';
+import { filesHolding } from '../../../test/memory.ts';
+import { KEYS } from '../../../test/old-homes.ts';
+import { writeFiles } from '../../../test/temporary.ts';
+
+test('import previews, waits for a yes, and with no keychain says how to go on', async (t) => {
+  const computer = await setUpComputer(t);
+  assert.match((await computer.run(['import'])).stderr, /Found no OpenClaw/);
+  const mcpServers = { notes: { command: 'notes', args: ['--token', KEYS.server] }, time: { command: 'time' } };
+  writeFiles(computer.env.HOME, { '.config/Claude/claude_desktop_config.json': JSON.stringify({ mcpServers }) });
+
+  const unasked = await computer.run(['import']);
+  assert.match(unasked.stderr, /Claude Desktop.*\n.*\n.*\+ notes: Switched off.*\$\{TOKEN\}.*Add --yes/s);
+  assert.deepEqual([unasked.code, await computer.json(['mcp', 'list'])], [1, []]);
+
+  const keyless = await computer.run(['import', '--yes']);
+  assert.match(keyless.stdout + keyless.stderr, /! notes.*\+ time.*Import again with `--store file`/s);
+  assert.deepEqual([keyless.code, filesHolding(computer.env.YABBY_HOME, KEYS.server)], [1, []]);
+
+  const [{ moves }] = await computer.json(['import', '--yes', '--store', 'file', '--only', 'server']);
+  assert.deepEqual(moves.map(({ name, outcome }) => [name, outcome]), [['notes', 'new'], ['time', 'there']]);
+});
