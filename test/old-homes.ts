@@ -16,7 +16,11 @@ export const skill = (name, body = 'Do it well.') => `---\nname: ${name}\ndescri
 export const snapshotOf = (folder) =>
   ['.', ...readdirSync(folder, { recursive: true })].sort().map((name) => {
     const facts = lstatSync(path.join(folder, name));
-    return [name, facts.ctimeMs, facts.isFile() && !name.endsWith('-shm') && readFileSync(path.join(folder, name), 'hex')];
+    return [
+      name,
+      facts.ctimeMs,
+      facts.isFile() && !name.endsWith('-shm') && readFileSync(path.join(folder, name), 'hex'),
+    ];
   });
 
 /** Writes tables whose columns are those of their rows. It stays open, so they are still in its log. */
@@ -54,7 +58,8 @@ export function writeOpenClaw(root) {
     '.env': `NOTES_KEY="${KEYS.server}"\n`,
     'workspace/SOUL.md': TEMPLATE,
     'workspace/IDENTITY.md': '# IDENTITY.md - Who Am I?\n\n- **Name:** Pinch\n- **Vibe:**\n  _(fill this in)_\n',
-    'workspace/AGENTS.md': '# AGENTS.md - Your Workspace\n\n## Memory\n\nWrite to MEMORY.md.\n\n## Units\n\nUse metric units.\n',
+    'workspace/AGENTS.md':
+      '# AGENTS.md - Your Workspace\n\n## Memory\n\nWrite to MEMORY.md.\n\n## Units\n\nUse metric units.\n',
     'workspace/USER.md':
       '# USER.md - User Model\n\n<!-- observed: 2026-01-01 | status: superseded -->\n\n- Prefer long answers.\n\n<!-- observed: 2026-05-01 | status: active -->\n\n- Prefer short answers.\n',
     'workspace/MEMORY.md': `- The NAS is called shed\r\n- The bot has ${KEYS.bot}\r\n`,
@@ -67,17 +72,29 @@ export function writeOpenClaw(root) {
     'workspace-worker/MEMORY.md': '- The client is in Leeds\n',
   });
   const jobs = [
-    job('Brief', { kind: 'cron', expr: '0 9 * * 1-5', tz: 'Europe/Berlin' }, { delivery: { mode: 'announce', channel: 'telegram' } }),
+    job(
+      'Brief',
+      { kind: 'cron', expr: '0 9 * * 1-5', tz: 'Europe/Berlin' },
+      { delivery: { mode: 'announce', channel: 'telegram' } },
+    ),
     job('Inbox', { kind: 'every', everyMs: 7_200_000 }, { agentId: 'worker', delivery: { mode: 'none' } }),
     job('Dentist', { kind: 'at', at: '2099-06-01T08:00:00.000Z' }, { payload: { kind: 'systemEvent', text: 'Call.' } }),
     job('Gone', { kind: 'at', at: '2020-06-01T08:00:00.000Z' }),
     job('Disk', { kind: 'cron', expr: '0 3 * * *' }, { payload: { kind: 'command', argv: ['df'] } }),
     job('Upkeep', { kind: 'cron', expr: '0 3 * * *' }, { declarationKey: 'memory-core:upkeep' }),
-    job('Beat', { kind: 'every', everyMs: 1_800_000 }, { declarationKey: 'heartbeat:main', payload: { kind: 'heartbeat' } }),
+    job(
+      'Beat',
+      { kind: 'every', everyMs: 1_800_000 },
+      { declarationKey: 'heartbeat:main', payload: { kind: 'heartbeat' } },
+    ),
   ];
   const profiles = { 'anthropic:manual': { type: 'api_key', provider: 'anthropic', key: KEYS.claude } };
   return writeDatabase(path.join(root, 'state', 'openclaw.sqlite'), {
-    cron_jobs: jobs.map((each) => ({ job_id: each.id, declaration_key: each.declarationKey, job_json: JSON.stringify(each) })),
+    cron_jobs: jobs.map((each) => ({
+      job_id: each.id,
+      declaration_key: each.declarationKey,
+      job_json: JSON.stringify(each),
+    })),
     cron_job_scratch: [{ job_id: 'id-Beat', content: '- Is the disk full?' }],
     workspace_generated_bootstrap_hashes: [{ sha256: createHash('sha256').update(TEMPLATE).digest('hex') }],
     config_machine_state: [{ state_key: 'authProfiles.store', value_json: JSON.stringify({ profiles }) }],

@@ -20,5 +20,11 @@ test('import previews, waits for a yes, and with no keychain says how to go on',
   assert.deepEqual([keyless.code, filesHolding(computer.env.YABBY_HOME, KEYS.server)], [1, []]);
 
   const [{ moves }] = await computer.json(['import', '--yes', '--store', 'file', '--only', 'server']);
-  assert.deepEqual(moves.map(({ name, outcome }) => [name, outcome]), [['notes', 'new'], ['time', 'there']]);
+  assert.deepEqual(
+    moves.map(({ name, outcome }) => [name, outcome]),
+    [
+      ['notes', 'new'],
+      ['time', 'there'],
+    ],
+  );
 });

@@ -26,7 +26,10 @@ const named = (moves, outcome) => moves.filter((move) => move.outcome === outcom
 
 function assertSkipped(moves, reasons) {
   for (const [name, reason] of Object.entries(reasons))
-    assert.match(moves.find((move) => move.name === name && move.outcome === 'skipped')?.detail ?? `no ${name}`, reason);
+    assert.match(
+      moves.find((move) => move.name === name && move.outcome === 'skipped')?.detail ?? `no ${name}`,
+      reason,
+    );
 }
 
 test('a running OpenClaw is previewed, brought as previewed, and left exactly as it was', async (t) => {
@@ -51,12 +54,27 @@ test('a running OpenClaw is previewed, brought as previewed, and left exactly as
     ...{ broken: /neither/, weather: /already/, Gone: /passed/, Disk: /command/, Upkeep: /own upkeep/ },
   });
 
-  assert.match(await yabby.instructions(), /^Be brief\.\n\nYour name: Pinch\n\n# AGENTS.*\n\n## Units\n\nUse metric units\.$/);
+  assert.match(
+    await yabby.instructions(),
+    /^Be brief\.\n\nYour name: Pinch\n\n# AGENTS.*\n\n## Units\n\nUse metric units\.$/,
+  );
   assert.deepEqual(await yabby.texts({ layer: 'profile' }), ['Prefer short answers.']);
-  assert.deepEqual((await yabby.memories({ layer: 'journal' })).map(({ day, text }) => [day, text]), [['2026-12-01', 'Booked the train']]);
-  assert.deepEqual([await yabby.instructions('worker-2'), await yabby.texts({ agent: 'worker-2' })], ['Be formal.', ['The client is in Leeds']]);
+  assert.deepEqual(
+    (await yabby.memories({ layer: 'journal' })).map(({ day, text }) => [day, text]),
+    [['2026-12-01', 'Booked the train']],
+  );
+  assert.deepEqual(
+    [await yabby.instructions('worker-2'), await yabby.texts({ agent: 'worker-2' })],
+    ['Be formal.', ['The client is in Leeds']],
+  );
   const skills = (await yabby.call('skills.list')).filter(({ origin }) => origin === 'added');
-  assert.deepEqual(skills.map(({ name, on }) => [name, on]), [['dozing', false], ['weather', true]]);
+  assert.deepEqual(
+    skills.map(({ name, on }) => [name, on]),
+    [
+      ['dozing', false],
+      ['weather', true],
+    ],
+  );
   const { Brief, Inbox, Dentist, ...others } = await yabby.schedules();
   assert.deepEqual(
     [Brief.when.cron, Brief.zone, Inbox.when.minutes, Inbox.agent, Inbox.deliver.to, Dentist.does, others],
@@ -91,12 +109,20 @@ test('a second import adds nothing, not even what was deleted here, and then onl
   const third = await yabby.move();
   assertSkipped(third, { 'workspace/AGENTS.md': /changed since/, '1 line of workspace': /deleted here.*MEMORY\.md:1/ });
   assert.deepEqual([await yabby.texts(), await yabby.instructions()], [[...texts, 'Zebras are new'], instructions]);
-  assert.deepEqual([Object.keys(await yabby.schedules()).sort(), await yabby.call('mcp.list')], [['Dentist', 'Inbox'], []]);
+  assert.deepEqual(
+    [Object.keys(await yabby.schedules()).sort(), await yabby.call('mcp.list')],
+    [['Dentist', 'Inbox'], []],
+  );
 });
 
 test('an older OpenClaw is read from its files, and one that is broken keeps nothing else from coming', async (t) => {
   const yabby = await start(t, '.clawdbot');
-  const jobs = [job('Seconds', { kind: 'cron', expr: '0 30 7 * * *' }), job('Odd', { kind: 'cron', expr: '99 * * * *' }), job('Fast', { kind: 'every', everyMs: 5000 }), { name: 'Half' }];
+  const jobs = [
+    job('Seconds', { kind: 'cron', expr: '0 30 7 * * *' }),
+    job('Odd', { kind: 'cron', expr: '99 * * * *' }),
+    job('Fast', { kind: 'every', everyMs: 5000 }),
+    { name: 'Half' },
+  ];
   writeFiles(yabby.root, {
     'clawdbot.json': `{ "gateway": { "token": "${KEYS.bot}" \n oops }`,
     'cron/jobs.json': `\uFEFF${JSON.stringify({ version: 1, jobs })}`,
@@ -116,7 +142,10 @@ test('an older OpenClaw is read from its files, and one that is broken keeps not
     "The heartbeat's checklist": /Nothing is on it/,
     ...{ Odd: /99/, Fast: /minute/, Half: /"schedule" is missing/ },
   });
-  assert.deepEqual([await yabby.instructions(), (await yabby.schedules()).Seconds.when.cron], ['打印机在书房。', '30 7 * * *']);
+  assert.deepEqual(
+    [await yabby.instructions(), (await yabby.schedules()).Seconds.when.cron],
+    ['打印机在书房。', '30 7 * * *'],
+  );
   await assert.rejects(yabby.call('import.run', { path: yabby.folder }), /has no openclaw\.json/);
 });
 
@@ -135,7 +164,8 @@ test("NanoClaw's first version: the main group is shared, and each other group b
   const yabby = await start(t, 'nanoclaw');
   writeFiles(yabby.root, {
     '.env': 'TZ=Asia/Shanghai\nANTHROPIC_API_KEY=sk-ant-oat01-dummy',
-    'groups/telegram_main/CLAUDE.md': '# Andy\n\nBe kind.\nSee /workspace/group.\n\n## Container Mounts\n\nA table.\n\n## Food\n\nNo nuts.',
+    'groups/telegram_main/CLAUDE.md':
+      '# Andy\n\nBe kind.\nSee /workspace/group.\n\n## Container Mounts\n\nA table.\n\n## Food\n\nNo nuts.',
     'groups/telegram_main/customers.md': '- The bakery pays late',
     'groups/家人/CLAUDE.md': 'Speak Chinese.',
     'container/skills/agent-browser/SKILL.md': skill('agent-browser'),
@@ -143,9 +173,20 @@ test("NanoClaw's first version: the main group is shared, and each other group b
     '../elsewhere.md': '- Not for the container',
   });
   symlinkSync(yabby.at('..', 'elsewhere.md'), yabby.at('groups', '家人', 'notes.md'));
-  const task = (id, schedule_type, schedule_value, more) => ({ id, prompt: id, group_folder: 'telegram_main', status: 'active', schedule_type, schedule_value, ...more });
+  const task = (id, schedule_type, schedule_value, more) => ({
+    id,
+    prompt: id,
+    group_folder: 'telegram_main',
+    status: 'active',
+    schedule_type,
+    schedule_value,
+    ...more,
+  });
   writeDatabase(yabby.at('store', 'messages.db'), {
-    registered_groups: [{ folder: 'telegram_main', name: 'Me', is_main: 1 }, { folder: '家人', name: 'Family' }],
+    registered_groups: [
+      { folder: 'telegram_main', name: 'Me', is_main: 1 },
+      { folder: '家人', name: 'Family' },
+    ],
     scheduled_tasks: [
       task('Weekly', 'cron', '0 9 * * 1', { script: 'true' }),
       task('Hourly', 'interval', '3600000', { group_folder: '家人', status: 'paused' }),
@@ -156,19 +197,28 @@ test("NanoClaw's first version: the main group is shared, and each other group b
   const before = snapshotOf(yabby.root);
   const moves = await yabby.move();
   assert.deepEqual(snapshotOf(yabby.root), before);
-  assertSkipped(moves, { 'groups/家人/notes.md': /outside the folder/, 'agent-browser': /container/, ANTHROPIC_API_KEY: /subscription/ });
+  assertSkipped(moves, {
+    'groups/家人/notes.md': /outside the folder/,
+    'agent-browser': /container/,
+    ANTHROPIC_API_KEY: /subscription/,
+  });
   assert.match(moves.find(({ name }) => name === 'Weekly').detail, /script is not brought/);
   assert.equal(await yabby.instructions(), '# Andy\n\nBe kind.\n\n## Food\n\nNo nuts.');
   assert.deepEqual([await yabby.texts(), named(moves, 'new').includes('invoices')], [['The bakery pays late'], true]);
   const { Weekly, Hourly, Once, ...others } = await yabby.schedules();
-  assert.deepEqual([Weekly.zone, Hourly.when.minutes, Once.when.at, others], ['Asia/Shanghai', 60, Date.UTC(2099, 0, 1, 1), {}]);
+  assert.deepEqual(
+    [Weekly.zone, Hourly.when.minutes, Once.when.at, others],
+    ['Asia/Shanghai', 60, Date.UTC(2099, 0, 1, 1), {}],
+  );
   const family = (await yabby.call('agents.list')).find(({ id }) => id === Hourly.agent);
   assert.deepEqual([family.name, family.instructions, family.memory], ['Family', 'Speak Chinese.', 'own']);
 });
 
 test("NanoClaw's second version is found by its service, and read past its generated files and dead links", async (t) => {
   const yabby = await start(t, 'code/assistant');
-  writeFiles(yabby.env.HOME, { '.config/systemd/user/nanoclaw-v2-ab12.service': `[Service]\nWorkingDirectory=${yabby.root}\n` });
+  writeFiles(yabby.env.HOME, {
+    '.config/systemd/user/nanoclaw-v2-ab12.service': `[Service]\nWorkingDirectory=${yabby.root}\n`,
+  });
   writeFiles(yabby.at('groups', 'dm-with-me'), {
     'CLAUDE.md': 'Generated words.',
     'instructions.prepend.md': 'Be dry.',
@@ -179,22 +229,43 @@ test("NanoClaw's second version is found by its service, and read past its gener
   symlinkSync('/app/CLAUDE.md', yabby.at('groups', 'dm-with-me', 'shared.md'));
   writeDatabase(yabby.at('data', 'v2.db'), {
     agent_groups: [{ id: 'ag-1', name: 'Andy', folder: 'dm-with-me' }],
-    container_configs: [{ agent_group_id: 'ag-1', mcp_servers: '{"time":{"command":"uvx","args":["mcp-server-time"]}}' }],
+    container_configs: [
+      { agent_group_id: 'ag-1', mcp_servers: '{"time":{"command":"uvx","args":["mcp-server-time"]}}' },
+    ],
   }).close();
-  const task = (id, status, more) => ({ id, series_id: 'news', kind: 'task', status, recurrence: '0 8 * * *', content: '{"prompt":"News"}', ...more });
+  const task = (id, status, more) => ({
+    id,
+    series_id: 'news',
+    kind: 'task',
+    status,
+    recurrence: '0 8 * * *',
+    content: '{"prompt":"News"}',
+    ...more,
+  });
   writeDatabase(yabby.at('data', 'v2-sessions', 'ag-1', 'sess-1', 'inbound.db'), {
     messages_in: [
       task('1', 'completed'),
       task('2', 'pending'),
-      task('3', 'pending', { series_id: '3', recurrence: null, process_after: '2099-01-01 09:00:00', content: 'Plain' }),
+      task('3', 'pending', {
+        series_id: '3',
+        recurrence: null,
+        process_after: '2099-01-01 09:00:00',
+        content: 'Plain',
+      }),
       task('4', 'pending', { kind: 'chat' }),
     ],
   }).close();
   assert.deepEqual(await yabby.call('import.find'), [{ program: 'nanoclaw', path: yabby.root }]);
   const moves = await yabby.move();
   assertSkipped(moves, { 'groups/dm-with-me/CLAUDE.md': /generates/, 'groups/dm-with-me/shared.md': /link/ });
-  assert.deepEqual([await yabby.instructions(), await yabby.texts({ agent: null })], ['Be dry.', ['Calls on Fridays.', 'Likes tea']]);
+  assert.deepEqual(
+    [await yabby.instructions(), await yabby.texts({ agent: null })],
+    ['Be dry.', ['Calls on Fridays.', 'Likes tea']],
+  );
   const { News, Plain, ...others } = await yabby.schedules();
   assert.deepEqual([News.when.cron, Plain.when.at, others], ['0 8 * * *', Date.UTC(2099, 0, 1, 9), {}]);
-  assert.deepEqual((await yabby.call('mcp.list')).map(({ name, state }) => [name, state]), [['time', 'off']]);
+  assert.deepEqual(
+    (await yabby.call('mcp.list')).map(({ name, state }) => [name, state]),
+    [['time', 'off']],
+  );
 });

@@ -115,3 +115,15 @@ test('for 12 days unattended its context stays small and the cap holds; a revoke
   assert.equal((await yabby.beat(3 * HOUR, 3 * HOUR)).state, 'done');
   assert.deepEqual(await yabby.call('alerts.list'), []);
 });
+
+test('a task that is stuck wakes it once, with no checklist', async (t) => {
+  const yabby = await start(t, { minutes: 720, quietHours: null });
+  await yabby.call('tasks.add', { title: 'Order the tiles', agent: null });
+  await yabby.beat(12 * HOUR, 12 * HOUR);
+  assert.equal(yabby.claude.requests.length, 0);
+  await yabby.beat(2 * DAY, 12 * HOUR);
+  assert.deepEqual(
+    yabby.claude.rawRequests.map((request) => /Order the tiles.*No worker/.test(request)),
+    [true],
+  );
+});
