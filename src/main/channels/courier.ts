@@ -109,13 +109,14 @@ export class Courier {
         const pieceKey = fingerprintOf([key, at, resends]).slice(0, 32);
         const seconds = files.length > 0 ? SEND_SECONDS.files : SEND_SECONDS.text;
         const messageId = await within(seconds, line.cutOff, (signal) => piece(pieceKey, signal));
-        journal.commit(() => {
+        // If the power fails before this is on disk, the piece counts as unknown, which is safe.
+        journal.commitLightly(() => {
           outbox.notePiece(id, messageId);
           if (posted.text) chats.setPlaceholder(chat.id, null);
         });
         if (!chats.find(chat.id)?.admitted) outbox.abandon(chat.id);
       }
-      outbox.close(id);
+      journal.commitLightly(() => outbox.close(id));
     } catch (error) {
       const { message } = failureOf(chat.channel, error);
       const isKnown = error instanceof ChannelError;
