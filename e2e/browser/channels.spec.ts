@@ -55,7 +55,7 @@ test('Feishu is set up and paired, admits a group, and shows a drop and a messag
   feishu.failAlways(/endpoint/, { status: 200, code: 1000040350, msg: 'too many connections' });
   feishu.link.drop();
   await expect(section.getByRole('alert')).toContainText('too many connections');
-  await expect(status).toHaveText('Reconnecting');
+  await expect(status).toHaveText('Retrying');
   await yabby.picture('channels-trouble');
   feishu.mend();
   await page.getByRole('switch', { name: 'Use Feishu' }).click();

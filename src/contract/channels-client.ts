@@ -20,8 +20,8 @@ const STATES = {
   off: 'Off',
   connecting: 'Connecting',
   connected: 'Connected',
-  retrying: 'Reconnecting',
-  failed: 'Stopped',
+  retrying: 'Retrying',
+  failed: 'Failed',
 };
 
 export function describeChannel({ account, state, owner }: ChannelState): string {

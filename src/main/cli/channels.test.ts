@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setUpComputer } from '../../../test/command.ts';
+import { pairFeishu } from '../../../test/feishu-scene.ts';
 import { APP, chatWith, GROUP, OWNER, startFeishu } from '../../../test/feishu-server.ts';
 import { filesHolding } from '../../../test/memory.ts';
+import { openSocket } from '../../../test/socket.ts';
 import { startOnTerminal } from '../../../test/terminal.ts';
+import { until } from '../../../test/until.ts';
 
 test('a headless machine is set up, paired and given a key, all from a terminal', async (t) => {
   const [computer, feishu] = await Promise.all([setUpComputer(t), startFeishu(t)]);
@@ -44,4 +47,23 @@ test('a headless machine is set up, paired and given a key, all from a terminal'
   await feishu.next(/^It is stored\.$/);
   assert.ok(![approving.screen, claude.rawRequests, JSON.stringify(feishu.messages)].join().includes(key));
   assert.match(filesHolding(computer.env.YABBY_HOME, key).join(), /^[^,]*secrets[^,]*$/);
+});
+
+test('a server that is killed before its ack arrives and its reply is ready answers once when it is back', async (t) => {
+  const [computer, feishu] = await Promise.all([setUpComputer(t), startFeishu(t)]);
+  const server = await computer.serve();
+  await pairFeishu(await openSocket(server), feishu);
+  computer.claude.reply({ text: 'Half a', hang: true }, 'Whole.');
+  feishu.link.losesAcks = true;
+  const acknowledged = feishu.say('Hello');
+  await until(() => computer.claude.requests.length === 1);
+  await server.stop('SIGKILL');
+
+  feishu.link.losesAcks = false;
+  await computer.serve();
+  await Promise.all([acknowledged, feishu.next(/^Whole\.$/)]);
+  await feishu.say('/help');
+  await feishu.next(/^\/stop/m);
+  assert.equal(computer.claude.requests.length, 2);
+  assert.equal(feishu.shown().filter(({ text }) => /Whole/.test(text)).length, 1);
 });

@@ -14,6 +14,7 @@ const TOKEN = new RegExp(
     'glpat-[\\w-]{20,}',
     'npm_[A-Za-z0-9]{36}',
     'xox[abprs]-[\\w-]{20,}',
+    '\\d{8,12}:AA[\\w-]{33}',
     'tvly-[\\w-]{20,}',
     'AIza[\\w-]{35}',
     '(?:AKIA|ASIA)[A-Z0-9]{16}\\b',

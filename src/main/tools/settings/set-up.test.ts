@@ -3,7 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { EVERYTHING, serverNamed, startRemoteServer } from '../../../../test/mcp-servers.ts';
+import { needsOllama, startOllama } from '../../../../test/ollama-server.ts';
 import { needsSandbox } from '../../../../test/programs.ts';
+import { temporaryFolder } from '../../../../test/temporary.ts';
 import { until } from '../../../../test/until.ts';
 import { startServer } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
@@ -54,6 +56,29 @@ describe('set-up by conversation', () => {
     assert.match(output, /Network \(warning\): Offline is on.*Folders \(ok\).*Cloud models: claude\/.*dailyCap: 5/s);
     assert.match(output, /- Sandbox \(/);
     assert.doesNotMatch(output, /hunter2/);
+  });
+
+  test('the report says why the shell is not confined, and what mends it', {
+    skip: process.platform !== 'linux',
+  }, async (t) => {
+    const yabby = await startYabby(t, { env: { PATH: temporaryFolder() } });
+    assert.match((await yabby.use('set_up', { action: 'report' })).output, /Sandbox \(warning\).*Fix:.*bubblewrap/s);
+  });
+
+  test('a local model is found and made the default, and gives the reply itself', needsOllama(), async (t) => {
+    const ollama = await startOllama();
+    t.after(ollama.close);
+    const model = await ollama.create('mine');
+    const yabby = await startYabby(t, { env: { OLLAMA_HOST: ollama.url } });
+    assert.match((await yabby.use('set_up', { action: 'report' })).output, /Local models: ollama\/mine/);
+    const { run } = await yabby.use('set_up', changing({ model }), allow);
+    assert.deepEqual([run.state, run.model, run.reply], ['completed', model, 'Tool result seen']);
+  });
+
+  test('a bot token that is pasted into the chat all the same does not reach the model', async (t) => {
+    const yabby = await startYabby(t);
+    await yabby.ask(`Add Telegram: 1234567890:AA${'x'.repeat(33)}`);
+    assert.match(yabby.claude.rawRequests[0], /Add Telegram: \[redacted/);
   });
 
   test('each change asks with its exact diff and no "always", and a denial changes nothing', async (t) => {

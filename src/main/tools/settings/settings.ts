@@ -7,7 +7,16 @@ import { checked, type Propose } from './proposal.ts';
 
 /** The rest name a program to run, open a port, or vouch for something, and are left to the Settings screen. */
 export const CHANGEABLE = [
-  ...(['model', 'effort', 'memory', 'stepLimit', 'workingFolder', 'ollamaHost', 'ollamaWindow'] as const),
+  ...([
+    'model',
+    'effort',
+    'memory',
+    'stepLimit',
+    'parallelTasks',
+    'workingFolder',
+    'ollamaHost',
+    'ollamaWindow',
+  ] as const),
   ...(['dailyCap', 'dailyTokenCap', 'undoQuotaGib', 'searchProviders', 'searxngUrl', 'translator'] as const),
   ...(['proxy', 'offline', 'theme', 'hotkey', 'closeToTray'] as const),
 ] satisfies (keyof Settings)[];
