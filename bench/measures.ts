@@ -1,4 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
 
@@ -12,6 +14,23 @@ export async function timed(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** The time in ms, with the longest stall of the main thread in brackets. */
+export async function withStall(work) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await sleep(5);
+  const time = await timed(work);
+  await sleep(5);
+  delay.disable();
+  return `${time.toFixed(0)} (${(delay.max / 1e6).toFixed(0)})`;
+}
+
+/** Twelve words of five thousand, the first few of which are far more common than the rest. */
+export function sentence(number) {
+  const word = (place) => Math.floor(5000 ** (Math.abs(Math.sin(number * 12 + place) * 1e4) % 1));
+  return Array.from({ length: 12 }, (_, place) => `w${word(place).toString(36)}`).join(' ');
 }
 
 export const figure = (value, unit) =>

@@ -1,30 +1,12 @@
 // `npm run bench -- memory`: the core in this process, with few memories and with many.
 import assert from 'node:assert/strict';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { startRemembering } from '../test/memory.ts';
 import { writeFiles } from '../test/temporary.ts';
-import { medianOf, timed } from './measures.ts';
+import { medianOf, sentence, timed, withStall } from './measures.ts';
 
 const SIZES = [0, 1000, 10_000];
 
-/** Twelve words of five thousand, the first few of which are far more common than the rest. */
-function sentence(number) {
-  const word = (place) => Math.floor(5000 ** (Math.abs(Math.sin(number * 12 + place) * 1e4) % 1));
-  return Array.from({ length: 12 }, (_, place) => `w${word(place).toString(36)}`).join(' ');
-}
-
 const bullets = (from, to) => Array.from({ length: to - from }, (_, at) => `- ${sentence(from + at)}\n`).join('');
-
-async function withStall(work) {
-  const delay = monitorEventLoopDelay({ resolution: 1 });
-  delay.enable();
-  await sleep(5);
-  const time = await timed(work);
-  await sleep(5);
-  delay.disable();
-  return `${time.toFixed(0)} (${(delay.max / 1e6).toFixed(0)})`;
-}
 
 async function measure(size) {
   const cleanUps = [];

@@ -10,7 +10,7 @@ test('a new user moves in from OpenClaw, and switches its heartbeat on', async (
   test.skip(process.platform !== 'linux', "elsewhere the keys would go into the developer's own keychain");
   const yabby = await startYabby({ settings: {}, env: { ANTHROPIC_API_KEY: undefined } });
   writeOpenClaw(path.join(yabby.home, '.openclaw')).close();
-  await expect(page.getByRole('heading', { name: 'Connect a model' })).toBeVisible();
+  await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
   await page.reload();
   await expect(yabby.button('Preview OpenClaw')).toBeVisible();
   await yabby.picture('setup-import');

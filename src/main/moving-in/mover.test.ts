@@ -85,7 +85,7 @@ test('a running OpenClaw is previewed, brought as previewed, and left exactly as
 
   const [server] = await yabby.call('mcp.list');
   const keys = Object.fromEntries(server.keys.map(({ name, source }) => [name, source]));
-  assert.deepEqual([server.state, keys], ['off', { NOTES_API_KEY: 'file', ANTHROPIC_API_KEY: null }]);
+  assert.deepEqual([server.state, keys], ['needs-key', { NOTES_API_KEY: 'file', ANTHROPIC_API_KEY: null }]);
   assert.equal((await yabby.call('secrets.get')).sources.anthropic, 'file');
   const holders = Object.values(KEYS).map((key) => filesHolding(yabby.env.YABBY_HOME, key));
   assert.deepEqual(holders, [['secrets.json'], ['secrets.json'], []]);

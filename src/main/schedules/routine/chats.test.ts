@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { admit, startWithTelegram } from '../../../../test/channels.ts';
 import { DAY } from '../../../../test/routine.ts';
-import { AT, OWNER } from '../../../../test/telegram-server.ts';
+import { BOT, groupOf, OWNER } from '../../../../test/telegram-server.ts';
 import { until } from '../../../../test/until.ts';
 
-const GROUP = { id: -100, type: 'supergroup', title: 'Family' };
+const GROUP = groupOf(-100, 'Family');
 
 test("the round reads neither a group nor what the owner forwards, and the heartbeat tells only the owner's chat", async (t) => {
   const { yabby, telegram, claude, clock, ask } = await startWithTelegram(t);
   await admit(telegram, GROUP);
-  await ask(`${AT} GROUP words`, { chat: GROUP });
+  await ask(`@${BOT.username} GROUP words`, { chat: GROUP });
   await ask('My own words');
   await ask('FORWARDED words', { forward_origin: { type: 'hidden_user', sender_user_name: 'Someone', date: 1 } });
   claude.rawRequests.length = 0;
