@@ -46,6 +46,7 @@ export const MCP_STATES = {
   off: 'Off',
   'needs-key': 'Needs a key',
   'needs-sign-in': 'Needs a sign-in',
+  starting: 'Starting',
   failed: 'Did not start',
   review: 'Needs a review',
   ready: 'Ready',

@@ -97,7 +97,8 @@ export const signIn = (open: OpenCore, name: string, options: Agreeing & Storing
   withCore(open, async (bridge, interrupted) => {
     const { url } = await storingKey(bridge, options.store, () => call(bridge, 'mcp.signIn', { name }));
     const ended = new Promise<McpServer>((resolve, reject) => {
-      const look = (server: McpServer) => (server.state !== 'needs-sign-in' || server.problem) && resolve(server);
+      const look = (server: McpServer) =>
+        (!['needs-sign-in', 'starting'].includes(server.state) || server.problem) && resolve(server);
       bridge.subscribe((frame) => {
         if (frame.event === 'stale' && frame.payload.topic === 'mcp') serverNamed(bridge, name).then(look, reject);
       });

@@ -10,7 +10,7 @@ export interface Channel {
   /** Stops it where it stands. What is returned lets it go on, and tells whether it stayed still. */
   pause?(): Promise<() => Promise<{ stayedStill: boolean }>>;
   /** Lets the server end by itself, for a moment. */
-  leave(): Promise<unknown>;
+  leave?(): Promise<unknown>;
   /** Resolves once nothing of it is left. */
   end(): Promise<unknown>;
 }

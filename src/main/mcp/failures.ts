@@ -24,3 +24,9 @@ export function causeOf(error: unknown): string {
   const said = message.replace(/^Error POSTing to endpoint:?/, '').trim();
   return shorten(status ? `HTTP ${status}. ${said}`.trim() : said || String(code), 2000);
 }
+
+/** Such a request was refused unread, so it can be sent again. The protocol says 404, and many servers say 400. */
+export function forgotSession(error: unknown): boolean {
+  const { status, message } = (chainOf(error).at(-1) ?? {}) as { status?: number; message: string };
+  return status === 404 || (status === 400 && /session/i.test(message));
+}

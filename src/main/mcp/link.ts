@@ -8,6 +8,7 @@ import { fingerprintOf } from '../system/fingerprint.ts';
 import type { Files } from '../tools/shell/confinement.ts';
 import { guarded } from '../tools/shell/guarded.ts';
 import type { CallContext, Execution, ToolResult } from '../tools/tool.ts';
+import { forgotSession } from './failures.ts';
 import { checkFolders } from './local/process.ts';
 import { MCP_TIMES, type Parts } from './parts.ts';
 import type { ServerRecord } from './records.ts';
@@ -47,6 +48,7 @@ export class Link {
   #open?: Open;
   #idle?: NodeJS.Timeout;
   #log = '';
+  #inspections = 0;
 
   constructor(name: string, parts: Parts) {
     this.#name = name;
@@ -57,12 +59,18 @@ export class Link {
     return this.#open?.session.alive ?? false;
   }
 
+  get inspecting(): boolean {
+    return this.#inspections > 0;
+  }
+
   get log(): string {
     return this.#with.redactor.redact(plainText(this.#log));
   }
 
   /** Starts the server afresh, with nothing writable, and stores what it offers or why it did not start. */
   inspect(sandboxed: boolean): Promise<void> {
+    this.#inspections++;
+    this.#with.records.announce();
     return this.#inTurn(undefined, async (signal) => {
       await this.#leave();
       const server = this.#with.records.get(this.#name);
@@ -70,6 +78,9 @@ export class Link {
         if (signal.aborted || !(error instanceof YabbyError)) throw error;
       });
       if (server.access.folders.some(({ write }) => write) || !sandboxed) await this.#leave();
+    }).finally(() => {
+      this.#inspections--;
+      this.#with.records.announce();
     });
   }
 
@@ -128,10 +139,13 @@ export class Link {
     const kept = this.running && this.#open?.fingerprint === fingerprintFor(server, starting);
     if (!kept) await this.#leave();
     const session = kept ? (this.#open as Open).session : await this.#start(server, starting, signal);
+    const hadSession = kept && session.channel?.transport.sessionId !== undefined;
+    let sent = false;
     try {
       await this.#list(session, signal);
       call.check();
       execution.begin();
+      sent = true;
       if (!sandboxed)
         this.#with.broker.noteNotCovered(context, `What the MCP server ${this.#name} did outside its saved folders`);
       const onprogress = ({ message }: { message?: string }) => message && execution.progress(`${message}\n`);
@@ -139,11 +153,11 @@ export class Link {
         request(session.client, tool, input, { ...options, onprogress }),
       );
     } catch (error) {
-      // A server that has forgotten the session refuses the request unread.
-      const { status } = ((error as Error).cause ?? {}) as { status?: number };
-      if (kept && (status === 404 || status === 400)) return this.#answer(call, files, signal);
-      if (toProblem(error).code === 'unauthorized') this.#noteProblem(error);
-      throw error;
+      if (hadSession && forgotSession(error)) return this.#answer(call, files, signal);
+      const { code, message } = toProblem(error);
+      if (code === 'unauthorized') this.#noteProblem(error);
+      if (!sent || !['failed', 'too_large'].includes(code)) throw error;
+      throw new YabbyError(code, `${message}\nThe call may have been carried out all the same.`, { cause: error });
     }
   }
 
@@ -151,7 +165,9 @@ export class Link {
     const { records, log } = this.#with;
     const session = new Session(server, records.announce, this.#with);
     const print = (text: string) => {
-      this.#log = (this.#log + text).slice(-LOG_CHARS);
+      this.#log += text;
+      // By whole lines, since half a key would not be redacted.
+      if (this.#log.length > 2 * LOG_CHARS) this.#log = this.#log.slice(-LOG_CHARS).replace(/^.*/, '');
     };
     try {
       checkFolders(server);
@@ -214,7 +230,7 @@ export class Link {
     const { session, paused } = this.#open ?? {};
     const leave = async () => {
       await this.#resume();
-      if (session?.alive) await session.channel?.leave();
+      if (session?.alive) await session.channel?.leave?.();
       await session?.end();
     };
     try {

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { addServer, EVERYTHING, FILESYSTEM, serverNamed } from '../../../test/mcp-servers.ts';
+import { needsOllama, startOllama } from '../../../test/ollama-server.ts';
 import { needsSandbox } from '../../../test/programs.ts';
 import { freePort } from '../../../test/terminals.ts';
 import { until } from '../../../test/until.ts';
@@ -51,12 +52,13 @@ test('server-everything gives its tools, resources and prompts over stdio', need
 async function serveEverything(t, transport, port) {
   const child = spawn(process.execPath, [EVERYTHING, transport], { env: { PORT: port } });
   t.after(() => child.kill('SIGKILL'));
-  let printed = '';
-  child.stdout.resume();
-  child.stderr.on('data', (text) => {
-    printed += text;
-  });
-  await until(() => printed.includes(port));
+  child.printed = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (text) => {
+      child.printed += text;
+    });
+  }
+  await until(() => child.printed.includes(port));
   return child;
 }
 
@@ -68,9 +70,17 @@ test('server-everything gives the same over streamable HTTP, and may forget its 
 
   first.kill('SIGKILL');
   await until(() => first.signalCode);
-  await serveEverything(t, 'streamableHttp', port);
+  const second = await serveEverything(t, 'streamableHttp', port);
   const again = await use('echo', { message: 'again' });
   assert.deepEqual([again.output, again.approvals[0].undoable], ['Echo: again', false]);
+
+  // Its connection breaks in the middle of a call.
+  const posts = () => second.printed.split('POST request').length;
+  const before = posts();
+  const cut = use('trigger-long-running-operation', { duration: 600 });
+  await until(() => posts() > before);
+  second.kill('SIGKILL');
+  assert.equal((await cut).state, 'failed');
 });
 
 test('server-everything answers over the older SSE transport', async (t) => {
@@ -101,4 +111,21 @@ test('what server-filesystem writes and moves can be undone', needsSandbox(), as
   assert.deepEqual([read.output, read.approvals.length], ['mine', 1]);
   assert.match(read.approvals[0].untrustedSource, /the MCP server files/);
   assert.equal((await yabby.call('mcp.log', { name: 'files' })).match(/running on stdio/g).length, 2);
+});
+
+test("a real server's nested schema reaches a real Ollama whole, and is called from there", {
+  skip: needsSandbox().skip || needsOllama().skip,
+}, async (t) => {
+  const ollama = await startOllama();
+  t.after(() => ollama.close());
+  const yabby = await startYabby(t, { files: { 'a.txt': 'old' }, env: { OLLAMA_HOST: ollama.url } });
+  await addServer(yabby, 'files', { command: 'node', args: [FILESYSTEM, yabby.folder] });
+  const edit = { path: yabby.path('a.txt'), edits: [{ oldText: 'old', newText: 'new' }], dryRun: 'false' };
+  const inputs = [{ find: 'files__edit_file' }, { name: 'files__edit_file', arguments: edit }];
+  await ollama.create('tiny', { reply: { calls: inputs.map((input) => ({ name: 'more_tools', input })) } });
+  await yabby.call('settings.update', { model: 'ollama/tiny' });
+
+  const { state, calls } = await yabby.ask('Edit it.', allowing);
+  assert.match(calls[0].output, /"items":\{"type":"object","properties":\{"oldText"/);
+  assert.deepEqual([state, readFileSync(edit.path, 'utf8')], ['completed', 'new']);
 });

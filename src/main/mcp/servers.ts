@@ -184,6 +184,6 @@ export class McpServers implements ToolSource {
   }
 
   async #view(server: ServerRecord): Promise<McpServer> {
-    return (await import('./view.ts')).viewOf(server, this.#links.get(server.name)?.running ?? false, this.#with);
+    return (await import('./view.ts')).viewOf(server, this.#links.get(server.name), this.#with);
   }
 }

@@ -70,7 +70,7 @@ export class Session {
     const { name } = this.#server;
     this.#listIsCurrent = true;
     const offered = await this.within(MCP_TIMES.startMs, signal, (options) => listOffered(name, this.client, options));
-    this.#with.records.setTools(name, 'offered', offered);
+    this.#with.records.setTools(name, 'offered', this.#with.redactor.redactAll(offered));
   }
 
   /** Gives `work` so long, and says why it failed. After a failure the session is of no more use. */

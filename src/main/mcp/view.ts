@@ -1,11 +1,12 @@
 import type { McpServer } from '../../contract/mcp.ts';
 import { keysIn, placeOf } from './keys.ts';
+import type { Link } from './link.ts';
 import { registriesOf } from './local/access.ts';
 import type { Parts } from './parts.ts';
 import type { ServerRecord } from './records.ts';
 
 /** A server as the user is shown it. Its state is the first thing that they would have to see to. */
-export async function viewOf(server: ServerRecord, running: boolean, parts: Parts): Promise<McpServer> {
+export async function viewOf(server: ServerRecord, link: Link | undefined, parts: Parts): Promise<McpServer> {
   const { name, launch, access, on, problem, account } = server;
   const { tools } = parts.records.review(name);
   const waiting = tools.filter(({ state }) => state !== 'accepted').length;
@@ -18,13 +19,14 @@ export async function viewOf(server: ServerRecord, running: boolean, parts: Part
     if (!on) return 'off';
     if (problem) return problem.needsSignIn ? 'needs-sign-in' : 'failed';
     if (waiting > 0) return 'review';
-    return running ? 'running' : 'ready';
+    if (tools.length === 0) return link?.inspecting ? 'starting' : 'failed';
+    return link?.running ? 'running' : 'ready';
   }
   return {
     ...{ name, state: state(), launch, access, keys },
     registries: launch.kind === 'local' ? registriesOf(launch, await parts.sandbox.commandEnvironment()) : [],
     signedIn: account !== undefined,
-    problem: problem?.message || null,
+    problem: problem?.message || (state() === 'failed' ? 'It has listed no tools.' : null),
     tools: { accepted: tools.length - waiting, waiting },
   };
 }

@@ -106,14 +106,16 @@ export class Sandbox {
     });
   }
 
-  /** How to start a confined program that stays: a terminal or a server. It counts as running until it is released. */
+  /** How to start a confined program that stays: a terminal or a server. Release it once it has ended. */
   async confinedLaunch(script: string, starting: Staying): Promise<Launch> {
     const { spares, confinement, variables } = await this.#confine(starting);
     const confined = confinement();
     const { programs, gate, release, program } = await spares.shells.prepare(confined, script, starting.terminal);
     if (gate) gate.opening = starting.network;
     const running = new EventEmitter();
-    void this.#track(() => once(running, 'ended').then(release));
+    const untilEnded = () => once(running, 'ended').then(release);
+    // A server that can change none of the user's folders is no reason to do without a spare shell.
+    void (starting.terminal || starting.access.writable.length > 0 ? this.#track(untilEnded) : untilEnded());
     return { ...programs, program, env: confined.env, variables, gate, release: () => running.emit('ended') };
   }
 

@@ -22,6 +22,7 @@ const LOOKS: Record<McpServer['state'], { tone: string; next?: [string, Step] }>
   off: { tone: 'faint', next: ['Start', 'access'] },
   'needs-key': { tone: 'warning' },
   'needs-sign-in': { tone: 'warning', next: ['Sign in', 'sign-in'] },
+  starting: { tone: 'faint' },
   failed: { tone: 'danger', next: ['Try again', 'access'] },
   review: { tone: 'warning', next: ['Review', 'review'] },
   ready: { tone: 'good' },

@@ -23,7 +23,7 @@ export function SignInDialog({ server, onSignedIn, onClose }: Props) {
   const hasWaited = useRef(false);
   useEffect(() => {
     if (state === 'needs-sign-in') hasWaited.current = true;
-    else if (hasWaited.current) onSignedIn(server);
+    else if (hasWaited.current && state !== 'starting') onSignedIn(server);
   });
   const failure = data && state === 'needs-sign-in' ? server.problem : problem?.message;
 

@@ -78,10 +78,14 @@ describe('a local server', { skip: onLinux.skip || needs('curl').skip }, () => {
     const yabby = await startYabby(t);
     await assert.rejects(addServer(yabby, name, { command: 'no-such-program' }), /no-such-program: not found/);
     assert.equal((await serverNamed(yabby, name)).state, 'failed');
+    await assert.rejects(addServer(yabby, name, { command: 'echo', args: ['Usage: box'] }), /Usage: box/);
     await assert.rejects(addServer(yabby, name, { command: 'docker', args: ['run', 'x'] }), /Let it run outside/);
     await addServer(yabby, name, shellServer());
     const crashed = await run(yabby, 'kill $PPID');
-    assert.deepEqual([crashed.state, /ended without an answer/.test(crashed.output)], ['failed', true]);
+    assert.deepEqual(
+      [crashed.state, /ended without an answer.*may have been carried out/s.test(crashed.output)],
+      ['failed', true],
+    );
     assert.equal((await run(yabby, 'echo again')).output, 'again\n');
   });
 

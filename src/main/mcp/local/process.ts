@@ -6,7 +6,7 @@ import { YabbyError } from '../../../contract/errors.ts';
 import { type LocalLaunch, MCP_LIMITS } from '../../../contract/mcp.ts';
 import type { Refusal } from '../../sandbox/gate.ts';
 import { PIPED_SCRIPT, type Piped, startPiped } from '../../sandbox/piped.ts';
-import { isReallyThere } from '../../sandbox/view.ts';
+import { isReallyThere, within } from '../../sandbox/view.ts';
 import type { Files } from '../../tools/shell/confinement.ts';
 import type { Channel } from '../channel.ts';
 import { withKeys } from '../keys.ts';
@@ -54,7 +54,8 @@ export async function startLocal(server: ServerRecord, starting: Starting, parts
     const registries = registriesOf(server.launch, await sandbox.commandEnvironment());
     const { writable, locked, held } = files;
     const readable = access.folders.map((each) => each.path);
-    const reach = { scratch, readable, writable, locked: [...locked, ...held] };
+    const onlyRead = access.folders.flatMap((each) => (!each.write && within(writable, each.path) ? each.path : []));
+    const reach = { scratch, readable, writable, locked: [...locked, ...held, ...onlyRead] };
     const network = opening([...access.hosts, ...registries]);
     return sandbox.confinedLaunch(PIPED_SCRIPT, { command, folder, access: reach, network });
   };
@@ -98,7 +99,11 @@ export function checkFolders({ name, access }: ServerRecord): void {
 
 function transportOver(child: Piped, print: Starting['print']): Transport {
   const buffer = new ReadBuffer({ maxBufferSize: MCP_LIMITS.messageBytes });
+  let hasSpoken = false;
   function receive(chunk: Buffer) {
+    // Some say on their output why they cannot start.
+    hasSpoken ||= chunk.includes('"jsonrpc"');
+    if (!hasSpoken) print(chunk.toString());
     try {
       buffer.append(chunk);
     } catch {

@@ -26,7 +26,10 @@ const SPELLINGS: Record<string, string[]> = {
 };
 
 const text = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String);
-const line = text.refine((value) => !value.includes('\0') && value.length <= 20_000, 'must be a short text');
+const line = text
+  .refine((value) => !value.includes('\0'), 'must not hold a NUL character')
+  .refine((value) => value.length <= 20_000, 'must have at most 20,000 characters')
+  .refine((value) => !/\$\{workspace\w*\}/.test(value), "names an editor's open folder. Write that folder's path");
 const words = z.union([z.array(line).max(200), z.string().max(20_000).transform(wordsIn)], 'must be a list of texts');
 const named = (name: RegExp) => z.record(z.string().regex(name, 'must be a plain name'), line).default({});
 const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false').optional();

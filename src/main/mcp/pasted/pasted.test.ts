@@ -74,6 +74,8 @@ test('a key is taken from wherever people put it, and nothing else is', () => {
     [local(['--access-token=plain-words']), 'plain-words'],
     [local(['run', '-e', 'SERVICE_SECRET=plain-words', 'image']), 'plain-words'],
     [local(['server', KEY])],
+    [local(['sh', '-c', `serve --with "${KEY}" --quietly`])],
+    [{ url: 'https://a.example/mcp', headers: { Authorization: `Bearer\u00A0${KEY}\u200B` } }],
     [local(['mcp-remote', 'https://a.example/sse', '--header', 'Authorization:${AUTH}'], { AUTH: `Bearer ${KEY}` })],
     [{ url: 'https://a.example/mcp?profile=work&tavilyApiKey=plain-words' }, 'plain-words'],
     [{ url: `https://a.example/s/${KEY}/mcp` }],
@@ -91,6 +93,8 @@ test('a key is taken from wherever people put it, and nothing else is', () => {
     {
       GOOGLE_APPLICATION_CREDENTIALS: '/home/me/key.json',
       MAX_TOKENS: '1000',
+      DATABASE_ID: '123e4567-e89b-12d3-a456-426614174000',
+      FROM: `git+https://git.example/a/b@${'1a'.repeat(20)}`,
       USE_AUTH: 'true',
       API_URL: 'https://api.example/v1',
     },

@@ -10,6 +10,8 @@ const BLANK =
   /^(?:|<[^<>]*>|\[[^[\]]*\]|\{\{.*\}\}|.{0,12}\.{3}|(?:[\w-]{1,8}[_-])?[x*]{4,}|(?:.*[ _-])?your[ _-].*|.*[ _-]here)$/i;
 /** Twenty letters and digits with no break, or a UUID. */
 const RANDOM = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+/** As a key, an id would be redacted from the very answers that a model needs it from. */
+const ID_NAME = /(?:^|[_-])(?:ids?|IDS?|ref)$|[a-z]Ids?$/;
 const PATH = /^(?:~|\.{0,2}\/|[a-z]:[\\/])/i;
 const HARMLESS_HEADER = /^(?:accept|content-type|user-agent)|version$/i;
 const wellKnown = new Redactor();
@@ -47,14 +49,15 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
     url
       .replace(/(?<=:\/\/[^/:@]*:)[^/]+(?=@)/, (password) => take('PASSWORD', password))
       .replace(/(?<=[?&;])([\w.-]+)=([^&;#]*)/g, (pair, name, value) =>
-        SECRET_NAME.test(name) || RANDOM.test(value) ? `${name}=${take(name, value)}` : pair,
+        SECRET_NAME.test(name) || (RANDOM.test(value) && !ID_NAME.test(name)) ? `${name}=${take(name, value)}` : pair,
       )
       .replace(/(?<=[^/]\/)[^/?#]+|(?<=:\/\/)[^/:@]+(?=@)/g, (part) =>
-        RANDOM.test(part) ? take('URL_KEY', part) : part,
+        RANDOM.test(part) && !part.includes('@') ? take('URL_KEY', part) : part,
       );
 
   function judged(name: string, written: string, secret = SECRET_NAME.test(name)): string {
-    const value = withSlots(written.trim());
+    // A key that is copied from a web page brings that page's invisible characters along.
+    const value = withSlots((secret ? written.replace(/\p{Cf}/gu, '').replace(/\p{Zs}/gu, ' ') : written).trim());
     const scheme = /\b(Bearer|Basic|Token) +(<[^>]*>|[^\s"']+)/i;
     if (scheme.test(value) && (secret || /bearer|authorization/i.test(value))) {
       return value.replace(scheme, (_, word, token) => `${word} ${take(name || 'TOKEN', token)}`);
@@ -63,8 +66,12 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
     if (PATH.test(value) && !(secret && /^\/[^.]*$/.test(value) && RANDOM.test(value))) return value;
     if (/^(?:true|false)$/i.test(value)) return value;
     if (/^[a-z][\w+:.-]*:\/\//i.test(value) && !secret) return inAddress(value);
-    const holdsKey = RANDOM.test(value) || wellKnown.redact(value) !== value || /(?:password|pwd)"? *[=:]/i.test(value);
-    return secret || holdsKey || /^<[^<>]+>$/.test(value) ? take(name, value) : value;
+    if (secret || /^<[^<>]+>$|(?:password|pwd)"? *[=:]/i.test(value)) return take(name, value);
+    // Word by word, so that a script stays readable when it is reviewed.
+    const isKey = (word: string) => (RANDOM.test(word) && !ID_NAME.test(name)) || wellKnown.redact(word) !== word;
+    return value.includes('PRIVATE KEY')
+      ? take(name, value)
+      : value.replace(/[^\s"']+/g, (word) => (isKey(word) ? take(name, word) : word));
   }
 
   function inArgument(arg: string, before = ''): string {

@@ -68,13 +68,13 @@ export async function connectRemote(
   const transport = launch.sse ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
   return {
     transport,
-    async leave() {
-      if (!('terminateSession' in transport)) return;
-      // A server that is not told forgets the session by itself.
-      const told = Promise.allSettled([transport.terminateSession()]);
+    async end() {
+      // A server that cannot be told forgets the session by itself.
+      const told = Promise.allSettled(['terminateSession' in transport && transport.terminateSession()]);
       await Promise.race([told, setTimeout(MCP_TIMES.leaveMs, null, { ref: false })]);
+      await transport.close();
+      // A refresh that has begun must be stored, or the sign-in is lost.
+      await inTurn(async () => {});
     },
-    // A refresh that has begun must be stored, or the sign-in is lost.
-    end: () => transport.close().then(() => inTurn(async () => {})),
   };
 }
