@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { CHANNELS } from '../../contract/channels.ts';
 import { MCP_STATES, nextStepFor } from '../../contract/mcp.ts';
 import { plural } from '../../contract/plural.ts';
+import { lacking } from '../../contract/skills.ts';
 import type { Check } from '../../contract/status.ts';
 import { spentOn } from '../runs/usage.ts';
 import { dayOf } from '../system/clock.ts';
+import { shorten } from '../system/shorten.ts';
 import { agentChecks } from './agent-models.ts';
 import type { Services } from './services.ts';
 
@@ -53,6 +55,15 @@ async function mcpChecks({ mcp }: Services): Promise<Check[]> {
       ? warning(name, `${MCP_STATES[server.state]}.`, step)
       : ok(name, `${MCP_STATES[server.state]}.`);
   });
+}
+
+async function skillsCheck({ skills }: Services): Promise<Check> {
+  const used = (await skills.list()).filter(({ on }) => on);
+  const faults = used.flatMap(({ name, problem, needs }) =>
+    problem ? `${name}: ${problem}` : lacking(needs) ? `${name} needs ${lacking(needs)}.` : [],
+  );
+  if (faults.length === 0) return ok('Skills', `${plural(used.length, 'skill')} switched on.`);
+  return warning('Skills', shorten(faults.join(' '), 1000), 'See the Skills screen, or `yabby skills list`.');
 }
 
 function channelChecks({ channels }: Services): Check[] {
@@ -107,6 +118,7 @@ export async function runDoctor(services: Services): Promise<Check[]> {
     keychainCheck(services),
     backups.check(),
     mcpChecks(services),
+    skillsCheck(services),
   ]);
   return [
     ...slow.flat(),

@@ -65,6 +65,19 @@ describe('set-up by conversation', () => {
     assert.match((await yabby.use('set_up', { action: 'report' })).output, /Sandbox \(warning\).*Fix:.*bubblewrap/s);
   });
 
+  test('the report names a skill that lacks a program', async (t) => {
+    const yabby = await startYabby(t);
+    const needs = 'metadata: { openclaw: { requires: { bins: [absent-program] } } }';
+    const source = temporaryFolder({
+      'SKILL.md': `---\nname: needy\ndescription: Needs more.\n${needs}\n---\nRun it.`,
+    });
+    await yabby.call('skills.apply', { review: (await yabby.call('skills.review', { source })).id });
+    assert.match(
+      (await yabby.use('set_up', { action: 'report' })).output,
+      /Skills \(warning\): needy needs .*absent-program/,
+    );
+  });
+
   test('a local model is found and made the default, and gives the reply itself', needsOllama(), async (t) => {
     const ollama = await startOllama();
     t.after(ollama.close);
