@@ -24,7 +24,7 @@ test('a schedule is tried, allowed, run, edited, paused and removed', async ({ p
   const history = page.getByRole('region', { name: 'History' });
   await expect(history).toContainText('It has not run yet.');
   await yabby.button('Run now').click();
-  await expect(history).toContainText(/Done.*Run by hand · \$0\.0.*Book the venue/);
+  await expect(history).toContainText(/Done.*Run by hand · \$0\.0.*Book the venue/s);
   await expect(page.getByRole('navigation', { name: 'Conversations' }).getByRole('link')).toHaveCount(1);
   await yabby.picture('schedule');
   await history.getByRole('link', { name: 'Open the run' }).click();
