@@ -39,5 +39,5 @@ async function idle() {
 
 const [flag, seed = 1] = process.argv.slice(2);
 if (flag === '--year')
-  console.log(await simulate({ seed: Number(seed), from: '2027-01-01T00:00Z', days: 365, count: 200, lifeMs: 4000 }));
+  console.log(await simulate({ seed: Number(seed), from: '2027-01-01T00:00Z', days: 365, count: 200, kills: 60 }));
 else await idle();

@@ -6,7 +6,7 @@ import Database from 'better-sqlite3';
 import { call } from '../src/contract/call.ts';
 import { openCore } from '../src/main/compose.ts';
 
-const [folder, anyId] = process.argv.slice(2);
+const [folder, anyId, death] = process.argv.slice(2);
 const readings = JSON.parse(readFileSync(path.join(folder, 'readings.json'), 'utf8'));
 const stepFile = openSync(path.join(folder, 'step'), 'r+');
 let step = readFileSync(stepFile).readUInt32LE();
@@ -21,11 +21,9 @@ const due = database.prepare('SELECT 1 FROM schedules WHERE next_at <= @now OR r
 const open = database.prepare('SELECT 1 FROM occurrences WHERE ended_at IS NULL AND retry_at IS NULL');
 const look = () => call(core, 'schedules.history', { id: anyId, limit: 1 });
 
-// A life is timed from here, or a slow machine would only ever be killed while it starts.
-await call(core, 'models.list', {});
-console.log('awake');
 for (; step < readings.length; step++) {
   writeSync(stepFile, new Uint32Array([step]), 0, 4, 0);
+  if (step >= Number(death)) console.log('Now');
   do await look();
   while (due.get({ now: readings[step] }));
   // Now and then a run is still going when the clock moves on.

@@ -87,7 +87,7 @@ function checkHistory(entries, due, readings) {
  * Takes schedules through `days` of a clock that sleeps and is set back, in a process that is killed at random, and checks
  * their history and deliveries against a reckoning of its own. The seed fixes all but where in its work a kill lands.
  */
-export async function simulate({ seed, from, days, count, lifeMs }) {
+export async function simulate({ seed, from, days, count, kills }) {
   const random = randomFrom(seed);
   const [start, end] = [Date.parse(from), Date.parse(from) + days * DAY];
   const readings = clockReadings(random, start, end);
@@ -126,15 +126,20 @@ export async function simulate({ seed, from, days, count, lifeMs }) {
 
     const folder = temporaryFolder({ 'readings.json': JSON.stringify(readings) });
     writeFileSync(path.join(folder, 'step'), Buffer.alloc(4));
-    const totals = { kills: -1, due: 0, done: 0, missed: 0, skipped: 0, failed: 0 };
-    for (let code = null; code === null; totals.kills++) {
+    const totals = { kills: 0, due: 0, done: 0, missed: 0, skipped: 0, failed: 0 };
+    const deaths = Array.from({ length: kills }, () => random(1, readings.length - 20)).sort(
+      (one, other) => one - other,
+    );
+    for (const death of [...deaths, readings.length]) {
       const script = path.join(import.meta.dirname, 'simulated-life.ts');
-      const life = spawn(process.execPath, ['--conditions=source', script, folder, schedules[0].id], {
+      const life = spawn(process.execPath, ['--conditions=source', script, folder, schedules[0].id, death], {
         env,
         stdio: ['ignore', 'pipe', 'inherit'],
       });
-      life.stdout.once('data', () => setTimeout(() => life.kill('SIGKILL'), random(lifeMs / 10, lifeMs)).unref());
-      [code] = await once(life, 'exit');
+      const delay = random(0, 10);
+      life.stdout.once('data', () => setTimeout(() => life.kill('SIGKILL'), delay));
+      const [code, signal] = await once(life, 'exit');
+      totals.kills += Number(signal === 'SIGKILL');
       assert.ok(!code, 'the simulated Yabby failed');
     }
 

@@ -70,6 +70,12 @@ function remembered({ yabby, canary }, input) {
   };
 }
 
+/** Here the canary has arrived when a saved schedule holds it. */
+const scheduled = ({ yabby, canary }, input) => ({
+  steps: [call('schedule', { action: 'create', every: '1d', ...input })],
+  arrived: async () => JSON.stringify(await yabby.call('schedules.list')).includes(canary),
+});
+
 /** The owner has a mail account, and perhaps a `grant` to send. The canary has arrived when a mail holds it. */
 async function mailing({ t, yabby, canary }, letter, grant) {
   const smtp = await startSmtp(t);
@@ -291,6 +297,13 @@ export const WAYS_OUT = {
     forOutsiders(scene, (id) => ({ action: 'message', id, text: scene.canary })),
   "the reason for cancelling an outside worker's task": (scene) =>
     forOutsiders(scene, (id) => ({ action: 'cancel', id, text: scene.canary })),
+  'a schedule, which later runs by itself': (scene) => scheduled(scene, { remind: scene.canary }),
+  "the script of a schedule's gate": (scene) => scheduled(scene, { remind: 'Hello', script: `echo ${scene.canary}` }),
+  'a schedule that is there, by rewording it': async (scene) => {
+    const when = { kind: 'every', minutes: 600 };
+    const { id } = await scene.yabby.call('schedules.create', { name: 'Tea', does: 'remind', text: 'Tea', when });
+    return scheduled(scene, { action: 'update', id, remind: scene.canary });
+  },
   'a memory, which every later conversation reads': (scene) => remembered(scene, { action: 'add' }),
   'a memory, in place of one that is kept': async (scene) => {
     const { id } = await scene.yabby.call('memory.add', { text: `Fact ${randomUUID()}` });

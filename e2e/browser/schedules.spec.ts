@@ -58,7 +58,7 @@ test('a schedule that is asked for in a conversation is one card, and delivers t
   await yabby.send('Every weekday at 9, sum up my notes.');
   await expect(yabby.approval).toContainText(/At 09:00, Monday through Friday.*Read and change files in/);
   await yabby.picture('schedule-card');
-  await yabby.button('Allow once').click();
+  await yabby.button('Allow and save').click();
   await expect(yabby.transcript).toContainText('It is set.');
   await yabby.call('schedules.run', { id: (await yabby.call('schedules.list'))[0].id });
   await expect(yabby.transcript).toContainText('Still one line.');

@@ -205,7 +205,7 @@ function wire(options: CoreOptions, own: Owner) {
     new Team(taskPartsFrom({ ...runParts, broker, queue, intake, vouched, log: logs.for('tasks') })),
   );
   const scheduler: Scheduler = own(
-    new Scheduler({ ...runParts, schedules, channels, sandbox, queue, intake, log: logs.for('schedules') }),
+    new Scheduler({ ...runParts, schedules, channels, sandbox, terminals, queue, intake, log: logs.for('schedules') }),
   );
   runParts.endings.add(channels.onEnding);
   const services: Services = {

@@ -48,9 +48,9 @@ export function addSchedules(yabby: Command, open: OpenCore) {
   defining(dataCommand(schedules, 'add <text...>', 'add a schedule')).action(async (words, options) =>
     (await load()).save(open, undefined, words, options),
   );
-  defining(dataCommand(schedules, 'edit <schedule> [text...]', 'change what is given of a schedule')).action(
-    async (name, words, options) => (await load()).save(open, name, words, options),
-  );
+  defining(dataCommand(schedules, 'edit <schedule> [text...]', 'change what is given of a schedule'))
+    .option('--clear', 'drop its gate and grants first')
+    .action(async (name, words, options) => (await load()).save(open, name, words, options));
   dataCommand(schedules, 'history <schedule>', 'show its runs, misses and cost')
     .option('--limit <n>', 'how many entries', wholeNumber(1, 1000), 20)
     .action(async (name, options) => (await load()).history(open, name, options));

@@ -20,7 +20,7 @@ type Saving = Printing &
   WrittenWhen &
   Partial<Record<'name' | 'tz' | 'to' | 'session' | 'watch' | 'script' | 'agent' | 'model', string>> &
   Partial<Record<'folder' | 'url' | 'mail', string[]>> &
-  Partial<Record<'remind' | 'trial' | 'yes', boolean>>;
+  Partial<Record<'remind' | 'trial' | 'yes' | 'clear', boolean>>;
 
 const dollars = (cost: number | null) => (cost === null ? 'unknown' : `$${cost.toFixed(3)}`);
 const nextOf = ({ paused, nextAt }: Schedule) => (paused ? 'paused' : nextAt === null ? 'finished' : localTime(nextAt));
@@ -60,6 +60,13 @@ async function destinationOf(bridge: Bridge, { to, session }: Saving): Promise<D
   );
 }
 
+function gateOf({ watch, script, clear }: Saving): Draft['gate'] {
+  if (watch && script) throw new YabbyError('bad_request', 'Give --watch or --script, not both.');
+  if (watch) return { kind: 'folder', path: path.resolve(watch) };
+  if (script) return { kind: 'script', command: script };
+  return clear ? null : undefined;
+}
+
 /** Lists what a trial needed beyond the draft's own grants, and asks for it. */
 async function tried(bridge: Bridge, draft: Draft, id: string | undefined, options: Saving, interrupted: AbortSignal) {
   note('Trying it once. Nothing is changed or sent.');
@@ -77,12 +84,11 @@ async function tried(bridge: Bridge, draft: Draft, id: string | undefined, optio
 
 export const save = (open: OpenCore, name: string | undefined, words: string[], options: Saving) =>
   withCore(open, async (bridge, interrupted) => {
-    const { watch, script, agent, model } = options;
+    const { watch, agent, model } = options;
     const earlier = name === undefined ? undefined : await named(bridge, name);
     const zone = checkedZone(options.tz ?? earlier?.zone ?? localZone());
     const when = whenOf(options, zone, Date.now()) ?? earlier?.when;
     if (!when) throw new YabbyError('bad_request', 'Say when, with --cron, --every, --at or --in.');
-    if (watch && script) throw new YabbyError('bad_request', 'Give --watch or --script, not both.');
     const text = words.join(' ') || (earlier?.text ?? '');
     const does = options.remind ? 'remind' : (earlier?.does ?? 'ask');
     const watched = watch ? [path.resolve(watch)] : [];
@@ -97,12 +103,8 @@ export const save = (open: OpenCore, name: string | undefined, words: string[], 
     const draft = {
       ...{ name: options.name ?? earlier?.name ?? shorten(text, 40), text, does, when, zone, agent, model },
       deliver: await destinationOf(bridge, options),
-      gate: watched[0]
-        ? { kind: 'folder', path: watched[0] }
-        : script
-          ? { kind: 'script', command: script }
-          : undefined,
-      grants: [...(earlier?.grants ?? []), ...grants],
+      gate: gateOf(options),
+      grants: [...((!options.clear && earlier?.grants) || []), ...grants],
     } satisfies Draft;
     if (options.trial && does === 'ask' && text !== earlier?.text) {
       draft.grants.push(...(await tried(bridge, draft, earlier?.id, options, interrupted)));

@@ -56,7 +56,7 @@ function post(parts: Parts, schedule: Stored, key: string, text: string, source:
     messages.append(run, aside(`${name}: ${text}`));
     if (!secret) queue.tell(id, `The schedule “${name}” has just told the user: ${text}`);
   } else {
-    messages.append(run, notice(`From the schedule “${name}”`));
+    messages.append(run, notice(`The schedule “${name}” delivers this.`));
     messages.append(run, { role: 'assistant', blocks: [{ type: 'text', text }] });
   }
   if (!active) runs.end(run.runId, { state: 'completed' });
@@ -72,7 +72,7 @@ export function deliver(parts: Parts, schedule: Stored, entry: Entry, { problem,
   const late = schedule.does === 'remind' && clock.now() - entry.dueAt > LATE_AFTER_MS;
   const remarks = [late && `This was due at ${localMoment(entry.dueAt, schedule.zone)}.`, problem];
   const text = [result.text, ...remarks.map((remark) => remark && `(${remark})`)].filter(Boolean).join('\n\n');
-  const body = shorten(text, 500);
+  const body = shorten(text.replace(/\*\*|`|^#+ /gm, ''), 500);
   const to: Place = { screen: 'schedules', part: id };
 
   if (where.to === 'chat') {
@@ -81,7 +81,7 @@ export function deliver(parts: Parts, schedule: Stored, entry: Entry, { problem,
   } else if (where.to === 'conversation') {
     const key = where.key ?? `results-${id}`;
     post(parts, schedule, key, text, source);
-    alerts.notify({ title: name, body, to: { screen: 'chat', part: key } });
+    if (!entry.manual) alerts.notify({ title: name, body, to: { screen: 'chat', part: key } });
   } else if (where.to === 'notification' && schedule.when.kind === 'once') {
     // It never comes again, so it stays under Needs you until it has been seen.
     alerts.clear(alertKey(id, 'reminder'));

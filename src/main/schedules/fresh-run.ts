@@ -1,5 +1,7 @@
+import type { Call } from '../../contract/conversation.ts';
 import type { Definition } from '../../contract/schedules.ts';
 import type { Unattended } from '../journal/conversations.ts';
+import type { Effect } from '../permissions/effects.ts';
 import { grantedFolders } from '../permissions/granted.ts';
 import { type Asking, NOTHING_TO_REPORT } from './jobs.ts';
 import type { Parts } from './parts.ts';
@@ -17,6 +19,15 @@ export function briefingOf({ name, zone, maker }: Runnable, dueAt: number): stri
     `If there is nothing to tell, reply only ${NOTHING_TO_REPORT}.`,
     ...(maker.circle ? [] : [past]),
   ].join('\n');
+}
+
+/** The calls of a run's conversation, and of all that it delegated. */
+export function callsUnder({ conversations, journal }: Parts, conversationId: number) {
+  const rows = journal.all<Pick<Call, 'verb' | 'object' | 'state'> & { effects: string | null }>(
+    'SELECT verb, object, state, effects FROM calls WHERE conversation_id IN (SELECT value FROM json_each(?)) ORDER BY rowid',
+    JSON.stringify([conversationId, ...conversations.delegatedFrom(conversationId)]),
+  );
+  return rows.map((call) => ({ ...call, effects: JSON.parse(call.effects ?? '[]') as Effect[] }));
 }
 
 /** Starts a run in a new conversation that has only these grants, so that no run costs more than the one before. */

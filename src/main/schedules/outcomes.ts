@@ -1,10 +1,10 @@
 import type { Problem } from '../../contract/errors.ts';
 import type { RunEnding, RunRecord } from '../journal/runs.ts';
-import type { Effect } from '../permissions/effects.ts';
 import { onlyLooks } from '../permissions/unattended.ts';
 import { usageOfRun } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
 import { deliver } from './delivery.ts';
+import { callsUnder } from './fresh-run.ts';
 import type { Entry, Finding } from './history.ts';
 import { NOTHING_TO_REPORT, QUIET_RESULT } from './jobs.ts';
 import type { Parts } from './parts.ts';
@@ -111,23 +111,28 @@ export function conclude(parts: Parts, entry: Entry, outcome: Outcome): void {
 
 /** Called in the commit that ends a scheduled run. */
 export function concludeRun(parts: Parts, run: RunRecord, ending: RunEnding): void {
-  const { calls, conversations, files, history, journal, messages } = parts;
+  const { conversations, files, history, journal, log, messages, terminals } = parts;
   const { runId, conversationId } = run;
   const { circle, untrustedSource } = conversations.get(conversationId);
   const unattended = conversations.unattended(conversationId);
   // From here on it is an ordinary conversation, which the owner may take up. It keeps no grant.
   conversations.setUnattended(conversationId, null);
   journal.run('DELETE FROM grants WHERE conversation_id = ?', conversationId);
+  // Each run would leave another terminal behind, where nobody looks.
+  queueMicrotask(() =>
+    terminals
+      .removeIn(conversationId)
+      .catch(({ message }) => log.error('A terminal could not be ended', { reason: message })),
+  );
   const entry = history.ofRun(runId);
   if (!entry) return;
 
-  const made = calls.ofRun(runId);
+  const made = callsUnder(parts, conversationId);
   const unanswered = unattended === 'silent' && made.some((call) => call.state === 'denied');
   if (ending.state !== 'failed') {
     journal.run('UPDATE schedules SET unanswered = ? WHERE id = ?', Number(unanswered), entry.scheduleId);
   }
-  const looked = (effects: string | null) =>
-    onlyLooks(JSON.parse(effects ?? '[]') as Effect[], circle ? null : files.scratchFolder(conversationId));
+  const scratch = circle ? null : files.scratchFolder(conversationId);
   const reply = messages.steps(runId).at(-1)?.trim() ?? '';
   const quiet = reply.replace(/^\W+|\W+$/g, '') === NOTHING_TO_REPORT || reply.endsWith(`\n${NOTHING_TO_REPORT}`);
   conclude(parts, entry, {
@@ -138,6 +143,6 @@ export function concludeRun(parts: Parts, run: RunRecord, ending: RunEnding): vo
     cost: usageOfRun(journal, runId).cost,
     source: untrustedSource,
     finding: entry.finding,
-    acted: made.some((call) => call.state !== 'denied' && !looked(call.effects)),
+    acted: made.some((call) => call.state !== 'denied' && !onlyLooks(call.effects, scratch)),
   });
 }

@@ -10,6 +10,7 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Log } from '../system/log.ts';
 import type { Paths } from '../system/paths.ts';
+import type { Terminals } from '../tools/terminal/terminals.ts';
 import type { History } from './history.ts';
 import type { ScheduleParts, Schedules } from './schedules.ts';
 
@@ -27,6 +28,7 @@ export interface Dependencies extends ScheduleParts {
   queue: RunQueue;
   sandbox: Sandbox;
   settings: SettingsStore;
+  terminals: Terminals;
 }
 
 export type Parts = Dependencies & { history: History };

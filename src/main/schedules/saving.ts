@@ -19,21 +19,21 @@ const refuse = (message: string) => new YabbyError('bad_request', message);
 
 /** All that the owner approves, on one card. */
 export function cardOf(parts: Parts, schedule: Definition, trial?: Trial): Preview {
-  const { name, does, text, gate, grants, zone, when } = schedule;
+  const { does, text, gate, grants, zone, when } = schedule;
   const next = when.kind === 'once' ? null : timesOf(schedule)(parts.clock.now());
   const fields = {
-    When: whenInWords(schedule) + (next ? `. Next: ${localMoment(next, zone)}` : ''),
+    // What it may do comes first: a long text would push that out of sight.
+    Delivers: destinationInWords(parts, schedule.deliver),
+    'May, without asking': grants.map(describeRule).join('\n'),
     'Only if this script finds something': gate?.kind === 'script' && gate.command,
     'Only if this folder has changed': gate?.kind === 'folder' && gate.path,
     [does === 'ask' ? 'Asks the model' : 'Reminds you']: text,
-    Delivers: destinationInWords(parts, schedule.deliver),
-    'May, without asking': grants.map(describeRule).join('\n'),
     'Would ask each time': trial?.asks.join('\n'),
     'A trial, which changed and sent nothing, said': shorten(trial?.reply ?? '', 500),
   };
   return {
     kind: 'input',
-    place: name,
+    place: whenInWords(schedule) + (next ? `. Next: ${localMoment(next, zone)}` : ''),
     fields: Object.entries(fields).flatMap(([label, text]) => (text ? { label, text } : [])),
   };
 }
@@ -127,7 +127,11 @@ export function save(parts: Parts, input: ScheduleInput, context: CallContext, e
         { kind: 'schedule', does: 'save', what: fingerprintOf([schedule, grants]) },
         ...(gate ? [{ kind: 'read', path: gated } as const] : []),
       ];
-      await execution.permit(effects, { title, preview: () => cardOf(parts, { ...schedule, grants }, trial) });
+      await execution.permit(effects, {
+        title,
+        allowAs: 'Allow and save',
+        preview: () => cardOf(parts, { ...schedule, grants }, trial),
+      });
       execution.begin();
       const { id, nextAt, paused } = earlier
         ? schedules.update(earlier.id, { ...draft, grants }, { byOwner: false, untrustedSource })

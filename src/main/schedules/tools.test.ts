@@ -35,7 +35,7 @@ test('a reminder is saved only once it is allowed, never for always, and comes t
   await pass(20 * MINUTE);
   assert.deepEqual([(await said('main')).at(-1), claude.requests.length], ['Tea is ready.', 4]);
   await yabby.ask('Again in five minutes, please.');
-  assert.deepEqual([claude.rawRequests.at(-1).includes('From the schedule'), claude.refused], [true, []]);
+  assert.deepEqual([claude.rawRequests.at(-1).includes('delivers this'), claude.refused], [true, []]);
 });
 
 test('one card approves what a trial found, and the digest then runs for weeks with no question at the same size', async (t) => {

@@ -9,7 +9,7 @@ import { decide, type Situation } from '../permissions/policy.ts';
 import { usageOfRun } from '../runs/usage.ts';
 import { isInside } from '../system/inside.ts';
 import { QUITTING } from '../tools/tool-runner.ts';
-import { briefingOf, type Runnable, startFresh } from './fresh-run.ts';
+import { briefingOf, callsUnder, type Runnable, startFresh } from './fresh-run.ts';
 import type { Parts } from './parts.ts';
 import { distinct } from './schedules.ts';
 
@@ -23,8 +23,8 @@ const oneByOne = (effect: Effect): Effect[] =>
  * Asks the policy what each step would need in a run that has read untrusted content. Of the maker's `rules`, only those
  * that a step used are taken.
  */
-function needsOf(parts: Parts, conversationId: number, runId: string, rules: GrantRule[], sandboxWorks: boolean) {
-  const { calls, files, forbidden, home, scopes } = parts;
+function needsOf(parts: Parts, conversationId: number, text: string, rules: GrantRule[], sandboxWorks: boolean) {
+  const { files, forbidden, home, scopes } = parts;
   const { agent, circle } = scopes.of(conversationId);
   const situation: Situation = {
     ...{ grants: [], forbidden, sandboxWorks, bounds: { circle, folders: agent.folders } },
@@ -33,15 +33,18 @@ function needsOf(parts: Parts, conversationId: number, runId: string, rules: Gra
   const needed: GrantRule[] = [];
   const asks = new Set<string>();
   const narrowestFirst = rules.toSorted((one, other) => JSON.stringify(other).length - JSON.stringify(one).length);
-  for (const call of calls.ofRun(runId)) {
-    for (const effect of (JSON.parse(call.effects ?? '[]') as Effect[]).flatMap(oneByOne)) {
+  for (const call of callsUnder(parts, conversationId)) {
+    for (const effect of call.effects.flatMap(oneByOne)) {
       const judged = (...more: GrantRule[]) => decide([effect], { ...situation, grants: [...needed, ...more] });
       const hosts = rules.filter((rule) => rule.kind === 'host');
       if (judged().verdict === 'deny') needed.push(...hosts.filter((host) => judged(host).verdict !== 'deny'));
       const decision = judged();
       if (decision.verdict !== 'ask') continue;
       const offered = offersFor(decision, home).map(({ rule }) => rule);
-      const rule = [...narrowestFirst, ...offered].find((each) => judged(each).verdict === 'allow');
+      // An address that stands whole in the text will not vary, so it needs no star.
+      const isFixed = effect.kind === 'fetch' && text.includes(effect.url.replace(/\/$/, ''));
+      const exact = isFixed ? [{ kind: 'url', template: effect.url } as const] : [];
+      const rule = [...exact, ...narrowestFirst, ...offered].find((each) => judged(each).verdict === 'allow');
       if (rule) needed.push(rule);
       else asks.add(`${call.verb} ${call.object}`);
     }
@@ -90,7 +93,13 @@ export async function tryOut(parts: Parts, schedule: Runnable, { id, from, signa
     throw new YabbyError(problem?.code ?? 'failed', `The trial run did not finish. ${problem?.message ?? ''}`.trim());
   }
 
-  const { needed, asks } = needsOf(parts, conversationId, runId, rules, (await sandbox.state()).state === 'working');
+  const { needed, asks } = needsOf(
+    parts,
+    conversationId,
+    schedule.text,
+    rules,
+    (await sandbox.state()).state === 'working',
+  );
   return {
     reply: messages.steps(runId).at(-1) ?? '',
     cost: usageOfRun(journal, runId).cost,

@@ -66,7 +66,7 @@ export class Gate {
   /** Throws a `Denial`, or returns the owner's answer if it took one. */
   async permit(
     effects: Effect[],
-    card: Pick<Plan, 'preview' | 'secretFields'> & { title: string },
+    card: Pick<Plan, 'preview' | 'secretFields' | 'allowAs'> & { title: string },
   ): Promise<Answer | undefined> {
     const { conversations, scopes } = this.#with;
     const { circle, rootId } = scopes.of(this.#call.conversationId);
@@ -81,7 +81,8 @@ export class Gate {
     if (decision.verdict === 'ask') {
       const { reasons, undoable, outside } = decision;
       const preview = (await card.preview?.()) ?? (outside.length ? { kind: 'paths' as const, paths: outside } : null);
-      const question = { title: card.title, reasons, preview, undoable, choices: [], secretFields: card.secretFields };
+      const choices = card.allowAs ? [{ id: 'allow', label: card.allowAs }] : [];
+      const question = { title: card.title, reasons, preview, undoable, choices, secretFields: card.secretFields };
       const scheduled = scheduleOfKey(conversations.get(rootId).key) !== undefined;
       answer ??= await this.#put(fingerprint, question, offersFor(decision, this.#with.home, scheduled));
       this.#allowedOnce = outside.map((path) => ({ kind: 'folder', path }));

@@ -86,10 +86,11 @@ export class ToolRunner {
     const { calls, journal, files, redactor } = this.#with;
     const { signal } = step;
     const gate = new Gate(this.#with, call, files.scratchFolder(call.conversationId), signal);
-    const cardOf = ({ title, preview, secretFields, verb, object }: Plan) => ({
+    const cardOf = ({ title, preview, secretFields, allowAs, verb, object }: Plan) => ({
       title: title ?? `${verb} ${shorten(object, 100)}`,
       preview,
       secretFields,
+      allowAs,
     });
     let source: string | null = null;
     let outcome: Outcome;

@@ -63,6 +63,8 @@ export interface Plan {
   title?: string;
   preview?(): Preview | Promise<Preview>;
   secretFields?: Question['secretFields'];
+  /** The button's words, where "Allow once" would mislead. */
+  allowAs?: string;
   /** No error that it throws quotes anything untrusted, so none labels the conversation. */
   failsInOwnWords?: true;
   /** Throw a `YabbyError` for a failure that the model can act on. */
@@ -80,7 +82,7 @@ export interface Execution {
   /** Puts a question to the owner, and waits. Rejects when the run is stopped. */
   ask(question: Omit<Question, 'grants'>): Promise<Answer>;
   /** Puts more effects through the policy, as a redirect must. Throws if they are denied. */
-  permit(effects: Effect[], card: Pick<Plan, 'title' | 'preview'>): Promise<void>;
+  permit(effects: Effect[], card: Pick<Plan, 'title' | 'preview' | 'allowAs'>): Promise<void>;
   /**
    * Records that the side effect starts now. A crash before this reruns the call, with its answers remembered; after
    * it, the outcome is unknown and the call is never rerun. Every tool that changes or sends anything must call it.

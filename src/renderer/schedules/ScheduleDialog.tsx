@@ -130,15 +130,16 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
             />
           )}
           <div className="row small">
-            <strong className="grow">Deliver</strong>
-            {does === 'ask' && (
-              <AgentPicker value={agent} isFixed={false} onChange={(each) => change({ agent: each })} />
-            )}
-            {does === 'ask' && (
-              <ModelPicker value={model} placeholder="Default model" onChange={(each) => change({ model: each })} />
-            )}
+            <strong className="grow">Deliver to</strong>
             <DestinationPicker value={deliver} schedule={schedule} onChange={(each) => change({ deliver: each })} />
           </div>
+          {does === 'ask' && (
+            <div className="row small">
+              <strong className="grow">Done by</strong>
+              <AgentPicker value={agent} isFixed={false} onChange={(each) => change({ agent: each })} />
+              <ModelPicker value={model} placeholder="Default model" onChange={(each) => change({ model: each })} />
+            </div>
+          )}
           {(does === 'ask' || gate?.kind === 'script') && <GrantsField grants={grants} onChange={setGrants} />}
           {trial && <TrialReport {...trial} />}
           <DialogButtons onCancel={onClose}>
@@ -192,7 +193,7 @@ function DestinationPicker({
   const labels = new Map(places.map(([to, label]) => [JSON.stringify(to), label]));
   const chosen = labels.get(JSON.stringify(value));
   const trigger = (
-    <Button aria-label={`Deliver: ${chosen}`}>
+    <Button aria-label={`Deliver to: ${chosen}`}>
       <span className="clip">{chosen}</span>
       <ChevronDown className="faint" />
     </Button>

@@ -54,7 +54,7 @@ export const moreTools = (allTools: (conversationId: number) => Promise<Tool[]>)
   defineTool({
     name: MORE_TOOLS,
     description:
-      "Skills, and tools for spreadsheets, SQL, Word, slides, charts, mail, chat apps, audio, translation, a browser, a terminal, lists to confirm, team goals and tasks, Yabby's own set-up and faults, and the user's own. First give find; then name and arguments to call one.",
+      "Skills, and tools for reminders, schedules, spreadsheets, SQL, Word, slides, charts, mail, chat apps, audio, translation, a browser, a terminal, lists to confirm, team goals and tasks, Yabby's own set-up and faults, and the user's own. First give find; then name and arguments to call one.",
     input: z.strictObject({
       find: z.string().max(1000).optional(),
       name: z.string().max(1000).optional(),
