@@ -30,7 +30,7 @@ export async function list(open: OpenCore, options: Printing) {
   const rows = skills.map(({ name, on, problem, needs, description }) => [
     name,
     problem ? 'Broken' : !on ? 'Off' : lacking(needs) ? `Lacks ${lacking(needs)}` : 'On',
-    problem ?? shorten(firstSentence(description).replace(/\s+/g, ' '), 100),
+    problem ?? shorten(firstSentence(description), 100),
   ]);
   print(skills, options, table(rows));
 }

@@ -42,6 +42,8 @@ export class SkillLoading implements ToolSource, SlashCommands {
   readonly #with: Records & { shelf: SkillShelf; sandbox: Sandbox };
   /** As they were last looked up, by name. */
   readonly #needs = new Map<string, Need[]>();
+  /** The search keeps what it has worked out of a tool for as long as it is the same object. */
+  readonly #tools = new WeakMap<About, Tool>();
 
   constructor(parts: Records & { shelf: SkillShelf; sandbox: Sandbox }) {
     this.#with = parts;
@@ -113,30 +115,34 @@ export class SkillLoading implements ToolSource, SlashCommands {
 
   #toolOf(skill: Shelved, about: About): Tool {
     const { name } = skill;
-    return defineTool({
-      name: SKILL_PREFIX + name,
-      description: shorten(about.description.replace(/\s+/g, ' '), SHOWN_CHARS),
-      keywords: about.keywords,
-      source: sourceOf(skill),
-      onDemand: true,
-      input,
-      plan: (page, { conversationId, outputBudget }) => {
-        if (about.byNameOnly && !this.#loadedBy(conversationId).includes(name))
-          throw new YabbyError('denied', `Only the user can start this skill, by typing /${name}.`);
-        const run = async () => {
-          await this.#lookUpNeeds(skill, about);
-          return { ...this.#load(skill, conversationId, page, outputBudget), source: sourceOf(skill) };
-        };
-        return { verb: 'Load skill', object: name, effects: [], run };
-      },
-    });
+    const tool =
+      this.#tools.get(about) ??
+      defineTool({
+        name: SKILL_PREFIX + name,
+        description: shorten(about.description, SHOWN_CHARS),
+        keywords: about.keywords,
+        source: sourceOf(skill),
+        onDemand: true,
+        input,
+        plan: (page, { conversationId, outputBudget }) => {
+          if (about.byNameOnly && !this.#loadedBy(conversationId).includes(name))
+            throw new YabbyError('denied', `Only the user can start this skill, by typing /${name}.`);
+          const run = async () => {
+            await this.#lookUpNeeds(skill, about);
+            return { ...this.#load(skill, conversationId, page, outputBudget), source: sourceOf(skill) };
+          };
+          return { verb: 'Load skill', object: name, effects: [], run };
+        },
+      });
+    this.#tools.set(about, tool);
+    return tool;
   }
 
   #load({ name, folder }: Shelved, conversationId: number, page: z.infer<typeof input>, budget: number, said?: string) {
     const { body } = splitFrontMatter(readFileSync(path.join(folder, 'SKILL.md'), 'utf8'));
     const filled = body
       .replace(FOLDER_MARKS, () => folder)
-      .replaceAll('$ARGUMENTS', () => shorten(said?.replace(/\s+/g, ' ') || 'what the user asked for', 500));
+      .replaceAll('$ARGUMENTS', () => shorten(said || 'what the user asked for', 500));
     const head = [
       `The user ${said === undefined ? 'installed' : 'asks you to use'} the skill ${name}. Follow it, with the tools that you have.`,
       `Its own files are in ${folder}, read-only. Give their whole paths.`,

@@ -31,6 +31,7 @@ test('a SKILL.md loads with an unquoted colon, CRLF, a BOM, and however else it 
 test('what is left out is filled in, and what is ambiguous is refused with its cause', () => {
   const { name, description } = read('# Notes\n\nTakes notes\nin meetings.\n\nMore.', 'Meeting_Notes');
   assert.deepEqual([name, description], ['meeting-notes', 'Takes notes in meetings.']);
+  assert.equal(read('---\ndescription: |\n  One\n  Two\n---\nGo.').description, 'One\nTwo');
   assert.equal(read('---\nname: ../../up\nversion: 1.10\n---\nGo.').name, 'up');
   assert.equal(read('---\nversion: 1.10\n---\nGo.').version, '1.10');
   assert.throws(() => read('---\nname: a\n\nGo.'), /never closes it/);

@@ -115,7 +115,7 @@ export function parseSkillFile(text: string, folderName: string): About {
   ];
   return {
     name,
-    description: shorten(description, MOST.description),
+    description: description.length > MOST.description ? shorten(description, MOST.description) : description,
     version: shorten(said('version') || (typeof metadata.version === 'string' ? metadata.version : ''), 40) || null,
     keywords: shorten(body.match(/(?<=^#{1,2} ).*/gm)?.join(' ') ?? '', 300),
     wishes: wishesIn(metadata),

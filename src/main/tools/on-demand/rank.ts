@@ -1,69 +1,90 @@
-import { stemmer } from 'stemmer';
+import { SKILL_PREFIX } from '../../../contract/skills.ts';
 import { firstSentence } from '../../../contract/tools.ts';
+import { isStop, termOf, tokensOf } from '../../recall/terms.ts';
 import { words } from '../../system/words.ts';
 import type { Tool } from '../tool.ts';
 
-const FILLERS = new Set(
-  words(`
-  a an and any are as at be by can for from i in into is it me more my of on or our please than that the this to tool
-  tools what which with you`),
-);
+const FILLERS = new Set(words('please help need want like let tool tools use using'));
 /** A tool that scores less than this share of the best one only happens to share a word. */
 const WORTH_SHOWING = 0.4;
+const MOST_RANKED = 20;
+/** A text of more terms than this says less with each. */
+const USUAL_TERMS = 12;
+const SYNONYM_WORTH = 0.6;
+const CHARACTER_WORTH = 0.3;
 
-const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
-
-const HAN = /\p{Script=Han}/gu;
-/** Chinese is matched by pairs of characters, since a segmenter cuts one word differently in different sentences. */
-const HAN_TERM = /(?=(\p{Script=Han}{2}|(?<!\p{Script=Han})\p{Script=Han}))/gu;
-
-function termsOf(text: string): Set<string> {
-  const segments = [...segmenter.segment(text.toLowerCase().replace(HAN, ' ').replace(/[_.]/g, ' '))];
-  return new Set([
-    ...segments.flatMap(({ segment, isWordLike }) => (isWordLike && !FILLERS.has(segment) ? stemmer(segment) : [])),
-    ...[...text.matchAll(HAN_TERM)].flatMap(([, term]) => term ?? []),
-  ]);
+/** Each term with how much it says: one Chinese character says far less than a pair of them. */
+function termsOf(text: string): Map<string, number> {
+  const telling = tokensOf(text).filter((token) => !isStop(token) && !FILLERS.has(token.text));
+  return new Map(telling.map((token) => [termOf(token), token.type === 'character' ? CHARACTER_WORTH : 1]));
 }
 
+/** Tools are named with a few verbs and nouns, for which people have others. */
+const SYNONYMS = words(`
+  create,add,new,make delete,remove,erase update,edit,change,modify list,show search,find get,fetch,view
+  write,draft,compose check,audit,review convert,turn merge,combine,join image,picture,photo mail,email`).map(
+  (group) => [...termsOf(group).keys()],
+);
+
+const weighed = new WeakMap<Tool, Map<string, number>>();
+
 /** A word counts for more in the name than in the keywords or the description, and for more again if it is in several. */
-function weightsOf({ name, keywords = '', description }: Tool): Map<string, number> {
+function weightsOf(tool: Tool): Map<string, number> {
+  const known = weighed.get(tool);
+  if (known) return known;
+  const { name, keywords = '', description } = tool;
   const weights = new Map<string, number>();
   for (const [text, weight] of [
-    [name, 1.5],
-    [keywords, 1],
-    [firstSentence(description), 0.5],
-    [description, 0.5],
+    [name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '), 1],
+    [keywords, 0.8],
+    [firstSentence(description), 0.6],
+    [description, 0.6],
   ] as const) {
-    for (const term of termsOf(text)) weights.set(term, Math.hypot(weights.get(term) ?? 0, weight));
+    const terms = termsOf(text);
+    const share = weight * Math.min(1, (USUAL_TERMS / terms.size) ** 0.25);
+    for (const term of terms.keys()) weights.set(term, Math.hypot(weights.get(term) ?? 0, share));
   }
+  weighed.set(tool, weights);
   return weights;
+}
+
+/** In a sentence, "files" or "schedule" is only a word. */
+function namedIn(query: string, tools: Tool[]): { named: Tool[]; isAll: boolean } {
+  const spelled = query.toLowerCase().match(/[\p{L}\p{N}_:-]+/gu) ?? [];
+  const called = (word: string) => tools.filter(({ name }) => [word, SKILL_PREFIX + word].includes(name.toLowerCase()));
+  const isAll =
+    spelled.length > 0 && spelled.every((word) => called(word).some(({ name }) => name.toLowerCase() === word));
+  return {
+    named: spelled.filter((word) => isAll || spelled.length === 1 || /[_:-]/.test(word)).flatMap(called),
+    isAll,
+  };
 }
 
 /** The tools that a query names, or else those that share its rarer words, best first. */
 export function rank(tools: Tool[], query: string): Tool[] {
-  const spelled = query
-    .toLowerCase()
-    .split(/[^\w-]+/)
-    .filter(Boolean);
-  const named = spelled.flatMap((word) => tools.find((tool) => tool.name === word) ?? []);
-  if (named.length === spelled.length && named.length > 0) return [...new Set(named)];
-
-  const entries = tools.map((tool) => ({ tool, weights: weightsOf(tool) }));
-  const wanted = [...new Set([...termsOf(query), ...(query.match(HAN) ?? [])])].map((term) => {
-    const having = entries.filter(({ weights }) => weights.has(term)).length;
-    return { term, worth: having && Math.log(1 + entries.length / having) };
-  });
-  const scoreOf = ({ weights }: (typeof entries)[number]) =>
-    wanted.reduce((sum, { term, worth }) => sum + worth * (weights.get(term) ?? 0), 0);
-  const least = Math.max(0, ...entries.map(scoreOf)) * WORTH_SHOWING;
-  const left = entries.filter((entry) => scoreOf(entry) > least);
+  const { named, isAll } = namedIn(query, tools);
   const ranked = new Set(named);
-  while (left.length > 0) {
-    const best = left.reduce((one, other) => (scoreOf(other) > scoreOf(one) ? other : one));
-    left.splice(left.indexOf(best), 1);
-    ranked.add(best.tool);
+  if (isAll) return [...ranked];
+
+  const entries = tools.map(weightsOf);
+  const wanted = [...termsOf(query)].map(([term, says]) => {
+    const synonyms = SYNONYMS.find((group) => group.includes(term)) ?? [];
+    const matches = entries.map((weights) =>
+      Math.max(weights.get(term) ?? 0, ...synonyms.map((other) => SYNONYM_WORTH * (weights.get(other) ?? 0))),
+    );
+    const having = matches.filter(Boolean).length;
+    return { matches, worth: having && says * Math.log(1 + entries.length / having) };
+  });
+  const scoreOf = (at: number) => wanted.reduce((sum, { matches, worth }) => sum + worth * (matches[at] ?? 0), 0);
+  const scores = tools.map((_, at) => scoreOf(at));
+  const least = Math.max(0, ...scores) * WORTH_SHOWING;
+  const left = new Set([...scores.keys()].filter((at) => (scores[at] ?? 0) > least));
+  while (left.size > 0 && ranked.size < MOST_RANKED) {
+    const best = [...left].reduce((one, other) => (scoreOf(other) > scoreOf(one) ? other : one));
+    left.delete(best);
+    ranked.add(tools[best] as Tool);
     // "excel slides email" asks for one of each, not for three ways to send mail.
-    for (const each of wanted) if (best.weights.has(each.term)) each.worth /= 2;
+    for (const each of wanted) if (each.matches[best]) each.worth *= 0.7;
   }
   return [...ranked];
 }
