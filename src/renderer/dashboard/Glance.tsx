@@ -36,7 +36,7 @@ function Spent() {
       {today && (
         <a className="stack" href={linkTo('spending')}>
           <p className="figure faint">
-            <strong>{formatCost(today.cost ?? 0)}</strong> of {formatCost(today.cap)} today
+            <strong>{formatCost(today.cost ?? 0)}</strong> of {formatCost(today.cap)}
           </p>
           <Meter label="Share of the daily cap" value={today.cost ?? 0} max={today.cap} />
         </a>

@@ -55,6 +55,7 @@ function Runs({ task }: { task: TaskDetail }) {
 
 function Body({ task }: { task: TaskDetail }) {
   const { title, details, goal, check, problem, untrustedSource } = task;
+  const label = untrustedSource && `Holds untrusted text, from ${untrustedSource}`;
   return (
     <div className="task-body">
       {problem && (
@@ -65,15 +66,13 @@ function Body({ task }: { task: TaskDetail }) {
       <div className="stack">
         {title.length > HEADING_CHARS && <p className="as-typed">{title}</p>}
         {details && <Markdown text={details} />}
-        <p className="row faint small task-actions">
-          <span>Task {task.id}</span>
+        <p className="faint small">
+          {[task.id, task.type, task.domain, task.worker, label].filter(Boolean).join(' · ')}
           {goal && (
             <a className="link accent" href={linkTo('tasks', goal)}>
-              Part of goal {goal}
+              {` · Part of goal ${goal}`}
             </a>
           )}
-          {[task.type, task.domain, task.worker].filter(Boolean).join(' · ')}
-          {untrustedSource && <span>Holds untrusted text, from {untrustedSource}</span>}
         </p>
         {check && (
           <p className="faint small">
