@@ -84,6 +84,8 @@ test('an agent gets fallbacks in order, becomes local only, and starts a convers
   const localOnly = agent.getByRole('switch', { name: 'Local only' });
   await localOnly.click();
   await expect(agent.getByRole('alert')).toContainText('counts as a cloud model');
+  await agent.getByLabel('Name', { exact: true }).scrollIntoViewIfNeeded();
+  await expect(agent.getByRole('alert')).toBeInViewport();
   await yabby.picture('settings-agents');
   await agent.getByRole('button', { name: /Remove claude/ }).click();
   await expect(agent.getByRole('listitem')).toHaveCount(1);

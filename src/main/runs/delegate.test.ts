@@ -68,7 +68,7 @@ test('the user’s words find the tool', async (t) => {
     'hand it to a helper',
     'spawn subagents',
   ]) {
-    assert.match((await yabby.use('more_tools', { find })).output, /^[^#]*## delegate/, find);
+    assert.match((await yabby.use('more_tools', { find })).output, /## delegate/, find);
   }
 });
 

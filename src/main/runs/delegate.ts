@@ -83,7 +83,7 @@ export const delegateTool = (partsOf: () => Parts) =>
     description:
       'Hand a side job to a sub-agent with a fresh context, and wait for its answer. It has your folders and tools, and sees nothing of this conversation, so say all that it needs. Calls made together run in parallel.',
     keywords:
-      'subagent helper assistant agent spawn fork split hand off over outsource concurrently background research',
+      'subagent helper assistant agent spawn fork split hand off over outsource parallel concurrently simultaneously',
     onDemand: true,
     input: z.strictObject({
       job: z.string().trim().min(1).max(LIMITS.messageChars).describe('What to do, and what to answer with'),

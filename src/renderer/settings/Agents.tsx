@@ -90,7 +90,7 @@ function AgentCard({ agent: stored, isOpen, onToggle, onCopy }: CardProps) {
   const { agent, save, error } = useEditing(stored);
   const { id, name } = agent;
   return (
-    <section className="card list" aria-label={name}>
+    <section className="card list agent" aria-label={name}>
       <div className="item agent-head">
         <button type="button" className="row grow" aria-expanded={isOpen} onClick={onToggle}>
           <ChevronRight className="faint" />

@@ -21,7 +21,7 @@ const sessionOf = async (key) => (await socket.call('sessions.get', { key })).se
 test('the models are the agents', async () => {
   assert.deepEqual(
     (await openai.models.list()).data.map(({ id }) => id),
-    ['default'],
+    ['default', 'manager', 'worker'],
   );
   assert.equal((await openai.models.retrieve('default')).object, 'model');
   await assert.rejects(openai.chat.completions.create(saying('hi', { model: 'gpt-9' })), {
