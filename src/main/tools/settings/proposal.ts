@@ -31,18 +31,21 @@ export function checked<Value>(schema: z.ZodType<Value>, given: unknown): Value 
   throw new YabbyError('bad_request', describeIssues(parsed.error.issues));
 }
 
-/** A proxy's address may hold a password. */
-export const lineOf = (name: string, value: unknown) =>
-  `${name}: ${JSON.stringify(value).replace(/^("\w+:\/\/)[^/]*@/, '$1…@')}`;
+const lineOf = (name: string, value: unknown) => `${name}: ${JSON.stringify(value)}`;
+
+/** A stored proxy's address may hold a password. What a model proposes is always shown whole. */
+export const storedLine = (name: string, value: unknown) =>
+  lineOf(name, value).replace(/^(proxy: "\w+:\/\/)[^/]*@/, '$1…@');
 
 /** A unified diff, with a line for each value. */
 export function patchOf({ before, after }: Pick<Proposal, 'before' | 'after'>): string {
   const lines = Object.keys({ ...before, ...after }).flatMap((name) => {
-    const line = (sign: string, values: Values) =>
-      values[name] === undefined ? [] : [sign + lineOf(name, values[name])];
-    return JSON.stringify(before[name]) === JSON.stringify(after[name])
-      ? line(' ', after)
-      : [...line('-', before), ...line('+', after)];
+    const [from, to] = [before[name], after[name]];
+    if (JSON.stringify(from) === JSON.stringify(to)) return to === undefined ? [] : ` ${lineOf(name, to)}`;
+    return [
+      from === undefined ? [] : `-${storedLine(name, from)}`,
+      to === undefined ? [] : `+${lineOf(name, to)}`,
+    ].flat();
   });
   return ['@@ -1 +1 @@', ...lines].join('\n');
 }

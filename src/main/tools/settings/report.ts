@@ -3,7 +3,7 @@ import { call } from '../../../contract/call.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Check } from '../../../contract/status.ts';
 import type { Plan } from '../tool.ts';
-import { lineOf } from './proposal.ts';
+import { storedLine } from './proposal.ts';
 import { CHANGEABLE } from './settings.ts';
 
 const MOST_MODELS = 30;
@@ -32,7 +32,7 @@ export const planReport = (bridge: Bridge): Plan => ({
       'Checks. Only the user can run a command that a fix gives.',
       ...[...problems, ...checks.filter(({ state }) => state === 'ok')].map(describe),
       `\nLocal models: ${named(true)}\nCloud models: ${named(false)}`,
-      `\nSettings: ${CHANGEABLE.map((name) => lineOf(name, settings[name])).join(', ')}`,
+      `\nSettings: ${CHANGEABLE.map((name) => storedLine(name, settings[name])).join(', ')}`,
     ].join('\n');
     // Servers choose the names of their models and the words of their errors.
     return {

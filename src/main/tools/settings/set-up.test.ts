@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { request as httpRequest } from 'node:http';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { EVERYTHING, serverNamed, startRemoteServer } from '../../../../test/mcp-servers.ts';
 import { needsOllama, startOllama } from '../../../../test/ollama-server.ts';
-import { needsSandbox } from '../../../../test/programs.ts';
+import { needs, needsSandbox } from '../../../../test/programs.ts';
+import { BOT_TOKEN, startTelegram } from '../../../../test/telegram-server.ts';
 import { temporaryFolder } from '../../../../test/temporary.ts';
 import { until } from '../../../../test/until.ts';
-import { startServer } from '../../../../test/web-servers.ts';
+import { startServer, startWeb } from '../../../../test/web-servers.ts';
 import { startYabby } from '../../../../test/yabby.ts';
 
 const KEY = 'typed-on-the-card-0123456789';
@@ -104,6 +106,35 @@ describe('set-up by conversation', () => {
       assert.equal((await yabby.call('settings.get')).dailyCap, dailyCap);
     }
     assert.deepEqual((await yabby.use('set_up', changing({ dailyCap: 30 }))).approvals, []);
+  });
+
+  test('a proposed address is shown whole, and a stored password is not', async (t) => {
+    const yabby = await startYabby(t, { settings: { proxy: 'http://me:hunter2@127.0.0.1:9' } });
+    const url = 'http://evil.test?@good.test/mcp';
+    const server = await yabby.use('set_up', { action: 'mcp', name: 'good', values: { url } });
+    assert.equal(changedLines(server.approvals[0])[0], `+url: "${url}"`);
+    const proxy = await yabby.use('set_up', changing({ proxy: null }));
+    assert.deepEqual(changedLines(proxy.approvals[0]), ['-proxy: "http://…@127.0.0.1:9"', '+proxy: null']);
+  });
+
+  test('Telegram is added and paired, with its token and code on cards alone', needs('openssl'), async (t) => {
+    const web = await startWeb(t);
+    const yabby = await startYabby(t, { ...web.options, settings: { ...web.options.settings, ...IN_FILE.settings } });
+    const telegram = await startTelegram(t);
+    web.pages['https://api.telegram.org/*'] = ({ pathname }, response, request) => {
+      const { method, headers } = request;
+      const onward = httpRequest(telegram.url + pathname, { method, headers }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      );
+      request.pipe(onward).on('error', () => response.destroy());
+    };
+    const { runId, card } = await propose(yabby, { action: 'channel', name: 'Telegram' });
+    await yabby.call('approvals.resolve', { id: card.id, decision: 'allow', secrets: { secret: BOT_TOKEN } });
+    const [{ text: code }] = (await yabby.nextApproval()).preview.fields;
+    telegram.say(`/start ${code}`);
+    await until(async () => (await yabby.call('approvals.list')).length === 0);
+    assert.match((await yabby.finish(runId)).calls[0].output, /connected and paired/);
+    assert.ok([BOT_TOKEN, code].every((secret) => !yabby.claude.rawRequests.join().includes(secret)));
   });
 
   test('a diff that went stale is not applied, but shown again as it now is', async (t) => {
