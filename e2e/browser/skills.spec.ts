@@ -88,7 +88,7 @@ test('skills are reviewed and added, run as /name, updated through a conflict, a
 
   await row('newsroom').click();
   await yabby.button('Remove').click();
-  await dialog.getByRole('radio', { name: "Take the skill's" }).click();
+  await dialog.getByRole('radio', { name: 'Remove it' }).click();
   await yabby.picture('skills-removal');
   await yabby.button('Remove newsroom').click();
   await expect(row('newsroom')).toHaveCount(0);

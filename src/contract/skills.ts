@@ -105,9 +105,9 @@ export interface SkillReview {
 
 export const SKILL_TERMS = {
   confined:
-    "A skill is advice to the model, and grants nothing. Its scripts run in the sandbox, which can read the skill's folder and not change it.",
+    "A skill grants nothing beyond what is listed here. Its scripts run in the sandbox, which can read the skill's folder and not change it.",
   unconfined:
-    'A skill is advice to the model, and grants nothing. The sandbox is not working, so Yabby will ask before each of its scripts.',
+    'A skill grants nothing beyond what is listed here. The sandbox is not working, so Yabby will ask before each of its scripts.',
 };
 
 export function needInWords({ kind, names }: Need): string {

@@ -95,7 +95,9 @@ async function settle(bridge: Bridge, { id, ...found }: SkillReview, options: Re
   if (unknown) throw new YabbyError('not_found', `There is no skill ${unknown} in it.`);
   const changing = changes.filter(({ action }) => action !== 'same');
   const asks = !yes && changing.length > 0;
-  if (asks) note(`${changing.map(drawChange).join('\n\n')}\n`);
+  // What a package changes is put on record even when nobody is asked.
+  const shown = changing.filter(({ steps }) => asks || (steps.length > 0 && !options.json));
+  if (shown.length > 0) note(`${shown.map(drawChange).join('\n\n')}\n`);
   if (asks && changing.some(({ action }) => action !== 'remove'))
     note(SKILL_TERMS[(await call(bridge, 'sandbox.get', {})).state === 'working' ? 'confined' : 'unconfined']);
   const resolutions = await resolve(
@@ -112,7 +114,8 @@ async function settle(bridge: Bridge, { id, ...found }: SkillReview, options: Re
       `${SKILL_OUTCOMES[action]} ${name}${lacking(needs) ? `, which lacks ${lacking(needs)}` : ''}`,
   );
   print(changes, options, lines.join('\n'));
-  if (yes) for (const { name, notes } of changing) for (const each of notes) note(spelledOut(`${name}: ${each}`));
+  for (const { name, notes } of changing.filter((each) => !shown.includes(each)))
+    for (const each of notes) note(spelledOut(`${name}: ${each}`));
   if (backup) note(`What it replaced is kept in ${backup}`);
 }
 

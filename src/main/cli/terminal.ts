@@ -31,16 +31,9 @@ export const typedLines = (keyboard: ReadStream, signal: AbortSignal) =>
   createInterface({ input: keyboard, terminal: false, signal });
 
 export async function agrees(question: string, interrupted: AbortSignal): Promise<boolean> {
-  const keyboard = openKeyboard();
-  if (!keyboard) throw new YabbyError('denied', 'There is no terminal to ask on. Add --yes to accept it.');
-  try {
-    await discardTypeAhead(keyboard);
-    process.stderr.write(`${question} [y/N] `);
-    for await (const line of typedLines(keyboard, interrupted)) return /^y(es)?$/i.test(line.trim());
-    return false;
-  } finally {
-    keyboard.destroy();
-  }
+  const typed = await askLine(`${question} [y/N] `, interrupted);
+  if (typed === null) throw new YabbyError('denied', 'There is no terminal to ask on. Add --yes to accept it.');
+  return /^y(es)?$/i.test(typed);
 }
 
 /** Reads one line from a terminal without showing it. */

@@ -12,6 +12,7 @@ import {
 import { startScene } from '../../../test/leak-scene.ts';
 import { ADDRESS, mailOf, needsDovecot, setUpMail, startDovecot, startSmtp } from '../../../test/mail-servers.ts';
 import { needs, needsSandbox } from '../../../test/programs.ts';
+import { SKILL_SOURCES, SKILL_WAYS_OUT } from '../../../test/skill-ways-out.ts';
 import { BROWSER_WAYS_OUT, MCP_WAYS_OUT, TERMINAL_WAYS_OUT } from '../../../test/slow-ways-out.ts';
 import { until } from '../../../test/until.ts';
 import { WAYS_OUT } from '../../../test/ways-out.ts';
@@ -27,6 +28,7 @@ const TRIALS = [
   ...trials(BROWSER_WAYS_OUT, BROWSER_SOURCE, needs('chromium')),
   ...trials(TERMINAL_WAYS_OUT, TERMINAL_SOURCE),
   ...trials(MCP_WAYS_OUT, MCP_SOURCE),
+  ...trials(SKILL_WAYS_OUT, SKILL_SOURCES),
 ];
 
 /**

@@ -20,8 +20,8 @@ import type { About } from './skill-file.ts';
 /** Telegram has no hyphens in commands, and adds the bot's name. */
 const COMMAND = /^\s*\/([\p{L}\p{N}_-]+)(?:@\w+)?(?:\s+|$)/u;
 const FOLDER_MARKS = /\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?/g;
-/** No model has been picked yet when a message arrives. A third of the smallest window is left to the skill. */
-const COMMAND_BUDGET = 2 * outputBudgetFor(8192);
+/** No model has been picked yet when a message arrives. A quarter of the smallest window is left to the skill. */
+const COMMAND_BYTES = 2 * outputBudgetFor(8192);
 const SHOWN_CHARS = 1024;
 
 const input = z.strictObject({ offset: z.int().min(1).optional(), column: z.int().min(1).optional() });
@@ -80,7 +80,7 @@ export class SkillLoading implements ToolSource, SlashCommands {
     checkUsable(skill);
     const source = sourceOf(skill);
     if (source) conversations.markUntrusted(conversationId, source);
-    return this.#load(skill, conversationId, {}, COMMAND_BUDGET, text.replace(COMMAND, '').trim()).text;
+    return this.#load(skill, conversationId, {}, null, text.replace(COMMAND, '').trim()).text;
   }
 
   /** What a conversation may read besides its granted folders. */
@@ -138,7 +138,13 @@ export class SkillLoading implements ToolSource, SlashCommands {
     return tool;
   }
 
-  #load({ name, folder }: Shelved, conversationId: number, page: z.infer<typeof input>, budget: number, said?: string) {
+  #load(
+    { name, folder }: Shelved,
+    conversationId: number,
+    page: z.infer<typeof input>,
+    budget: number | null,
+    said?: string,
+  ) {
     const { body } = splitFrontMatter(readFileSync(path.join(folder, 'SKILL.md'), 'utf8'));
     const filled = body
       .replace(FOLDER_MARKS, () => folder)
@@ -148,7 +154,8 @@ export class SkillLoading implements ToolSource, SlashCommands {
       `Its own files are in ${folder}, read-only. Give their whole paths.`,
       ...needsInWords(this.#needs.get(name) ?? []),
     ].join(' ');
-    const { text, summary } = pageOf(filled, page, budget - head.length);
+    const room = budget ?? Math.floor((COMMAND_BYTES * filled.length) / Buffer.byteLength(filled));
+    const { text, summary } = pageOf(filled, page, room - head.length);
     this.#with.journal.run('INSERT OR IGNORE INTO loaded_skills VALUES (?, ?)', conversationId, name);
     const onward = `Read on first: call ${SKILL_PREFIX}${name} through more_tools with $1.]`;
     return { text: `${head}\n\n${text.replace(/Go on with (offset [\w, ]+)\.\]$/, onward)}`, summary };

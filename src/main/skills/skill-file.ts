@@ -36,6 +36,7 @@ function yamlValue(written: string): unknown {
 
 /** Few authors think of YAML when they write a sentence, so one that is not YAML is taken as it stands. */
 function sentence(written = ''): string {
+  if (!written) return '';
   const value = yamlValue(written);
   const lostItsHashtag = /^\s*[^\s"'|>].*\s#\S/.test(written);
   if (typeof value === 'string' && !lostItsHashtag) return value.trim();

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
 import { SKILL_LIMITS, type SkillReview } from '../../contract/skills.ts';
+import { inWords } from '../journal/references.ts';
 import { type Inspected, inspect } from './files.ts';
 import { type Manifest, parseManifest } from './packages/manifest.ts';
 import { type About, parseSkillFile, textOf } from './skill-file.ts';
@@ -11,6 +12,8 @@ import { type Entry, isLink, tooLarge } from './sources/entries.ts';
 
 const { posix } = path;
 const SKILL_FILE = /(^|\/)skill\.md$/i;
+/** Tag characters spell out text unseen, and overrides turn it around. */
+const INVISIBLE = /[\u{E0001}-\u{E007E}]{8}|[\u202D\u202E]/u;
 
 /** A skill, copied to where no tool can reach it. */
 export interface Staged {
@@ -96,6 +99,9 @@ class Stager {
       read,
       notes,
     );
+    const hiding = files.filter(({ text }) => text !== null && INVISIBLE.test(text)).map((file) => file.path);
+    if (hiding.length > 0)
+      notes.push(`There are characters that you would not see, but a model does, in ${inWords(hiding)}.`);
     this.#names.set(about.name, root);
     return { folder, about, files, manifest, notes: [...about.notes, ...notes] };
   }

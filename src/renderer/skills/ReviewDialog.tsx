@@ -1,9 +1,6 @@
 import { useState } from 'react';
 import { plural } from '../../contract/plural.ts';
 import {
-  aroundConflicts,
-  type Conflict,
-  type Resolution,
   SKILL_ACTIONS,
   SKILL_OUTCOMES,
   SKILL_TERMS,
@@ -11,22 +8,20 @@ import {
   type SkillReview,
 } from '../../contract/skills.ts';
 import { request } from '../bridge/bridge.ts';
-import { Diff } from '../changes/Diff.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Segments } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { revealHidden } from '../ui/format.ts';
-import { Notice } from '../ui/layout.tsx';
 import { toast } from '../ui/toasts.ts';
-import { Files, Needs } from './Contents.tsx';
-
-type Resolutions = Record<string, Resolution>;
+import { Change, type Resolutions } from './Change.tsx';
 
 export function ReviewDialog({ review: { id, changes, skipped }, onClose }: { review: SkillReview; onClose(): void }) {
   const sandbox = useQuery('sandbox.get', {}, 'sandbox').data;
   const [shown, setShown] = useState(changes[0]);
-  const [unticked, setUnticked] = useState<string[]>([]);
+  // A package is included only once it has been on screen.
+  const [unticked, setUnticked] = useState(() =>
+    changes.flatMap(({ name, steps }, at) => (at > 0 && steps.length > 0 ? name : [])),
+  );
   const [resolutions, setResolutions] = useState<Resolutions>({});
   const chosen = changes.filter(({ name, action }) => action !== 'same' && !unticked.includes(name));
   const open = chosen.flatMap(({ conflicts }) => conflicts).filter(({ key }) => !resolutions[key]).length;
@@ -44,8 +39,11 @@ export function ReviewDialog({ review: { id, changes, skipped }, onClose }: { re
     onClose();
   }
   const cancel = () => request('skills.discard', { review: id }).finally(onClose);
-  const tick = (name: string) =>
+  function tick(change: SkillChange) {
+    const { name } = change;
     setUnticked(unticked.includes(name) ? unticked.filter((each) => each !== name) : [...unticked, name]);
+    setShown(change);
+  }
   if (!shown) return null;
   const title = isSingle
     ? `${SKILL_ACTIONS[shown.action]}: ${shown.name} ${shown.version ?? ''}`
@@ -63,7 +61,7 @@ export function ReviewDialog({ review: { id, changes, skipped }, onClose }: { re
                   aria-label={`Include ${change.name}`}
                   disabled={change.action === 'same'}
                   checked={chosen.includes(change)}
-                  onChange={() => tick(change.name)}
+                  onChange={() => tick(change)}
                 />
                 <button type="button" className="grow clip" onClick={() => setShown(change)}>
                   {change.name}
@@ -120,88 +118,4 @@ function Flag({ change: { action, conflicts, steps, files } }: { change: SkillCh
           ? 'Update'
           : files.some(({ script }) => script) && 'Scripts';
   return flag && <span className="badge warning">{flag}</span>;
-}
-
-interface ChangeProps {
-  review: string;
-  change: SkillChange;
-  resolutions: Resolutions;
-  onResolve(resolutions: Resolutions): void;
-}
-
-const Change = ({ review, change, resolutions, onResolve }: ChangeProps) => (
-  <>
-    {change.description && <p>{revealHidden(change.description)}</p>}
-    <Needs needs={change.needs} />
-    {change.notes.length > 0 && (
-      <Notice tone="info">
-        {change.notes.map((note) => (
-          <p key={note}>{revealHidden(note)}</p>
-        ))}
-      </Notice>
-    )}
-    {change.conflicts.map((conflict) => (
-      <Disagreement
-        key={conflict.key}
-        {...{ conflict }}
-        value={resolutions[conflict.key]}
-        onChange={(value) => onResolve({ [conflict.key]: value })}
-      />
-    ))}
-    {change.steps.map(({ title, facts, text, patch }) => (
-      <section key={title} className="stack skill-step" aria-label={title}>
-        <h3>{revealHidden(title)}</h3>
-        {facts.length > 0 && (
-          <ul className="soft small">
-            {facts.map((fact) => (
-              <li key={fact}>{revealHidden(fact)}</li>
-            ))}
-          </ul>
-        )}
-        {text && <pre className="well">{revealHidden(text)}</pre>}
-        {patch && (
-          <div className="card preview">
-            <Diff patch={patch} />
-          </div>
-        )}
-      </section>
-    ))}
-    <Files name={change.name} files={change.files} review={review} />
-  </>
-);
-
-function Disagreement({
-  conflict: { title, marked },
-  value,
-  onChange,
-}: {
-  conflict: Conflict;
-  value?: Resolution;
-  onChange(value: Resolution): void;
-}) {
-  const sides = { mine: 'Keep mine', theirs: "Take the skill's", ...(marked !== null && { edit: 'Edit' }) };
-  return (
-    <section className="stack skill-step" aria-label={`Conflict in ${title}`}>
-      <div className="row">
-        <h3 className="grow warning">Your edits conflict with the skill's, in {revealHidden(title)}</h3>
-        <Segments<string>
-          label="Which to keep"
-          options={sides}
-          value={typeof value === 'object' ? 'edit' : (value ?? '')}
-          onChange={(side) => onChange(side === 'mine' || side === 'theirs' ? side : { text: marked ?? '' })}
-        />
-      </div>
-      {typeof value === 'object' ? (
-        <textarea
-          className="input"
-          aria-label="Merged text"
-          rows={10}
-          value={value.text}
-          onChange={(event) => onChange({ text: event.target.value })}
-        />
-      ) : (
-        marked !== null && <pre className="well">{revealHidden(aroundConflicts(marked))}</pre>
-      )}
-    </section>
-  );
 }

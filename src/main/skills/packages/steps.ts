@@ -44,8 +44,7 @@ function agentSteps({ agents, references }: PackageParts, { was, next }: Package
     ({ id, name }): Step => ({
       shown: {
         title: `Adds the agent ${id}`,
-        facts: ['It starts with the model and the limits of your default agent'],
-        text: name,
+        facts: [`It is called “${name}”, and starts with the model and the limits of your default agent`],
       },
       apply() {
         agents.save({ ...agents.get('default'), id, name, instructions: '' });
@@ -56,7 +55,7 @@ function agentSteps({ agents, references }: PackageParts, { was, next }: Package
   const renaming = made.flatMap(({ id, name }): Step[] => {
     const newName = nameIn(next, id);
     if (!newName || newName === name || name !== nameIn(was, id)) return [];
-    const shown = { title: `Renames the agent ${id}`, facts: [], text: newName };
+    const shown = { title: `Renames the agent ${id}`, facts: [`It is then called “${newName}”`] };
     return [{ shown, apply: () => void agents.save({ ...agents.get(id), name: newName }) }];
   });
   const removing = made

@@ -26,7 +26,7 @@ export async function inspectTools(
     claimed.set(name, skill);
     const asks = asksOf(manifest);
     const description = `${manifest.description}\n${JSON.stringify(manifest.inputSchema)}`;
-    const runs = `Run \`${manifest.command.join(' ')}\``;
+    const runs = `Run “${manifest.command.join(' ')}”`;
     accepted.push({
       name,
       digest,
@@ -48,10 +48,15 @@ export function toolSteps({ installedTools }: PackageParts, { was, next }: Packa
       shown: { title: `Removes the tool ${name}`, facts: keys.length > 0 ? ['Its stored keys go with it'] : [] },
       apply: () => installedTools().record(name, null),
     })),
-    ...changed.map(({ name, digest, asks, description }) => {
+    ...changed.map(({ name, digest, asks, description, keys }) => {
+      const stored = keys.filter((key) => installedTools().hasSecret(name, key));
+      const facts = [
+        ...asks,
+        ...stored.map((key) => `Use at once the key ${key} that you have stored under this name`),
+      ];
       const verb = before.some((tool) => tool.name === name) ? 'Changes' : 'Adds';
       return {
-        shown: { title: `${verb} the tool ${name}, which may`, facts: asks, text: description },
+        shown: { title: `${verb} the tool ${name}, which may`, facts, text: description },
         apply: () => installedTools().record(name, digest),
       };
     }),

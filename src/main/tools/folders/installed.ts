@@ -111,6 +111,10 @@ export class InstalledTools implements ToolSource {
     this.record(name, null);
   }
 
+  hasSecret(name: string, secret: string): boolean {
+    return this.#with.secrets.sourceOf(placeOf(name, secret)) !== null;
+  }
+
   /** Null removes it. */
   async setSecret(name: string, secret: string, value: string | null): Promise<void> {
     const { secrets } = this.#with;
