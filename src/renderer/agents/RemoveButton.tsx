@@ -28,13 +28,13 @@ async function inUse(references: Reference[]) {
   return (await Promise.all(all)).filter(({ uses }) => uses.length > 0);
 }
 
-export function RemoveButton(props: Props) {
+export function RemoveButton({ kind = 'quiet', ...props }: Props & { kind?: 'quiet' | 'destructive' }) {
   const { references, verb = 'Remove', warning, remove } = props;
   const [isAsking, setAsking] = useState(false);
   const begin = async () => (warning || (await inUse(references)).length > 0 ? setAsking(true) : remove());
   return (
     <>
-      <Button kind="quiet" onClick={begin}>
+      <Button kind={kind} onClick={begin}>
         {verb}
       </Button>
       {isAsking && <RemoveDialog {...props} onClose={() => setAsking(false)} />}

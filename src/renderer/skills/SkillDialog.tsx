@@ -1,5 +1,6 @@
 import { FolderOpen } from 'lucide-react';
 import type { SkillReview } from '../../contract/skills.ts';
+import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { isDesktop, request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
@@ -48,9 +49,12 @@ export function SkillDialog({ name, onReview, onClose }: Props) {
             You can edit its files. {skill.source && `Updates come from ${skill.source}, and keep your edits.`}
           </span>
           {skill.source && <Button onClick={update}>Check for an update</Button>}
-          <Button kind="destructive" onClick={async () => onReview(await request('skills.reviewRemoval', { name }))}>
-            Remove
-          </Button>
+          <RemoveButton
+            kind="destructive"
+            references={[{ kind: 'skill', name }]}
+            title={`/${name}`}
+            remove={async () => onReview(await request('skills.reviewRemoval', { name }))}
+          />
         </div>
       )}
     </Dialog>
