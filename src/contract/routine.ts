@@ -5,6 +5,8 @@ import { returns } from './returns.ts';
 import type { Occurrence } from './schedules.ts';
 import { modelName } from './settings.ts';
 
+export const HEARTBEAT_NAME = 'Heartbeat';
+
 /** Fits an 8K window in any script. */
 export const CHECKLIST_CHARS = 2000;
 

@@ -131,6 +131,12 @@ export class MemoryRows {
     return versions.map(({ id, text }) => text ?? this.get(id).text);
   }
 
+  /** The gists of all earlier wordings, to spare asking `onceSaying` of each of many texts. */
+  formerGists(): Set<string> {
+    const sql = 'SELECT gist FROM memory_versions v JOIN memories m ON m.id = memory_id WHERE v.id != m.version_id';
+    return new Set(this.#journal.all<{ gist: string }>(sql).map(({ gist }) => gist));
+  }
+
   /** The memories that said this once, and say something else now. */
   onceSaying(text: string, circle: string | null = null): Memory[] {
     const gist = gistOf(text);

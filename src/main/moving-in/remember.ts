@@ -36,7 +36,7 @@ export async function bringMemory(trip: Trip, { name, owner, files }: Extract<Be
     for (let lines = 0; count < changed.length && lines < LINES_AT_ONCE; count++)
       lines += changed[count]?.marks.length ?? 0;
     const some = changed.splice(0, count);
-    const earlier = new Map(some.map(({ name, before }) => [name, before]));
+    const earlier = new Map(some.flatMap(({ name, before }) => (before.size > 0 ? [[name, before]] : [])));
     const report = await importRead(
       parts,
       some.map((each) => ({ ...each, shelf: { ...each.shelf, agent } })),

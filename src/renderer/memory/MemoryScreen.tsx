@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Layer } from '../../contract/memory.ts';
 import { Rounds } from '../routine/Rounds.tsx';
 import { update } from '../settings/fields.tsx';
+import { useRoute } from '../state/route.ts';
 import { useSettings } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -31,7 +32,7 @@ const PURPOSES: Record<Layer, string> = {
 
 export function MemoryScreen() {
   const { memory: isOn } = useSettings();
-  const [tab, setTab] = useState<keyof typeof TABS>('profile');
+  const [tab, setTab] = useState<keyof typeof TABS>(useRoute().part === 'rounds' ? 'rounds' : 'profile');
   const [typed, setTyped] = useState('');
   const query = useSettled(typed.trim());
   const unconfirmed = useUnconfirmed();

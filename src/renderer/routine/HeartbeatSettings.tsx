@@ -9,6 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { Form, Input, Segments, Switch } from '../ui/controls.tsx';
 import { Pending, Section } from '../ui/layout.tsx';
 import { attempt, toast } from '../ui/toasts.ts';
+import { isHeartbeat } from './built-ins.ts';
 
 const set = (changes: HeartbeatChanges) => request('heartbeat.set', changes);
 
@@ -92,11 +93,8 @@ function ReportsTo({ chat }: { chat: string | null }) {
 
 function Checklist({ saved }: { saved: string }) {
   async function lookNow() {
-    await set({});
     await request('schedules.run', { id: 'heartbeat' });
-    const heartbeat = (await request('schedules.list', {})).find(
-      ({ builtIn, name }) => builtIn && name === 'Heartbeat',
-    );
+    const heartbeat = (await request('schedules.list', {})).find(isHeartbeat);
     go('schedules', heartbeat?.id);
   }
   return (

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Occurrence, Schedule } from '../../contract/schedules.ts';
 import { request } from '../bridge/bridge.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
+import { openSettingsOf } from '../routine/built-ins.ts';
 import { go, linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -31,7 +32,7 @@ export function ScheduleDetail({ schedule }: { schedule: Schedule }) {
       <Button icon={paused ? Play : Pause} onClick={() => request('schedules.update', { id, paused: !paused })}>
         {paused ? 'Resume' : 'Pause'}
       </Button>
-      <Button icon={Pencil} onClick={() => (builtIn ? go('settings') : setDialog('edit'))}>
+      <Button icon={Pencil} onClick={() => (builtIn ? openSettingsOf(schedule) : setDialog('edit'))}>
         {builtIn ? 'Settings' : 'Edit'}
       </Button>
       {!builtIn && <IconButton icon={Trash2} label="Remove" onClick={() => setDialog('remove')} />}

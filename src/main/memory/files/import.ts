@@ -4,6 +4,7 @@ import { type ImportReport, MEMORY_LIMITS } from '../../../contract/memory.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Forgetting } from '../forgetting/forgetting.ts';
 import type { Memories, MemoryParts } from '../memories.ts';
+import { gistOf } from '../text.ts';
 import { linesLastSeen, noteLines } from './file-lines.ts';
 import { shelfKey } from './layout.ts';
 import { readMarkdown } from './markdown.ts';
@@ -54,6 +55,7 @@ async function planImport(parts: ImportParts, files: Files, { wasDeleted }: Choi
   const { matchOf, unclaimed } = matchLines(lines, memories.rows.inOrder(), listed);
   await setImmediate();
 
+  const former = memories.rows.formerGists();
   const steps = lines.flatMap((line) => {
     const match = matchOf(line);
     if (match.kind === 'new' && wasDeleted?.(line.name, line.text)) {
@@ -62,6 +64,8 @@ async function planImport(parts: ImportParts, files: Files, { wasDeleted }: Choi
     }
     const outdated =
       match.kind === 'new' &&
+      former.size > 0 &&
+      former.has(gistOf(line.text)) &&
       memories.rows.onceSaying(line.text).some((it) => shelfKey(it) === shelfKey(line.place) && !listed.has(it.id));
     if (match.kind !== 'repeat' && !outdated) return { line, memory: undefined, edited: false, ...match };
     skipped.push({

@@ -1,4 +1,4 @@
-import type { HeartbeatChanges, HeartbeatState } from '../../../contract/routine.ts';
+import { HEARTBEAT_NAME, type HeartbeatChanges, type HeartbeatState } from '../../../contract/routine.ts';
 import { abridge } from '../../agent/summary.ts';
 import { saysSomething, tidy } from '../../memory/text.ts';
 import { fingerprintOf } from '../../system/fingerprint.ts';
@@ -61,7 +61,7 @@ export class Heartbeat {
   set({ checklist, quietHours, on, minutes, chat, model }: HeartbeatChanges): HeartbeatState {
     const { journal, redactor, schedules } = this.#with;
     const draft = {
-      name: 'Heartbeat',
+      name: HEARTBEAT_NAME,
       text: 'Looks at your checklist and at open tasks, and speaks only if something needs you.',
       when: { kind: 'every', minutes: MINUTES },
     } as const;
