@@ -5,6 +5,7 @@ import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
 import { connectToOwner } from '../gateway/owner.ts';
+import { LOOKS_SECRET } from '../secrets/secrets.ts';
 import { installFolder } from '../system/paths.ts';
 import { writeStartupFile } from '../system/startup-files.ts';
 import { note, type Printing, print, write } from './output.ts';
@@ -16,7 +17,7 @@ const START_MS = 30_000;
 
 /** What a service inherits from the shell that installs it. No key is among them. */
 const CARRIED = /^(PATH|LANG|TZ|OLLAMA_HOST|ANTHROPIC_BASE_URL|NODE_EXTRA_CA_CERTS|(HTTPS?|ALL|NO)_PROXY)$/i;
-const KEY_VARIABLE = /^((ANTHROPIC|TAVILY|BRAVE)_API_KEY|YABBY_\w+_(KEY|PASSWORD|TOKEN|SECRET))$/;
+const OWN_VARIABLE = /^(ANTHROPIC|TAVILY|BRAVE|TELEGRAM|FEISHU|YABBY)_/;
 
 function managerFor({ port, host, model, folder = [] }: ServeOptions = {}) {
   if (process.platform === 'win32')
@@ -39,7 +40,7 @@ async function signInLink() {
 
 /** A service has neither this shell's variables nor, before anyone logs in, an unlocked keychain. */
 function keyWarnings(inKeychain: boolean): string[] {
-  const variables = Object.keys(process.env).filter((name) => KEY_VARIABLE.test(name) && process.env[name]);
+  const variables = Object.keys(process.env).filter((name) => OWN_VARIABLE.test(name) && LOOKS_SECRET.test(name));
   const fix = 'with `--store file`, as in `yabby key set anthropic --store file`, or as a systemd credential';
   return [
     variables.length > 0 && `The service does not get ${variables.join(', ')} from this shell. Store a key ${fix}.`,

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { MEMORY_LIMITS } from '../../contract/memory.ts';
 import { plural } from '../../contract/plural.ts';
 import { importRead } from '../memory/files/import.ts';
 import { readMarkdown } from '../memory/files/markdown.ts';
@@ -6,8 +7,9 @@ import { gistOf, tidyFile } from '../memory/text.ts';
 import type { Belonging } from './belongings.ts';
 import type { Trip } from './bring.ts';
 
-/** Well under the limit of one import of memory, so that years of journals come in several. */
+/** Years of journals come in several imports of memory, each within its limit. */
 const LINES_AT_ONCE = 5000;
+const LINES_OF_FILE = MEMORY_LIMITS.importRows - LINES_AT_ONCE;
 
 /** Enough to know a line again, and too little to give a forgotten one away. */
 const markOf = (text: string) => gistOf(text).slice(0, 6);
@@ -21,7 +23,9 @@ export async function bringMemory(trip: Trip, { name, owner, files }: Extract<Be
     const key = trip.keyOf('memory', file);
     const before = new Set(trip.recorded(key)?.split(' '));
     const marks = readMarkdown(text).entries.map((entry) => markOf(entry.text));
-    if (marks.some((mark) => !before.has(mark)))
+    if (marks.length > LINES_OF_FILE)
+      source.skip('memory', source.nameOf(file), `It has more than ${plural(LINES_OF_FILE, 'line')}. Split it.`);
+    else if (marks.some((mark) => !before.has(mark)))
       changed.push({ file, name: source.nameOf(file), shelf, text, key, before, marks });
     await setImmediate();
   }
