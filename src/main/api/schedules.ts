@@ -33,7 +33,8 @@ export function scheduleHandlers(services: Services): Handlers<Extract<Method, `
     async 'schedules.list'() {
       const { viewOf } = await import('../schedules/view.ts');
       scheduler.tick();
-      return schedules.list().map((stored) => viewOf(parts, stored));
+      const here = localZone();
+      return schedules.list().map((stored) => viewOf(parts, stored, here));
     },
 
     'schedules.history'({ id, before, limit }) {

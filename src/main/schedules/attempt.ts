@@ -1,5 +1,6 @@
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { runKey } from '../../contract/schedules.ts';
+import { undeliverable } from './delivery.ts';
 import { briefingOf, startFresh } from './fresh-run.ts';
 import { checkGate } from './gates.ts';
 import type { Entry, Finding } from './history.ts';
@@ -22,7 +23,9 @@ function askingOf({ history }: Parts, { schedule, dueAt }: Firing, finding: Find
 /** Call it in a commit. */
 export function remind(parts: Parts, schedule: Stored, entry: Entry, finding: Finding | null = null): void {
   const result = [schedule.text, finding?.note].filter(Boolean).join('\n\n');
-  conclude(parts, entry, { state: 'completed', result, finding, source: schedule.untrustedSource ?? finding?.source });
+  const problem = undeliverable(parts, schedule);
+  const source = schedule.untrustedSource ?? finding?.source;
+  conclude(parts, entry, { state: problem ? 'failed' : 'completed', problem, result, finding, source });
 }
 
 /**
@@ -53,6 +56,8 @@ export async function attempt(parts: Parts, entry: Entry, jobs: Map<string, Job>
       return record(() => conclude(parts, entry, { state: 'completed', result, cost, quiet: true }));
     }
     const { ask } = prepared;
+    const problem = undeliverable(parts, schedule);
+    if (problem) throw new YabbyError(problem.code, problem.message);
     const alongside: typeof ask.alongside = (run) => {
       if (!stands()) throw new YabbyError('conflict', 'The schedule was stopped.');
       history.start(entry.id, run.runId, finding);

@@ -1,12 +1,13 @@
 import type { Place } from '../../contract/alerts.ts';
 import type { Session } from '../../contract/conversation.ts';
+import type { Problem } from '../../contract/errors.ts';
 import type { Destination } from '../../contract/schedules.ts';
 import { describeChat } from '../channels/chats.ts';
 import { aside, notice } from '../journal/messages.ts';
 import { shorten } from '../system/shorten.ts';
 import type { Entry } from './history.ts';
 import type { Parts } from './parts.ts';
-import { alertKey, type Stored } from './schedules.ts';
+import { type About, alertKey, type Stored } from './schedules.ts';
 import { localMoment, MINUTE } from './times.ts';
 
 const LATE_AFTER_MS = 10 * MINUTE;
@@ -31,6 +32,33 @@ export function destinationInWords({ channels, conversations }: Parts, deliver: 
 /** What a local-only agent or a private conversation came up with stays there. */
 export const keptFrom = ({ agents }: Parts, { agent, maker }: Stored, reader: Pick<Session, 'agent' | 'private'>) =>
   (agent !== reader.agent && agents.get(agent).localOnly) || (maker.private && !reader.private);
+
+/** Alerts are passed on to the owner's chats, so one about such a schedule names and quotes nothing. */
+export function raiseAbout(
+  { agents, alerts }: Parts,
+  schedule: Stored,
+  about: About,
+  what: string,
+  detail: string,
+): void {
+  const { id, name, agent, maker } = schedule;
+  const isSealed = maker.private || agents.get(agent).localOnly;
+  alerts.raise({
+    key: alertKey(id, about),
+    title: `${isSealed ? 'A private schedule' : `“${name}”`} ${what}`,
+    detail: isSealed ? 'See it on the Schedules screen.' : detail,
+    to: { screen: 'schedules', part: id },
+  });
+}
+
+/** Nothing is paid for that could not be delivered. */
+export function undeliverable({ channels }: Parts, { deliver }: Stored): Problem | undefined {
+  if (deliver.to !== 'chat' || channels.chats.find(deliver.chat)?.admitted) return undefined;
+  return {
+    code: 'not_found',
+    message: 'Its chat is no longer paired or admitted. Pick another place for its results.',
+  };
+}
 
 /** Puts a result in a conversation with no model call, so that the owner can answer it there. */
 function post(parts: Parts, schedule: Stored, key: string, text: string, source: string | null) {
@@ -85,7 +113,7 @@ export function deliver(parts: Parts, schedule: Stored, entry: Entry, { problem,
   } else if (where.to === 'notification' && schedule.when.kind === 'once') {
     // It never comes again, so it stays under Needs you until it has been seen.
     alerts.clear(alertKey(id, 'reminder'));
-    alerts.raise({ key: alertKey(id, 'reminder'), title: name, detail: body, to });
+    raiseAbout(parts, schedule, 'reminder', schedule.does === 'remind' ? 'is due' : 'is done', body);
   } else if (where.to === 'notification') {
     alerts.notify({ title: name, body, to });
   }

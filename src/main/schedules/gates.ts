@@ -12,6 +12,8 @@ import type { Stored } from './schedules.ts';
 const SCRIPT_SECONDS = 30;
 const OUTPUT_CHARS = 4000;
 const FILES_NAMED = 50;
+/** The kernel stamps files from a coarser clock. */
+const FILE_CLOCK_LAG_MS = 20;
 
 type Checked = Finding & { open: boolean };
 
@@ -55,7 +57,13 @@ async function compareFolder(parts: Parts, schedule: Stored, watched: string): P
   const thread = background<typeof import('./folder-gate.worker.ts')>('schedules/folder-gate');
   const { seen, changes } = await thread
     .run('compare', {
-      ...{ folder, own, seen: schedule.seen, since: schedule.createdAt, ownUntil: last?.endedAt ?? 0 },
+      ...{
+        folder,
+        own,
+        seen: schedule.seen,
+        since: schedule.createdAt - FILE_CLOCK_LAG_MS,
+        ownUntil: last?.endedAt ?? 0,
+      },
       store: path.join(gateFolder(parts, schedule.id), 'seen'),
       forbidden: forbidden.map((entry) => entry.path),
     })

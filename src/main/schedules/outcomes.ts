@@ -3,7 +3,7 @@ import type { RunEnding, RunRecord } from '../journal/runs.ts';
 import { onlyLooks } from '../permissions/unattended.ts';
 import { usageOfRun } from '../runs/usage.ts';
 import { characterBoundary } from '../system/shorten.ts';
-import { deliver } from './delivery.ts';
+import { deliver, raiseAbout } from './delivery.ts';
 import { callsUnder } from './fresh-run.ts';
 import type { Entry, Finding } from './history.ts';
 import { NOTHING_TO_REPORT, QUIET_RESULT } from './jobs.ts';
@@ -37,8 +37,9 @@ function retryTime({ clock }: Parts, schedule: Stored, entry: Entry, { state, pr
   return clock.now() + wait < (schedule.nextAt ?? Number.POSITIVE_INFINITY) ? clock.now() + wait : null;
 }
 
-function noteFailure({ alerts, clock, journal, schedules }: Parts, schedule: Stored, { code, message }: Problem) {
-  const { id, name } = schedule;
+function noteFailure(parts: Parts, schedule: Stored, { code, message }: Problem) {
+  const { alerts, clock, journal, schedules } = parts;
+  const { id } = schedule;
   const to = { screen: 'schedules', part: id } as const;
   if (code === 'budget') {
     alerts.raise({ key: CAP_REACHED, title: 'Schedules have reached the spending cap', detail: message, to });
@@ -54,14 +55,13 @@ function noteFailure({ alerts, clock, journal, schedules }: Parts, schedule: Sto
   // A few hours with no network must not leave every frequent schedule paused.
   const mayPass = ['offline', 'provider', 'no_model'].includes(code) && clock.now() - since < DAY;
   if (failures < FAILURES_TO_PAUSE || mayPass || schedule.nextAt === null) {
-    if (code !== 'denied')
-      alerts.raise({ key: alertKey(id, 'failing'), title: `“${name}” failed`, detail: message, to });
+    if (code !== 'denied') raiseAbout(parts, schedule, 'failing', 'failed', message);
     return;
   }
   const detail = `It failed ${failures} times in a row. ${message}`;
   schedules.pause(id, detail);
   alerts.clear(alertKey(id, 'failing'));
-  alerts.raise({ key: alertKey(id, 'paused'), title: `“${name}” is paused`, detail, to });
+  raiseAbout(parts, schedule, 'paused', 'is paused', detail);
 }
 
 function noteSuccess({ alerts, journal }: Parts, { id, failures }: Stored, { finding, cost }: Outcome) {

@@ -20,7 +20,7 @@ test('the timer delivers a reminder by itself with no model, while one that is d
   const far = await add('Far', 30 * DAY);
   await until(() => add('Near', 300).catch(() => false));
   await until(() => titles(yabby).length > 0);
-  assert.deepEqual([titles(yabby), yabby.claude.requests, warnings.mock.callCount()], [['Near'], [], 0]);
+  assert.deepEqual([titles(yabby), yabby.claude.requests, warnings.mock.callCount()], [['“Near” is due'], [], 0]);
   assert.deepEqual((await yabby.call('schedules.history', { id: far.id })).occurrences, []);
   await assert.rejects(add('Past', -MINUTE), /has already passed/);
 });

@@ -59,7 +59,9 @@ export const distinct = (rules: GrantRule[]) => [
 ];
 
 /** The alerts that a schedule can raise. */
-export const alertKey = (id: string, about: 'failing' | 'paused' | 'reminder') => `schedule:${id}:${about}`;
+export type About = 'failing' | 'paused' | 'reminder';
+
+export const alertKey = (id: string, about: About) => `schedule:${id}:${about}`;
 
 /** The stored schedules. Every method is synchronous, and can be called inside a commit. */
 export class Schedules {

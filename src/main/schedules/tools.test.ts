@@ -178,7 +178,7 @@ test('“every weekday at 9, send me yesterday’s summary on Telegram” is sai
 });
 
 test('a group manages only its own schedules, which have only its reach, and the main chat manages all', async (t) => {
-  const { yabby, telegram, claude, add, use, pass, settled } = await withTelegram(t);
+  const { yabby, telegram, claude, add, use, pass, history, settled } = await withTelegram(t);
   const [family, club] = [groupOf(-100, 'Family'), groupOf(-200, 'Club')];
   for (const group of [family, club]) await admit(telegram, group);
   const owners = await add({ name: 'Dentist', does: 'remind', when: every(100_000) });
@@ -196,5 +196,28 @@ test('a group manages only its own schedules, which have only its reach, and the
   await settled();
   assert.match(claude.rawRequests.at(-1), /a group reaches only the files in its own folder/);
   assert.match(telegram.textsTo(family).at(-1), /^The chores/);
+
+  telegram.setMembership(family, 'kicked');
+  await until(async () => !(await yabby.call('channels.chats')).some((chat) => chat.id === circle && chat.admitted));
+  const asked = claude.requests.length;
+  await pass(60 * MINUTE);
+  assert.match((await history({ id })).at(-1).problem, /no longer paired/);
+  assert.equal(claude.requests.length, asked);
   assert.match(await use({ action: 'remove', id }), /Removed/);
+});
+
+test('a private conversation’s schedule is hidden from other conversations, and its alerts quote nothing', async (t) => {
+  const { yabby, pass } = await startScheduling(t);
+  await yabby.use(
+    'schedule',
+    { action: 'create', remind: 'Biopsy', in: '1h', deliver: 'notification' },
+    { ...allow, private: true },
+  );
+  assert.equal(
+    (await yabby.use('schedule', { action: 'list' }, { sessionKey: 'other' })).output,
+    'There are no schedules.',
+  );
+  await pass(60 * MINUTE);
+  const alerts = await yabby.call('alerts.list');
+  assert.deepEqual([alerts.length, JSON.stringify(alerts).includes('Biopsy')], [1, false]);
 });

@@ -5,14 +5,14 @@ import type { Parts } from './parts.ts';
 import type { Stored } from './schedules.ts';
 import { whenInWords } from './words.ts';
 
-export function viewOf(parts: Parts, stored: Stored): Schedule {
+export function viewOf(parts: Parts, stored: Stored, here?: string): Schedule {
   const { key, job, maker, failures, failingSince, unanswered, seen, createdAt, ...schedule } = stored;
   const [last] = parts.history.newest(stored.id, 1);
   return {
     ...schedule,
     builtIn: job !== null,
     circle: maker.circle,
-    whenInWords: whenInWords(stored),
+    whenInWords: whenInWords(stored, here),
     deliverInWords: destinationInWords(parts, stored.deliver),
     grantsInWords: stored.grants.map(describeRule),
     last: last ? { state: last.state, dueAt: last.lastDueAt } : null,

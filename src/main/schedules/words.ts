@@ -7,12 +7,13 @@ import { localMoment, localZone, MINUTE, momentOf, type Timing } from './times.t
 
 const UNITS = { week: 10_080, day: 1440, hour: 60, minute: 1 };
 
-export function whenInWords({ when, zone }: Timing): string {
+/** Looking up the local zone is slow, so a long list passes it as `here`. */
+export function whenInWords({ when, zone }: Timing, here = localZone()): string {
   if (when.kind === 'every') {
     const [unit, size] = Object.entries(UNITS).find(([, each]) => when.minutes % each === 0) ?? ['minute', 1];
     return `Every ${when.minutes === size ? unit : plural(when.minutes / size, unit)}`;
   }
-  const there = zone === localZone() ? '' : ` (${zone})`;
+  const there = zone === here ? '' : ` (${zone})`;
   if (when.kind === 'once') return `Once, at ${localMoment(when.at, zone)}${there}`;
   try {
     const words = cronstrue.toString(when.cron, { use24HourTimeFormat: true });
