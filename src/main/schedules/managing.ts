@@ -80,7 +80,7 @@ export function planFor(scheduler: Scheduler, input: ScheduleInput, context: Cal
   if (!manages && action !== 'history') {
     throw new YabbyError('denied', 'Only a conversation with the user can make or change a schedule.');
   }
-  if (action === 'create') return save(parts, input, context);
+  if (action === 'create') return save(scheduler, input, context);
 
   const schedule = schedules.find(id ?? '');
   if (!schedule || !sees(schedule)) {
@@ -89,7 +89,7 @@ export function planFor(scheduler: Scheduler, input: ScheduleInput, context: Cal
       `There is no schedule with the id "${shorten(id ?? '', 60)}". List them to find it.`,
     );
   }
-  if (action === 'update') return save(parts, input, context, schedule);
+  if (action === 'update') return save(scheduler, input, context, schedule);
   if (action === 'history') {
     return plan('Read the history of', schedule.name, 'read', async () =>
       historyOf(parts, schedule, context.outputBudget),

@@ -9,11 +9,14 @@ import { shorten } from '../system/shorten.ts';
 import type { CallContext, Plan } from '../tools/tool.ts';
 import { destinationInWords } from './delivery.ts';
 import type { Parts } from './parts.ts';
+import type { Scheduler } from './scheduler.ts';
 import { distinct, type Stored } from './schedules.ts';
 import { checkedZone, localMoment, localZone, nextTimes, timesOf } from './times.ts';
 import type { ScheduleInput } from './tools.ts';
 import { tryOut } from './trial.ts';
 import { whenInWords, whenOf } from './words.ts';
+
+const NOT_RUNNING = ' Tell the user that it runs only while the app or `yabby serve` does.';
 
 const refuse = (message: string) => new YabbyError('bad_request', message);
 
@@ -70,7 +73,12 @@ function gateOf({ watch, script }: ScheduleInput, context: CallContext): Schedul
 }
 
 /** Plans a new schedule, or a change to an `earlier` one: a trial if a model is to work, then one card. */
-export function save(parts: Parts, input: ScheduleInput, context: CallContext, earlier?: Stored): Plan {
+export function save(
+  { parts, isStarted }: Scheduler,
+  input: ScheduleInput,
+  context: CallContext,
+  earlier?: Stored,
+): Plan {
   const { calls, conversations, journal, schedules, scopes } = parts;
   const { conversationId, callId, workingFolder, scratchFolder } = context;
   const conversation = conversations.get(conversationId);
@@ -142,7 +150,7 @@ export function save(parts: Parts, input: ScheduleInput, context: CallContext, e
           ? 'It has no time left.'
           : `Next: ${localMoment(nextAt, zone)}.`;
       return {
-        text: `Saved as ${id}. ${whenInWords(schedule)}. ${next}`,
+        text: `Saved as ${id}. ${whenInWords(schedule)}. ${next}${isStarted ? '' : NOT_RUNNING}`,
         summary: whenInWords(schedule),
         source: null,
       };

@@ -46,6 +46,10 @@ export class Scheduler {
     if (this.parts.journal.get('SELECT 1 FROM schedules')) this.#wakeIn(0);
   }
 
+  get isStarted(): boolean {
+    return this.#started;
+  }
+
   /** Does what the clock says is due. The timer calls it, and so may whoever is about to show the schedules. */
   tick(): void {
     const { clock, journal, log } = this.parts;
