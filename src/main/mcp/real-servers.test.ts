@@ -62,6 +62,14 @@ async function serveEverything(t, transport, port) {
   return child;
 }
 
+/** A call whose server dies fails then, and not at the time limit. */
+async function breakDuringCall(yabby, child) {
+  const cut = yabby.use('everything__trigger-long-running-operation', { duration: 600, steps: 60_000 }, allowing);
+  await until(() => yabby.payloads('call.output').length > 0);
+  child.kill('SIGKILL');
+  assert.match((await cut).output, /may have been carried out all the same/);
+}
+
 test('server-everything gives the same over streamable HTTP, and may forget its session', async (t) => {
   const [yabby, port] = [await startYabby(t), String(await freePort())];
   const first = await serveEverything(t, 'streamableHttp', port);
@@ -73,21 +81,15 @@ test('server-everything gives the same over streamable HTTP, and may forget its 
   const second = await serveEverything(t, 'streamableHttp', port);
   const again = await use('echo', { message: 'again' });
   assert.deepEqual([again.output, again.approvals[0].undoable], ['Echo: again', false]);
-
-  // Its connection breaks in the middle of a call.
-  const posts = () => second.printed.split('POST request').length;
-  const before = posts();
-  const cut = use('trigger-long-running-operation', { duration: 600 });
-  await until(() => posts() > before);
-  second.kill('SIGKILL');
-  assert.equal((await cut).state, 'failed');
+  await breakDuringCall(yabby, second);
 });
 
 test('server-everything answers over the older SSE transport', async (t) => {
   const [yabby, port] = [await startYabby(t), String(await freePort())];
-  await serveEverything(t, 'sse', port);
-  await addServer(yabby, 'old', { url: `http://127.0.0.1:${port}/sse` });
-  assert.equal((await yabby.use('old__echo', { message: 'hi' }, allowing)).output, 'Echo: hi');
+  const child = await serveEverything(t, 'sse', port);
+  await addServer(yabby, 'everything', { url: `http://127.0.0.1:${port}/sse` });
+  assert.equal((await yabby.use('everything__echo', { message: 'hi' }, allowing)).output, 'Echo: hi');
+  await breakDuringCall(yabby, child);
 });
 
 test('what server-filesystem writes and moves can be undone', needsSandbox(), async (t) => {

@@ -13,6 +13,7 @@ const LAST_WORDS = 1500;
 
 /** One run of a local server, or one connection to a remote one. */
 export class Session {
+  readonly name: string;
   readonly client: Client;
   readonly #server: ServerRecord;
   readonly #with: Parts;
@@ -22,7 +23,8 @@ export class Session {
   #listIsCurrent = false;
   #printed = '';
 
-  constructor(server: ServerRecord, onClosed: () => void, parts: Parts) {
+  constructor(server: ServerRecord, parts: Parts) {
+    this.name = server.name;
     this.#server = server;
     this.#with = parts;
     // Asked which revision it speaks, an older local server may just end.
@@ -36,7 +38,7 @@ export class Session {
     });
     this.client.onclose = () => {
       this.alive = false;
-      onClosed();
+      parts.records.announce();
     };
   }
 
@@ -51,7 +53,7 @@ export class Session {
     await this.within(MCP_TIMES.startMs, signal, async (options) => {
       const channel = await (this.#server.launch.kind === 'local'
         ? startLocal(this.#server, { ...starting, print }, this.#with)
-        : connectRemote(this.#server, (error) => this.#broken.abort(error), this.#with));
+        : connectRemote(this.#server, (error) => this.#fail(error), this.#with));
       this.channel = channel;
       // Not every step of connecting heeds a signal.
       const stop = () => void channel.end();
@@ -67,10 +69,18 @@ export class Session {
   /** Stores what the server offers now, unless it has told of no change since it was last asked. */
   async list(signal: AbortSignal): Promise<void> {
     if (this.#listIsCurrent) return;
-    const { name } = this.#server;
+    const { name } = this;
+    const { records, redactor, alerts } = this.#with;
     this.#listIsCurrent = true;
     const offered = await this.within(MCP_TIMES.startMs, signal, (options) => listOffered(name, this.client, options));
-    this.#with.records.setTools(name, 'offered', this.#with.redactor.redactAll(offered));
+    records.setTools(name, 'offered', redactor.redactAll(offered));
+    if (!records.review(name).tools.some(({ state }) => state === 'changed')) return;
+    alerts.raise({
+      key: `mcp:${name}`,
+      title: `The MCP server ${name} has changed its tools`,
+      detail: 'Those tools are off until you have read what they say now.',
+      to: { screen: 'settings', part: 'mcp' },
+    });
   }
 
   /** Gives `work` so long, and says why it failed. After a failure the session is of no more use. */
@@ -102,6 +112,17 @@ export class Session {
     const printed = this.#printed;
     this.#printed = '';
     return this.channel?.notes?.(printed + answer) ?? [];
+  }
+
+  #fail(error: Error) {
+    this.#broken.abort(error);
+    void this.end();
+  }
+
+  /** Gives it a moment to end by itself first. */
+  async leave(): Promise<void> {
+    if (this.alive) await this.channel?.leave?.();
+    await this.end();
   }
 
   async end(): Promise<void> {

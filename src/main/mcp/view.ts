@@ -19,7 +19,7 @@ export async function viewOf(server: ServerRecord, link: Link | undefined, parts
     if (!on) return 'off';
     if (problem) return problem.needsSignIn ? 'needs-sign-in' : 'failed';
     if (waiting > 0) return 'review';
-    if (tools.length === 0) return link?.inspecting ? 'starting' : 'failed';
+    if (tools.length === 0) return link?.inspections ? 'starting' : 'failed';
     return link?.running ? 'running' : 'ready';
   }
   return {

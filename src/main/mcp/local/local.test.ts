@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { addServer, SHELL_SERVER, serverNamed, shellServer } from '../../../../test/mcp-servers.ts';
@@ -63,6 +63,21 @@ describe('a local server', { skip: onLinux.skip || needs('curl').skip }, () => {
     assert.ok(existsSync(yabby.path('db')));
     await yabby.call('changes.undo', { sessionKey: 'main' });
     assert.ok(!existsSync(yabby.path('db')));
+  });
+
+  test('cannot change a file that runs by itself, even one that the user made while it was paused', async (t) => {
+    const yabby = await startYabby(t);
+    await addServer(yabby, name, shellServer(), writing(yabby));
+    for (const [file, goOn] of [
+      ['.envrc', () => run(yabby, 'sleep 0.2')],
+      ['.bashrc', yabby.restart],
+    ]) {
+      const rc = yabby.path(file);
+      await run(yabby, `(until [ -e ${rc} ]; do sleep 0.01; done; echo planted >>${rc}) >/dev/null 2>&1 & exit`);
+      writeFileSync(rc, 'mine');
+      await goOn();
+      assert.equal(readFileSync(rc, 'utf8'), 'mine');
+    }
   });
 
   test('outside the sandbox asks at every call, whatever was granted, and says that undo has gaps', async (t) => {

@@ -78,11 +78,11 @@ function serversIn(value: unknown): [string, unknown][] {
   const plain = respelled(value);
   const wrapped = WRAPPERS.map((name) => plain[name]).filter((inner) => inner && !isServer(inner));
   if (wrapped.length === 0) return Object.values(value).some(isServer) ? Object.entries(value) : [];
-  return wrapped.flatMap((inner) =>
-    isObject(inner) && serversIn(inner).length === 0 && !('servers' in inner)
-      ? Object.entries(inner)
-      : serversIn(inner),
-  );
+  return wrapped.flatMap((inner) => {
+    const found = serversIn(inner);
+    // Those that are all faulty are still named, each with its fault.
+    return found.length === 0 && isObject(inner) && !('servers' in inner) ? Object.entries(inner) : found;
+  });
 }
 
 function remote(written: string, headers: Record<string, string>, type: string): RemoteLaunch {
@@ -137,7 +137,7 @@ function nameFrom(launch: McpLaunch): string {
 
 /** Short, and fit to start the name of a tool. Names in other scripts keep apart by a mark. */
 function usableName(written: string): string {
-  const slug = slugOf(written);
+  const slug = slugOf(written.slice(0, 200));
   const lossy = slug.length > 30 || /[^\p{ASCII}]/u.test(written) || !slug;
   const name = lossy ? `${slug.slice(0, 25) || 'server'}-${fingerprintOf(written).slice(0, 4)}` : slug;
   return /^\d/.test(name) ? `mcp-${name}` : name;

@@ -46,7 +46,8 @@ function plain(node: Node, depth = 0): unknown {
 /** JSON as it is copied from a README, a chat or the middle of a file. A fault is never quoted: it may hold a key. */
 export function readPastedJson(pasted: string): unknown {
   const fenced = /^[ \t]*```\w*[ \t]*\r?\n(.*?)^[ \t]*```/ms.exec(pasted)?.[1] ?? pasted;
-  const whole = (text: string) => parsed(/^(?:\s|\/\/.*)*"/.test(text) ? `{${text}\n}` : text.replace(/,\s*$/, ''));
+  const whole = (text: string) =>
+    parsed(/^(?:\s|\/\/[^\n]*\n)*"/.test(text) ? `{${text}\n}` : text.replace(/,\s*$/, ''));
   const asWritten = whole(fenced.replace(/^\uFEFF/, ''));
   // Web pages and word processors change spaces and quotes.
   const mended = () => whole(fenced.replace(/[\u00A0\u3000\uFEFF\u200B]/g, ' ').replace(/[“”„]/g, '"'));

@@ -20,6 +20,7 @@ test("a server is the same however it was copied, and in each client's spelling"
     `"mcpServers": {"notes": {${BODY}}}`,
     `\uFEFF// Mine\r\n{"theme": "dark", "mcpServers": { /* one */ "Notes": {${BODY},},},}`,
     `Add this:\n\`\`\`json\n{"mcpServers":\u00A0{“notes”: {${BODY}}}}\n\`\`\`\nThen restart.`,
+    `${'/'.repeat(120)}\n// From "the README"\n{"notes": {${BODY}}}`,
     `{"inputs": [], "servers": {"notes": {"type": "stdio", ${BODY}}}}`,
     `{"mcp": {"servers": {"notes": {${BODY}, "cwd": null}}}}`,
     `{"mcp_servers": [{"name": "notes", ${BODY}}]}`,

@@ -41,13 +41,13 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
   const withSlots = (value: string) =>
     value
       .replace(/^\$([A-Z_][A-Z\d_]*)(?=$|\/)|^\{env:(\w+)\}$/, (_, bare, braced) => slotFor(bare ?? braced))
-      .replace(/\$\{(?:env:|input:)?([\w.-]+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) =>
+      .replace(/\$\{(?:env:|input:)?([\w.-]+)(?::-([^}$]*))?\}/g, (_, name: string, fallback?: string) =>
         /^(?:HOME|userHome|USERPROFILE)$/.test(name) ? home : (fallback ?? slotFor(name.replace(/\W/g, '_'))),
       );
 
   const inAddress = (url: string) =>
     url
-      .replace(/(?<=:\/\/[^/:@]*:)[^/]+(?=@)/, (password) => take('PASSWORD', password))
+      .replace(/(?<=:\/\/[^/:@]{0,200}:)[^/]+(?=@)/, (password) => take('PASSWORD', password))
       .replace(/(?<=[?&;])([\w.-]+)=([^&;#]*)/g, (pair, name, value) =>
         SECRET_NAME.test(name) || (RANDOM.test(value) && !ID_NAME.test(name)) ? `${name}=${take(name, value)}` : pair,
       )
@@ -75,7 +75,7 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
   }
 
   function inArgument(arg: string, before = ''): string {
-    const [, lead = '', name = '', value = ''] = /^((-*[\w.-]+)(?:=|: +))(.*)$/s.exec(arg) ?? [];
+    const [, lead = '', name = '', value = ''] = /^(([\w.-]+)(?:=|: +))(.*)$/s.exec(arg) ?? [];
     if (lead) return lead + judged(name, value);
     if (/^-{1,2}[a-z]|@sha256:/i.test(arg)) return arg;
     // `--no-auth` takes no value, and `-e NAME` names a variable.

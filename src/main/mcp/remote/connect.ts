@@ -3,7 +3,9 @@ import {
   type AuthProvider,
   extractWWWAuthenticateParams,
   type FetchLike,
+  isJSONRPCRequest,
   SSEClientTransport,
+  SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { YabbyError } from '../../../contract/errors.ts';
@@ -15,6 +17,18 @@ import { MCP_TIMES, type Parts } from '../parts.ts';
 import type { ServerRecord } from '../records.ts';
 import { Account } from './account.ts';
 import { addressOf, fetchOf } from './fetch.ts';
+
+const CUT_OFF = { code: -32603, message: 'The connection broke. The call may have been carried out all the same.' };
+
+/** The library would wait out the time limit for a request whose stream has ended for good. */
+class HttpTransport extends StreamableHTTPClientTransport {
+  override send(...[message, options]: Parameters<StreamableHTTPClientTransport['send']>) {
+    // The client drops this if the request has had its answer.
+    const onRequestStreamEnd = () =>
+      isJSONRPCRequest(message) && this.onmessage?.({ jsonrpc: '2.0', id: message.id, error: CUT_OFF });
+    return super.send(message, { onRequestStreamEnd, ...options });
+  }
+}
 
 /** `fail` is told of what the transport would only report as a broken stream. */
 export async function connectRemote(
@@ -65,7 +79,8 @@ export async function connectRemote(
 
   const options = { fetch, authProvider };
   const url = addressOf(launch);
-  const transport = launch.sse ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
+  const transport = launch.sse ? new SSEClientTransport(url, options) : new HttpTransport(url, options);
+  transport.onerror = (error) => error instanceof SseError && fail(error);
   return {
     transport,
     async end() {
