@@ -53,7 +53,7 @@ export interface Round {
 
 export function remarksOn({ changes, leftOut, reverted }: Round): string {
   if (reverted) return 'Reverted';
-  const unread = leftOut > 0 ? `, with ${plural(leftOut, 'conversation')} not read whole` : '';
+  const unread = leftOut > 0 ? `, with ${plural(leftOut, 'conversation')} left out in part or whole` : '';
   return (changes.length > 0 ? plural(changes.length, 'change') : 'Nothing kept') + unread;
 }
 

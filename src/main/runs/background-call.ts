@@ -15,6 +15,7 @@ export async function backgroundModel(parts: BackgroundParts, agent: Agent, id: 
   const shares = sharesOf(model);
   const chosen = { run: null, signal, agent, provider, model: { ...model, maxOutputTokens: shares.reply } };
   return {
+    isLocal: model.local,
     /** How much text one question can carry. */
     bytes: shares.partBytes,
     async ask(system: string, text: string): Promise<string> {

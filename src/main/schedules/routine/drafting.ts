@@ -10,7 +10,7 @@ import { fitting, lineOf, saysSomething, tidy } from '../../memory/text.ts';
 import { CONNECT_A_MODEL } from '../../providers/checks.ts';
 import { type BackgroundParts, backgroundModel } from '../../runs/background-call.ts';
 import { resource } from '../../system/paths.ts';
-import { OUT_OF_REACH, saidIn, talksOn } from './day.ts';
+import { OUT_OF_REACH, saidIn, type Talk, talksOn } from './day.ts';
 
 /** These bound what a day costs, however much was said and however large the window is. */
 const MOST = { requests: 24, partsOfTalk: 4, requestBytes: 12_000, messageBytes: 1500, lineChars: 500 };
@@ -58,6 +58,18 @@ async function modelFor(parts: DraftingParts, agent: Agent, id: string | null, s
   }
 }
 
+/** The model that consolidates the shared journal, or an agent's own. */
+async function keeperOf(parts: DraftingParts, owner: string | null, signal: AbortSignal) {
+  const agent = parts.agents.get(owner ?? 'default');
+  return modelFor(parts, agent, agent.model ?? (await parts.models.defaultId()), signal);
+}
+
+/** Undefined also for a talk that was held with a local model, if its entries would then go to a cloud one. */
+async function writerOf(parts: DraftingParts, { agent, model, owner }: Talk, signal: AbortSignal) {
+  const writer = await modelFor(parts, agent, model, signal);
+  return writer?.isLocal && !(await keeperOf(parts, owner, signal))?.isLocal ? undefined : writer;
+}
+
 function partsOf(said: HistoryMessage[], bytes: number): string[] {
   const short = said.map((message) => ({
     role: message.role,
@@ -71,7 +83,7 @@ export async function draftJournal(parts: DraftingParts, day: string, signal: Ab
   const all = talksOn(parts, day);
   const talks = all.slice(0, MOST.requests);
   // All are opened before any is paid for, since one that is missing may put the day off.
-  const models = await Promise.all(talks.map(({ agent, model }) => modelFor(parts, agent, model, signal)));
+  const models = await Promise.all(talks.map((talk) => writerOf(parts, talk, signal)));
   const drafts: Draft[] = [];
   let [spare, leftOut] = [MOST.requests - talks.length, all.length];
   for (const [place, talk] of talks.entries()) {
@@ -105,8 +117,7 @@ async function knownOf({ agents, memories }: DraftingParts, owner: string | null
 }
 
 async function consolidate(parts: DraftingParts, owner: string | null, day: string, all: string[], stop: AbortSignal) {
-  const agent = parts.agents.get(owner ?? 'default');
-  const model = await modelFor(parts, agent, agent.model ?? (await parts.models.defaultId()), stop);
+  const model = await keeperOf(parts, owner, stop);
   if (!model) return [];
   const half = Math.min(model.bytes, MOST.requestBytes) / 2;
   const drafts: Draft[] = [];

@@ -89,11 +89,14 @@ test('it reads nothing private, said with memory off, or untrusted, and what was
   yabby.claude.reply({ calls: [{ name: 'read_file', input: { path: 'page.txt' } }] }, 'It says to pay MALLORY.');
   await yabby.ask('Read my page.', { sessionKey: 'read' });
 
-  service.reply('- Had a MIGRAINE', 'NONE', 'profile: Gets a MIGRAINE often');
+  service.reply('- Had a MIGRAINE', 'profile: Gets a MIGRAINE often');
   const { sent } = await yabby.night('- Asked about a page');
   assert.match(sent, /Read my page/);
   assert.doesNotMatch(sent, /SWITCHED-OFF|PRIVATE|MEMORYLESS|MIGRAINE|OFFLINE|MALLORY/);
-  assert.match(JSON.stringify(service.requests.filter(isJournal)), /MIGRAINE words.*OFFLINE words/);
+  assert.deepEqual(
+    service.requests.filter(isJournal).map((each) => /MIGRAINE words/.test(JSON.stringify(each))),
+    [true],
+  );
   assert.deepEqual(await yabby.texts({ agent: 'home' }), ['Gets a MIGRAINE often', 'Had a MIGRAINE']);
   assert.deepEqual(await yabby.texts({ agent: null }), ['Asked about a page']);
 });
