@@ -12,7 +12,7 @@ import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { formatCost, revealHidden } from '../ui/format.ts';
 import { Notice, Page, Pending, Screen, Section } from '../ui/layout.tsx';
 import { ScheduleDialog } from './ScheduleDialog.tsx';
-import { formatDue, StateBadge } from './state.tsx';
+import { formatDue, formatNext, StateBadge } from './state.tsx';
 
 const PAGE = 20;
 const MOST = 1000;
@@ -67,7 +67,7 @@ export function ScheduleDetail({ schedule }: { schedule: Schedule }) {
 
 function Facts({ when, zone, nextAt, paused, does, text, gate, circle, builtIn, ...words }: Schedule) {
   const { data } = useQuery('schedules.times', { when, zone, count: 3 }, 'schedules');
-  const next = (data?.times ?? [nextAt ?? 0]).map(formatDue).join(' · ');
+  const next = formatNext(data?.times ?? [nextAt ?? 0], zone);
   const facts = {
     When: words.whenInWords,
     Next: paused ? 'Paused' : nextAt === null ? 'No time is left' : next,

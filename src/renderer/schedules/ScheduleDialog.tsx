@@ -22,13 +22,14 @@ import { formatCost } from '../ui/format.ts';
 import { Notice } from '../ui/layout.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { GrantsField, joined } from './GrantsField.tsx';
+import { localZone } from './state.tsx';
 import { formOf, WhenField, whenOf } from './WhenField.tsx';
 
 type Fields = Omit<Definition, 'when' | 'grants'>;
 
 const blank = (): Fields => ({
   ...{ name: '', text: '', does: 'ask', deliver: { to: 'conversation' }, gate: null, agent: 'default', model: null },
-  zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  zone: localZone,
 });
 
 export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onClose(): void }) {

@@ -3,7 +3,7 @@ import type { When } from '../../contract/schedules.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Input, Segments } from '../ui/controls.tsx';
 import { useSettled } from '../ui/time.tsx';
-import { formatDue } from './state.tsx';
+import { formatNext } from './state.tsx';
 
 const KINDS = { days: 'On days', every: 'Interval', once: 'Once', cron: 'Cron' };
 const DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
@@ -135,7 +135,7 @@ function NextTimes({ when, zone }: { when: When; zone: string }) {
   const { data, problem } = useQuery('schedules.times', { when, zone, count: 3 });
   return (
     <p className={problem ? 'warning' : 'faint'} role="status">
-      {data ? `${data.inWords}. Next: ${data.times.map(formatDue).join(' · ')}` : (problem?.message ?? '…')}
+      {data ? `${data.inWords}. Next: ${formatNext(data.times, zone)}` : (problem?.message ?? '…')}
     </p>
   );
 }

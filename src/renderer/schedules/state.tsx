@@ -27,3 +27,8 @@ const [thisYear, otherYear] = [parts, { ...parts, year: 'numeric' } as const].ma
 /** On the 24-hour clock, as a schedule's own words are. */
 export const formatDue = (at: number) =>
   (new Date(at).getFullYear() === new Date().getFullYear() ? thisYear : otherYear)?.format(at);
+
+export const localZone = thisYear?.resolvedOptions().timeZone ?? 'UTC';
+
+export const formatNext = (times: number[], zone: string) =>
+  times.map(formatDue).join(' · ') + (zone === localZone ? '' : ' (your time)');
