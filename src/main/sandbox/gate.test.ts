@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { needs, needsSandbox } from '../../../test/programs.ts';
 import { openSandbox } from '../../../test/sandbox.ts';
 import { startServer, startWeb } from '../../../test/web-servers.ts';
+import { Gate } from './gate.ts';
 
 const reaching = (hosts, privateHosts = []) => ({ network: { hosts, privateHosts } });
 
@@ -145,4 +146,24 @@ describe("a command's network", { skip: needsSandbox().skip || needs('curl', 'op
     const { output } = await openSandbox(t).run(command, reaching([server.host], [server.host]));
     assert.equal(output, '105050\n50000000\n');
   });
+});
+
+test('narrowing a gate cuts the tunnels that no longer fit, and only those', async (t) => {
+  const [kept, dropped] = [await startCollector(t), await startCollector(t)];
+  const gate = new Gate({ networkLog: { info() {} }, isOffline: () => false, proxyFor: async () => null });
+  t.after(() => gate.close());
+  const opening = (...servers) => ({ hosts: servers.map(({ host }) => host), privateHosts: [kept.host, dropped.host] });
+  gate.opening = opening(kept, dropped);
+  const { port, token } = await gate.listenOnLoopback();
+  async function tunnelTo({ host }) {
+    const client = connect(port, '127.0.0.1');
+    client.write(`CONNECT ${host} HTTP/1.1\r\nProxy-Authorization: Basic ${btoa(`a:${token}`)}\r\n\r\n`);
+    assert.match(String(await once(client, 'data')), /200/);
+    return client;
+  }
+  const [open, cut] = [await tunnelTo(kept), await tunnelTo(dropped)];
+  gate.narrow(opening(kept));
+  await once(cut, 'close');
+  open.write('GET / HTTP/1.1\r\nHost: a\r\n\r\n');
+  assert.match(String(await once(open, 'data')), /200 OK/);
 });

@@ -80,14 +80,16 @@ describe('a local server', { skip: onLinux.skip || needs('curl').skip }, () => {
     }
   });
 
-  test('outside the sandbox asks at every call, whatever was granted, and says that undo has gaps', async (t) => {
-    const yabby = await startYabby(t);
-    await addServer(yabby, name, shellServer(), { outside: true });
-    await yabby.call('grants.add', { rule: { kind: 'mcp', server: name, tool: 'run', afterUntrusted: true } });
-    const { approvals, output } = await run(yabby, 'echo "key: $ANTHROPIC_API_KEY"');
-    assert.deepEqual([output, approvals[0].undoable, approvals[0].grants], ['key: \n', false, []]);
-    assert.match(JSON.stringify(await yabby.call('changes.list')), /What the MCP server box did outside/);
-  });
+  for (const outside of [true, false]) {
+    test(`${outside ? 'outside the' : 'with no'} sandbox asks at every call, whatever was granted, and says that undo has gaps`, async (t) => {
+      const yabby = await startYabby(t, { env: outside ? {} : { PATH: temporaryFolder() } });
+      await addServer(yabby, name, shellServer({ command: process.execPath }), { outside });
+      await yabby.call('grants.add', { rule: { kind: 'mcp', server: name, tool: 'run', afterUntrusted: true } });
+      const { approvals, output } = await run(yabby, 'echo "key: $ANTHROPIC_API_KEY"');
+      assert.deepEqual([output, approvals[0].undoable, approvals[0].grants], ['key: \n', false, []]);
+      assert.match(JSON.stringify(await yabby.call('changes.list')), /What the MCP server box did outside/);
+    });
+  }
 
   test('that cannot start, or that crashes, says why, and is started afresh', async (t) => {
     const yabby = await startYabby(t);
