@@ -16,15 +16,16 @@ export interface Where extends Printing {
 export type Ask = <M extends Extract<Method, `tasks.${string}`>>(method: M, params: Params<M>) => Promise<Result<M>>;
 
 /** `runsAgents` is false when the core lives only as long as this command. */
-type Work<Value> = (ask: Ask, runsAgents: () => Promise<boolean>) => Promise<Value>;
+type Work<Value> = (ask: Ask, runsAgents: () => Promise<boolean>, interrupted?: AbortSignal) => Promise<Value>;
 
 /** Does a command's work on this machine's board, or with `url` on another's. That needs no data folder here. */
 export function withBoard<Value>(open: OpenCore, { url, token }: Where, work: Work<Value>): Promise<Value> {
   if (!url && !token) {
-    return withCore(open, (bridge) =>
+    return withCore(open, (bridge, interrupted) =>
       work(
         (method, params) => call(bridge, method, params),
         async () => (await call(bridge, 'status.get', {})).host !== 'command',
+        interrupted,
       ),
     );
   }

@@ -51,9 +51,12 @@ function inWords(file: TaskFile): string {
     .join('\n\n');
 }
 
-async function untilEnded(ask: Ask, id: string): Promise<TaskFile> {
-  for (;;) {
+async function untilEnded(ask: Ask, id: string, interrupted?: AbortSignal): Promise<TaskFile> {
+  for (let shown = 0; ; ) {
+    if (interrupted?.aborted) throw new YabbyError('failed', `${id} goes on. \`yabby tasks cancel ${id}\` stops it.`);
     const file = await ask('tasks.file', { id });
+    for (const { from, content } of file.messages.slice(shown)) note(`${from}: ${content}`);
+    shown = file.messages.length;
     if (file.status === 'completed' || file.status === 'failed') return file;
     await sleep(WAIT_POLL_MS);
   }
@@ -71,7 +74,7 @@ export async function add(open: OpenCore, title: string, options: Adding) {
     worker,
     folder: options.folder && path.resolve(options.folder),
   };
-  await withBoard(open, options, async (ask, runsAgents) => {
+  await withBoard(open, options, async (ask, runsAgents, interrupted) => {
     const isIdle = (options.wait || isGoal || goal || wanted.agent) && !(await runsAgents());
     if (isIdle && options.wait)
       throw new YabbyError('unsupported', `There is nothing to wait for, and nothing was added. ${NEEDS_A_HOST}`);
@@ -79,7 +82,7 @@ export async function add(open: OpenCore, title: string, options: Adding) {
     const added = `Added ${id}. ${agent === null ? 'It waits for a claim.' : isIdle ? NEEDS_A_HOST : `It is with the agent ${agent}.`}`;
     if (!options.wait) return print(await ask('tasks.file', { id }), options, added);
     note(added);
-    const file = await untilEnded(ask, id);
+    const file = await untilEnded(ask, id, interrupted);
     print(file, options, inWords(file));
     if (file.status === 'failed') process.exitCode = 1;
   });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MINUTE, startTeam } from '../../../test/team.ts';
+import { until } from '../../../test/until.ts';
 
 async function startBoard(t) {
   const yabby = await startTeam(t);
@@ -81,6 +82,9 @@ test('a worker that dies loses its task, a slow one keeps its own, and a late re
   await board.pass(30, renew);
   assert.deepEqual(await board.states(), { one: 'pending', two: 'processing' });
   await assert.rejects(board.complete(dead.task_id, 'dead'), /do not hold task 001: it is pending/);
+  await until(() =>
+    board.claude.rawRequests.some((body) => /no sign of life.*task_manage|task_manage.*no sign of life/.test(body)),
+  );
 
   const again = await board.claim('dead');
   assert.match(again.messages[0].content, /no sign of life/);

@@ -81,6 +81,8 @@ export function editTask(parts: TaskParts, task: TaskRow, edit: Edit, by: Author
       const failed = needed.find(({ state }) => state === 'failed');
       if (failed && !isFinished(task.state)) throw needsFailed(task, failed);
       order.setNeeds(task, needed);
+      // An imported id is a file's own words, and is shown wherever this task is.
+      for (const { id, untrustedSource } of needed) if (/\D/.test(id)) progress.label(task, { untrustedSource });
     }
     return task;
   });

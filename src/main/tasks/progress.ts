@@ -98,6 +98,7 @@ export class Progress {
     const startedAt = wholeSecond(clock.now());
     rows.update(task, {
       ...holder,
+      imported: 0,
       state: 'processing',
       lease: task.lease + 1,
       result: null,
@@ -154,7 +155,7 @@ export class Progress {
       return;
     }
     this.note(task, HOST, `${why} The task is pending again.`);
-    this.requeue(task, { attempts, conversation: null, attention: isManaged(task) ? 1 : 0 });
+    this.requeue(task, { attempts, conversation: null, attention: task.imported ? 0 : 1 });
   }
 
   /** For a task whose `dueAt` has passed. */

@@ -82,6 +82,8 @@ export class Reports implements Consequences {
   #report(task: TaskRow): string {
     const { result, problem } = task;
     const parts = this.#with.rows.partsOf(task);
+    const reached = result?.status === 'partial_success' ? 'is partly done' : 'is finished';
+    const outcome = task.state === 'failed' ? 'failed' : reached;
     const done = parts.filter(({ state }) => state === 'completed').length;
     const doubts = (task.isGoal ? parts : [task]).flatMap((each) => {
       const doubt = each.state === 'failed' ? each.problem : doubtAbout(each);
@@ -89,7 +91,7 @@ export class Reports implements Consequences {
       return `- Task ${nameOf(each)} ${each.state === 'failed' ? 'failed' : 'was accepted in doubt'}. ${shorten(doubt, 200)}`;
     });
     return [
-      `**${task.isGoal ? 'Goal' : 'Task'} ${nameOf(task)} ${task.state === 'failed' ? 'failed' : 'is finished'}.**`,
+      `**${task.isGoal ? 'Goal' : 'Task'} ${nameOf(task)} ${outcome}.**`,
       result?.summary && problem?.endsWith(result.summary) ? '' : problem,
       result?.summary,
       result?.details,

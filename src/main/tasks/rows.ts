@@ -39,6 +39,8 @@ export interface TaskRow {
   /** An outside holder's name, and that of its token. */
   worker: string | null;
   token: string | null;
+  /** Its state came from a file, and nobody has claimed it since. */
+  imported: 0 | 1;
   /** The conversations of its worker and, unless it is part of a goal, of its manager. */
   conversation: number | null;
   manager: number | null;
@@ -74,7 +76,7 @@ const JSON_FIELDS = ['result', 'evidence', 'extra'];
 
 const columnOf = (field: string) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const FIELDS = `number id key title details priority type domain isGoal goal agent folder command commandFrom origin byOwner
-  sealed untrustedSource state blockers needed lease worker token conversation manager dueAt asked refusedCall relayedCall
+  sealed untrustedSource state blockers needed lease worker token imported conversation manager dueAt asked refusedCall relayedCall
   attention toldWorker toldManager nudges attempts rejections stoppedBy problem result evidence extra createdAt startedAt endedAt`;
 const SELECT = `SELECT ${FIELDS.split(/\s+/).map((field) => `${columnOf(field)} AS ${field}`)} FROM tasks`;
 

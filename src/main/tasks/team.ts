@@ -195,8 +195,9 @@ export class Team {
 
   #ended(record: RunRecord, given: RunEnding, reply: string) {
     const { conversations, progress, rows, settings, taskRuns } = this.parts;
-    const run = taskRuns.find(record.runId);
-    if (!run) return;
+    const run = taskRuns.latestIn(record.conversationId);
+    // When the user talks to a manager, that run can leave a decision open too.
+    if (!run || (run.runId !== record.runId && (run.role !== 'manage' || given.state === 'stopped'))) return;
     progress.commit(() => {
       taskRuns.close(run.runId);
       const ending = this.#watch.silenced.delete(run.runId) ? SILENT : given;

@@ -25,6 +25,7 @@ CREATE TABLE tasks (
   lease INTEGER NOT NULL DEFAULT 0,
   worker TEXT,
   token TEXT,
+  imported INTEGER NOT NULL DEFAULT 0,
   conversation INTEGER,
   manager INTEGER,
   due_at INTEGER,

@@ -100,7 +100,7 @@ test('each bad file is named with its cause, and the rest go in, in the order of
     'pending/priority.json': [{ task: 'x', priority: 7 }, /"priority" is 7/],
     'pending/untitled.json': [{ priority: 1 }, /no "task"/],
     'pending/null.json': [null, /must be a JSON object/],
-    'pending/long.json': [{ task: 'x', chat: 2 ** 60 }, /"chat" is too long/],
+    'pending/long.json': [{ task: 'x', chat: 2 ** 60 }, /"chat" cannot be kept/],
     'pending/loop.json': [{ task: 'x', depends_on: ['loop'] }, /cycle/],
     'pending/orphan.json': [{ task: 'x', depends_on: ['date'] }, /depends on "date"/],
     'pending/unsure.json': [{ task: 'x', status: 'done' }, /in pending\/, and its status is completed/],

@@ -18,8 +18,8 @@ function parse(file: string): unknown {
   const text = decodeText(readFileSync(file))?.text.trim();
   if (!text) throw new Error(text === undefined ? 'It is not text.' : 'It is empty.');
   return JSON5.parse(text.replace(/^```\w*\s|\s```$/g, ''), (name, value) => {
-    if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
-    throw new Error(`The number in "${name}" is too long to keep exactly. Put it in quotes.`);
+    if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+    throw new Error(`The number in "${name}" cannot be kept exactly. Put it in quotes.`);
   });
 }
 

@@ -103,7 +103,7 @@ function store(parts: TaskParts, file: string, written: WrittenTask): 'added' | 
   rows.update(task, {
     ...{ ...fields, id: undefined, createdAt: createdAt ?? undefined, lease: Math.max(lease ?? 0, task.lease) },
     commandFrom: written.command === task.command ? undefined : source,
-    ...{ byOwner: 0, asked: null, dueAt: null, attention: 0, evidence: null },
+    ...{ imported: 1, byOwner: 0, asked: null, dueAt: null, attention: 0, evidence: null },
     endedAt: isFinished(written.state) ? (written.result?.at ?? clock.now()) : null,
   });
   progress.label(task, { untrustedSource: source });

@@ -28,7 +28,11 @@ const PRIORITIES = {
 
 export const rankOf = (state: TaskState) => Math.min(Object.keys(STATES).indexOf(state), 3);
 
-const plain = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
+const plain = (name: string) =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]|\.$/g, '');
 const refuse = (reason: string) => new YabbyError('bad_request', reason);
 const quoted = (value: unknown) => shorten(JSON.stringify(value), 40);
 const meaning = <Name extends string>(table: Record<Name, string[]>, written: string) =>
