@@ -88,10 +88,10 @@ test('a worker that dies loses its task, a slow one keeps its own, and a late re
 
   const again = await board.claim('dead');
   assert.match(again.messages[0].content, /no sign of life/);
-  await assert.rejects(board.complete(dead.task_id, 'dead', { lease: dead.lease }), /another name or lease/);
-  await assert.rejects(board.complete(dead.task_id, 'slow'), /another name or lease/);
-  await assert.rejects(board.complete(dead.task_id, undefined), /Say who you are/);
-  const handed = await board.complete(slow.task_id, 'slow');
+  await assert.rejects(board.complete(dead.task_id, 'dead', { lease: dead.lease }), /of that claim/);
+  await assert.rejects(board.complete(dead.task_id, 'slow'), /of that claim/);
+  await assert.rejects(board.complete(dead.task_id, undefined), /of that claim/);
+  const handed = await board.complete(slow.task_id, undefined);
   assert.deepEqual([handed.status, await board.complete(slow.task_id, 'slow')], ['completed', handed]);
 });
 

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { plural } from '../../contract/plural.ts';
 import { isFinished } from '../../contract/tasks.ts';
 import { resource } from '../system/paths.ts';
 import { shorten } from '../system/shorten.ts';
@@ -29,12 +30,12 @@ function spoken(messages: MessageRow[], chars: number): string[] {
 }
 
 function resultOf({ result, evidence }: TaskRow, chars: number): string {
-  const { calls = [], callCount, changes = [], deliverables = [], check } = evidence ?? {};
+  const { calls = [], changes = [], deliverables = [], check } = evidence ?? {};
   const ran = calls.slice(-MOST_CALLS).map(({ verb, object, state }) => `${verb} ${shorten(object, 60)} (${state})`);
   return lines(
     result && `Result (${result.status}): ${shorten(`${result.summary} ${result.details}`, chars)}`,
     evidence &&
-      `The host's record: ${callCount} tool calls${ran.length > 0 ? `, ending with: ${ran.join('; ')}` : ''}.`,
+      `The host's record: ${plural(evidence.callCount, 'tool call')}${ran.length > 0 ? `, ending with: ${ran.join('; ')}` : ''}.`,
     evidence && `Files: ${changes.join('; ') || 'none changed'}.`,
     deliverables.length > 0 &&
       `Deliverables: ${shorten(deliverables.map((each) => `${each.path} (${each.state})`).join(', '), chars)}`,

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { startWithTelegram } from '../../../test/channels.ts';
 import { setUpComputer } from '../../../test/command.ts';
 import { needsSandbox } from '../../../test/programs.ts';
 import { openSocket } from '../../../test/socket.ts';
 import { agreeable, calling, manage, onBoard, report, scriptedTeam, tell, together } from '../../../test/team.ts';
+import { OWNER } from '../../../test/telegram-server.ts';
 import { until } from '../../../test/until.ts';
 
 const append = (name, text) => calling('shell', { command: `echo ${text} >> ${name}.txt` });
@@ -90,3 +92,21 @@ test(
     assert.throws(() => readFileSync(computer.path('errs.txt')), /ENOENT/);
   },
 );
+
+test('a goal from a channel is reported there once, even after /new', async (t) => {
+  const { claude, telegram, ask, settled } = await startWithTelegram(t);
+  const { promise: renewed, resolve } = Promise.withResolvers();
+  claude.respond(
+    scriptedTeam({
+      assistant: ({ results }) => results.length === 0 && onBoard('goal', { text: 'Think.' }),
+      manager: ({ results }) => results.length === 0 && renewed.then(() => manage('finish', { text: 'Thought.' })),
+    }),
+  );
+  await ask('Have the team think.');
+  await ask('/new');
+  resolve();
+  const reports = () => telegram.textsTo(OWNER).filter((text) => /Goal 001.*Thought/s.test(text));
+  await until(() => reports().length > 0);
+  await settled();
+  assert.equal(reports().length, 1);
+});

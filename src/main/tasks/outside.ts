@@ -54,11 +54,12 @@ export function claim(
 const heldBy = (rows: TaskParts['rows'], worker: string | null, token: string | null = null) =>
   rows.select("INDEXED BY tasks_held WHERE state = 'processing' AND worker = ? AND token IS ?", worker, token);
 
-const isHolder = (task: TaskRow, { worker, token, lease }: Outsider) =>
-  task.agent === null &&
-  task.token === (token ?? null) &&
-  (worker ?? (lease === undefined ? token : task.worker)) === task.worker &&
-  (lease ?? task.lease) === task.lease;
+/** With neither a name nor a lease, only a task that was claimed once is sure to have no late holder. */
+function isHolder(task: TaskRow, { worker, token, lease }: Outsider): boolean {
+  if (task.agent !== null || task.token !== (token ?? null)) return false;
+  if (worker === undefined && lease === undefined) return task.lease <= 1 || task.worker === token;
+  return (worker ?? task.worker) === task.worker && (lease ?? task.lease) === task.lease;
+}
 
 /** Does `work` for the task's holder, and refuses anyone else. It counts as a sign of life for all that they hold. */
 export function asHolder(
@@ -68,11 +69,11 @@ export function asHolder(
   work: (by: Author) => void = () => {},
 ): TaskRow {
   const { rows, progress } = parts;
-  if (who.worker === undefined && who.lease === undefined && who.token === undefined) {
-    throw new YabbyError('bad_request', 'Say who you are: give the `worker` or the `lease` of the claim.');
-  }
   if (task.state !== 'processing' || !isHolder(task, who)) {
-    const now = task.state === 'processing' ? 'held under another name or lease' : task.state.replace('_', ' ');
+    const now =
+      task.state === 'processing'
+        ? 'held, and you did not give the `worker` or `lease` of that claim'
+        : task.state.replace('_', ' ');
     throw new YabbyError(
       'conflict',
       `You do not hold task ${task.id}: it is ${now}. Nothing was recorded. Claim again.`,
