@@ -118,7 +118,7 @@ test('every table that holds text of a conversation is searched for copies, and 
     .prepare(`SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%conversation_id%'`)
     .all()
     .filter(({ sql }) => sql.includes('TEXT'));
-  const undoAndSpending = ['change_sets', 'folder_choices', 'model_calls'];
+  const undoAndSpending = ['change_sets', 'folder_choices', 'model_calls', 'task_runs'];
   const handledApart = [...undoAndSpending, 'memory_versions', 'quotations', 'vouched_urls', 'grants'];
   const names = (rows) => rows.map(({ name }) => name).sort();
   assert.deepEqual(names(tables.filter(({ name }) => !(name in TRACES))), handledApart.sort());
