@@ -4,7 +4,8 @@ import { background } from '../system/background.ts';
 import type * as worker from './jobs.worker.ts';
 import { serveDownloads } from './sources/download.ts';
 
-const PATIENCE_MINUTES = 5;
+const MOST = { minutes: 5, gib: 2 };
+const LOOK_MS = 100;
 
 type Worker = typeof worker;
 type Input<Name extends keyof Worker> = Parameters<Worker[Name]>[0];
@@ -19,14 +20,23 @@ export class Jobs {
     input: Input<Name>,
     ports: MessagePort[] = [],
   ): Promise<Value<Name>> {
-    const signal = AbortSignal.timeout(PATIENCE_MINUTES * 60_000);
-    const outcome = (await this.#threads.run(name, input, signal, ports).catch((error) => {
-      if (!signal.aborted) throw error;
-      throw new YabbyError(
-        'failed',
-        `Reading the skills took more than ${PATIENCE_MINUTES} minutes, and was given up.`,
-      );
-    })) as { value: Value<Name> } | { problem: Problem };
+    const ending = new AbortController();
+    const [began, memory] = [performance.now(), process.memoryUsage.rss()];
+    // A small git pack can unpack to any size, and does not say so first.
+    const watch = setInterval(() => {
+      if (performance.now() - began > MOST.minutes * 60_000) ending.abort(`${MOST.minutes} minutes`);
+      if (process.memoryUsage.rss() - memory > MOST.gib * 2 ** 30) ending.abort(`${MOST.gib} GiB of memory`);
+    }, LOOK_MS);
+    const outcome = (await this.#threads
+      .run(name, input, ending.signal, ports)
+      .catch((error) => {
+        if (!ending.signal.aborted) throw error;
+        throw new YabbyError(
+          'too_large',
+          `Reading the skills took more than ${ending.signal.reason}, and was given up.`,
+        );
+      })
+      .finally(() => clearInterval(watch))) as { value: Value<Name> } | { problem: Problem };
     if ('problem' in outcome) throw new YabbyError(outcome.problem.code, outcome.problem.message);
     return outcome.value;
   }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { startWithTelegram } from '../../../test/channels.ts';
 import { needsSandbox } from '../../../test/programs.ts';
 import { addSkill, skillNamed } from '../../../test/skills.ts';
 import { startYabby } from '../../../test/yabby.ts';
@@ -110,6 +111,14 @@ test(
     );
   },
 );
+
+test('/name works from a chat app, which is told when the skill is off', async (t) => {
+  const { yabby, ask, prompt } = await startWithTelegram(t);
+  await ask('/tidy_folder Downloads');
+  assert.match(prompt(), /Delete nothing/);
+  await yabby.call('skills.switch', { name: 'research', on: false });
+  assert.match(await ask('/research tides'), /switched off/);
+});
 
 test('an agent saves a skill only once the owner has seen every word', async (t) => {
   const yabby = await startYabby(t, { files: { 'letter.txt': 'Hello' } });

@@ -7,6 +7,7 @@ import type { Journal } from '../journal/journal.ts';
 import { resource } from '../system/paths.ts';
 import { realPath } from '../system/real-path.ts';
 import { shorten } from '../system/shorten.ts';
+import { takingTurns } from '../system/turns.ts';
 import type { Original } from './files.ts';
 import type { Applied } from './packages/manifest.ts';
 import type { About } from './skill-file.ts';
@@ -26,6 +27,8 @@ export class SkillShelf {
   readonly #journal: Journal;
   /** By folder. The user can edit a SKILL.md at any time. */
   readonly #described = new Map<string, { stamp: string; about: About }>();
+  /** Hundreds of files that were read at once would be parsed without a pause. */
+  readonly #inTurn = takingTurns();
   #bundled: Shelved[] | undefined;
   #recovered = false;
 
@@ -72,7 +75,7 @@ export class SkillShelf {
       const known = this.#described.get(folder);
       if (known?.stamp === stamp) return known.about;
       const { parseSkillFile, textOf } = await import('./skill-file.ts');
-      const about = parseSkillFile(textOf('SKILL.md', await readFile(file)), name);
+      const about = await this.#inTurn(async () => parseSkillFile(textOf('SKILL.md', await readFile(file)), name));
       this.#described.set(folder, { stamp, about });
       return about;
     } catch (error) {

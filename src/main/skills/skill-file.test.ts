@@ -15,12 +15,14 @@ test('a SKILL.md loads with an unquoted colon, CRLF, a BOM, and however else it 
     'BOM and CRLF': `\uFEFF${PLAIN.replaceAll('\n', '\r\n')}`,
     'UTF-16': Buffer.from(`\uFEFF${PLAIN}`, 'utf16le'),
     'empty lines first, spaces last': `\n\n${PLAIN.replaceAll('\n', '  \n')}`,
+    'no-break spaces': PLAIN.replaceAll(' ', '\u00a0'),
     tabs: PLAIN.replaceAll('  ', '\t'),
     capitals: PLAIN.replace('name: ship-it', 'Name: Ship It').replace('description', 'Description'),
     wrapped: PLAIN.replace(', or', ',\n  or'),
     folded: PLAIN.replace('description: ', 'description: >-\n  '),
     quoted: PLAIN.replace(DESCRIPTION, `'${DESCRIPTION}'`),
     'quotes in quotes': PLAIN.replace(DESCRIPTION, `"${DESCRIPTION}"`),
+    'other keys': PLAIN.replace('metadata:', '作者：某人\nlast updated: today\nmetadata:'),
     'a slip in another key': PLAIN.replace('name:', 'argument-hint: [file] [more]\nname:'),
   })) {
     const { name, description, wishes } = read(content);
@@ -37,6 +39,7 @@ test('what is left out is filled in, and what is ambiguous is refused with its c
   assert.throws(() => read('---\nname: a\n\nGo.'), /never closes it/);
   assert.throws(() => read('---\nname: a\nname: b\n---\nGo.'), /gives "name" twice/);
   assert.throws(() => read('name: a\ndescription: b\n\nGo.'), /must start with its front matter/);
+  assert.throws(() => read('---\nname: a\nstray words\n---\nGo.'), /not of the form .*stray words/);
   assert.throws(() => read(''), /neither a description nor instructions/);
   assert.throws(() => read('a'.repeat(600 * 1024)), /larger than 512 KiB/);
 });

@@ -6,8 +6,11 @@ import { decodeText } from '../system/text-file.ts';
 import { isObject } from '../tools/arguments.ts';
 import { skillName, splitFrontMatter } from './front-matter.ts';
 
-const MOST = { name: 64, description: 4096, needs: 50, entries: 200 };
-const ENTRY = /^["']?([a-z][\w -]*?)["']?[^\S\n]*[:：]([\s\S]*)/i;
+const MOST = { name: 64, description: 4096, needs: 50, frontKib: 64 };
+/** A key at the margin. Colons that belong to a URL or a time do not make one. */
+const KEY = String.raw`["']?(\p{L}[\p{L}\d_. -]{0,40}?)["']?[^\S\n]*(?:：|:(?!//|\d\d))`;
+const ENTRY = new RegExp(`^${KEY}(.*)`, 'su');
+const BETWEEN_ENTRIES = new RegExp(`\\n(?=${KEY.replace('(', '(?:')})`, 'u');
 
 export type Wish = Omit<Need, 'missing'>;
 
@@ -29,7 +32,7 @@ const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 /** Undefined where it is not YAML. Every scalar stays text, so that version 1.10 does not become 1.1. */
 function yamlValue(written: string): unknown {
-  const spaced = written.replace(/^[\t\u00a0 ]+/gm, (gap) => gap.replaceAll('\t', '  ').replaceAll('\u00a0', ' '));
+  const spaced = written.replace(/^[\t ]+/gm, (gap) => gap.replaceAll('\t', '  '));
   const document = parseDocument(`key: ${spaced}`, { schema: 'failsafe' });
   return document.errors.length > 0 ? undefined : document.toJS().key;
 }
@@ -45,15 +48,13 @@ function sentence(written = ''): string {
 
 /** Each entry is read alone, so that a slip in one costs no other. */
 function entriesOf(front: string): Map<string, string> {
+  if (front.length > MOST.frontKib * 1024) throw refuse(`has more than ${MOST.frontKib} KiB of front matter.`);
   const margin = /^[^\S\n]*(?=[^\s#])/m.exec(front)?.[0] ?? '';
   const entries = new Map<string, string>();
-  const pieces = `\n${front}`
-    .replaceAll(`\n${margin}`, '\n')
-    .split(/\n(?=["']?[a-z][\w-]*["']?[^\S\n]*[:：](?!\/\/))/i);
-  if (pieces.length > MOST.entries) throw refuse(`has more than ${MOST.entries} keys.`);
+  const pieces = `\n${front}`.replaceAll(`\n${margin}`, '\n').split(BETWEEN_ENTRIES);
   for (const piece of pieces) {
     const [, written, value = ''] = ENTRY.exec(piece) ?? [];
-    const key = written?.toLowerCase().replaceAll('_', '-');
+    const key = written?.toLowerCase().replace(/[_ ]/g, '-');
     if (!key) continue;
     if (entries.has(key)) throw refuse(`gives "${key}" twice. Keep one.`);
     entries.set(key, `${value}\n`);
@@ -93,10 +94,13 @@ export function textOf(file: string, bytes: Uint8Array): string {
 /** `folderName` stands in for a missing name, and the first paragraph for a missing description. */
 export function parseSkillFile(text: string, folderName: string): About {
   const { front, body } = splitFrontMatter(text);
-  const entries = entriesOf(front);
+  // Text copied from a web page often has no-break spaces.
+  const entries = entriesOf(front.replaceAll('\u00a0', ' '));
   const said = (key: string) => sentence(entries.get(key));
   if (!front && /^(name|description):/im.test(body.slice(0, 500)))
     throw refuse('must start with its front matter, between two lines of "---".');
+  const stray = /\n([^\s#].*)/.exec(entries.get('name') ?? '')?.[1];
+  if (stray) throw refuse(`has a line that is not of the form "key: value": ${JSON.stringify(shorten(stray, 40))}.`);
   const name = skillName(said('name')) || skillName(folderName);
   if (!name || name.length > MOST.name) throw refuse(`needs a name of 1 to ${MOST.name} letters, digits and hyphens.`);
   const paragraph = body.split(/\n\s*\n/).map((each) => oneLine(each.replace(/^#.*/gm, '')));

@@ -14,7 +14,9 @@ const MOST = 20;
 const ABOUT = words('name description');
 
 const prose = text(MEMORY_LIMITS.instructionChars);
-const agentId = z.preprocess((id) => (typeof id === 'string' ? id.toLowerCase() : id), shortId);
+const agentId = text(32)
+  .toLowerCase()
+  .refine((id) => shortId.safeParse(id).success, 'must start with a letter, and hold only a to z, digits and -');
 const several = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => [value].flat(), z.array(item).max(MOST, `lists more than ${MOST}`)).default([]);
 
