@@ -14,6 +14,8 @@ export const SKILL_LIMITS = {
   mib: 200,
   /** Larger files are installed, but neither shown nor merged. */
   textKib: 512,
+  /** Of one skill, the smallest files are kept as the base of a merge, up to this much. */
+  baseMib: 4,
 } as const;
 
 export interface Need {

@@ -28,6 +28,7 @@ test('a skill is loaded on demand, or as /name', async (t) => {
   await t.test("from a user's words, with what is missing named", async () => {
     assert.match(await found('supplier invoice'), /^## skill:pay-bills\nSettles/m);
     const { output } = await yabby.use('more_tools', { name: 'skill:pay-bills' });
+    assert.equal((await yabby.use('more_tools', { name: 'pay-bills' })).output, output);
     assert.ok(output.includes(`Read ${folder}/rates.md`));
     assert.match(output, /lacks .*the program no-such-program, the variable BANK_TOKEN/);
     for (const [words, name] of Object.entries({
@@ -66,6 +67,7 @@ test('a skill is loaded on demand, or as /name', async (t) => {
     const plain = { agent: 'plain', sessionKey: 'plain' };
     assert.doesNotMatch(await found('invoices', plain), /pay-bills/);
     assert.equal((await yabby.use('skill:pay-bills', {}, plain)).state, 'failed');
+    assert.equal((await yabby.use('pay-bills', {}, plain)).state, 'failed');
     await assert.rejects(yabby.send('/pay-bills', plain), /does not have the skill/);
     await yabby.call('skills.switch', { name: 'pay-bills', on: false });
     assert.doesNotMatch(await found('invoices'), /pay-bills/);

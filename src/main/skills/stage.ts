@@ -103,7 +103,7 @@ class Stager {
     if (hiding.length > 0)
       notes.push(`There are characters that you would not see, but a model does, in ${inWords(hiding)}.`);
     this.#names.set(about.name, root);
-    return { folder, about, files, manifest, notes: [...about.notes, ...notes] };
+    return { folder, about, files: withLittleText(files), manifest, notes: [...about.notes, ...notes] };
   }
 
   async #read(entry: Entry): Promise<Buffer> {
@@ -113,6 +113,18 @@ class Stager {
     if (!content || content.length > room) throw tooLarge(`With ${entry.path}, what is to be installed`);
     return content;
   }
+}
+
+/** The texts go into the database in one commit, on the main thread. */
+function withLittleText(files: Inspected[]): Inspected[] {
+  let room = SKILL_LIMITS.baseMib * 2 ** 20;
+  const [main, ...others] = files;
+  const kept = new Set([main]);
+  for (const file of others.toSorted((one, other) => one.bytes - other.bytes)) {
+    room -= file.text === null ? 0 : file.bytes;
+    if (room >= 0) kept.add(file);
+  }
+  return files.map((file) => (kept.has(file) ? file : { ...file, text: null }));
 }
 
 function write(folder: string, name: string, mode: number, content: Buffer): Inspected {

@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { needsSandbox } from '../../../../test/programs.ts';
 import { HOUSE_STYLE, install, skillFile, skillNamed, writePackage } from '../../../../test/skills.ts';
 import { temporaryFolder, writeFiles } from '../../../../test/temporary.ts';
+import { until } from '../../../../test/until.ts';
 import { dropTool, toolNamed } from '../../../../test/users-tools.ts';
 import { startYabby } from '../../../../test/yabby.ts';
 
@@ -80,6 +81,11 @@ test('a package adds what its review showed, and removal leaves nothing', needsS
   assert.ok(!existsSync(installed));
   await install(yabby, folder);
   assert.equal((await toolNamed(yabby, 'shout')).state, 'needs-key');
+
+  yabby.claude.reply('Digested.');
+  await yabby.call('schedules.run', { id: (await digestOf(yabby)).id });
+  await until(async () => (await digestOf(yabby)).last.state === 'done');
+  assert.match(yabby.claude.rawRequests.at(-1), /Edit firmly.*Three\./);
 });
 
 test("an update is merged with the user's edits", async (t) => {

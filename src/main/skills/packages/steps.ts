@@ -64,7 +64,7 @@ function agentSteps({ agents, references }: PackageParts, { was, next }: Package
       ({ id }): Step => ({
         shown: {
           title: `Removes the agent ${id}`,
-          facts: ['It stays if it has instructions of yours, or anything else uses it'],
+          facts: ['It stays if it has conversations, memories or instructions of yours, or is otherwise in use'],
         },
         apply() {
           if (!agents.get(id).instructions && references.uses({ kind: 'agent', name: id }).length === 0)

@@ -80,6 +80,9 @@ export class Catalogue {
     }
     let tool = this.#builtIn.find((each) => each.name === name);
     for (const source of this.#sources) tool ??= await source.named(name, byOwner);
+    // Small models leave out a skill's prefix.
+    if (!scope || allowsTool(scope, SKILL_PREFIX + name))
+      for (const source of this.#sources) tool ??= await source.named(SKILL_PREFIX + name, byOwner);
     if (tool) return tool;
     const names = (scope ? this.offeredTo(scope) : this.offered).map((each) => each.name).join(', ');
     throw new YabbyError(
