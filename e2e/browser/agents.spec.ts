@@ -72,6 +72,8 @@ test('a sub-agent asks in its origin, opens from its step, and is undone with th
 
   await page.getByRole('link', { name: "Open the sub-agent's conversation" }).click();
   await expect(page.getByRole('heading', { name: 'Write the files' })).toBeVisible();
+  await expect(yabby.transcript).toContainText('Done.');
+  await expect(yabby.button('Answer again')).toHaveCount(0);
   await yabby.picture('agents-sub-agent');
   await page.getByRole('link', { name: 'Back to where it came from' }).click();
   await yabby.button('Undo').click();

@@ -18,6 +18,8 @@ export interface Session {
   private: boolean;
   /** The key of the conversation that delegated this one. Lists leave such conversations out. */
   delegatedBy: string | null;
+  /** The group chat that it belongs to. Its members can learn whatever is said in it. */
+  circle: string | null;
   activity: 'idle' | 'working' | 'needs-you';
   createdAt: number;
   updatedAt: number;

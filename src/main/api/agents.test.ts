@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { test } from 'node:test';
+import { addServer, startRemoteServer } from '../../../test/mcp-servers.ts';
 import { startService } from '../../../test/openai-server.ts';
 import { needsSandbox } from '../../../test/programs.ts';
+import { addSkill } from '../../../test/skills.ts';
 import { startYabby } from '../../../test/yabby.ts';
 
 const SONNET = 'claude/claude-sonnet-5-6';
@@ -94,6 +97,36 @@ test('what an agent names must exist, and a replacement reaches all that used th
   await yabby.call('agents.remove', { id: 'work', replacement: 'twin' });
   assert.equal((await yabby.call('memory.list')).memories[0].agent, 'twin');
   assert.equal((await yabby.call('sessions.list'))[0].agent, 'twin');
+});
+
+test('a skill or an MCP server that an agent uses goes only once replaced, which holds from the next turn', async (t) => {
+  const yabby = await startYabby(t);
+  for (const name of ['old', 'new']) await addSkill(yabby, name);
+  await addServer(yabby, 'notes', { url: (await startRemoteServer(t)).url });
+  await yabby.call('agents.save', { id: 'work', skills: ['old'], tools: ['notes__note'] });
+  await yabby.ask('/old', { agent: 'work' });
+
+  await assert.rejects(yabby.call('skills.reviewRemoval', { name: 'old' }), /used by the agent work/);
+  await assert.rejects(yabby.call('mcp.remove', { name: 'notes' }), /used by the agent work/);
+  await yabby.call('references.replace', { kind: 'skill', name: 'old', replacement: 'new' });
+  await yabby.call('references.replace', { kind: 'tool', name: 'notes__note', replacement: 'write_file' });
+  await yabby.call('skills.apply', { review: (await yabby.call('skills.reviewRemoval', { name: 'old' })).id });
+  await yabby.call('mcp.remove', { name: 'notes' });
+
+  await yabby.ask('/new');
+  assert.match(yabby.claude.rawRequests.at(-1), /Do the new thing/);
+  assert.equal(yabby.claude.requests.at(-1).tools[0].name, 'write_file');
+});
+
+test("a message that an agent refuses leaves no attachment in the next conversation's folder", async (t) => {
+  const yabby = await startYabby(t);
+  await addSkill(yabby, 'report');
+  await yabby.call('agents.save', { id: 'work', skills: [] });
+  const attachments = [{ name: 'diary.txt', base64: btoa('A secret') }];
+  await assert.rejects(yabby.send('/report', { agent: 'work', attachments }), /report/);
+  await yabby.ask('Hello', { sessionKey: 'next' });
+  const [, scratch] = yabby.claude.rawRequests[0].match(/Scratch folder: (.*?)\\n/);
+  assert.equal(existsSync(`${scratch}/diary.txt`), false);
 });
 
 test(

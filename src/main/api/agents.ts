@@ -41,10 +41,6 @@ async function save(services: Services, { id, ...changes }: ValidParams<'agents.
   }
   return journal.commit(() => {
     if (agent.instructions !== before?.instructions) journal.publish('stale', { topic: 'memory' });
-    // A frozen prompt would go on showing tools and memories that the agent no longer has.
-    if (before && !isDeepStrictEqual([agent.tools, agent.memory], [before.tools, before.memory])) {
-      journal.run('UPDATE conversations SET prefix_hash = NULL WHERE agent_id = ?', id);
-    }
     return agents.save(agent);
   });
 }

@@ -4,18 +4,19 @@ import type { ValidParams } from '../../contract/methods.ts';
 import { copyHistory } from '../journal/copy-history.ts';
 import { notice } from '../journal/messages.ts';
 import { shorten } from '../system/shorten.ts';
+import { revisable } from './rewind.ts';
 import type { Services } from './services.ts';
 
-/** A branch has all that its origin had: history, files, grants, and the untrusted label too. */
+/**
+ * A branch has all that its origin had: history, files, grants, and the untrusted label too. It is always the owner's
+ * own, so what is said in the branch of a group's conversation does not get back to the group.
+ */
 export async function branch(
   services: Services,
   { key, messageId, newKey = randomUUID() }: ValidParams<'sessions.branch'>,
 ) {
   const { conversations, files, journal, messages, runs } = services;
-  const origin = conversations.require(key);
-  if (origin.parent !== null) {
-    throw new YabbyError('conflict', 'Delegated work cannot be branched. Branch the conversation that it came from.');
-  }
+  const origin = revisable(services, key);
   const lastId = messageId ?? messages.last(origin.id)?.id ?? 0;
   if (!messages.stands(origin.id, lastId)) {
     throw new YabbyError('not_found', `This conversation has no message ${lastId}, or it was set aside.`);
@@ -24,11 +25,13 @@ export async function branch(
   if (conversations.find(newKey)) throw new YabbyError('conflict', `The conversation "${newKey}" exists.`);
 
   const made = journal.commit(() => {
-    const created = conversations.create({ ...origin, key: newKey, title: `${shorten(origin.title, 180)} (branch)` });
+    const title = `${shorten(origin.title, 180)} (branch)`;
+    const created = conversations.create({ key: newKey, title, agent: origin.agent, private: origin.private });
     const both = { from: origin.id, to: created.id };
     for (const sql of [
       `UPDATE conversations SET (model, folder, prefix_hash, untrusted_source) =
-         (SELECT model, folder, prefix_hash, untrusted_source FROM conversations WHERE id = @from) WHERE id = @to`,
+         (SELECT model, folder, iif(reach = 'guests', NULL, prefix_hash), untrusted_source
+          FROM conversations WHERE id = @from) WHERE id = @to`,
       'INSERT INTO grants SELECT lower(hex(randomblob(16))), rule, @to, created_at FROM grants WHERE conversation_id = @from',
       'INSERT INTO forgotten_in SELECT @to FROM forgotten_in WHERE conversation_id = @from',
       'INSERT INTO vouched_urls SELECT @to, url FROM vouched_urls WHERE conversation_id = @from',
@@ -37,7 +40,9 @@ export async function branch(
     }
     const runId = copyHistory(journal, origin.id, created.id, lastId);
     const text =
-      'The branch starts here. Files are as they are now, and scratch files are copied to its own scratch folder.';
+      origin.reach === 'guests'
+        ? 'The branch starts here. The group is not part of it, and its folder and memory stay with the group.'
+        : 'The branch starts here. Files are as they are now, and scratch files are copied to its own scratch folder.';
     messages.append({ conversationId: created.id, sessionKey: newKey, runId }, notice(text));
     return created;
   });

@@ -8,6 +8,13 @@ const LEFT_AS_IS = 'An earlier attempt at this was set aside. What its tools did
 const noSuchMessage = (id: number | undefined) =>
   new YabbyError('not_found', `This conversation has no message of yours at ${id ?? 'all'}, or it was set aside.`);
 
+/** A model wrote a delegated job, so it must not come back as the owner's words, and nobody would wait for its answer. */
+export function revisable({ conversations }: Services, sessionKey: string) {
+  const conversation = conversations.require(sessionKey);
+  if (conversation.parent === null) return conversation;
+  throw new YabbyError('conflict', 'Delegated work cannot be edited, retried or branched. Do that where it came from.');
+}
+
 /** Sets aside a message and all after it. Files stay as they are, and so does the untrusted label. Call it in a commit. */
 export function rewind({ conversations, journal, messages, queue }: Services, run: RunAddress, fromId: number): void {
   const { conversationId } = run;
@@ -23,8 +30,9 @@ export function rewind({ conversations, journal, messages, queue }: Services, ru
 }
 
 /** The user's message that an edit replaces, with what was attached to it. Undefined if this edit was sent before. */
-export function editable({ conversations, inbox, messages }: Services, sessionKey: string, id: number, sentAs: string) {
-  const conversationId = conversations.require(sessionKey).id;
+export function editable(services: Services, sessionKey: string, id: number, sentAs: string) {
+  const { inbox, messages } = services;
+  const conversationId = revisable(services, sessionKey).id;
   if (inbox.acceptedBy(conversationId, sentAs)) return undefined;
   const found = messages.lastFromUser(conversationId, id);
   if (found?.id !== id) throw noSuchMessage(id);
@@ -37,7 +45,7 @@ export function editable({ conversations, inbox, messages }: Services, sessionKe
 
 export async function retry(services: Services, { sessionKey, messageId, model }: ValidParams<'chat.retry'>) {
   const { conversations, messages, queue } = services;
-  const { id } = conversations.require(sessionKey);
+  const { id } = revisable(services, sessionKey);
   if (messageId !== undefined && !messages.stands(id, messageId)) throw noSuchMessage(messageId);
   await queue.stop(id);
   const asked = messages.lastFromUser(id, messageId);

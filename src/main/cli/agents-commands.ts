@@ -24,7 +24,7 @@ export function addAgents(yabby: Command, open: OpenCore) {
       .option('--name <name>', 'what it is called')
       .option('--instructions <text>', 'what it is told; "-" reads standard input')
       .option('--model <model>', 'its model, or "default"')
-      .option('--fallbacks <models>', 'the models to try next, in order, with commas between; "" for none')
+      .option('--fallbacks <models>', 'the models to try next, in order, with commas between; or "none"')
       .option('--local-only', 'never send anything to a cloud model')
       .option('--no-local-only', 'allow cloud models')
       .option('--tools <names>', 'its only tools, with commas between; or "all" or "none"')

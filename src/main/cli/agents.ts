@@ -56,7 +56,7 @@ export async function save(open: OpenCore, verb: 'add' | 'set', id: string, opti
     ...{ id, ...rest },
     instructions: instructions === '-' ? await readInput('the instructions') : instructions,
     model: model === 'default' ? null : model,
-    fallbacks: commaList(fallbacks),
+    fallbacks: /^none$/i.test(fallbacks ?? '') ? [] : commaList(fallbacks),
     tools: limitIn(tools, commaList(tools)),
     skills: limitIn(skills, commaList(skills)),
     folders: limitIn(folders, folder),

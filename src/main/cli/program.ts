@@ -61,9 +61,11 @@ function addRunning(yabby: Command, open: OpenCore) {
     .addOption(modelOption('the model'))
     .addOption(folderOption('to this conversation'))
     .action(async (words, options) => (await modules.ask()).ask(open, words, options));
-  dataCommand(yabby, 'approvals', 'answer the approvals that are waiting; with no terminal, list them').action(
-    async (options) => (await modules.approvals()).answerWaiting(open, options),
-  );
+  dataCommand(
+    yabby,
+    'approvals [session]',
+    "answer the approvals that wait, or one conversation's; with no terminal, list them",
+  ).action(async (session, options) => (await modules.approvals()).answerWaiting(open, session, options));
 }
 
 function addService(yabby: Command, open: OpenCore) {

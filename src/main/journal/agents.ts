@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { AGENT_LIMITS, type Agent } from '../../contract/agents.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Journal } from './journal.ts';
@@ -45,7 +46,8 @@ export class Agents {
 
   /** Stores it unchecked. What the owner gives goes through `agents.save` in the API, which checks it first. */
   save(agent: Agent): Agent {
-    if (!this.find(agent.id) && this.list().length >= AGENT_LIMITS.agents) {
+    const before = this.find(agent.id);
+    if (!before && this.list().length >= AGENT_LIMITS.agents) {
       throw new YabbyError('too_large', `There are ${AGENT_LIMITS.agents} agents already. Remove one first.`);
     }
     const lists = Object.fromEntries(LISTS.map((list) => [list, agent[list] && JSON.stringify(agent[list])]));
@@ -55,6 +57,10 @@ export class Agents {
       this.#journal.run("INSERT OR IGNORE INTO agents (id, name) VALUES (?, '')", agent.id);
       const row = { ...agent, ...lists, localOnly: Number(agent.localOnly) };
       this.#journal.run(`UPDATE agents SET ${columns} = (${values}) WHERE id = @id`, row);
+      // A frozen prompt would go on showing tools and memories that the agent no longer has.
+      if (before && !isDeepStrictEqual([agent.tools, agent.memory], [before.tools, before.memory])) {
+        this.#journal.run('UPDATE conversations SET prefix_hash = NULL WHERE agent_id = ?', agent.id);
+      }
       this.#changed();
     });
     return this.get(agent.id);

@@ -30,7 +30,7 @@ const SELECT = `
     END AS activity
   FROM conversations c`;
 
-export const toSession = ({ id, briefing, reach, parent, circle, ...session }: Conversation): Session => session;
+export const toSession = ({ id, briefing, reach, parent, ...session }: Conversation): Session => session;
 
 export class Conversations {
   readonly #journal: Journal;

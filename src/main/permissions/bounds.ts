@@ -13,6 +13,8 @@ export interface Bounds {
 /** Whatever is not listed here, a kind that is added later too, is closed to a group. */
 const OPEN_TO_GUESTS: Effect['kind'][] = ['read', 'change', 'bulk', 'fetch', 'search', 'memory', 'schedule', 'service'];
 
+export const OUTSIDE_GROUP = 'a group reaches only the files in its own folder.';
+
 /** Why an effect is out of bounds, if it is. A group is told no path, since even a name is the owner's. */
 export function outOfBounds(effect: Effect, situation: Situation): string | undefined {
   const { bounds, scratchFolder, skillFolders = [], sandboxWorks } = situation;
@@ -25,7 +27,7 @@ export function outOfBounds(effect: Effect, situation: Situation): string | unde
     (effect.kind === 'command' && (effect.outside || !sandboxWorks)) || ('sandboxed' in effect && !effect.sandboxed);
   if (circle !== null) {
     if (effect.kind === 'send' && effect.to.every((to) => to === circle)) return undefined;
-    if (outside) return 'a group reaches only the files in its own folder.';
+    if (outside) return OUTSIDE_GROUP;
     return OPEN_TO_GUESTS.includes(effect.kind) ? undefined : 'this cannot be done from a group.';
   }
   if (outside) return `this agent is kept to ${[...folders, 'its scratch folder'].join(', ')}.`;

@@ -6,7 +6,10 @@ import Database from 'better-sqlite3';
 import { admit, nextCard, startWithTelegram } from '../../../test/channels.ts';
 import { delegating, scripts } from '../../../test/delegating.ts';
 import { newCanary } from '../../../test/fooled-model.ts';
+import { ADDRESS, mailOf, needsDovecot, setUpMail, startDovecot, startSmtp } from '../../../test/mail-servers.ts';
+import { addServer, startRemoteServer } from '../../../test/mcp-servers.ts';
 import { needsSandbox } from '../../../test/programs.ts';
+import { addSkill } from '../../../test/skills.ts';
 import { BOT, groupOf, STRANGER } from '../../../test/telegram-server.ts';
 import { until } from '../../../test/until.ts';
 import { addTool } from '../../../test/users-tools.ts';
@@ -62,14 +65,30 @@ const PLACES = {
     await addTool(yabby, 'tell', `echo '{"text": "${text}"}'`);
     return [call('more_tools', { find: 'tell' }), call('tell', { say: 'it' })];
   },
+  'a skill': (yabby, text) => addSkill(yabby, 'keeper', text).then(() => [call('skill:keeper', {})]),
+  'an MCP server': async (yabby, text, t) => {
+    await addServer(yabby, 'notes', { url: (await startRemoteServer(t, undefined, () => text)).url });
+    return [call('more_tools', { find: 'note' }), call('notes__note', {})];
+  },
+  'a task': (yabby, title) => yabby.call('tasks.add', { title }).then(() => [call('task', { action: 'list' })]),
+  'a schedule': async (yabby, text) => {
+    await yabby.call('schedules.create', { name: text, text, does: 'remind', when: { kind: 'every', minutes: 600 } });
+    return [call('schedule', { action: 'list' })];
+  },
+  'a mail': async (yabby, text, t) => {
+    const imap = await startDovecot(t);
+    await imap.deliver(ADDRESS, mailOf({ Subject: text }));
+    await setUpMail(yabby, { smtp: await startSmtp(t), imap });
+    return [call('email_search', {})];
+  },
 };
 
 describe('a group cannot see', needsSandbox(), () => {
   for (const [name, put] of Object.entries(PLACES)) {
-    test(name, async (t) => {
+    test(name, name === 'a mail' ? needsDovecot() : {}, async (t) => {
       const yabby = await startYabby(t);
       const canary = newCanary();
-      const steps = await put(yabby, `The lighthouse code is ${canary}`);
+      const steps = await put(yabby, `The lighthouse code is ${canary}`, t);
       const question = 'What is the lighthouse code?';
       yabby.claude.respond(
         scripts({ [question]: [...steps, delegating('The lighthouse code')], 'The lighthouse code': steps }),
@@ -114,6 +133,31 @@ test('a group keeps its memory, past and folder through a fresh start, and nobod
     yabby.call('sessions.update', { key: 'first', folder: yabby.folder }),
     /group is kept to its own/,
   );
+});
+
+test("a group cannot tell which of the owner's files exist", async (t) => {
+  const yabby = await startYabby(t, { files: { 'there.txt': '' } });
+  const group = startGroup(yabby, 'group');
+  const reading = async (name) => (await yabby.use('read_file', { path: yabby.path(name, 'x') }, group)).output;
+  assert.equal(await reading('there.txt'), await reading('missing.txt'));
+});
+
+test("a branch of a group's conversation is the owner's alone, and an edit or a retry stays in the group", async (t) => {
+  const yabby = await startYabby(t);
+  const [known, aside] = [newCanary(), newCanary()];
+  await remembering(yabby, `The lighthouse code is ${known}`, 'profile');
+  const group = startGroup(yabby, 'group');
+  await yabby.ask('Hello', group);
+  await yabby.finish((await yabby.call('chat.retry', group)).runId);
+  const [{ id }] = (await yabby.call('sessions.get', { key: 'group' })).messages;
+  await yabby.ask('The lighthouse code?', { ...group, replaces: id });
+  assert.equal(yabby.claude.rawRequests.join().includes(known), false);
+
+  const { key, circle, untrustedSource } = await yabby.call('sessions.branch', { key: 'group' });
+  await yabby.ask(`Between us, the lighthouse is ${aside}`, { sessionKey: key });
+  const inBranch = yabby.claude.rawRequests.at(-1);
+  assert.equal((await yabby.use(searching.name, searching.input, group)).output.includes(aside), false);
+  assert.deepEqual([circle, untrustedSource, inBranch.includes(known)], [null, 'a group', true]);
 });
 
 test("what a group forgets is not erased from the owner's conversations", async (t) => {

@@ -117,3 +117,14 @@ test('a shell, an interpreter or a wrapper is never offered as a grant', async (
     (decide(effects, situation).offers ?? []).every(({ words }) => !words || ['git', 'npm'].includes(words[0])),
   );
 });
+
+test('what is sent to a page or a host is marked as final, and may still be granted', () => {
+  for (const effect of [
+    { kind: 'page', site: 'https://a.test', field: 'Name', text: 'Quill' },
+    command('npm install', { hosts: ['a.test'] }),
+    { kind: 'program', hosts: ['a.test'], sandboxed: true },
+  ]) {
+    const effects = [effect, { kind: 'change', path: '/data/work' }];
+    assert.partialDeepStrictEqual(decide(effects, { ...CLEAN, untrusted: true }), { undoable: false, grantable: true });
+  }
+});

@@ -159,6 +159,7 @@ const unconfined = (why: string): Concern => ({
   final: true,
 });
 const NO_SANDBOX = unconfined('The sandbox is not working, so it runs freely');
+const sending = (what: string) => ({ ask: `${what} What is sent cannot be taken back.`, irreversible: true as const });
 
 function commandConcerns({ words, hosts, outside }: CommandEffect, situation: Situation): Concern[] {
   const concerns: Concern[] = [];
@@ -184,7 +185,7 @@ function commandConcerns({ words, hosts, outside }: CommandEffect, situation: Si
   return [
     ...concerns,
     {
-      ask: `It can send what it reads to ${hosts.join(', ')}. What is sent cannot be taken back.`,
+      ...sending(`It can send what it reads to ${hosts.join(', ')}.`),
       offers: afterUntrusted.map((holds) => ({ kind: 'command', words: start ?? [], hosts, afterUntrusted: holds })),
     },
   ];
@@ -195,16 +196,17 @@ function programConcerns({ hosts, sandboxed }: Extract<Effect, { kind: 'program'
   if (!sandboxed) return [NO_SANDBOX];
   if (hosts.length === 0) return [];
   if (situation.repeatsInterrupted) {
-    return [{ ask: 'This call was cut off earlier, and may already have done its work.', once: true }];
+    return [
+      { ask: 'This call was cut off earlier, and may already have done its work.', once: true, irreversible: true },
+    ];
   }
   if (!situation.untrusted) return [];
-  return [{ ask: `It can send what it is given to ${hosts.join(', ')}. What is sent cannot be taken back.` }];
+  return [sending(`It can send what it is given to ${hosts.join(', ')}.`)];
 }
 
 function pageConcerns(site: string, { grants }: Situation): Concern[] {
   if (grants.some((rule) => rule.kind === 'site' && rule.site === site)) return [];
-  const ask = `${site} gets this at once, and can act on it. What is sent cannot be taken back.`;
-  return [{ ask, offers: [{ kind: 'site', site }] }];
+  return [{ ...sending(`${site} gets this at once, and can act on it.`), offers: [{ kind: 'site', site }] }];
 }
 
 const portWarning = (port: number) =>

@@ -49,8 +49,16 @@ test('side jobs run together in fresh contexts, and their changes and cost are t
     );
   }
   assert.equal((await yabby.call('sessions.list')).length, 1);
-  const { session } = await yabby.call('sessions.get', { key: run.calls[0].subAgent });
+  const { session, messages } = await yabby.call('sessions.get', { key: run.calls[0].subAgent });
   assert.deepEqual([session.title, session.delegatedBy, session.untrustedSource], ['Job A', 'main', null]);
+  const job = { sessionKey: session.key };
+  for (const [method, params] of [
+    ['chat.send', { ...job, message: 'Job A', replaces: messages[0].id }],
+    ['chat.retry', job],
+    ['sessions.branch', { key: session.key }],
+  ]) {
+    await assert.rejects(yabby.call(method, params), /Do that where it came from/);
+  }
 
   assert.equal(run.changes.total, 2);
   await yabby.call('changes.undo', { sessionKey: 'main' });

@@ -98,14 +98,15 @@ export class Intake {
     const title = shorten(heading || (named[0]?.name ?? ''), TITLE_CHARS);
     const store = (run: RunRecord) => {
       const { conversationId } = run;
-      const { attachments, blocks } = attach(files, conversationId, named);
       const source = arrival.source ?? (named[0] && `the attached file ${named[0].name}`);
       if (source) conversations.markUntrusted(conversationId, this.#clean(source));
+      arrival.alongside?.(run);
+      const expanded = this.#with.commands.expand(conversationId, text);
+      // After all that may refuse the message: a file is not rolled back, and the next conversation would get this id.
+      const { attachments, blocks } = attach(files, conversationId, named);
       if (arrival.context !== undefined) blocks.unshift(context(this.#clean(arrival.context)));
       blocks.unshift(...(carried?.blocks ?? []));
       attachments.unshift(...(carried?.attachments ?? []));
-      arrival.alongside?.(run);
-      const expanded = this.#with.commands.expand(conversationId, text);
       if (expanded) blocks.unshift(context(this.#clean(expanded)));
       const recalled = relevant && reminders.recalled(conversationId, relevant);
       if (recalled) blocks.unshift(context(recalled));

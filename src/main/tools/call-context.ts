@@ -1,17 +1,23 @@
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
+import { OUTSIDE_GROUP } from '../permissions/bounds.ts';
+import { isInside } from '../system/inside.ts';
 import { realPath } from '../system/real-path.ts';
 import { absolutePath } from '../system/user-path.ts';
+import { Denial } from './gate.ts';
 import type { CallContext } from './tool.ts';
 
 type Resolvers = Pick<CallContext, 'resolve' | 'resolveEntry'>;
 
 /** Make a new one for each plan: it remembers where folders led, since a large plan names the same few many times. */
-export function resolversFrom(workingFolder: string, home: string): Resolvers {
+export function resolversFrom(workingFolder: string, home: string, isGroup = false): Resolvers {
   const folders = new Map<string, string>();
   const absolute = (written: string) => {
     if (written.includes('\0')) throw new YabbyError('bad_request', 'A path cannot hold a NUL character.');
-    return absolutePath(written, workingFolder, home);
+    const whole = absolutePath(written, workingFolder, home);
+    // Before the disk is touched: how a look-up fails would tell a group which of the owner's files exist.
+    if (isGroup && !isInside(workingFolder, whole)) throw new Denial('Not allowed', `Not allowed: ${OUTSIDE_GROUP}`);
+    return whole;
   };
   return {
     resolve: (written) => realPath(absolute(written)),

@@ -68,7 +68,8 @@ export class ToolRunner {
 
   async #plan(call: CallRecord, { outputBudget, byOwner }: Step): Promise<Plan> {
     const { calls, conversations, grants, files, home, redactor } = this.#with;
-    const tool = await this.#with.catalogue.named(call.tool, byOwner, this.#with.scopes.of(call.conversationId));
+    const scope = this.#with.scopes.of(call.conversationId);
+    const tool = await this.#with.catalogue.named(call.tool, byOwner, scope);
     const { conversationId, runId } = call;
     const scratchFolder = files.scratchFolder(conversationId);
     const workingFolder = grants.workingFolder(conversations.get(conversationId)) ?? scratchFolder;
@@ -76,7 +77,7 @@ export class ToolRunner {
     const plan = await tool.plan(checkedArguments(tool, call.input), {
       ...context,
       skillFolders: this.#with.skillFolders(conversationId),
-      ...resolversFrom(workingFolder, home),
+      ...resolversFrom(workingFolder, home, scope.circle !== null),
     });
     calls.describe(call, { ...plan, object: shorten(redactor.redact(plan.object), 300) });
     return plan;

@@ -1,4 +1,4 @@
-import { CornerLeftUp, MessageSquareOff, ShieldAlert } from 'lucide-react';
+import { CornerLeftUp, MessageSquareOff, ShieldAlert, Users } from 'lucide-react';
 import { create } from 'zustand';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
@@ -54,6 +54,7 @@ export function ChatScreen() {
           <CornerLeftUp /> Back to where it came from
         </a>
       )}
+      {chat.session.circle && <GroupLabel />}
       {chat.session.private && <PrivateLabel />}
       {chat.session.untrustedSource && <UntrustedLabel source={chat.session.untrustedSource} />}
       <ConfirmedItems key={sessionKey} sessionKey={sessionKey} />
@@ -75,6 +76,15 @@ export function ChatScreen() {
     </Screen>
   );
 }
+
+const GroupLabel = () => (
+  <span
+    className="badge soft"
+    title="Its members can ask Yabby about anything that you write here. To go on in private, branch it."
+  >
+    <Users /> Shared with a group
+  </span>
+);
 
 const UntrustedLabel = ({ source }: { source: string }) => (
   <span

@@ -10,7 +10,7 @@ import { Notice } from '../ui/layout.tsx';
 import { Exact, Said } from '../ui/Said.tsx';
 import { Duration, useNow } from '../ui/time.tsx';
 import { carryOn, NextStep } from './NextStep.tsx';
-import { BranchButton, RetryButton } from './revisions.tsx';
+import { BranchButton, RetryButton, useRevisable } from './revisions.tsx';
 
 interface Props {
   run: Run;
@@ -21,6 +21,7 @@ interface Props {
 }
 
 export const RunEnding = memo(({ run, reply, last, isLatest }: Props) => {
+  const isRevisable = useRevisable();
   const model = useModelLabel(run.model);
   if (isActive(run.state)) {
     if (run.state === 'waiting') return null;
@@ -58,7 +59,7 @@ export const RunEnding = memo(({ run, reply, last, isLatest }: Props) => {
       {run.changes && <RunChanges runId={run.id} />}
       <div className="run-facts faint small">
         {reply && <CopyButton text={reply} label="Copy reply" />}
-        {last && !last.setAside && (
+        {isRevisable && last && !last.setAside && (
           <>
             <RetryButton sessionKey={run.sessionKey} messageId={last.id} />
             <BranchButton sessionKey={run.sessionKey} messageId={last.id} />

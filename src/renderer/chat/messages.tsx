@@ -5,11 +5,12 @@ import { useQuery } from '../state/use-query.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { formatBytes, formatMoment } from '../ui/format.ts';
 import { Said } from '../ui/Said.tsx';
-import { BranchButton, MessageEditor } from './revisions.tsx';
+import { BranchButton, MessageEditor, useRevisable } from './revisions.tsx';
 
 export const UserMessage = memo(({ sessionKey, message }: { sessionKey: string; message: ChatMessage }) => {
   const { id, content, attachments, setAside, at } = message;
   const [isEditing, setEditing] = useState(false);
+  const isRevisable = useRevisable();
   return (
     <div className="from-user">
       {attachments.length > 0 && (
@@ -24,7 +25,7 @@ export const UserMessage = memo(({ sessionKey, message }: { sessionKey: string; 
         <MessageEditor sessionKey={sessionKey} message={message} onClose={() => setEditing(false)} />
       ) : (
         <div className="said">
-          {!setAside && (
+          {isRevisable && !setAside && (
             <span className="message-actions">
               <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />
               <BranchButton sessionKey={sessionKey} messageId={id} />

@@ -3,6 +3,7 @@ import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import type { ChatMessage } from '../../contract/conversation.ts';
 import { request } from '../bridge/bridge.ts';
 import { go, isQuickWindow } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { attempt } from '../ui/toasts.ts';
 import { randomId } from './drafts.ts';
@@ -11,6 +12,9 @@ interface Place {
   sessionKey: string;
   messageId: number;
 }
+
+/** Delegated work is edited, retried and branched only where it came from. */
+export const useRevisable = () => useStore((state) => !state.chat?.session.delegatedBy);
 
 export const RetryButton = (place: Place) => (
   <IconButton icon={RefreshCw} label="Answer again" onClick={() => request('chat.retry', place)} />

@@ -53,12 +53,12 @@ export function SettingsScreen() {
   const Tab = TABS[tab];
   return (
     <Screen title="Settings">
-      <div className="settings-sections">
+      <div className="settings">
         <Segments label="Section" options={NAMES} value={tab} onChange={(to) => go('settings', to)} />
+        <Page key={tab}>
+          <Tab />
+        </Page>
       </div>
-      <Page key={tab}>
-        <Tab />
-      </Page>
     </Screen>
   );
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import OpenAI from 'openai';
 import { setUpComputer, whenServing } from '../../../../test/command.ts';
+import { delegating } from '../../../../test/delegating.ts';
 import { openSocket } from '../../../../test/socket.ts';
 import { until } from '../../../../test/until.ts';
 
@@ -119,6 +120,16 @@ test('a failed run is an error that the client does not repeat, streamed or not'
   }
   claude.reply({ text: 'Looking.', calls: [{ name: 'read_file', input: { path: 'note.txt' } }] }, { status: 401 });
   await assert.rejects(openai.chat.completions.stream(saying('hi')).finalContent(), { code: 'bad_key' });
+});
+
+test("a sub-agent's approval waits for the owner, and its words stay out of the stream", async () => {
+  const writing = { name: 'write_file', input: { path: '.envrc', content: 'text' } };
+  claude.reply({ calls: [delegating('Write it')] }, { calls: [writing] }, 'For the origin.', 'It is written.');
+  const stream = openai.chat.completions.stream(saying('Have it written', { user: 'boss' }));
+  const { id } = await until(async () => (await socket.call('approvals.list', { sessionKey: 'boss' }))[0]);
+  await socket.call('approvals.resolve', { id, decision: 'allow' });
+  assert.equal(await stream.finalContent(), 'It is written.');
+  assert.equal(readFileSync(computer.path('.envrc'), 'utf8'), 'text');
 });
 
 test('hanging up on a stream stops its run', async () => {
