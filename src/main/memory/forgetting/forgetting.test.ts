@@ -119,7 +119,7 @@ test('every table that holds text of a conversation is searched for copies, and 
     .all()
     .filter(({ sql }) => sql.includes('TEXT'));
   const undoAndSpending = ['change_sets', 'folder_choices', 'model_calls', 'task_runs'];
-  const handledApart = [...undoAndSpending, 'memory_versions', 'quotations', 'vouched_urls', 'grants'];
+  const handledApart = [...undoAndSpending, 'memory_versions', 'quotations', 'vouched_urls', 'grants', 'loaded_skills'];
   const names = (rows) => rows.map(({ name }) => name).sort();
   assert.deepEqual(names(tables.filter(({ name }) => !(name in TRACES))), handledApart.sort());
   const outliving = tables.filter(({ sql }) => !sql.includes('REFERENCES conversations ON DELETE CASCADE'));
