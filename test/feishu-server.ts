@@ -108,6 +108,10 @@ export async function startFeishu(t) {
         },
       };
     },
+    'DELETE /open-apis/im/v1/messages/(\\w+)': (_, id) => {
+      own(id).isRecalled = true;
+      return {};
+    },
     'PATCH /open-apis/im/v1/messages/(\\w+)': async ({ json }, id) => {
       const message = own(id);
       if (!message.isShared) throw refusal(230001, 'This message is NOT a card.');

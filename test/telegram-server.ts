@@ -185,6 +185,7 @@ export async function startTelegram(t, { floods = true } = {}) {
       if (isForBot || !telegram.privacyMode) push({ message });
       return message;
     },
+    edit: (message, text) => push({ edited_message: { ...message, text, entities: entitiesIn(text) } }),
     file(bytes, name) {
       files.set(`file${++lastId}`, Buffer.from(bytes));
       return { file_id: `file${lastId}`, file_size: Buffer.byteLength(bytes), file_name: name };

@@ -13,6 +13,8 @@ export interface Alert {
   title: string;
   detail: string;
   to: Place;
+  /** It is about private or local-only work, so a chat is told only that something waits. */
+  sealed?: boolean;
   raisedAt: number;
 }
 

@@ -266,7 +266,8 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     requeueUnfinished(services);
     services.terminals.recover(tell);
     if (options.host !== 'command') {
-      await own(services.channels).start({ ...services, broker, network, log: logs.for('channels') });
+      const { taskRuns } = services.tasks.parts;
+      await own(services.channels).start({ ...services, broker, network, taskRuns, log: logs.for('channels') });
       queue.resumeAll();
       services.tasks.start();
       services.scheduler.start();

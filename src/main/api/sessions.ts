@@ -89,6 +89,8 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
           await services.terminals.removeIn(each);
           await files.delete(each);
         }
+        const { circle } = conversation;
+        if (circle && !conversations.anyIn(circle)) await files.deleteGroupFolder(circle);
         await recall.purge();
         return null;
       });

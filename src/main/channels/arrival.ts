@@ -41,7 +41,8 @@ async function hear(fetching: Fetching, file: RemoteFile): Promise<string> {
   const { parts, chat, signal } = fetching;
   const { transcribeNote } = await import('../tools/audio/voice-note.ts');
   const { id: agent, name, localOnly } = parts.agents.get(chat.agent);
-  const charge = (service: string, dollars: number) => parts.cap.charge({ run: null, agent, service, dollars });
+  const charge = (service: string, dollars: number) =>
+    parts.cap.charge({ run: null, agent, guests: !chat.main, service, dollars });
   const note = { name: file.name, fetch: () => download(fetching, file) };
   return transcribeNote(parts, note, { name, localOnly, charge }, signal);
 }

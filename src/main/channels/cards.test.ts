@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { nextCard, startWithTelegram } from '../../../test/channels.ts';
+import { agreeable, calling, manage, onBoard, report, scriptedTeam, tell } from '../../../test/team.ts';
 import { OWNER, STRANGER } from '../../../test/telegram-server.ts';
 import { temporaryFolder } from '../../../test/temporary.ts';
 import { until } from '../../../test/until.ts';
@@ -89,4 +90,51 @@ test('a schedule’s approval and its result reach the main chat, and one at the
   await telegram.press(card, 'Allow once');
   await until(() => telegram.textsTo(OWNER).includes('Finished.'));
   assert.ok(existsSync(file));
+});
+
+/** A team whose one worker writes outside the granted folder. Its manager first asks the user, if `question` is given. */
+function teamWritingOutside(claude, { question, assistant }) {
+  const file = path.join(temporaryFolder(), 'note.txt');
+  function manager(turn) {
+    if (turn.results.length > 0) return agreeable(turn);
+    if (/Split the goal/.test(turn.said))
+      return question ? manage('ask_user', { text: question }) : manage('add', { title: 'Write the note' });
+    return /request_approval/.test(turn.said) ? manage('request_approval', { id: '002' }) : agreeable(turn);
+  }
+  const asking = [calling('write_file', { path: file, content: 'hello' }), tell('May I?')];
+  const worker = ({ said, results }) => (/was allowed/.test(said) ? [report()] : asking)[results.length];
+  claude.respond(scriptedTeam({ manager, worker, assistant }));
+  return file;
+}
+
+const statingGoal = ({ results }) => results.length === 0 && onBoard('goal', { text: 'Make a note.' });
+
+test('a goal from the chat asks there, and reports there once', async (t) => {
+  const { telegram, claude, settled } = await startWithTelegram(t);
+  const file = teamWritingOutside(claude, { assistant: statingGoal });
+  telegram.say('Have the team do it');
+  const card = await nextCard(telegram, 'Allow once');
+  assert.match(card.text, /From “.*Write the note/);
+  await telegram.press(card, 'Allow once');
+  const reports = () => telegram.textsTo(OWNER).filter((text) => /^Goal 001 .* is finished/.test(text));
+  await until(() => reports().length > 0);
+  await settled();
+  assert.deepEqual([reports().length, existsSync(file)], [1, true]);
+});
+
+test('private work tells the chat only that it waits, and asks before it sends there', async (t) => {
+  const { yabby, telegram, claude, settled } = await startWithTelegram(t);
+  const sent = await yabby.use('send_message', { text: 'A note' }, { private: true });
+  assert.deepEqual([sent.approvals.length, telegram.sent], [1, []]);
+
+  for (const [at, question] of [undefined, 'Which note?'].entries()) {
+    teamWritingOutside(claude, { assistant: statingGoal, question });
+    await yabby.ask('Have the team do it');
+    await until(() => telegram.sent.length > at);
+  }
+  await settled();
+  assert.deepEqual(
+    telegram.sent.map(({ text, buttons }) => [/^Something needs you/.test(text), /note/.test(text), buttons]),
+    Array(2).fill([true, false, []]),
+  );
 });

@@ -42,8 +42,8 @@ export function approvalCard(approval: Approval, from: string | null): Card {
 }
 
 export const withheldCard: Card = {
-  title: 'Approval needed',
-  text: `Work that is to stay on your computer is waiting for you. ${ON_DESKTOP}`,
+  title: 'Something needs you',
+  text: "It is about work that is to stay on your computer. See Needs you in Yabby's window.",
   exact: '',
   buttons: [],
 };

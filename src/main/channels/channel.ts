@@ -51,6 +51,8 @@ export class ChannelError extends Error {
 export interface Receiver {
   /** The service answers. Call it as often as you like. */
   connected(): void;
+  /** False if a message would be dropped whatever it says, so that nothing need be looked up for it. */
+  heeds(chat: Omit<RemoteChat, 'name'>, senderId: string): boolean;
   message(message: Incoming): void;
   /** Returns a few words to show to whoever pressed. */
   pressed(press: { senderId: string; value: string }): string;
@@ -87,6 +89,8 @@ export interface Incoming {
   addressed: boolean;
   /** The text and files are somebody else's. */
   forwarded?: boolean;
+  /** It is a change to a message that has come before. */
+  edited?: boolean;
   /** What it quotes or answers. */
   quoted?: string;
   files: RemoteFile[];

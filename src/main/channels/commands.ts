@@ -61,7 +61,6 @@ async function perform(parts: Parts, chat: StoredChat, message: Received, comman
   if (command === 'help') return HELP;
   if (command === 'stop') return stop(parts, chat);
   if (!message.byOwner) return `Only the owner can use /${command}.`;
-  if (message.begun) return `Yabby was interrupted during /${command}, and did not do it again. Check how far it got.`;
   parts.received.begin(message);
   if (command !== 'new') return reverse(parts, chat, command);
   await startAnew(parts, chat);

@@ -14,10 +14,10 @@ const PNG = Buffer.from(
 const calling = (name, input) => ({ calls: [{ name, input }] });
 const labelOf = async (yabby) => (await yabby.call('sessions.get', { key: MAIN })).session.untrustedSource;
 
-test('a burst is one turn, and what is typed at the desk stays at the desk', async (t) => {
+test('a burst is one turn, an edit is none, and what is typed at the desk stays at the desk', async (t) => {
   const { yabby, telegram, claude, ask, prompt } = await startWithTelegram(t);
   telegram.say('Book a table');
-  telegram.say('for two');
+  const message = telegram.say('for two');
   assert.equal(await ask('at eight'), 'OK');
   assert.equal(claude.requests.length, 1);
   assert.match(prompt(), /Book a table\\n\\nfor two\\n\\nat eight/);
@@ -27,6 +27,19 @@ test('a burst is one turn, and what is typed at the desk stays at the desk', asy
   await yabby.ask('And now?', { sessionKey: MAIN });
   await ask('Hello');
   assert.deepEqual(telegram.textsTo(OWNER), ['OK', 'On the phone.']);
+
+  for (const text of ['for thre', 'for three']) telegram.edit(message, text);
+  await ask('/help');
+  assert.deepEqual(
+    [
+      telegram
+        .textsTo(OWNER)
+        .join()
+        .match(/act on edits/g).length,
+      claude.requests.length,
+    ],
+    [1, 3],
+  );
 });
 
 test('a long reply, a lone underscore and an address in brackets arrive whole, with nothing previewed', async (t) => {

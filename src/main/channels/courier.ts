@@ -30,6 +30,8 @@ export class Courier {
   readonly #with: Parts;
   readonly #chatId: string;
   readonly #inTurn = takingTurns();
+  /** The progress that the chat shows. A text takes its place. */
+  #shown = { progress: '', age: 0 };
 
   constructor(parts: Parts, chatId: string) {
     this.#with = parts;
@@ -50,7 +52,7 @@ export class Courier {
   async showProgress({ channel, connected }: Line): Promise<void> {
     const { chats, clock, log, outbox } = this.#with;
     const id = randomInt(1, 2 ** 31);
-    let shown = { progress: '', age: 0 };
+    this.#shown.progress = '';
     for (;;) {
       const wait = await this.#inTurn(async () => {
         const chat = chats.find(this.#chatId);
@@ -58,10 +60,11 @@ export class Courier {
         if (!progress) return undefined;
         const to = destinationOf(chat, null);
         const { everyMs, renewMs } = channel.pace(to);
+        const shown = this.#shown;
         shown.age += everyMs;
         if (outbox.next(chat.id) || (JSON.stringify(progress) === shown.progress && shown.age < renewMs))
           return everyMs;
-        shown = { progress: JSON.stringify(progress), age: 0 };
+        this.#shown = { progress: JSON.stringify(progress), age: 0 };
         try {
           const show = (signal: AbortSignal) => channel.showProgress(to, { id, ...progress }, signal);
           const placeholder = await within(SEND_SECONDS.progress, connected, show);
@@ -99,6 +102,7 @@ export class Courier {
     if (!posted) return undefined;
     if (!chat?.admitted) return void outbox.abandon(this.#chatId);
     const { id, key, files, resends } = posted;
+    if (posted.text) this.#shown.progress = '';
     try {
       let at = 0;
       for await (const piece of this.#piecesOf(line.channel, chat, posted)) {

@@ -8,6 +8,8 @@ import { OWNER, startTelegram } from '../../../test/telegram-server.ts';
 import { until } from '../../../test/until.ts';
 import { startWeb } from '../../../test/web-servers.ts';
 
+import { restoreBackup } from '../database/backups-restore.ts';
+
 const name = 'telegram';
 const flooded = (seconds) => ({ code: 429, parameters: { retry_after: seconds } });
 const TWO_PARTS = `${'a'.repeat(3000)}\n\n${'b'.repeat(3000)}`;
@@ -133,6 +135,25 @@ test('its traffic takes the proxy, is logged without the token, and ends when Ya
   assert.equal(await ask('Back?'), 'OK');
   const lines = JSON.stringify(await yabby.call('logs.list', { level: 'debug', limit: 1000 }));
   assert.ok(lines.includes('Request to telegram.test') && !/dummy-telegram|Read it/.test(lines));
+});
+
+test('a restored backup sends nothing again, and answers nothing again', async (t) => {
+  const { yabby, telegram, claude, settled } = await startWithTelegram(t);
+  telegram.fail('download', 'hang');
+  telegram.say('Pay this', { document: telegram.file('text', 'bill.txt') });
+  await until(() => telegram.callsOf('download').length > 0);
+  await yabby.call('channels.switch', { name, on: false });
+  await yabby.use('send_message', { text: 'Only once' });
+  const backup = await yabby.call('backups.create');
+  await yabby.core.close();
+  restoreBackup(yabby.core.paths, backup.path, Date.now());
+  await yabby.restart();
+  await yabby.call('channels.switch', { name, on: true });
+  await until(() => /may already have acted on “Pay this”/.test(telegram.textsTo(OWNER).join()));
+  await settled();
+  const [{ text, state }] = await yabby.call('channels.deliveries');
+  assert.deepEqual([text, state, claude.requests.length], ['Only once', 'unknown', 2]);
+  assert.ok(!telegram.textsTo(OWNER).includes('Only once'));
 });
 
 test('kill -9 loses no message, answers none twice, and repeats no send', async (t) => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { test } from 'node:test';
 import { admit, nextCard, startWithTelegram } from '../../../test/channels.ts';
 import { BOT, groupOf, OWNER, STRANGER } from '../../../test/telegram-server.ts';
@@ -99,6 +100,24 @@ test('a group has its own memory and folder, which outlive /new, and sees nobody
     /private-diary|owners-own|main-chat-word|work-plan|work-word/,
   );
   assert.deepEqual(yabby.payloads('approval'), []);
+
+  const its = (await yabby.call('sessions.list')).filter(({ key }) => key.startsWith('telegram:-200'));
+  assert.equal(its.length, 2);
+  for (const { key } of its) {
+    assert.ok(existsSync(`${workFolder}/plan.txt`));
+    await yabby.call('sessions.delete', { key });
+  }
+  assert.ok(!existsSync(workFolder));
+});
+
+test('groups together stop at half of the cap, and the owner goes on', async (t) => {
+  const { yabby, telegram, claude, ask } = await startGroups(t);
+  claude.reply({ text: 'Costly.', usage: { output_tokens: 100_000 } });
+  await ask(`${AT} go`, inGroup(FAMILY));
+  await yabby.call('settings.update', { dailyCap: (await yabby.call('usage.get')).today.cost * 2 });
+  assert.match(await ask(`${AT} go`, inGroup(WORK)), /did not work out/);
+  assert.match(telegram.textsTo(OWNER).at(-1), /groups' share/);
+  assert.equal(await ask('And me?'), 'OK');
 });
 
 test('a conversation that a client started under a group’s key is never the group’s', async (t) => {

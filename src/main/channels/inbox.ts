@@ -8,7 +8,7 @@ export interface Received extends Pick<Incoming, 'id' | 'text' | 'forwarded' | '
   /** The sender's name. */
   from: string;
   byOwner: boolean;
-  /** A command that was begun is not carried out again. */
+  /** It may have been acted on, before a crash or after a restored backup was made, and is not acted on again. */
   begun?: boolean;
 }
 

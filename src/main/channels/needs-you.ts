@@ -1,6 +1,6 @@
 import type { Alert } from '../../contract/alerts.ts';
 import type { Approval } from '../../contract/approval.ts';
-import type { Conversation } from '../journal/conversations.ts';
+import { isSealed } from '../journal/scopes.ts';
 import { approvalCard, fitted, withheldCard } from './cards.ts';
 import { describeChat } from './chats.ts';
 import { DELIVERY_ALERT, type Posted } from './outbox.ts';
@@ -12,25 +12,20 @@ const FRESH_MS = 24 * 3_600_000;
 
 const OUTCOMES = { pending: undefined, allowed: 'Allowed', denied: 'Denied', withdrawn: 'No longer needed' };
 
-/** The conversation that somebody or something started, where this one was delegated. */
-function rootOf({ conversations }: Parts, conversation: Conversation): Conversation {
-  let root = conversation;
-  for (let next: Conversation | undefined = root; next; next = conversations.findById(next.parent ?? 0)) root = next;
-  return root;
-}
-
 /** Cards go to the owner's main chat and never to a group. What the owner started at the desk is asked at the desk. */
 function postApproval(parts: Parts, approval: Approval) {
-  const { agents, chats, conversations, outbox, received, runs } = parts;
-  const conversation = conversations.require(approval.sessionKey);
-  const root = rootOf(parts, conversation);
-  const run = runs.activeIn(root.id) ?? runs.find(approval.runId);
+  const { chats, conversations, outbox, received, runs, scopes, sideJobs } = parts;
+  const conversationId = conversations.require(approval.sessionKey).id;
+  const top = sideJobs.topOf({ runId: approval.runId, conversationId });
+  const run = runs.find(top.runId);
   const asked = run && received.behind(run.runId);
   const chat = asked && chats.find(asked.chat);
-  if (!chat && (run?.origin === 'chat' || run?.origin === 'tool')) return;
+  // A worker's call is put to the owner in a run of one tool, like that of `yabby tools run`.
+  const isAtDesk = run?.origin === 'chat' || (run?.origin === 'tool' && !parts.taskRuns.find(run.runId));
+  if (!chat && isAtDesk) return;
 
-  const isWithheld = !chat && (conversation.private || agents.get(conversation.agent).localOnly);
-  const from = chat ? (chat.main ? null : describeChat(chat)) : `“${root.title}”`;
+  const isWithheld = !chat && isSealed(scopes.of(conversationId));
+  const from = chat ? (chat.main ? null : describeChat(chat)) : `“${conversations.get(top.conversationId).title}”`;
   for (const main of chats.mains()) {
     const key = `approval ${approval.id} ${main.id}`;
     if ((chat && chat.channel !== main.channel) || outbox.find(key)) continue;
@@ -41,7 +36,7 @@ function postApproval(parts: Parts, approval: Approval) {
   }
 }
 
-function postAlert({ chats, clock, outbox }: Parts, { key: alertKey, title, detail, raisedAt }: Alert) {
+function postAlert({ chats, clock, outbox }: Parts, { key: alertKey, title, detail, raisedAt, sealed }: Alert) {
   const isDelivery = alertKey.startsWith(DELIVERY_ALERT);
   const about = isDelivery ? outbox.findById(Number(alertKey.slice(DELIVERY_ALERT.length))) : undefined;
   const buttons = about ? [{ label: 'Send again', value: `resend ${about.id} ${about.resends}` }] : [];
@@ -49,7 +44,12 @@ function postAlert({ chats, clock, outbox }: Parts, { key: alertKey, title, deta
     const key = `alert ${encodeURIComponent(alertKey)} ${raisedAt} ${id}`;
     const isOld = raisedAt < Math.max(addedAt, clock.now() - FRESH_MS);
     if (isOld || alertKey === CHANNEL_ALERT + channel || outbox.find(key)) continue;
-    outbox.add({ key, chat: id, card: { title, text: detail, exact: '', buttons }, quiet: true });
+    outbox.add({
+      key,
+      chat: id,
+      card: sealed ? withheldCard : { title, text: detail, exact: '', buttons },
+      quiet: true,
+    });
   }
 }
 

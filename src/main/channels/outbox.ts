@@ -177,7 +177,7 @@ export class Outbox {
   async recover(): Promise<void> {
     const { paths } = this.#with;
     for (const { id, state } of this.unsent()) {
-      if (state === 'sending') this.halt(id, 'unknown', 'Yabby stopped while it was being sent.');
+      if (state === 'sending') this.halt(id, 'unknown', 'Yabby stopped while it was being sent, or was restored.');
     }
     const wanted = new Set(this.unsent().flatMap(({ files }) => files.map(({ id }) => id)));
     await mkdir(paths.outbox, { recursive: true, mode: 0o700 });

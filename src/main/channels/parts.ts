@@ -9,6 +9,7 @@ import type { Redactor } from '../secrets/redactor.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Log } from '../system/log.ts';
+import type { TaskRuns } from '../tasks/task-runs.ts';
 import type { NoteParts } from '../tools/audio/voice-note.ts';
 import type { Accounts } from './accounts.ts';
 import type { Chats } from './chats.ts';
@@ -27,6 +28,7 @@ export interface HostParts extends Records, NoteParts {
   queue: RunQueue;
   redactor: Redactor;
   settings: SettingsStore;
+  taskRuns: TaskRuns;
 }
 
 export interface Parts extends HostParts {

@@ -47,6 +47,9 @@ export function receiverFor(parts: Parts, name: ChannelName, listener: Listener)
   return {
     connected: listener.connected,
 
+    heeds: ({ address, group }, senderId) =>
+      isOwner(senderId) || Boolean(group ? chats.at(name, address)?.admitted : accounts.find(name)?.pairing),
+
     message(message) {
       const { chat: remote, sender } = message;
       if (remote.group && !message.addressed) return;
@@ -54,6 +57,17 @@ export function receiverFor(parts: Parts, name: ChannelName, listener: Listener)
       const chat = chats.at(name, remote.address);
       if (!chat) return byOwner && remote.group ? askToAdmit(remote) : pair(message);
       if (!chat.admitted || (chat.main && !byOwner)) return;
+      // Acting on an edit could do the work twice.
+      if (message.edited) {
+        const text = 'I do not act on edits. Send it as a new message.';
+        return outbox.add({
+          key: `edit:${chat.id}:${message.id}`,
+          chat: chat.id,
+          replyTo: message.id,
+          text,
+          quiet: true,
+        });
+      }
       if (!byOwner && received.countWaiting(chat.id) >= LIMITS.queuedMessages) return;
       if (remote.group && remote.name && byOwner && remote.name !== chat.name) chats.update(chat.id, remote);
       if (received.add(chat.id, message, byOwner)) listener.stored(chat.id, commandIn(message) === 'stop');

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { CHANNELS } from '../../contract/channels.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Conversation, Conversations } from '../journal/conversations.ts';
+import { isSealed, type Scopes } from '../journal/scopes.ts';
 import type { Effect } from '../permissions/effects.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
@@ -50,7 +51,12 @@ async function readToSend(file: string, version: string) {
   return bytes;
 }
 
-export const sendMessage = (parts: { channels: Channels; conversations: Conversations; redactor: Redactor }) =>
+export const sendMessage = (parts: {
+  channels: Channels;
+  conversations: Conversations;
+  scopes: Scopes;
+  redactor: Redactor;
+}) =>
   defineTool({
     name: 'send_message',
     description:
@@ -59,14 +65,16 @@ export const sendMessage = (parts: { channels: Channels; conversations: Conversa
     keywords: 'lark phone notify tell post group photo picture attachment voice 飞书 电报 消息 群 发送',
     input,
     plan(given, { callId, conversationId, resolve, runId }) {
-      const { channels, conversations, redactor } = parts;
+      const { channels, conversations, redactor, scopes } = parts;
       const { chats, outbox, received } = channels;
-      const conversation = conversations.get(conversationId);
+      const scope = scopes.of(conversationId);
+      const conversation = conversations.get(scope.rootId);
       const chat = chatFor(chats, conversation, given.chat);
       const text = redactor.redact(given.text);
       const files = [...new Set(given.files.map(resolve))];
       const versions = files.map(versionOf);
       const place = chat ? describeChat(chat) : 'another chat';
+      const toOwner = chat?.main && (!isSealed(scope) || chats.of(conversation)?.id === chat.id);
       const content = fingerprintOf([text, files, versions]);
       return {
         verb: 'Message',
@@ -74,7 +82,7 @@ export const sendMessage = (parts: { channels: Channels; conversations: Conversa
         title: `Send a message to ${place}`,
         effects: [
           ...files.map((file): Effect => ({ kind: 'read', path: file })),
-          { kind: 'send', via: 'chat', to: [chat?.id ?? ''], content, toOwner: chat?.main },
+          { kind: 'send', via: 'chat', to: [chat?.id ?? ''], content, toOwner },
         ],
         preview: () => ({
           kind: 'input',

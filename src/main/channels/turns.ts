@@ -2,13 +2,14 @@ import { CHANNELS } from '../../contract/channels.ts';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { RunRecord } from '../journal/runs.ts';
+import { shorten } from '../system/shorten.ts';
 import { arrivalOf } from './arrival.ts';
 import type { Channel } from './channel.ts';
 import type { StoredChat } from './chats.ts';
 import { commandIn, obey, startAnew } from './commands.ts';
 import type { Received } from './inbox.ts';
 import type { Parts } from './parts.ts';
-import { answer } from './replies.ts';
+import { answer, literally } from './replies.ts';
 
 /** An album, a forward with its comment and a long paste all come as several messages, this close together. */
 const QUIET_MS = 500;
@@ -55,10 +56,19 @@ export class Turns {
       const command = commandIn(first);
       this.#preparing = new AbortController();
       if (!chat.admitted) received.settle(waiting);
+      else if (first.begun) this.#passOver(chat, first);
       else if (command) await obey(this.#with, chat, first, command);
       else if (waiting.some((message) => commandIn(message) === 'stop')) received.settle(burstIn(waiting));
       else await this.#take(chat, channel, AbortSignal.any([connected, this.#preparing.signal]));
     }
+  }
+
+  #passOver(chat: StoredChat, message: Received) {
+    const text = `I was interrupted, and may already have acted on “${literally(shorten(message.text, 100))}”. Check how far it got before you send it again.`;
+    this.#with.journal.commit(() => {
+      this.#with.received.settle([message]);
+      answer(this.#with, chat, { key: `answer:${message.position}`, replyTo: message.id, text });
+    });
   }
 
   async #take(chat: StoredChat, channel: Channel, signal: AbortSignal) {

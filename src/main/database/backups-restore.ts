@@ -55,6 +55,10 @@ function abandonUnfinished(database: Database.Database) {
   const problem: Problem = { code: 'failed', message };
   database.prepare('UPDATE runs SET problem = ? WHERE ended_at IS NULL').run(JSON.stringify(problem));
   database.exec('UPDATE calls SET begun = 1 WHERE result IS NULL; DELETE FROM file_intents');
+  // A backup is migrated only once it is opened.
+  if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'outbox'").get()) return;
+  database.exec(`UPDATE outbox SET state = 'sending' WHERE state = 'waiting';
+    UPDATE chat_inbox SET body = json_set(body, '$.begun', json('true')) WHERE body IS NOT NULL`);
 }
 
 /** Conversations that began after the backup have left folders behind, which new ones must not inherit. */

@@ -16,18 +16,22 @@ export class Alerts {
   }
 
   list(): Alert[] {
-    const sql = `SELECT key, title, detail, place, raised_at AS raisedAt FROM alerts WHERE NOT dismissed
+    const sql = `SELECT key, title, detail, place, sealed, raised_at AS raisedAt FROM alerts WHERE NOT dismissed
       ORDER BY rowid DESC LIMIT ${MOST_LISTED}`;
     const rows = this.#journal.all<Omit<Alert, 'to'> & { place: string }>(sql);
-    return rows.map(({ place, ...row }) => ({ ...row, to: JSON.parse(place) }));
+    return rows.map(({ place, sealed, ...row }) => ({
+      ...row,
+      to: JSON.parse(place),
+      ...(sealed ? { sealed: true } : {}),
+    }));
   }
 
   /** Says a thing once, until its key is cleared. */
   raise(alert: Omit<Alert, 'raisedAt'>): void {
     const raised = { ...alert, raisedAt: this.#clock.now() };
     const { changes } = this.#journal.run(
-      'INSERT OR IGNORE INTO alerts (key, title, detail, place, raised_at) VALUES (?, ?, ?, ?, ?)',
-      ...[raised.key, raised.title, raised.detail, JSON.stringify(raised.to), raised.raisedAt],
+      'INSERT OR IGNORE INTO alerts (key, title, detail, place, sealed, raised_at) VALUES (?, ?, ?, ?, ?, ?)',
+      ...[raised.key, raised.title, raised.detail, JSON.stringify(raised.to), raised.sealed ? 1 : 0, raised.raisedAt],
     );
     if (!changes) return;
     this.#journal.publish('alert', raised);

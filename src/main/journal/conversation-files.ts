@@ -25,8 +25,7 @@ export class ConversationFiles {
   scratchFolder(conversationId: number): string {
     const { circle, rootId } = this.#scopes.of(conversationId);
     if (circle === null) return this.#ownScratch(rootId);
-    const name = `${circle.replace(/[^\w-]+/g, '-').slice(0, 60)}-${fingerprintOf(circle).slice(0, 12)}`;
-    const folder = path.join(this.#paths.groups, name);
+    const folder = this.#groupFolder(circle);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return folder;
   }
@@ -85,6 +84,15 @@ export class ConversationFiles {
     for (const folder of [this.#folder(conversationId), this.#ownScratch(conversationId)]) {
       await rm(folder, { recursive: true, force: true });
     }
+  }
+
+  deleteGroupFolder(circle: string): Promise<void> {
+    return rm(this.#groupFolder(circle), { recursive: true, force: true });
+  }
+
+  #groupFolder(circle: string) {
+    const name = `${circle.replace(/[^\w-]+/g, '-').slice(0, 60)}-${fingerprintOf(circle).slice(0, 12)}`;
+    return path.join(this.#paths.groups, name);
   }
 
   #ownScratch(conversationId: number) {

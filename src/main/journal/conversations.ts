@@ -102,6 +102,10 @@ export class Conversations {
     if (this.#journal.run(sql, source, id).changes) this.publish(id);
   }
 
+  anyIn(circle: string): boolean {
+    return this.#journal.get('SELECT 1 FROM conversations WHERE circle = ?', circle) !== undefined;
+  }
+
   unattended(id: number): Unattended {
     const sql = 'SELECT unattended FROM conversations WHERE id = ?';
     return this.#journal.get<{ unattended: Unattended }>(sql, id)?.unattended ?? null;

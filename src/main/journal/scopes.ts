@@ -77,6 +77,9 @@ function memoryOf(agents: Agent[], circle: string | null): MemoryView | null {
   return shared || agent ? { circle, shared, agent } : null;
 }
 
+/** What it knows goes to a chat service only where the owner has said so. */
+export const isSealed = (scope: Scope) => scope.private || scope.agent.localOnly;
+
 export const allowsSkill = ({ agent }: Scope, name: string) => agent.skills?.includes(name) ?? true;
 
 /** The one place that says who can reach what. Nothing is kept, so a limit that the owner tightens holds at once. */

@@ -6,12 +6,14 @@ import type { Scopes } from '../journal/scopes.ts';
 import type { ModelFacts, Tokens } from '../providers/provider.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import { type Clock, dayOf } from '../system/clock.ts';
-import { type Limit, limitReached, type Unit } from './spending-limit.ts';
+import { GROUPS, type Limit, limitReached, type Unit } from './spending-limit.ts';
 import { NO_TOKENS, spentOn, totalOf } from './usage.ts';
 
 /** With less room than this, a reply is not worth paying the prompt for. */
 const FEWEST_OUTPUT_TOKENS = 1024;
 const CHECKPOINT_MS = 1000;
+/** So that other people cannot leave the owner and the schedules with nothing. */
+const GROUPS_SHARE = 0.5;
 
 interface Dependencies {
   journal: Journal;
@@ -25,6 +27,8 @@ export interface Intent {
   /** Null for a call in the background. */
   run: RunAddress | null;
   agent: string;
+  /** It is for a group, although it has no run. */
+  guests?: boolean;
   model: ModelFacts;
   mostPromptTokens: number;
 }
@@ -37,18 +41,20 @@ export interface Reservation {
   settle(): void;
 }
 
+type Payer = Pick<Agent, 'id' | 'name' | 'budget'>;
+
 /** Where a cost is booked. Delegated work is booked to the conversation that it came from, and every agent on the way pays. */
 interface Account {
   runId: string | undefined;
   conversationId: number | null;
   agent: string;
-  payers: Agent[];
+  payers: Payer[];
 }
 
 /** Every model call passes here. Each holds its worst case until it ends, so calls cannot pass the cap together. */
 export class SpendingCap {
   readonly #with: Dependencies;
-  readonly #held = new Set<{ unit: Unit; amount: number; payers: Agent[] }>();
+  readonly #held = new Set<{ unit: Unit; amount: number; payers: Payer[] }>();
   readonly #freed = new EventEmitter().setMaxListeners(0);
   #spent: ({ day: string } & Record<Unit, number>) | undefined;
 
@@ -82,7 +88,7 @@ export class SpendingCap {
   }
 
   /** For a service whose price is known beforehand. It counts at once, and what is returned corrects the sum. */
-  charge({ service, dollars, ...by }: Pick<Intent, 'run' | 'agent'> & { service: string; dollars: number }) {
+  charge({ service, dollars, ...by }: Pick<Intent, 'run' | 'agent' | 'guests'> & { service: string; dollars: number }) {
     const { journal } = this.#with;
     const account = this.#accountOf(by);
     const reached = this.#limitsOn(account, 'dollars').find(({ cap, used, held }) => used + held + dollars > cap);
@@ -103,9 +109,11 @@ export class SpendingCap {
     return count;
   }
 
-  #accountOf({ run, agent }: Pick<Intent, 'run' | 'agent'>): Account {
+  #accountOf({ run, agent, guests }: Pick<Intent, 'run' | 'agent' | 'guests'>): Account {
     const scope = this.#with.scopes.of(run?.conversationId ?? { agent, private: false });
-    return { runId: run?.runId, conversationId: run ? scope.rootId : null, agent, payers: scope.agents };
+    const groups = { id: GROUPS, name: GROUPS, budget: this.#with.settings.current.dailyCap * GROUPS_SHARE };
+    const payers = guests || scope.circle !== null ? [...scope.agents, groups] : scope.agents;
+    return { runId: run?.runId, conversationId: run ? scope.rootId : null, agent, payers };
   }
 
   /** The daily cap, and each payer's budget. For a model with no price, a budget is the same share of the token cap. */

@@ -33,7 +33,6 @@ export function destinationInWords({ channels, conversations }: Parts, deliver: 
 export const keptFrom = ({ agents }: Parts, { agent, maker }: Stored, reader: Pick<Session, 'agent' | 'private'>) =>
   (agent !== reader.agent && agents.get(agent).localOnly) || (maker.private && !reader.private);
 
-/** Alerts are passed on to the owner's chats, so one about such a schedule names and quotes nothing. */
 export function raiseAbout(
   { agents, alerts }: Parts,
   schedule: Stored,
@@ -42,11 +41,11 @@ export function raiseAbout(
   detail: string,
 ): void {
   const { id, name, agent, maker } = schedule;
-  const isSealed = maker.private || agents.get(agent).localOnly;
   alerts.raise({
     key: alertKey(id, about),
-    title: `${isSealed ? 'A private schedule' : `“${name}”`} ${what}`,
-    detail: isSealed ? 'See it on the Schedules screen.' : detail,
+    title: `“${name}” ${what}`,
+    detail,
+    sealed: maker.private || agents.get(agent).localOnly,
     to: { screen: 'schedules', part: id },
   });
 }

@@ -36,14 +36,20 @@ export class Reports implements Consequences {
     // On the board, a completed task shows for itself.
     if (isRead || (task.origin === null && task.state === 'completed'))
       alerts.notify({ title, body, to: placeOf(task) });
-    else alerts.raise({ key: `task:${task.id}`, title, detail: body, to: placeOf(task) });
+    else alerts.raise({ key: `task:${task.id}`, title, detail: body, to: placeOf(task), sealed: !!task.sealed });
   }
 
   askedUser(task: TaskRow, question: string): void {
     const title = `A question about task ${nameOf(task)}`;
     const detail = this.#with.redactor.redact(question);
     this.withdraw(task);
-    this.#with.alerts.raise({ key: `task:${task.id}`, title, detail: shorten(detail, 1000), to: placeOf(task) });
+    this.#with.alerts.raise({
+      key: `task:${task.id}`,
+      title,
+      detail: shorten(detail, 1000),
+      to: placeOf(task),
+      sealed: !!task.sealed,
+    });
     this.#post(task, () => `${title}:\n\n${detail}`);
   }
 

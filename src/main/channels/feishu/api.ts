@@ -8,14 +8,18 @@ import { failureOf } from '../failure.ts';
 /** Feishu hands out a new token once the old one has under half an hour left. */
 const RENEW_EARLY_MS = 10 * 60_000;
 const STALE_TOKEN = [99991661, 99991663, 99991664];
-const WRONG_APP = [514, 10003, 10012, 10013, 10014, 10015, 1000040344, 1000040345];
+/** These end the connection for good, so only what certainly means a wrong ID or secret is here. */
+const WRONG_APP = [514, 10003, 10014, 10015, 1000040345];
 const TOO_OFTEN = [99991400, 230020, 11232, 11233];
-const BUSY = [1, 1000040343, 1000040350];
+/** 230049 is a message that is still on its way, whose id makes another try harmless. */
+const BUSY = [1, 230049, 1000040343, 1000040350];
 const ADVICE: Record<number, string> = {
   11205: 'Add the Bot feature to the app, and publish a version.',
   230006: 'Add the Bot feature to the app, and publish a version.',
   230002: 'The bot is not in that chat.',
   230013: 'The app is not available to that person.',
+  230028: 'Your organisation’s rules stop it, often for a phone number or a mail address.',
+  99991403: 'The app has used up this month’s calls.',
   99991672: 'Give the app that permission, and publish a version.',
 };
 
@@ -43,7 +47,9 @@ export class Refusal extends ChannelError {
   }
 }
 
-export const isRefusal = (error: unknown, codes: number[]) => error instanceof Refusal && codes.includes(error.code);
+/** With no codes, any refusal that another try would meet too. */
+export const isRefusal = (error: unknown, codes?: number[]) =>
+  error instanceof Refusal && (codes?.includes(error.code) ?? error.kind === 'refused');
 
 /** The few calls that Yabby makes. The SDK's own client would add five megabytes, for thousands that it does not. */
 export class Api {

@@ -10,8 +10,8 @@ import { readContent } from './content.ts';
 const LOOK_UP_SECONDS = 2;
 const NAMES_KEPT_MS = 60 * 60_000;
 const MOST_GROUPS_KEPT = 200;
-/** In a private chat a name is needed only to say who paired, and a stranger must cost no call. */
-const PAIRING_CODE = /^(?:\w{4}-){2}\w{4}$/;
+/** In a private chat a name is needed only to say who paired. */
+const PAIRING_CODE = /^(?:\w{4}\W?){3}$/;
 
 const person = z.object({ open_id: z.string() });
 const received = z.object({
@@ -89,6 +89,7 @@ export function handlersFor(receiver: Receiver, { api, clock, signal, appId, bot
   async function hear({ sender, message }: z.infer<typeof received>) {
     const { message_id: id, message_type: type, chat_id: address, content } = message;
     const [senderId, group] = [sender.sender_id.open_id, message.chat_type !== 'p2p'];
+    if (!receiver.heeds({ address, group }, senderId)) return;
     const mentioned = message.mentions ?? [];
     const mentions = new Map(mentioned.map(({ key, id, name }) => [key, id.open_id === botId ? '' : `@${name}`]));
     const own = readContent({ id, type, content, mentions });

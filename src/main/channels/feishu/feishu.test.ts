@@ -117,6 +117,28 @@ describe('Feishu', () => {
     await delivered(yabby);
   });
 
+  test('a reply whose progress cannot be changed comes anew, and one that fits no card comes as a file', async (t) => {
+    const { yabby, feishu } = await startWithFeishu(t);
+    async function replyAfter(fault) {
+      const held = Promise.withResolvers();
+      yabby.claude.respond(() => held.promise);
+      await feishu.say('Tell me');
+      const progress = await feishu.next(/^Thinking…$/);
+      fault();
+      held.resolve('The **reply**');
+      const reply = await feishu.next(/^(?:The reply|reply\.txt)$/);
+      assert.ok(progress.isRecalled);
+      await delivered(yabby);
+      return reply;
+    }
+    const external = { code: 230027, msg: 'Lack of necessary permissions.' };
+    assert.equal((await replyAfter(() => feishu.failAlways(/^PATCH/, external))).type, 'interactive');
+    const refuseCards = () => {
+      for (const _ of [1, 2]) feishu.failOnce(SENDING, { code: 230099, msg: 'Failed to create card content.' });
+    };
+    assert.equal(String((await replyAfter(refuseCards)).file.bytes), 'The **reply**');
+  });
+
   test('it comes back after a drop and a dead link, hears what was said meanwhile, and stops at a reset secret', async (t) => {
     const scene = await startWithFeishu(t);
     const { yabby, feishu } = scene;
@@ -147,11 +169,12 @@ describe('Feishu', () => {
       status: 429,
       headers: { 'x-ogw-ratelimit-reset': '2' },
     });
+    feishu.failOnce(SENDING, { code: 230049, msg: 'The message is being sent.' });
     feishu.failOnce(SENDING, { afterwards: 'drop' });
     await send('One');
     await feishu.next(/^One$/);
     await delivered(yabby);
-    assert.deepEqual([feishu.shown().length, feishu.refusals], [2, [99991400, 99991663]]);
+    assert.deepEqual([feishu.shown().length, feishu.refusals], [2, [99991400, 230049, 99991663]]);
 
     for (const _ of [1, 2]) feishu.failOnce(SENDING, { afterwards: 'drop' });
     await send('Two');
@@ -199,6 +222,8 @@ describe('Feishu', () => {
     const { yabby, feishu } = scene;
     const before = feishu.requests.length;
     await feishu.say('Hello?', { from: STRANGER });
+    await feishu.say('AAAA-BBBB-CCCC', { from: STRANGER, answers: 'om_earlier' });
+    await feishu.say('Hello?', { from: STRANGER, chat: GROUP, mention: true });
     await feishu.say('Beep', { senderType: 'bot' });
     assert.equal(feishu.requests.length, before);
     await admitGroup(feishu);

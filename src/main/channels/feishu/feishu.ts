@@ -58,34 +58,15 @@ export class Feishu implements Channel {
   }
 
   compose(to: Destination, content: Content): Piece[] {
-    if (content.kind === 'text') {
-      return splitForCards(content.markdown).map(
-        (part, at) => (key, signal) =>
-          this.#show(
-            at === 0 ? to : { ...to, placeholder: null, replyTo: null },
-            replyCards(part),
-            [key, part],
-            signal,
-          ),
-      );
+    if (content.kind === 'file') return [(key, signal) => this.#attach(to, content.name, content.bytes, key, signal)];
+    if (content.kind === 'card') {
+      const card = { type: 'interactive', content: questionCard(content.card) };
+      return [(key, signal) => this.#post(to, card, [key, content.card], signal)];
     }
-    return [
-      async (key, signal) => {
-        if (content.kind === 'card')
-          return this.#post(
-            to,
-            { type: 'interactive', content: questionCard(content.card) },
-            [key, content.card],
-            signal,
-          );
-        return this.#post(
-          to,
-          await upload(this.#api, content.name, content.bytes, signal),
-          [key, content.name],
-          signal,
-        );
-      },
-    ];
+    const later = { ...to, placeholder: null, replyTo: null };
+    return splitForCards(content.markdown).map(
+      (part, at) => (key, signal) => this.#reply(at === 0 ? to : later, part, key, signal),
+    );
   }
 
   async updateCard(_address: string, messageId: string, card: Card, signal: AbortSignal): Promise<void> {
@@ -104,6 +85,25 @@ export class Feishu implements Channel {
 
   download({ id }: RemoteFile, signal: AbortSignal): Promise<Buffer> {
     return this.#api.bytes(`GET /im/v1/messages/${id}`, signal);
+  }
+
+  /** Goes from the placeholder to a new card to a file, as Feishu refuses each. A file, unlike a text, has no previews. */
+  async #reply(to: Destination, markdown: string, key: string, signal: AbortSignal): Promise<string> {
+    try {
+      return await this.#show(to, replyCards(markdown), [key, markdown], signal);
+    } catch (error) {
+      if (to.placeholder && isRefusal(error)) {
+        // It would say "Writing" for ever. Whether it can be taken down does not matter to the reply.
+        await this.#api.call(`DELETE /im/v1/messages/${to.placeholder}`, signal).catch(() => {});
+        return this.#reply({ ...to, placeholder: null }, markdown, key, signal);
+      }
+      if (!isRefusal(error, CARD_REFUSED)) throw error;
+      return this.#attach(to, 'reply.txt', Buffer.from(markdown), key, signal);
+    }
+  }
+
+  async #attach(to: Destination, name: string, bytes: Buffer, key: string, signal: AbortSignal): Promise<string> {
+    return this.#post(to, await upload(this.#api, name, bytes, signal), [key, name], signal);
   }
 
   /** Shows a card in the placeholder, or else as a new message, and its plain form if Feishu refuses it. */

@@ -2,7 +2,13 @@ import type { Chat, Message, MessageEntity, Update, UserFromGetMe } from 'grammy
 import type { Incoming, Receiver, RemoteChat, RemoteFile } from '../channel.ts';
 import { commandIn } from '../commands.ts';
 
-export const WANTED_UPDATES = ['message', 'callback_query', 'my_chat_member', 'stopped_message_generation'] as const;
+export const WANTED_UPDATES = [
+  'message',
+  'edited_message',
+  'callback_query',
+  'my_chat_member',
+  'stopped_message_generation',
+] as const;
 
 const nameOf = ({ first_name, last_name }: { first_name?: string; last_name?: string }) =>
   [first_name, last_name].filter(Boolean).join(' ');
@@ -54,7 +60,7 @@ function wordsOf(message: Message, me: UserFromGetMe) {
     text = text.slice(0, end - handle.length) + text.slice(end);
   }
   // In privacy mode, a command is the only way to start talking to a bot in a group.
-  const asking = /^\/ask\s/i;
+  const asking = /^\/ask(?:\s|$)/i;
   return { text: text.replace(asking, '').trim(), named: named || asking.test(text) };
 }
 
@@ -100,8 +106,12 @@ export function relayTo(receiver: Receiver, me: UserFromGetMe) {
     receiver.message(album && album === addressedAlbum ? { ...incoming, addressed: true } : incoming);
   }
 
-  return ({ update_id: id, message, my_chat_member: membership, stopped_message_generation: stopped }: Update) => {
+  return (update: Update) => {
+    const { update_id: id, message, my_chat_member: membership, stopped_message_generation: stopped } = update;
     if (message) relayMessage(message);
+    // A live location moves by edits too.
+    const edited = update.edited_message && !update.edited_message.location && incomingOf(update.edited_message, me);
+    if (edited) receiver.message({ ...edited, edited: true });
     if (stopped) {
       const chat = chatOf(stopped.chat);
       const sender = { id: chat.address, name: chat.name };
