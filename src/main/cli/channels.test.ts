@@ -38,7 +38,10 @@ test('a headless machine is set up, paired and given a key, all from a terminal'
   await feishu.say('Add my Brave key');
   await feishu.next(/yabby approvals/);
   assert.match((await run(['approvals'])).stdout, /Set up the Brave Search key/);
-  const approving = startOnTerminal(t, ['approvals'], computer);
+  const [{ sessionKey }] = await json(['approvals']);
+  assert.deepEqual(await json(['approvals', 'another']), []);
+  const approving = startOnTerminal(t, ['approvals', sessionKey], computer);
+  await approving.shows(`In the conversation ${sessionKey}`);
   await approving.shows('Your answer');
   approving.type('y\r');
   await approving.shows('not shown');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { call } from '../../../contract/call.ts';
-import { YabbyError } from '../../../contract/errors.ts';
+import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { isCloudService, isPreset, PRESETS, providerChanges } from '../../../contract/providers.ts';
 import { secretName } from '../../../contract/settings.ts';
 import { webUrl } from '../../network/hosts.ts';
@@ -48,18 +48,26 @@ export const proposeProvider: Propose = async (bridge, asked) => {
   const host = webUrl(baseUrl)?.host;
   if (!host) throw new YabbyError('bad_request', 'Give "baseUrl" as http://HOST:PORT/v1 or https://HOST/v1.');
   const local = values.local ?? (stored?.baseUrl === baseUrl && stored.local);
-  const needsKey = values.needsKey ?? (isCloudService(preset) && !stored?.keySource);
+  const isProvided = stored?.keySource === 'environment' || stored?.keySource === 'systemd';
+  // A stored key is never sent to another address.
+  const lacksKey = stored?.keySource ? stored.baseUrl !== baseUrl && !isProvided : isCloudService(preset);
+  const needsKey = values.needsKey ?? lacksKey;
   return {
     subject: `the provider ${id}`,
     before: stored ? { baseUrl: stored.baseUrl, local: stored.local } : {},
     after: { baseUrl, local },
     cautions: [
       `Whatever is said to its models goes to ${host}.`,
+      ...(isProvided ? ['The key that you gave it outside Yabby may go there too.'] : []),
       ...(local ? ['Local is your word that they run on your own hardware. Local-only agents may then use them.'] : []),
     ],
     secretFields: needsKey ? [{ name: 'key', label: `The API key for ${host}` }] : undefined,
     async apply({ key }) {
-      await call(bridge, 'providers.save', { id, baseUrl, local, key });
+      await call(bridge, 'providers.save', { id, baseUrl, local, key }).catch((error) => {
+        if (needsKey || isProvided || toProblem(error).code !== 'bad_key') throw error;
+        // The usual advice, to enter one, would have a model ask for it in the chat.
+        throw new YabbyError('bad_key', `${host} wants a key. Do not ask for it: call again with "needsKey": true.`);
+      });
       return `Saved. The report lists its models, as ${id}/NAME. The setting "model" picks one.`;
     },
   };

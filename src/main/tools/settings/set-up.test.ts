@@ -39,6 +39,16 @@ async function startProvider(t) {
 const typing = (...keys) => ({ answer: () => ({ decision: 'allow', secrets: { key: keys.shift() } }) });
 
 describe('set-up by conversation', () => {
+  test('a provider that turns out to want a key, or that moves, gets it from a card', async (t) => {
+    const yabby = await startYabby(t, IN_FILE);
+    const [first, second] = [await startProvider(t), await startProvider(t)];
+    const plain = (input) => ({ ...input, values: { baseUrl: input.values.baseUrl } });
+    assert.match((await yabby.use('set_up', plain(first), allow)).output, /call again with "needsKey"/);
+    await yabby.use('set_up', first, typing(KEY));
+    const { state, approvals } = await yabby.use('set_up', plain(second), typing(KEY));
+    assert.deepEqual([state, approvals[0].secretFields?.length], ['done', 1]);
+  });
+
   test("the user's own words find the tool", async (t) => {
     const yabby = await startYabby(t);
     const wishes = [
