@@ -117,7 +117,8 @@ test('every table that holds text of a conversation is searched for copies, and 
   const tables = database
     .prepare(`SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%conversation_id%'`)
     .all()
-    .filter(({ sql }) => sql.includes('TEXT'));
+    // A side job's row holds only ids, and goes with its run.
+    .filter(({ name, sql }) => sql.includes('TEXT') && name !== 'side_jobs');
   const undoAndSpending = ['change_sets', 'folder_choices', 'model_calls', 'task_runs'];
   const handledApart = [...undoAndSpending, 'memory_versions', 'quotations', 'vouched_urls', 'grants', 'loaded_skills'];
   const names = (rows) => rows.map(({ name }) => name).sort();
