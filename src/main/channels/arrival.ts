@@ -12,6 +12,8 @@ import type { Parts } from './parts.ts';
 
 const DOWNLOAD_SECONDS = 300;
 const DOWNLOAD_WAITS_MS = [1000, 5000];
+/** No spending cap stops members from filling the disk. */
+const GROUP_GIB = 1;
 
 interface Fetching {
   parts: Parts;
@@ -58,12 +60,16 @@ export async function arrivalOf(fetching: Fetching, burst: Received[]) {
   const said: string[] = [];
   const notes: string[] = [];
   const sources: string[] = [];
+  const mayFill = !chat.main && burst.some(({ files }) => files.length > 0);
+  const isFull = mayFill && (await fetching.parts.files.bytesInGroupFolder(chat.id)) >= GROUP_GIB * 2 ** 30;
   for (const message of burst) {
     const words = [message.text];
     const filesBefore = files.length;
     for (const file of message.files) {
       try {
         if (file.voice) words.push(`(Voice note) ${await hear(fetching, file)}`);
+        else if (isFull)
+          throw new YabbyError('too_large', `The group’s folder holds ${GROUP_GIB} GiB. Have some of it deleted.`);
         else files.push({ name: file.name, bytes: await download(fetching, file) });
       } catch (error) {
         signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
 import { test } from 'node:test';
 import { admit, nextCard, startWithTelegram } from '../../../test/channels.ts';
 import { BOT, groupOf, OWNER, STRANGER } from '../../../test/telegram-server.ts';
@@ -53,6 +53,8 @@ test('a group is answered once the owner admits it, and only when the bot is add
   telegram.privacyMode = true;
   assert.equal(await ask('And then?', { ...inGroup(FAMILY), reply_to_message: telegram.sent.at(-1) }), 'OK');
   assert.equal(await ask('/ask the time', inGroup(FAMILY)), 'OK');
+  assert.equal(await ask(`/ask${AT}`, inGroup(FAMILY)), 'OK');
+  assert.match(prompt(), /\(Mentioned you\)/);
   assert.match(await ask(`/new${AT}`, inGroup(FAMILY)), /Only the owner/);
   assert.match(await ask('/undo', inGroup(FAMILY)), /Only the owner/);
   assert.match(await ask('/new', { chat: FAMILY }), /new conversation/);
@@ -63,11 +65,13 @@ test('a group is answered once the owner admits it, and only when the bot is add
   await yabby.call('channels.updateChat', { id: 'telegram:-100', admitted: false });
   telegram.say('/ask again', inGroup(FAMILY));
   await settled();
-  assert.equal(claude.requests.length, 4);
+  assert.equal(claude.requests.length, 5);
 });
 
 test('a group has its own memory and folder, which outlive /new, and sees nobody else’s', async (t) => {
-  const { yabby, claude, ask, prompt, use } = await startGroups(t, { files: { 'diary.txt': 'private-diary' } });
+  const { yabby, telegram, claude, ask, prompt, use } = await startGroups(t, {
+    files: { 'diary.txt': 'private-diary' },
+  });
   await yabby.call('memory.add', { text: 'The passphrase is owners-own' });
   await ask('My passphrase is also main-chat-word');
   await use(
@@ -100,6 +104,10 @@ test('a group has its own memory and folder, which outlive /new, and sees nobody
     /private-diary|owners-own|main-chat-word|work-plan|work-word/,
   );
   assert.deepEqual(yabby.payloads('approval'), []);
+
+  truncateSync(`${workFolder}/plan.txt`, 2 ** 30);
+  assert.match(await ask(`${AT} keep`, { ...inGroup(WORK), document: telegram.file('x', 'a.txt') }), /did not work/);
+  assert.match(await until(() => telegram.textsTo(OWNER).find((text) => /a\.txt/.test(text))), /folder holds 1 GiB/);
 
   const its = (await yabby.call('sessions.list')).filter(({ key }) => key.startsWith('telegram:-200'));
   assert.equal(its.length, 2);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { cp, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
@@ -84,6 +84,15 @@ export class ConversationFiles {
     for (const folder of [this.#folder(conversationId), this.#ownScratch(conversationId)]) {
       await rm(folder, { recursive: true, force: true });
     }
+  }
+
+  async bytesInGroupFolder(circle: string): Promise<number> {
+    const folder = this.#groupFolder(circle);
+    let bytes = 0;
+    for (const name of existsSync(folder) ? await readdir(folder, { recursive: true }) : []) {
+      bytes += lstatSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
+    }
+    return bytes;
   }
 
   deleteGroupFolder(circle: string): Promise<void> {
