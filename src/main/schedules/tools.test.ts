@@ -206,7 +206,7 @@ test('a group manages only its own schedules, which have only its reach, and the
   assert.match(await use({ action: 'remove', id }), /Removed/);
 });
 
-test('a private conversation’s schedule is hidden from other conversations, and its alerts quote nothing', async (t) => {
+test('a private conversation’s schedule is hidden from other conversations, and its alerts from chats', async (t) => {
   const { yabby, pass } = await startScheduling(t);
   await yabby.use(
     'schedule',
@@ -219,5 +219,5 @@ test('a private conversation’s schedule is hidden from other conversations, an
   );
   await pass(60 * MINUTE);
   const alerts = await yabby.call('alerts.list');
-  assert.deepEqual([alerts.length, JSON.stringify(alerts).includes('Biopsy')], [1, false]);
+  assert.deepEqual([alerts.length, alerts[0].sealed], [1, true]);
 });
