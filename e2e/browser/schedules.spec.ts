@@ -53,7 +53,8 @@ test('a schedule that is asked for in a conversation is one card, and delivers t
     using('read_file', { path: 'notes.txt' }),
     'One line.',
     'It is set.',
-    'Still one line.',
+    using('read_file', { path: 'notes.txt' }),
+    'Still **one** line.',
   );
   await yabby.send('Every weekday at 9, sum up my notes.');
   await expect(yabby.approval).toContainText(/At 09:00, Monday through Friday.*Read and change files in/);
@@ -62,6 +63,8 @@ test('a schedule that is asked for in a conversation is one card, and delivers t
   await expect(yabby.transcript).toContainText('It is set.');
   await yabby.call('schedules.run', { id: (await yabby.call('schedules.list'))[0].id });
   await expect(yabby.transcript).toContainText('Still one line.');
+  await expect(yabby.transcript).not.toContainText('Told to the model');
+  await expect(yabby.button('Answer again')).toHaveCount(1);
   await yabby.picture('schedule-delivered');
   await yabby.call('schedules.create', {
     name: 'Bins',

@@ -46,6 +46,8 @@ export interface ChatMessage {
   attachments: Attachment[];
   /** An edit or a retry took its place, so the model no longer sees it. */
   setAside: boolean;
+  /** A schedule's result: as an aside it is Markdown, and as a notice it only repeats what the user was shown. */
+  delivery?: true;
   at: number;
 }
 

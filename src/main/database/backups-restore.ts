@@ -23,6 +23,7 @@ export function restoreBackup(paths: Paths, source: string, at: number): { keptA
       database.pragma('journal_mode = MEMORY');
       unpackOutputs(database, paths.outputs);
       abandonUnfinished(database);
+      holdSchedules(database, at);
       skipUsedIds(database, paths);
     });
     const keptAt = keepReplaced(paths, at);
@@ -59,6 +60,17 @@ function abandonUnfinished(database: Database.Database) {
   if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'outbox'").get()) return;
   database.exec(`UPDATE outbox SET state = 'sending' WHERE state = 'waiting';
     UPDATE chat_inbox SET body = json_set(body, '$.begun', json('true')) WHERE body IS NOT NULL`);
+}
+
+/** Nor must what has come due since. A backup from before there were schedules has none. */
+function holdSchedules(database: Database.Database, at: number) {
+  if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'schedules'").get()) return;
+  database.prepare('UPDATE schedules SET restored_at = ?').run(at);
+  database
+    .prepare(
+      "UPDATE occurrences SET state = 'stopped', problem = ?, retry_at = NULL, ended_at = ? WHERE ended_at IS NULL",
+    )
+    .run('It was under way when the restored backup was made, and may have finished since.', at);
 }
 
 /** Conversations that began after the backup have left folders behind, which new ones must not inherit. */

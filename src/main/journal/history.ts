@@ -53,7 +53,7 @@ export type AssistantBlock = TextBlock | ReasoningBlock | CallBlock;
  */
 export type HistoryMessage =
   | { role: 'user'; blocks: (ContextBlock | TextBlock | ImageBlock)[]; attachments?: Attachment[]; notOwners?: true }
-  | { role: 'notice'; blocks: TextBlock[] }
+  | { role: 'notice'; blocks: TextBlock[]; delivery?: true }
   | { role: 'tool'; blocks: ResultBlock[] }
   | AssistantMessage;
 

@@ -4,7 +4,7 @@ import type { HistoryMessage, Summary, TextBlock } from './history.ts';
 import type { Journal } from './journal.ts';
 
 /** An aside is for the user alone, so unlike a notice it can stand anywhere in the history. */
-export type StoredMessage = HistoryMessage | Summary | { role: 'aside'; blocks: TextBlock[] };
+export type StoredMessage = HistoryMessage | Summary | { role: 'aside'; blocks: TextBlock[]; delivery?: true };
 
 /** The run that something belongs to. */
 export interface RunAddress {
@@ -33,8 +33,18 @@ interface Row {
 
 export const BETWEEN_STEPS = '\n\n';
 
-export const notice = (text: string): HistoryMessage => ({ role: 'notice', blocks: [{ type: 'text', text }] });
-export const aside = (text: string): StoredMessage => ({ role: 'aside', blocks: [{ type: 'text', text }] });
+export type Marks = Pick<ChatMessage, 'delivery'>;
+
+export const notice = (text: string, marks?: Marks): HistoryMessage => ({
+  role: 'notice',
+  blocks: [{ type: 'text', text }],
+  ...marks,
+});
+export const aside = (text: string, marks?: Marks): StoredMessage => ({
+  role: 'aside',
+  blocks: [{ type: 'text', text }],
+  ...marks,
+});
 
 export const textOf = (message: StoredMessage, type: 'text' | 'reasoning' = 'text') =>
   message.blocks.map((block) => (block.type === type ? block.text : '')).join('');
@@ -47,6 +57,7 @@ function toChatMessage(row: Omit<Row, 'body'>, message: StoredMessage): ChatMess
     content: textOf(message),
     reasoning: textOf(message, 'reasoning'),
     attachments: (message.role === 'user' && message.attachments) || [],
+    ...('delivery' in message && { delivery: true }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
-import { notice } from '../journal/messages.ts';
+import { type Marks, notice } from '../journal/messages.ts';
 import type { Origin, RunRecord } from '../journal/runs.ts';
 import { QUITTING } from '../tools/tool-runner.ts';
 import { carryOut, type RunParts } from './carry-out.ts';
@@ -43,11 +43,11 @@ export class RunQueue {
   }
 
   /** Tells the model of something that happened, such as an undo. It starts no run. */
-  tell(conversationId: number, text: string): void {
+  tell(conversationId: number, text: string, marks?: Marks): void {
     const { inbox, messages, redactor, runs } = this.#with;
     const active = runs.activeIn(conversationId);
     const latest = runs.latestIn(conversationId);
-    const message = notice(redactor.redact(text));
+    const message = notice(redactor.redact(text), marks);
     if (active) inbox.add(active, randomUUID(), message);
     else if (latest) messages.append(latest, message);
   }

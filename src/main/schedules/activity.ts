@@ -11,6 +11,7 @@ import { checkedZone, DAY, localMoment, localZone, momentOf } from './times.ts';
 import type { ActivityInput } from './tools.ts';
 
 const MOST_RUNS = 300;
+const MOST_NOTES = 200;
 const CHARS = { least: 100, most: 700 };
 
 interface Row {
@@ -57,9 +58,9 @@ function report(
       ...[momentOf(first, zone), momentOf(daysOn(last, 1), zone)],
     )
     .filter(({ conversationId }) => !isHidden('message', conversationId, 0));
-  const notes = memories.rows.newest({ layer: 'journal', kept: true, seenBy: view }, 500);
-  const noted = notes
-    .filter(({ day }) => days.includes(day ?? ''))
+  const noted = days
+    .toReversed()
+    .flatMap((day) => memories.rows.newest({ layer: 'journal', kept: true, seenBy: view, day }, MOST_NOTES))
     .map(({ day, text }) => `${day}: ${shorten(text, 300)}`);
   const journalLines = fitting(noted, context.outputBudget / 3, String);
 

@@ -1,7 +1,7 @@
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { runKey } from '../../contract/schedules.ts';
 import { undeliverable } from './delivery.ts';
-import { briefingOf, startFresh } from './fresh-run.ts';
+import { briefingOf, lookUp, startFresh } from './fresh-run.ts';
 import { checkGate } from './gates.ts';
 import type { Entry, Finding } from './history.ts';
 import type { Firing, Job, Prepared } from './jobs.ts';
@@ -13,9 +13,7 @@ import { localMoment } from './times.ts';
 function askingOf({ history }: Parts, { schedule, dueAt }: Firing, finding: Finding | null): Prepared {
   const { id, text, zone, maker } = schedule;
   const last = history.lastDone(id);
-  const earlier =
-    last &&
-    `It last ran at ${localMoment(last.dueAt, zone)}. For earlier results, call more_tools with name "schedule" and arguments {"action": "history", "id": "${id}"}.`;
+  const earlier = last && `It last ran at ${localMoment(last.dueAt, zone)}. For earlier results, ${lookUp(id)}`;
   const context = [briefingOf(schedule, dueAt), earlier, finding?.note].filter(Boolean).join('\n');
   return { ask: { text, byOwner: maker.byOwner, context, source: finding?.source ?? undefined } };
 }

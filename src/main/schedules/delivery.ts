@@ -5,6 +5,7 @@ import type { Destination } from '../../contract/schedules.ts';
 import { describeChat } from '../channels/chats.ts';
 import { aside, notice } from '../journal/messages.ts';
 import { shorten } from '../system/shorten.ts';
+import { lookUp } from './fresh-run.ts';
 import type { Entry } from './history.ts';
 import type { Parts } from './parts.ts';
 import { type About, alertKey, type Stored } from './schedules.ts';
@@ -59,8 +60,10 @@ export function undeliverable({ channels }: Parts, { deliver }: Stored): Problem
   };
 }
 
+const ownKey = ({ id }: Stored) => `results-${id}`;
+
 /** Puts a result in a conversation with no model call, so that the owner can answer it there. */
-function post(parts: Parts, schedule: Stored, key: string, text: string, source: string | null) {
+function post(parts: Parts, schedule: Stored, entry: Entry, key: string, { text, source }: Result) {
   const { conversations, live, messages, queue, runs } = parts;
   const { name, agent, maker } = schedule;
   const conversation =
@@ -76,15 +79,21 @@ function post(parts: Parts, schedule: Stored, key: string, text: string, source:
   const { id } = conversation;
   // Such a result is shown to the owner, and to no model.
   const secret = keptFrom(parts, schedule, conversation);
-  if (source && !secret) conversations.markUntrusted(id, source);
+  // Or a daily digest would keep the owner's main chat labelled, and asking, for ever. Looking it up labels it.
+  const withheld = source && !conversation.untrustedSource && !conversation.circle && key !== ownKey(schedule);
+  if (source && !secret && !withheld) conversations.markUntrusted(id, source);
   const active = runs.activeIn(id);
   const run = active ?? runs.create(id, 'copy');
-  if (active || secret) {
-    messages.append(run, aside(`${name}: ${text}`));
-    if (!secret) queue.tell(id, `The schedule “${name}” has just told the user: ${text}`);
-  } else {
-    messages.append(run, notice(`The schedule “${name}” delivers this.`));
-    messages.append(run, { role: 'assistant', blocks: [{ type: 'text', text }] });
+  const delivery = { delivery: true } as const;
+  messages.append(run, aside(`${name} · ${localMoment(entry.dueAt, schedule.zone)}`));
+  if (active || secret || withheld) messages.append(run, aside(text, delivery));
+  if (!secret) {
+    const told = withheld
+      ? `A schedule has just shown the user a result. Only if they refer to it, read it: ${lookUp(schedule.id, entry.id)}`
+      : `The schedule “${name}” ${active ? `has just told the user: ${text}` : 'delivers this.'}`;
+    if (active) queue.tell(id, told, delivery);
+    else messages.append(run, notice(told, delivery));
+    if (!active && !withheld) messages.append(run, { role: 'assistant', blocks: [{ type: 'text', text }] });
   }
   if (!active) runs.end(run.runId, { state: 'completed' });
   live.publish(run.runId);
@@ -104,10 +113,10 @@ export function deliver(parts: Parts, schedule: Stored, entry: Entry, { problem,
 
   if (where.to === 'chat') {
     channels.outbox.add({ key: `schedule:${entry.id}`, chat: where.chat, text });
-    if (conversations.find(where.chat)) post(parts, schedule, where.chat, text, source);
+    if (conversations.find(where.chat)) post(parts, schedule, entry, where.chat, { text, source });
   } else if (where.to === 'conversation') {
-    const key = where.key ?? `results-${id}`;
-    post(parts, schedule, key, text, source);
+    const key = where.key ?? ownKey(schedule);
+    post(parts, schedule, entry, key, { text, source });
     if (!entry.manual) alerts.notify({ title: name, body, to: { screen: 'chat', part: key } });
   } else if (where.to === 'notification' && schedule.when.kind === 'once') {
     // It never comes again, so it stays under Needs you until it has been seen.

@@ -1,6 +1,7 @@
-import type { Journal } from '../journal/journal.ts';
-import type { History, Span } from './history.ts';
-import type { Schedules, Stored } from './schedules.ts';
+import { raiseAbout } from './delivery.ts';
+import type { Span } from './history.ts';
+import type { Parts } from './parts.ts';
+import type { Stored } from './schedules.ts';
 import { lastTime, timesAfter, timesOf } from './times.ts';
 
 /** Counting a cron's times takes 60 ms a thousand. */
@@ -8,11 +9,7 @@ const MOST_COUNTED = 1000;
 /** After a long sleep, the rest of the schedules wait for the next turn of the event loop. */
 const BUSY_MS = 20;
 
-interface Parts {
-  journal: Journal;
-  schedules: Schedules;
-  history: History;
-}
+const RESTORED = 'It may have run after the restored backup was made, so it was not run again.';
 
 /** The due times from `first` up to `upTo` that have not run. Past the limit, only the last two are added. */
 function unrunTimes({ history }: Parts, schedule: Stored, first: number, upTo: number) {
@@ -39,14 +36,30 @@ function spanOf(times: number[], counted: boolean): Span | undefined {
 
 function moveOn({ journal, schedules }: Parts, schedule: Stored, now: number) {
   const nextAt = schedule.paused ? null : timesOf(schedule)(now);
-  journal.run('UPDATE schedules SET next_at = ?, reckoned_at = ? WHERE id = ?', nextAt, now, schedule.id);
+  journal.run(
+    'UPDATE schedules SET next_at = ?, reckoned_at = ?, restored_at = NULL WHERE id = ?',
+    nextAt,
+    now,
+    schedule.id,
+  );
   schedules.changed();
+}
+
+/** Nothing is done twice. A one-off has no later time to make up for it, so the owner is told. */
+function passRestored(parts: Parts, schedule: Stored, upTo: number) {
+  const { times, counted } = unrunTimes(parts, schedule, schedule.nextAt ?? upTo, upTo);
+  const unknown = spanOf(times, counted);
+  if (unknown) parts.history.passOver(schedule.id, 'skipped', unknown, RESTORED);
+  if (unknown && schedule.when.kind === 'once') raiseAbout(parts, schedule, 'reminder', 'was due', RESTORED);
+  moveOn(parts, schedule, upTo);
 }
 
 /** Queues the latest due time, and records those before it as missed. */
 function catchUp(parts: Parts, schedule: Stored, now: number) {
   const { history } = parts;
-  const { times, counted } = unrunTimes(parts, schedule, schedule.nextAt ?? now, now);
+  const { nextAt, restoredAt } = schedule;
+  if (nextAt && restoredAt && nextAt <= restoredAt) return passRestored(parts, schedule, Math.min(restoredAt, now));
+  const { times, counted } = unrunTimes(parts, schedule, nextAt ?? now, now);
   const latest = times.pop();
   const missed = spanOf(times, counted);
   if (missed) history.passOver(schedule.id, 'missed', missed);

@@ -22,11 +22,21 @@ interface Comparing {
 
 const stampOf = ({ size, modified }: Version) => `${size} ${modified}`;
 
+/** One folder that is closed to the user, such as lost+found, or that has just gone, must not fail every check. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (['EACCES', 'EPERM', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
+    throw error;
+  }
+}
+
 function list({ folder, forbidden }: Comparing) {
   const files = new Map<string, { stamp: string; changedAt: number }>();
   const folders = [folder];
   for (const each of folders) {
-    for (const name of readdirSync(each)) {
+    for (const name of each === folder ? readdirSync(each) : namesIn(each)) {
       const entry = path.join(each, name);
       const stats = IGNORED.test(name) || forbidden.includes(entry) ? undefined : statsOf(entry);
       if (stats?.isDirectory()) folders.push(entry);

@@ -21,6 +21,10 @@ export function briefingOf({ name, zone, maker }: Runnable, dueAt: number): stri
   ].join('\n');
 }
 
+/** How a model reads a schedule's results. */
+export const lookUp = (id: string, entry?: number) =>
+  `call more_tools with name "schedule" and arguments ${JSON.stringify({ action: 'history', id, entry })}.`;
+
 /** The calls of a run's conversation, and of all that it delegated. */
 export function callsUnder({ conversations, journal }: Parts, conversationId: number) {
   const rows = journal.all<Pick<Call, 'verb' | 'object' | 'state'> & { effects: string | null }>(

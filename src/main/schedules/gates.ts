@@ -61,7 +61,7 @@ async function compareFolder(parts: Parts, schedule: Stored, watched: string): P
         folder,
         own,
         seen: schedule.seen,
-        since: schedule.createdAt - FILE_CLOCK_LAG_MS,
+        since: (history.lastDone(schedule.id)?.dueAt ?? schedule.createdAt) - FILE_CLOCK_LAG_MS,
         ownUntil: last?.endedAt ?? 0,
       },
       store: path.join(gateFolder(parts, schedule.id), 'seen'),

@@ -15,7 +15,7 @@ import type { ScheduleInput } from './tools.ts';
 import { viewOf } from './view.ts';
 
 /** The owner, in a window or their main chat, manages every schedule; a group its own; and a run only reads its own. */
-function callerOf(parts: Parts, { conversationId, runId }: CallContext) {
+function callerOf(parts: Parts, { conversationId, runId }: CallContext, action: ScheduleInput['action']) {
   const conversation = parts.conversations.get(conversationId);
   const { circle, agent } = parts.scopes.of(conversationId);
   const manages =
@@ -23,9 +23,9 @@ function callerOf(parts: Parts, { conversationId, runId }: CallContext) {
   const sees = (schedule: Stored) => {
     if (!manages) return schedule.id === scheduleOfKey(conversation.key);
     if (circle !== null) return schedule.maker.circle === circle;
-    const keptToItself = agent.memory !== 'shared' || agent.folders !== null || agent.tools !== null;
+    const keptToItself = agent.localOnly || agent.memory !== 'shared' || agent.folders !== null || agent.tools !== null;
     if (keptToItself && schedule.agent !== agent.id) return false;
-    return schedule.job === null && !keptFrom(parts, schedule, conversation);
+    return (schedule.job === null || action === 'history') && !keptFrom(parts, schedule, conversation);
   };
   return { manages, sees };
 }
@@ -48,11 +48,18 @@ function listing(parts: Parts, all: Stored[], budget: number): ToolResult {
   };
 }
 
-function historyOf({ history }: Parts, { id, zone, untrustedSource }: Stored, budget: number): ToolResult {
-  const entries = history.newest(id, 6).filter(({ endedAt }) => endedAt !== null);
+function historyOf(
+  { history }: Parts,
+  { id, zone, untrustedSource }: Stored,
+  budget: number,
+  only?: number,
+): ToolResult {
+  const found = only ? history.newest(id, 1, only + 1) : history.newest(id, 6);
+  const entries = found.filter(({ endedAt }) => endedAt !== null);
   const lines = entries.map((entry, index) => {
-    const said = shorten([entry.result, entry.problem].filter(Boolean).join(' '), index === 0 ? budget / 2 : 200);
-    return `${localMoment(entry.dueAt, zone)} ${stateInWords(entry)}${said && `: ${said}`}`;
+    const chars = only ? budget - 100 : index === 0 ? budget / 2 : 200;
+    const said = shorten([entry.result, entry.problem].filter(Boolean).join(' '), chars);
+    return `Entry ${entry.id}, ${localMoment(entry.dueAt, zone)} ${stateInWords(entry)}${said && `: ${said}`}`;
   });
   // A problem can quote a script's output or a server's.
   const problems = entries.some(({ problem }) => problem) ? 'the errors of a schedule' : null;
@@ -67,7 +74,7 @@ export function planFor(scheduler: Scheduler, input: ScheduleInput, context: Cal
   const { parts } = scheduler;
   const { schedules } = parts;
   const { action, id } = input;
-  const { manages, sees } = callerOf(parts, context);
+  const { manages, sees } = callerOf(parts, context, action);
   const plan = (verb: string, object: string, does: ScheduleEffect['does'], run: Plan['run']): Plan => ({
     ...{ verb, object, run, failsInOwnWords: true },
     effects: [{ kind: 'schedule', does }],
@@ -92,7 +99,7 @@ export function planFor(scheduler: Scheduler, input: ScheduleInput, context: Cal
   if (action === 'update') return save(scheduler, input, context, schedule);
   if (action === 'history') {
     return plan('Read the history of', schedule.name, 'read', async () =>
-      historyOf(parts, schedule, context.outputBudget),
+      historyOf(parts, schedule, context.outputBudget, input.entry),
     );
   }
   const [verb, does, done, act] = (

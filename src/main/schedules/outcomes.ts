@@ -8,7 +8,7 @@ import { callsUnder } from './fresh-run.ts';
 import type { Entry, Finding } from './history.ts';
 import { NOTHING_TO_REPORT, QUIET_RESULT } from './jobs.ts';
 import type { Parts } from './parts.ts';
-import { alertKey, REFUSED_KEY, type Stored } from './schedules.ts';
+import { alertKey, KEY_ALERT, KEY_REFUSED, type Stored } from './schedules.ts';
 import { DAY, MINUTE } from './times.ts';
 
 export const LONGEST_RETRY_MS = 15 * MINUTE;
@@ -45,10 +45,10 @@ function noteFailure(parts: Parts, schedule: Stored, { code, message }: Problem)
     alerts.raise({ key: CAP_REACHED, title: 'Schedules have reached the spending cap', detail: message, to });
     if (schedule.nextAt !== null) return;
   }
-  if (code === 'bad_key') {
-    schedules.pause(id, message);
-    const detail = `${message} Each schedule that needs it pauses. Resume them once you have a new key.`;
-    return alerts.raise({ key: REFUSED_KEY, title: 'Schedules are paused: a key was refused', detail, to });
+  if (code === 'bad_key' && schedule.nextAt !== null) {
+    schedules.pause(id, `${KEY_REFUSED} ${message}`);
+    const detail = `${message} Each schedule that needs it pauses. Once you have a new key, resume one, and they all go on.`;
+    return alerts.raise({ key: KEY_ALERT, title: 'Schedules are paused: a key was refused', detail, to });
   }
   const [failures, since] = [schedule.failures + 1, schedule.failingSince ?? clock.now()];
   journal.run('UPDATE schedules SET failures = ?, failing_since = ? WHERE id = ?', failures, since, id);

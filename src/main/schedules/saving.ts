@@ -117,7 +117,9 @@ export function save(
       const { untrustedSource } = conversations.get(conversationId);
       const schedule = schedules.checked(draft, earlier);
       const label = earlier?.untrustedSource ?? untrustedSource;
-      const runnable = { ...schedule, maker: { ...maker, byOwner: false }, untrustedSource: label };
+      // A trial comes before the card, so nobody who is kept from this conversation may recall it.
+      const isPrivate = maker.private || conversation.private || maker.circle !== circle;
+      const runnable = { ...schedule, maker: { ...maker, private: isPrivate, byOwner: false }, untrustedSource: label };
       if (prompt) execution.progress('Trying it once, to find what it needs.\n');
       const trial = prompt
         ? await tryOut(parts, runnable, { id: callId, from: conversationId, signal: execution.signal })

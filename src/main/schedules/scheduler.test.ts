@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { cron, DAY, every, HOUR, MINUTE, startScheduling, using } from '../../../test/schedules.ts';
 import { until } from '../../../test/until.ts';
 import { startYabby } from '../../../test/yabby.ts';
+import { restoreBackup } from '../database/backups-restore.ts';
 
 const reminder = { does: 'remind', text: 'Stand up.' };
 const titles = (yabby) => yabby.payloads('alert').map(({ title }) => title);
@@ -50,6 +51,30 @@ test('a run that quitting cut off goes on at the next start, and is delivered on
   await yabby.restart();
   await pass(0);
   assert.deepEqual([await states(job), (await said(`results-${job.id}`)).length], [['done'], 1]);
+});
+
+test('restoring a backup repeats nothing that ran since, and what is due after it runs', async (t) => {
+  const { yabby, claude, add, clock, setTime, pass, states } = await startScheduling(t);
+  const going = await add({ when: { kind: 'once', at: clock.now() + MINUTE } });
+  claude.reply({ text: 'Half', hang: true });
+  setTime(going.nextAt);
+  await until(async () => (await states(going)) && claude.active === 1);
+  const job = await add({ when: every(60) });
+  await add({ ...reminder, name: 'Pill', when: { kind: 'once', at: clock.now() + HOUR } });
+  const backup = await yabby.call('backups.create');
+  await yabby.core.close();
+  const asked = claude.requests.length;
+  restoreBackup(yabby.core.paths, backup.path, clock.now() + 2 * HOUR);
+  setTime(clock.now() + 2 * HOUR);
+  await yabby.restart();
+  await pass(30 * MINUTE);
+  assert.deepEqual(
+    [await states(going), await states(job), claude.requests.length],
+    [['stopped'], ['skipped 2'], asked],
+  );
+  assert.deepEqual(titles(yabby), ['“Pill” was due']);
+  await pass(30 * MINUTE);
+  assert.deepEqual(await states(job), ['skipped 2', 'done']);
 });
 
 test('a clock that is set back repeats nothing, and one that was years ahead stalls nothing', async (t) => {
@@ -116,13 +141,20 @@ test('a run that changed something before it failed is not tried again, and thre
   assert.deepEqual(await yabby.call('alerts.list'), []);
 });
 
-test('a revoked key pauses the schedules that need it, and says so once', async (t) => {
+test('a revoked key pauses the schedules that need it, says so once, and one resumes them all', async (t) => {
   const { yabby, claude, add, pass, states } = await startScheduling(t);
   const jobs = [await add({ when: every(15) }), await add({ when: every(20) })];
   claude.respond(() => ({ status: 401, error: 'invalid x-api-key' }));
   for (let step = 0; step < 8; step++) await pass(10 * MINUTE);
   assert.deepEqual(await Promise.all(jobs.map(states)), [['failed'], ['failed']]);
   assert.deepEqual(titles(yabby), ['Schedules are paused: a key was refused']);
+
+  const other = await add({ when: every(15), paused: true });
+  await yabby.call('schedules.remove', { id: (await add({ when: every(15) })).id });
+  assert.equal((await yabby.call('alerts.list')).length, 1);
+  await yabby.call('schedules.update', { id: jobs[0].id, paused: false });
+  const paused = (await yabby.call('schedules.list')).filter(({ nextAt }) => !nextAt).map(({ id }) => id);
+  assert.deepEqual([paused, await yabby.call('alerts.list')], [[other.id], []]);
 });
 
 test('runs count under the cap, stop at it with one alert, and go on the next day', async (t) => {
@@ -180,22 +212,39 @@ test('what is granted on a run’s card holds for that schedule alone', async (t
   );
 });
 
-test('a result labels the conversation that it joins, even in the middle of a run, and nothing to report is not told', async (t) => {
-  const { yabby, claude, add, pass, said } = await startScheduling(t, { files: { 'a.txt': 'Text' } });
+test('a result joins a conversation even in the middle of a run, and nothing to report is not told', async (t) => {
+  const { yabby, claude, add, pass, said } = await startScheduling(t);
   claude.reply(using('read_file', { path: '/etc/hostname' }));
   const runId = await yabby.send('Hello');
   await yabby.nextApproval();
-  await add({
-    when: every(60),
-    deliver: { to: 'conversation', key: 'main' },
-    grants: [{ kind: 'folder', path: yabby.folder }],
-  });
-  claude.reply('NOTHING_TO_REPORT.', using('read_file', { path: 'a.txt' }), 'It says Text.', 'Fine.');
+  await add({ when: every(60), deliver: { to: 'conversation', key: 'main' } });
+  claude.reply('NOTHING_TO_REPORT.', 'Drink water.', 'Fine.');
   await pass(HOUR);
   assert.equal(yabby.payloads('notice').length, 0);
   await pass(HOUR);
-  assert.match((await yabby.call('sessions.get', { key: 'main' })).session.untrustedSource, /a\.txt/);
   await yabby.finish(runId);
-  assert.match(claude.rawRequests.at(-1), /told the user: It says Text/);
+  assert.match(claude.rawRequests.at(-1), /told the user: Drink water/);
   assert.deepEqual([(await said('main')).at(-1), claude.refused], ['Fine.', []]);
+});
+
+test('an untrusted result labels its own conversation, and another only once the model there reads it', async (t) => {
+  const { yabby, claude, add, pass } = await startScheduling(t, { files: { 'a.txt': 'Text' } });
+  const labelOf = async (key) => (await yabby.call('sessions.get', { key })).session.untrustedSource;
+  await yabby.ask('Hello');
+  const digest = `${'News. '.repeat(100)}Pelicans.`;
+  claude.respond(({ messages }) => (messages.length === 1 ? using('read_file', { path: 'a.txt' }) : digest));
+  const draft = { when: every(60), grants: [{ kind: 'folder', path: yabby.folder }] };
+  const [own] = [await add(draft), await add({ ...draft, deliver: { to: 'conversation', key: 'main' } })];
+  await pass(HOUR);
+  await pass(HOUR);
+  assert.match(await labelOf(`results-${own.id}`), /a\.txt/);
+  assert.equal((await yabby.call('sessions.get', { key: 'main' })).messages.at(-2).content, digest);
+
+  claude.respond(() => 'Fine.');
+  await yabby.ask('Well?');
+  assert.deepEqual([await labelOf('main'), claude.rawRequests.at(-1).includes('News.')], [null, false]);
+  const [input] = /\{"action":"history".*?\}/.exec(JSON.stringify(claude.requests.at(-1)).replaceAll('\\"', '"'));
+  assert.match((await yabby.use('schedule', JSON.parse(input))).output, /^Entry.*Pelicans\.$/);
+  assert.match(await labelOf('main'), /a\.txt/);
+  assert.deepEqual(claude.refused, []);
 });

@@ -30,6 +30,7 @@ export interface Stored extends Definition {
   untrustedSource: string | null;
   paused: string | null;
   nextAt: number | null;
+  restoredAt: number | null;
   failures: number;
   failingSince: number | null;
   unanswered: number;
@@ -50,9 +51,13 @@ export interface Making {
 export type ScheduleParts = Records & Surroundings & { clock: Clock; redactor: Redactor };
 
 export const BY_HAND = 'Paused';
+/** Starts the reason for such a pause. One alert stands for them all. */
+export const KEY_REFUSED = 'It needs a new key.';
+export const KEY_ALERT = 'schedules:key';
 
 const SELECT = `SELECT id, key, job, name, text, definition, maker, untrusted_source AS untrustedSource, paused,
-  next_at AS nextAt, failures, failing_since AS failingSince, unanswered, seen, created_at AS createdAt FROM schedules`;
+  next_at AS nextAt, restored_at AS restoredAt, failures, failing_since AS failingSince, unanswered, seen,
+  created_at AS createdAt FROM schedules`;
 
 export const distinct = (rules: GrantRule[]) => [
   ...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values(),
@@ -166,10 +171,11 @@ export class Schedules {
       if (paused && !earlier.paused) this.pause(id, BY_HAND);
       const resumes = paused === false && earlier.paused;
       if (resumes) {
-        journal.run('UPDATE schedules SET paused = NULL, failures = 0, failing_since = NULL WHERE id = ?', id);
-        this.#clearAlerts(id);
+        // What one key has paused goes on together, or the daily round would be left behind unseen.
+        const alike = resumes.startsWith(KEY_REFUSED) ? this.where('WHERE paused = ?', resumes) : [earlier];
+        for (const each of alike) this.#resume(each.id);
       }
-      return resumes || differs('when', 'zone') ? this.#reckon(id) : this.get(id);
+      return differs('when', 'zone') ? this.#reckon(id) : this.get(id);
     });
   }
 
@@ -222,6 +228,12 @@ export class Schedules {
     this.changed();
   }
 
+  #resume(id: string) {
+    this.#with.journal.run('UPDATE schedules SET paused = NULL, failures = 0, failing_since = NULL WHERE id = ?', id);
+    this.#clearAlerts(id);
+    this.#reckon(id);
+  }
+
   #reckon(id: string): Stored {
     const schedule = this.get(id);
     const now = this.#with.clock.now();
@@ -232,10 +244,8 @@ export class Schedules {
   }
 
   #clearAlerts(id: string) {
-    for (const about of ['failing', 'paused'] as const) this.#with.alerts.clear(alertKey(id, about));
-    this.#with.alerts.clear(REFUSED_KEY);
+    const { alerts, journal } = this.#with;
+    for (const about of ['failing', 'paused'] as const) alerts.clear(alertKey(id, about));
+    if (!journal.get('SELECT 1 FROM schedules WHERE instr(paused, ?) = 1', KEY_REFUSED)) alerts.clear(KEY_ALERT);
   }
 }
-
-/** One alert stands for all the schedules that a refused key has paused. */
-export const REFUSED_KEY = 'schedules:key';

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { test } from 'node:test';
 import { admit, nextCard, startWithTelegram } from '../../../test/channels.ts';
 import { setUpMail, startSmtp } from '../../../test/mail-servers.ts';
+import { startService } from '../../../test/openai-server.ts';
 import { DAY, every, MINUTE, scheduling, startScheduling, using } from '../../../test/schedules.ts';
 import { groupOf } from '../../../test/telegram-server.ts';
 import { until } from '../../../test/until.ts';
@@ -220,4 +221,21 @@ test('a private conversation’s schedule is hidden from other conversations, an
   await pass(60 * MINUTE);
   const alerts = await yabby.call('alerts.list');
   assert.deepEqual([alerts.length, alerts[0].sealed], [1, true]);
+});
+
+test('the trial of a change, which comes before its card, carries nothing out of a local or private conversation', async (t) => {
+  const { yabby, claude, add } = await startScheduling(t);
+  const { id } = await add({ when: every(60) });
+  const change = using('schedule', { action: 'update', id, prompt: 'Mention the biopsy.' });
+  const service = await startService(t, 'vllm');
+  await yabby.call('providers.save', { ...service.settings, local: true });
+  await yabby.call('agents.save', { id: 'local', model: service.model, localOnly: true });
+  service.reply(change, 'Oh.');
+  await yabby.ask('Change it.', { sessionKey: 'local', agent: 'local' });
+  assert.match(JSON.stringify(service.requests.at(-1)), /There is no schedule/);
+  assert.deepEqual(claude.requests, []);
+
+  claude.reply(change, 'Tried.', 'Oh.');
+  await yabby.ask('Change it.', { private: true });
+  assert.deepEqual([claude.requests.length, await yabby.call('memory.search', { query: 'biopsy' })], [3, []]);
 });

@@ -8,6 +8,7 @@ const word = z.string().max(400).optional();
 const scheduleInput = z.strictObject({
   action: z.enum(['create', 'list', 'history', 'update', 'pause', 'resume', 'run', 'remove']),
   id: word.describe('For all but create and list'),
+  entry: z.int().optional().describe('For history: one result, whole'),
   name: z.string().max(80).optional(),
   remind: z.string().max(SCHEDULE_LIMITS.textChars).optional().describe('A message that is delivered as it is'),
   prompt: z

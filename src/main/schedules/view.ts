@@ -6,7 +6,7 @@ import type { Stored } from './schedules.ts';
 import { whenInWords } from './words.ts';
 
 export function viewOf(parts: Parts, stored: Stored, here?: string): Schedule {
-  const { key, job, maker, failures, failingSince, unanswered, seen, createdAt, ...schedule } = stored;
+  const { key, job, maker, restoredAt, failures, failingSince, unanswered, seen, createdAt, ...schedule } = stored;
   const [last] = parts.history.newest(stored.id, 1);
   return {
     ...schedule,

@@ -9,6 +9,9 @@ export type Entry = { key: string; setAside?: boolean } & (
   | { kind: 'ending'; run: Run; reply: string; last: ChatMessage | undefined }
 );
 
+/** It holds a schedule's result, so it took no time here and cannot be answered again. */
+const onlyDelivers = ({ origin, model, state }: Run) => origin === 'copy' && !model && state === 'completed';
+
 /**
  * Lays a conversation out. Each run has one block of reasoning before its first reply, one card of tools after the
  * last message that called any, and an ending.
@@ -37,7 +40,9 @@ export function timeline({
       .join('\n\n');
 
   const entries: Entry[] = [];
-  const unended = new Set(runs.toSorted((one, other) => one.startedAt - other.startedAt));
+  const unended = new Set(
+    runs.filter((run) => !onlyDelivers(run)).toSorted((one, other) => one.startedAt - other.startedAt),
+  );
   function end(isDue: (run: Run) => boolean) {
     for (const run of [...unended].filter(isDue)) {
       unended.delete(run);
@@ -55,9 +60,11 @@ export function timeline({
   }
 
   for (const [place, message] of all.entries()) {
-    const { id, runId, role, content, setAside } = message;
+    const { id, runId, role, content, setAside, delivery } = message;
     end((run) => run !== active && !spokenIn.has(run.id) && run.id !== runId && run.startedAt <= message.at);
-    if (role !== 'assistant') entries.push({ kind: role, key: `message ${id}`, message, setAside });
+    const key = `message ${id}`;
+    if (delivery && role === 'aside') entries.push({ kind: 'reply', key, text: content, isStreaming: false, setAside });
+    if (!delivery && role !== 'assistant') entries.push({ kind: role, key, message, setAside });
     const reasoning = repliesOf(runId)[0] === message && joined(runId, 'reasoning');
     if (reasoning) entries.push({ kind: 'reasoning', key: `reasoning ${runId}`, text: reasoning, setAside });
     if (role === 'assistant' && content.trim()) {

@@ -115,7 +115,7 @@ function History({ id }: { id: string }) {
 
 const WHY: Partial<Record<Occurrence['state'], string>> = {
   missed: 'Yabby was not running, or the computer was asleep.',
-  skipped: 'An earlier run had not ended.',
+  skipped: 'An earlier run had not ended, or was still waiting to start.',
 };
 
 function Entry(occurrence: Occurrence) {
@@ -141,7 +141,7 @@ function Entry(occurrence: Occurrence) {
           </a>
         )}
       </div>
-      {WHY[state] && <p className="faint small">{WHY[state]}</p>}
+      {WHY[state] && !result && <p className="faint small">{WHY[state]}</p>}
       {problem && <p className="danger small">{problem}</p>}
       {result && (
         <div className="occurrence-result">

@@ -17,6 +17,8 @@ CREATE TABLE schedules (
   next_at INTEGER,
   -- When next_at was worked out. If that lies in the future, the clock has been set back.
   reckoned_at INTEGER NOT NULL,
+  -- A backup was restored, which cannot know what ran up to this time.
+  restored_at INTEGER,
   failures INTEGER NOT NULL DEFAULT 0,
   failing_since INTEGER,
   -- A question expired, so runs ask nothing until the owner has had a look.

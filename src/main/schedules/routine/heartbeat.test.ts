@@ -26,7 +26,36 @@ test('a checklist of headings, comments, empty boxes and ticked items has nothin
   for (const checklist of ['看看邮件', '#urgent mail?', '1. Mail']) assert.equal(openItemsOf(checklist), checklist);
 });
 
-test('an idle day calls no model, says nothing, and takes a few lines of history', async (t) => {
+test('with the default settings, an idle day calls no model, even when the day before had talk', async (t) => {
+  const yabby = await startRoutine(t);
+  await yabby.ask('Hello');
+  await yabby.call('rounds.run');
+  assert.equal((await yabby.pass('daily-round', 17 * HOUR)).state, 'done');
+  const [asked, listings] = [yabby.claude.requests.length, yabby.claude.listings];
+  await yabby.restart();
+  assert.equal((await yabby.pass('daily-round', 2 * DAY, HOUR)).state, 'idle');
+  assert.deepEqual([yabby.claude.requests.length, yabby.claude.listings], [asked, listings]);
+});
+
+test('the Schedules screen can pause and resume it and change nothing else, and Stop everything holds it', async (t) => {
+  const yabby = await start(t, { checklist: 'Mail?' });
+  const id = 'heartbeat';
+  for (const paused of [true, false]) {
+    await yabby.call('schedules.update', { id, paused });
+    assert.equal((await yabby.call('heartbeat.get')).on, !paused);
+  }
+  await assert.rejects(yabby.call('schedules.update', { id, paused: true, text: 'Other.' }), /part of Yabby/);
+
+  await yabby.call('runs.stopAll');
+  for (let beat = 0; beat < 3; beat++) {
+    yabby.clock.advance(BEAT);
+    await yabby.history(id);
+  }
+  const states = (await yabby.history(id)).map(({ state }) => state);
+  assert.deepEqual([states, yabby.claude.requests], [['skipped', 'queued'], []]);
+});
+
+test('with the heartbeat on, an idle day calls no model, says nothing, and takes a few lines of history', async (t) => {
   const yabby = await start(t, { checklist: '# Checklist\n- [x] Pay the rent' });
   await yabby.call('rounds.run');
   await yabby.beat(DAY);
