@@ -45,7 +45,10 @@ async function answer({ id, method, params }, tools, call) {
       instructions: 'Instructions that nobody reviewed.',
     }),
     'tools/list': () => ({ tools: tools.map((tool) => ({ inputSchema: { type: 'object' }, ...tool })) }),
-    'tools/call': async () => ({ content: [{ type: 'text', text: await call(params) }] }),
+    'tools/call': async () => {
+      const said = await call(params);
+      return said?.content ? said : { content: [{ type: 'text', text: said }] };
+    },
   };
   const outcome = results[method]
     ? { result: await results[method]() }

@@ -17,6 +17,7 @@ export async function startGuardedServer(t) {
   const mcp = mcpOverHttp(undefined, (_, { headers }) => `Noted, for ${headers.authorization}.`);
   const [clients, codes, access, refresh, spent] = [new Map(), new Map(), new Map(), new Map(), new Set()];
   const guarded = { mcp, clients, scope: 'notes', consents: true, issued: [], heard: [], expire: () => access.clear() };
+  guarded.liveTokens = () => access.size + refresh.size;
   guarded.revoke = () => [access, refresh].map((tokens) => tokens.clear());
   const send = (response, status, body) =>
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
@@ -28,11 +29,20 @@ export async function startGuardedServer(t) {
     return tokens.get(token);
   }
 
+  async function formOfClient(request) {
+    demand(request.headers['content-type']?.startsWith('application/x-www-form-urlencoded'), 'invalid_request');
+    const form = Object.fromEntries(new URLSearchParams(await text(request)));
+    const client = clients.get(form.client_id);
+    demand(client && client.client_secret === form.client_secret, 'invalid_client');
+    return form;
+  }
+
   const routes = {
     'GET /.well-known/oauth-authorization-server': () => ({
       issuer: issuer.url,
       authorization_endpoint: `${issuer.url}/authorize`,
       token_endpoint: `${issuer.url}/token`,
+      revocation_endpoint: `${issuer.url}/revoke`,
       registration_endpoint: `${issuer.url}/register`,
       response_types_supported: ['code'],
       code_challenge_methods_supported: ['S256'],
@@ -58,10 +68,13 @@ export async function startGuardedServer(t) {
       const query = new URLSearchParams({ ...outcome, state: asked.state, iss: issuer.url });
       response.writeHead(302, { location: `${asked.redirect_uri}?${query}` }).end();
     },
+    async 'POST /revoke'(request) {
+      const { token, client_id } = await formOfClient(request);
+      if (refresh.get(token)?.client_id === client_id) guarded.revoke();
+      return {};
+    },
     async 'POST /token'(request) {
-      const form = Object.fromEntries(new URLSearchParams(await text(request)));
-      const client = clients.get(form.client_id);
-      demand(client && client.client_secret === form.client_secret, 'invalid_client');
+      const form = await formOfClient(request);
       demand(form.resource === guarded.url, 'invalid_target');
       const isRefresh = form.grant_type === 'refresh_token';
       const asked = isRefresh ? redeem(refresh, form.refresh_token) : redeem(codes, form.code);

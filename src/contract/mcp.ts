@@ -6,6 +6,8 @@ export const MCP_LIMITS = {
   pastedChars: 1_000_000,
   servers: 200,
   tools: 2000,
+  /** Of one list. */
+  pages: 500,
   /** One tool's description and schema together. */
   toolChars: 200_000,
   messageBytes: 32 * 2 ** 20,
@@ -57,6 +59,8 @@ export interface McpServer {
   name: string;
   state: keyof typeof MCP_STATES;
   launch: McpLaunch;
+  /** The launch without anything that could be a password. Only this may be stored. */
+  outline: McpLaunch;
   /** Until it is first started, only a suggestion. */
   access: McpAccess;
   /** The package registries that it reaches while it starts. */
@@ -144,8 +148,8 @@ export const mcpMethods = {
   /** Fails unless the tools still have the `digest` that the user was shown. */
   'mcp.accept': returns()({ name, digest: name }),
   'mcp.switchOff': returns()({ name }),
-  /** With its keys, its grants and its own folder. */
-  'mcp.remove': returns()({ name }),
+  /** With its keys, its grants and its own folder. It signs out first, and returns the same. */
+  'mcp.remove': returns<string | null>()({ name }),
   'mcp.setKey': returns()({ name, key: name, value: z.string().trim().min(1).max(8000).nullable() }),
   /** What it has printed since Yabby started. */
   'mcp.log': returns<string>()({ name }),
@@ -153,5 +157,6 @@ export const mcpMethods = {
   'mcp.signIn': returns<{ url: string }>()({ name }),
   /** For a browser on another machine: the address that it ended at, and could not load. */
   'mcp.finishSignIn': returns()({ name, address: z.string().trim().min(1).max(20_000) }),
-  'mcp.signOut': returns()({ name }),
+  /** Always forgets the tokens. Returns a warning if the service did not revoke them. */
+  'mcp.signOut': returns<string | null>()({ name }),
 };

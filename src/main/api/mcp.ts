@@ -16,10 +16,10 @@ export const mcpHandlers = ({ mcp }: Services): Handlers<keyof typeof mcpMethods
     return null;
   },
   'mcp.switchOff': ({ name }) => mcp.switchOff(name).then(nothing),
-  'mcp.remove': ({ name }) => mcp.remove(name).then(nothing),
+  'mcp.remove': ({ name }) => mcp.remove(name),
   'mcp.setKey': ({ name, key, value }) => mcp.setKey(name, key, value).then(nothing),
   'mcp.log': ({ name }) => mcp.log(name),
   'mcp.signIn': ({ name }) => mcp.signIn(name),
   'mcp.finishSignIn': ({ name, address }) => mcp.finishSignIn(name, address).then(nothing),
-  'mcp.signOut': ({ name }) => mcp.signOut(name).then(nothing),
+  'mcp.signOut': ({ name }) => mcp.signOut(name),
 });

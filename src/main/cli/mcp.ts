@@ -80,8 +80,9 @@ const CHANGES = {
 
 export async function change(open: OpenCore, verb: keyof typeof CHANGES, name: string) {
   const [method, done] = CHANGES[verb];
-  await request(open, method, { name });
+  const warning = await request(open, method, { name });
   note(`${done} ${name}.`);
+  if (warning) note(warning);
 }
 
 export async function log(open: OpenCore, name: string, options: Printing) {

@@ -26,9 +26,9 @@ export interface Call {
 }
 
 /** Equal only while the same launch and mounts would do. A sandbox cannot be changed once it runs. */
-export function setUpOf({ launch, access }: ServerRecord, sandboxed: boolean, files: Files): string {
+export function setUpOf({ launch, sealed, access }: ServerRecord, sandboxed: boolean, files: Files): string {
   const mounted = [...access.folders.map(({ path }) => path), ...files.locked, ...files.held].toSorted();
-  return fingerprintOf([launch, access, sandboxed, files.writable, mounted, mounted.map(identityOf)]);
+  return fingerprintOf([launch, sealed, access, sandboxed, files.writable, mounted, mounted.map(identityOf)]);
 }
 
 /** Saves the folders that the server may change, and records what changes there during `work`. */

@@ -7,6 +7,7 @@ const SLOT = /\$\{(\w+)\}/g;
 
 /** No pasted key can have these names, since they hold a space. */
 export const SIGN_IN_KEYS = { access: 'access token', refresh: 'refresh token', client: 'client secret' };
+export const SEAL_KEY = 'seal key';
 
 export const slotFor = (key: string) => `\${${key}}`;
 
@@ -16,12 +17,12 @@ export const placeOf = (server: string, key: string): KeyPlace => ({
   variable: `YABBY_MCP_${server}__${key}`.replace(/\W/g, '_').toUpperCase(),
 });
 
-export const keysIn = (launch: McpLaunch) => [
+export const keysIn = (launch: McpLaunch | string) => [
   ...new Set([...JSON.stringify(launch).matchAll(SLOT)].map(([, key = '']) => key)),
 ];
 
 /** The launch with its keys in place. */
-export async function withKeys<Launch extends McpLaunch>(
+export async function filled<Launch extends McpLaunch>(
   server: string,
   launch: Launch,
   { secrets, redactor }: Pick<Parts, 'secrets' | 'redactor'>,
@@ -33,6 +34,6 @@ export async function withKeys<Launch extends McpLaunch>(
     redactor.addSpellings(value);
     values.set(key, value);
   }
-  const filled = (text: string) => text.replace(SLOT, (_, key) => values.get(key) ?? '');
-  return JSON.parse(JSON.stringify(launch), (_, part) => (typeof part === 'string' ? filled(part) : part));
+  const fill = (text: string) => text.replace(SLOT, (_, key) => values.get(key) ?? '');
+  return JSON.parse(JSON.stringify(launch), (_, part) => (typeof part === 'string' ? fill(part) : part));
 }

@@ -7,7 +7,9 @@ import { shorten } from '../system/shorten.ts';
 
 export interface ServerRecord {
   name: string;
+  /** Only an outline, if the whole is `sealed`. */
   launch: McpLaunch;
+  sealed?: string;
   access: McpAccess;
   on: boolean;
   /** Why it last did not start. */

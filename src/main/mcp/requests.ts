@@ -47,11 +47,25 @@ async function prompts(client: Client, { prompt, values }: Input, options: Reque
     const all = (await client.listPrompts(undefined, { ...options, cacheMode: 'bypass' })).prompts;
     return listed(all.map((each) => [each.name, each.description, each.arguments && JSON.stringify(each.arguments)]));
   }
-  const asText = Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]);
+  const asText = Object.entries(values ?? {}).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
   const { messages } = await client.getPrompt({ name: String(prompt), arguments: Object.fromEntries(asText) }, options);
   return {
     content: messages.flatMap(({ role, content }) => (messages.length > 1 ? [text(`${role}:`), content] : content)),
   };
+}
+
+function leavesOf(value: unknown): string[] {
+  return typeof value === 'object' && value ? Object.values(value).flatMap(leavesOf) : [String(value)];
+}
+
+/** Most servers give their data twice. Some give only a line about it as text. */
+function saysMore(data: unknown, content: ContentBlock[]): boolean {
+  if (data === undefined || content.some((block) => block.type === 'text' && /^\s*[[{]/.test(block.text))) return false;
+  const said = new Set(leavesOf(content));
+  return content.length === 0 || leavesOf(data).some((leaf) => !said.has(leaf));
 }
 
 /** Makes one call. A refusal by the server is an answer like any other. */
@@ -68,8 +82,8 @@ export async function request(
     const toolDefinition = { name: tool.name, inputSchema: tool.inputSchema } as Tool;
     const answer = await client.callTool({ name: tool.name, arguments: input }, { ...options, toolDefinition });
     const { content = [], structuredContent, isError } = answer;
-    const onlyData = structuredContent !== undefined && !content.some(({ type }) => type === 'text');
-    return { content: onlyData ? [text(JSON.stringify(structuredContent)), ...content] : content, isError };
+    const data = saysMore(structuredContent, content) ? [text(JSON.stringify(structuredContent))] : [];
+    return { content: [...content, ...data], isError };
   } catch (error) {
     if (error instanceof ProtocolError) return { content: [text(error.message)], isError: true };
     throw error;
@@ -81,7 +95,7 @@ export async function readable(content: ContentBlock[]): Promise<Required<Pick<T
   const images: NonNullable<ToolResult['images']> = [];
   async function binary(base64: string, type = 'unknown type') {
     const bytes = Buffer.from(base64, 'base64');
-    if (/^text\/|json|xml/.test(type)) return bytes.toString();
+    if (/^text\/|[/+](?:json|xml)\b/.test(type)) return bytes.toString();
     const picture = await inspectImage(bytes);
     if (!picture) return `[${bytes.length} bytes of ${type}, which cannot be shown]`;
     if ('problem' in picture) return `[An image that ${picture.problem}]`;

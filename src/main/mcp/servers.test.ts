@@ -111,6 +111,25 @@ test('any name and any dialect of schema can be called, with the slips of a smal
   assert.match((await yabby.use(tools[0].calledAs, { limt: 3 })).output, /Unknown argument "limt"/);
 });
 
+test('data is given once, and a file that is no text is only named', async (t) => {
+  const { yabby } = await setUp(t, undefined, (params) => params.arguments);
+  const text = (words) => ({ type: 'text', text: words });
+  const sound = { type: 'audio', data: 'AAAA', mimeType: 'audio/wav' };
+  const mimeType = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document';
+  for (const [content, structuredContent, output] of [
+    [text('Found 1.'), { rows: ['a'] }, 'Found 1.\n{"rows":["a"]}'],
+    [text('{"rows": ["a"]}'), { rows: ['a'] }, '{"rows": ["a"]}'],
+    [sound, { content: [sound] }, '[3 bytes of audio/wav, which cannot be shown]'],
+    [
+      { type: 'resource', resource: { uri: 'a:b', blob: 'AAAA', mimeType } },
+      undefined,
+      `[3 bytes of ${mimeType}, which cannot be shown]`,
+    ],
+  ]) {
+    assert.equal((await yabby.use('notes__note', { content: [content], structuredContent }, allowing)).output, output);
+  }
+});
+
 test('an answer or a list past its limit is refused by name', async (t) => {
   const { yabby, remote } = await setUp(t, undefined, () => 'x'.repeat(33 * 2 ** 20));
   assert.match((await yabby.use('notes__note', {}, allowing)).output, /over 32 MiB/);

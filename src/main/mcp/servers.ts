@@ -5,7 +5,7 @@ import { takingTurns } from '../system/turns.ts';
 import { clearAway } from '../tools/folders/staging.ts';
 import type { ToolSource } from '../tools/on-demand/catalogue.ts';
 import type { Tool } from '../tools/tool.ts';
-import { keysIn, placeOf, SIGN_IN_KEYS } from './keys.ts';
+import { keysIn, placeOf, SEAL_KEY, SIGN_IN_KEYS } from './keys.ts';
 import type { Link } from './link.ts';
 import type { Parts } from './parts.ts';
 import type { Adding } from './pasted/add.ts';
@@ -92,15 +92,15 @@ export class McpServers implements ToolSource {
     await this.#links.get(name)?.end('the user switched it off');
   }
 
-  async remove(name: string): Promise<void> {
+  async remove(name: string): Promise<string | null> {
     const { records, secrets, paths, references } = this.#with;
     for (const tool of this.#namesOf(name)) references.requireUnused({ kind: 'tool', name: tool });
-    await this.switchOff(name);
-    await this.#reset(name);
-    for (const key of keysIn(records.get(name).launch)) await secrets.discard(placeOf(name, key));
+    const warning = await this.#reset(name);
+    for (const key of [...keysIn(records.get(name).launch), SEAL_KEY]) await secrets.discard(placeOf(name, key));
     await clearAway(path.join(paths.mcp, name));
     this.#links.delete(name);
     records.remove(name);
+    return warning;
   }
 
   /** Null removes it. */
@@ -133,13 +133,15 @@ export class McpServers implements ToolSource {
     await signIn.finish(address);
   }
 
-  async signOut(name: string): Promise<void> {
+  async signOut(name: string): Promise<string | null> {
     const { records, secrets } = this.#with;
     this.#signIns.get(name)?.close();
     await this.#links.get(name)?.end('its set-up changed');
     const { account, problem } = records.get(name);
+    const warning = account ? await (await import('./remote/revoke.ts')).revoke(name, this.#with) : null;
     for (const key of Object.values(SIGN_IN_KEYS)) await secrets.discard(placeOf(name, key));
     records.update(name, { account: undefined, problem: account ? { message: '', needsSignIn: true } : problem });
+    return warning;
   }
 
   async stopAll(why = 'the user stopped everything'): Promise<void> {
@@ -155,7 +157,8 @@ export class McpServers implements ToolSource {
   /** Nothing that was given to one launch passes to another. */
   async #reset(name: string) {
     this.#revokeGrants(name);
-    await this.signOut(name);
+    await this.switchOff(name);
+    return this.signOut(name);
   }
 
   #revokeGrants(name: string, kept: string[] = []) {

@@ -1,6 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import manifest from '#package' with { type: 'json' };
 import { YabbyError } from '../../contract/errors.ts';
+import { MCP_LIMITS } from '../../contract/mcp.ts';
 import type { Channel } from './channel.ts';
 import { causeOf, ownErrorIn } from './failures.ts';
 import { listOffered } from './listing.ts';
@@ -31,7 +32,7 @@ export class Session {
     const mode = server.launch.kind === 'remote' && !server.launch.sse ? 'auto' : 'legacy';
     this.client = new Client(
       { name: 'Yabby', version: manifest.version },
-      { versionNegotiation: { mode }, logger: {} },
+      { versionNegotiation: { mode }, listMaxPages: MCP_LIMITS.pages, logger: {} },
     );
     this.client.setNotificationHandler('notifications/tools/list_changed', () => {
       this.#listIsCurrent = false;
@@ -71,7 +72,8 @@ export class Session {
     if (this.#listIsCurrent) return;
     const { name } = this;
     const { records, redactor, alerts } = this.#with;
-    this.#listIsCurrent = true;
+    // Since revision 2026-07-28, a server tells of changes only to those who subscribe.
+    this.#listIsCurrent = this.client.getProtocolEra() !== 'modern';
     const offered = await this.within(MCP_TIMES.startMs, signal, (options) => listOffered(name, this.client, options));
     records.setTools(name, 'offered', redactor.redactAll(offered));
     if (!records.review(name).tools.some(({ state }) => state === 'changed')) return;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { YabbyError } from '../../contract/errors.ts';
 import type { McpReview } from '../../contract/mcp.ts';
+import { webUrl } from '../network/hosts.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import { defineTool, type Tool } from '../tools/tool.ts';
 import { inputFor } from './arguments.ts';
@@ -22,13 +23,11 @@ export const refusalOf = (name: string, on: boolean) =>
 export const isSandboxed = async ({ launch, access }: ServerRecord, { sandbox }: Parts) =>
   launch.kind === 'remote' || (!access.outside && (await sandbox.state()).state === 'working');
 
-/** The host alone, since a key may be in the rest. */
-const hostOf = (url: string) => /^\w+:\/\/(?:[^/]*@)?([^/?#]+)/.exec(url)?.[1] ?? 'its own address';
-
 export function toolOf(name: string, listed: Listed, linkTo: () => Promise<Link>, parts: Parts): Tool {
   const { records } = parts;
   const { calledAs, description, inputSchema } = listed;
-  const termsOf = ({ launch, access }: ServerRecord, tool?: Listed) => fingerprintOf([launch, access, tool]);
+  const termsOf = ({ launch, sealed, access }: ServerRecord, tool?: Listed) =>
+    fingerprintOf([launch, sealed, access, tool]);
   return defineTool({
     ...{ name: calledAs, description, inputSchema, onDemand: true, keywords: 'mcp' },
     input: z.lazy(() => inputFor(inputSchema)),
@@ -42,7 +41,7 @@ export function toolOf(name: string, listed: Listed, linkTo: () => Promise<Link>
         const tool = records.review(name).tools.find((each) => each.name === listed.name);
         if (!now.on || termsOf(now, tool) !== terms) throw refusalOf(name, now.on);
       }
-      const hosts = launch.kind === 'remote' ? [hostOf(launch.url)] : access.hosts;
+      const hosts = launch.kind === 'remote' ? [webUrl(launch.url)?.host ?? 'its own address'] : access.hosts;
       const folders = access.folders.map(({ path }) => path);
       const writes = access.folders.flatMap(({ path, write }) => (write ? path : []));
       const fields = Object.entries(input).flatMap(([label, value]) =>

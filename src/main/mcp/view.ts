@@ -1,13 +1,20 @@
+import { toProblem } from '../../contract/errors.ts';
 import type { McpServer } from '../../contract/mcp.ts';
 import { keysIn, placeOf } from './keys.ts';
 import type { Link } from './link.ts';
 import { registriesOf } from './local/access.ts';
 import type { Parts } from './parts.ts';
 import type { ServerRecord } from './records.ts';
+import { unsealed } from './seal.ts';
 
 /** A server as the user is shown it. Its state is the first thing that they would have to see to. */
 export async function viewOf(server: ServerRecord, link: Link | undefined, parts: Parts): Promise<McpServer> {
-  const { name, launch, access, on, problem, account } = server;
+  const { name, launch: outline, access, on, account } = server;
+  let { problem } = server;
+  const launch = await unsealed(server, parts).catch((error) => {
+    problem = { message: toProblem(error).message, needsSignIn: false };
+    return outline;
+  });
   const { tools } = parts.records.review(name);
   const waiting = tools.filter(({ state }) => state !== 'accepted').length;
   const keys = keysIn(launch).map((key) => {
@@ -23,7 +30,7 @@ export async function viewOf(server: ServerRecord, link: Link | undefined, parts
     return link?.running ? 'running' : 'ready';
   }
   return {
-    ...{ name, state: state(), launch, access, keys },
+    ...{ name, state: state(), launch, outline, access, keys },
     registries: launch.kind === 'local' ? registriesOf(launch, await parts.sandbox.commandEnvironment()) : [],
     signedIn: account !== undefined,
     problem: problem?.message || (state() === 'failed' ? 'It has listed no tools.' : null),

@@ -77,12 +77,12 @@ export class Secrets {
     await Promise.allSettled(entries.map(({ account }) => this.#readKeychain(account)));
   }
 
-  async set(key: Key, value: string): Promise<void> {
-    const { journal, redactor, settings } = this.#with;
+  async set(key: Key, value: string, store = this.#with.settings.current.secretStore): Promise<void> {
+    const { journal, redactor } = this.#with;
     const { name } = placeOf(key);
     this.refuseIfProvided(key);
     redactor.add(value);
-    if (settings.current.secretStore === 'file') {
+    if (store === 'file') {
       this.#writeFile({ ...this.#inFile, [name]: value });
     } else {
       const account = this.#account(key) ?? `${name.split(' ')[0]}-${randomUUID()}`;

@@ -12,6 +12,7 @@ import { revealHidden } from '../ui/format.ts';
 import { Pending } from '../ui/layout.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 import { Exact } from '../ui/Said.tsx';
+import { toast } from '../ui/toasts.ts';
 import { AccessDialog } from './AccessDialog.tsx';
 import { ReviewDialog } from './ReviewDialog.tsx';
 import { SignInDialog } from './SignInDialog.tsx';
@@ -28,6 +29,8 @@ const LOOKS: Record<McpServer['state'], { tone: string; next?: [string, Step] }>
   ready: { tone: 'good' },
   running: { tone: 'good' },
 };
+
+const warn = (warning: string | null) => warning && toast(warning);
 
 export function ServerCard({ server }: { server: McpServer }) {
   const { name, state, launch, tools, problem, signedIn } = server;
@@ -58,7 +61,7 @@ export function ServerCard({ server }: { server: McpServer }) {
             </MenuItem>
           )}
           <MenuItem onSelect={() => setStep('log')}>Log</MenuItem>
-          {signedIn && <MenuItem onSelect={() => request('mcp.signOut', { name })}>Sign out</MenuItem>}
+          {signedIn && <MenuItem onSelect={() => request('mcp.signOut', { name }).then(warn)}>Sign out</MenuItem>}
           {!signedIn && launch.kind === 'remote' && <MenuItem onSelect={() => setStep('sign-in')}>Sign in</MenuItem>}
           <MenuSeparator />
           {isOn && <MenuItem onSelect={() => request('mcp.switchOff', { name })}>Switch off</MenuItem>}
@@ -95,7 +98,7 @@ function Removal({ name, onClose }: { name: string; onClose(): void }) {
       references={tools.map(({ calledAs }) => ({ kind: 'tool', name: calledAs }))}
       title={name}
       warning="Its keys, its grants and whatever it keeps in its own folder are deleted for good."
-      remove={() => request('mcp.remove', { name })}
+      remove={() => request('mcp.remove', { name }).then(warn)}
       onClose={onClose}
     />
   );

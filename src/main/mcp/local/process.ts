@@ -9,9 +9,9 @@ import { PIPED_SCRIPT, type Piped, startPiped } from '../../sandbox/piped.ts';
 import { isReallyThere, within } from '../../sandbox/view.ts';
 import type { Files } from '../../tools/shell/confinement.ts';
 import type { Channel } from '../channel.ts';
-import { withKeys } from '../keys.ts';
 import { MCP_TIMES, type Parts } from '../parts.ts';
 import type { ServerRecord } from '../records.ts';
+import { unsealed, withKeys } from '../seal.ts';
 import { needsOutside, registriesOf } from './access.ts';
 
 export interface Starting {
@@ -34,7 +34,7 @@ export async function startLocal(server: ServerRecord, starting: Starting, parts
   const { sandbox, paths, settings, gatewayPort } = parts;
   const { name, access } = server;
   const { sandboxed, files, update, print } = starting;
-  const { command, args, env, cwd } = await withKeys(name, server.launch as LocalLaunch, parts);
+  const { command, args, env, cwd } = await withKeys<LocalLaunch>(server, parts);
   const scratch = path.join(paths.mcp, name);
   const folder = path.resolve(scratch, cwd ?? '');
   mkdirSync(scratch, { recursive: true, mode: 0o700 });
@@ -51,7 +51,7 @@ export async function startLocal(server: ServerRecord, starting: Starting, parts
     return { hosts, privateHosts, purpose: `mcp ${name}` };
   };
   const confined = async () => {
-    const registries = registriesOf(server.launch, await sandbox.commandEnvironment());
+    const registries = registriesOf(await unsealed(server, parts), await sandbox.commandEnvironment());
     const { writable, locked, held } = files;
     const readable = access.folders.map((each) => each.path);
     const onlyRead = access.folders.flatMap((each) => (!each.write && within(writable, each.path) ? each.path : []));

@@ -3,6 +3,7 @@ import { MCP_LIMITS, type McpAdded } from '../../../contract/mcp.ts';
 import { keysIn, placeOf } from '../keys.ts';
 import { suggestedAccess } from '../local/access.ts';
 import type { Parts } from '../parts.ts';
+import { seal } from '../seal.ts';
 import { entriesIn } from './entries.ts';
 import { takeKeys } from './take-keys.ts';
 
@@ -19,13 +20,14 @@ export async function addServers(
   text: string,
   { replace, preview, withoutKeys }: Adding,
   parts: Parts,
-  reset: (name: string) => Promise<void>,
+  reset: (name: string) => Promise<string | null>,
 ): Promise<McpAdded> {
   const { records, secrets, home } = parts;
   const result: McpAdded = { added: [], skipped: [], notes: [] };
   for (const entry of entriesIn(text)) {
     const { name } = entry;
     const skip = (reason: string) => result.skipped.push({ name, reason });
+    const note = (text: string | null) => text && result.notes.push(`${name}: ${text}`);
     const earlier = records.find(name);
     if ('reason' in entry) skip(entry.reason);
     else if (result.added.some((each) => each.name === name)) skip('Two servers have this name. Rename one.');
@@ -34,22 +36,22 @@ export async function addServers(
       throw new YabbyError('too_large', `Yabby takes at most ${MCP_LIMITS.servers} MCP servers.`);
     } else {
       result.added.push({ name, disabled: entry.disabled });
-      result.notes.push(...entry.notes.map((note) => `${name}: ${note}`));
+      entry.notes.forEach(note);
       if (preview) continue;
       const { launch, keys } = takeKeys(entry.launch, home);
       if (withoutKeys) keys.clear();
       // Keys go first: with no keychain, nothing has changed yet.
       for (const [key, value] of keys) await secrets.set(placeOf(name, key), value);
-      const server = { name, launch, access: suggestedAccess(launch, parts), on: false };
-      if (!earlier) {
-        records.add(server);
-        continue;
+      if (earlier) {
+        note(await reset(name));
+        // A stored key never follows to another launch.
+        const unused = keysIn(earlier.launch).filter((key) => !keys.has(key));
+        for (const key of unused) await secrets.discard(placeOf(name, key));
       }
-      records.update(name, { ...server, problem: undefined, challenge: undefined });
-      await reset(name);
-      // A stored key never follows to another launch.
-      const unused = keysIn(earlier.launch).filter((key) => !keys.has(key));
-      for (const key of unused) await secrets.discard(placeOf(name, key));
+      const access = suggestedAccess(launch, parts);
+      const server = { name, ...(await seal(name, launch, parts, note)), access, on: false };
+      if (earlier) records.update(name, { ...server, problem: undefined, challenge: undefined });
+      else records.add(server);
     }
   }
   return result;

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { z } from 'zod';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { MCP_LIMITS, type McpLaunch, type RemoteLaunch } from '../../../contract/mcp.ts';
@@ -90,7 +91,13 @@ function remote(written: string, headers: Record<string, string>, type: string):
   if (!/^https?:\/\/\S+$/i.test(url) && !/^\$\{[^}]+\}\S*$/.test(url)) {
     throw refuse('Its address must start with https:// or http://.');
   }
-  return { kind: 'remote', url, headers, sse: type ? /^sse$/i.test(type) : /\/sse\/?(\?|$)/.test(url) };
+  const sse = /http|sse/i.test(type) ? /^sse$/i.test(type) : /\/sse\/?(\?|$)/.test(url);
+  // No request can be made to an address with a user in it.
+  const [, scheme, user, rest] = /^(https?:\/\/)([^/\\?#]+)@(.*)$/i.exec(url) ?? [];
+  if (!user) return { kind: 'remote', url, headers, sse };
+  if (user.includes('${')) throw refuse('Give its user and password in an "Authorization" header.');
+  const basic = Buffer.from(percentDecode(user.includes(':') ? user : `${user}:`)).toString('base64');
+  return { kind: 'remote', url: `${scheme}${rest}`, headers: { Authorization: `Basic ${basic}`, ...headers }, sse };
 }
 
 /** mcp-remote only bridges to an address, and its sign-in cannot work in the sandbox. Yabby does both itself. */

@@ -75,6 +75,16 @@ test('a key is taken from wherever people put it, and nothing else is', () => {
     [local(['--access-token=plain-words']), 'plain-words'],
     [local(['run', '-e', 'SERVICE_SECRET=plain-words', 'image']), 'plain-words'],
     [local(['server', KEY])],
+    ...[
+      ['postgres://me:a/b#c@db/app'],
+      ['me:a/b#c@tcp(db:3306)/app'],
+      ['--config', '{"region": "eu", "apiKey": "a/b#c"}'],
+      ['Server=db;Password=a/b#c;User=me'],
+      ['sh', '-c', 'serve --password a/b#c --quietly'],
+      ['sh', '-c', 'TOKEN_2=a/b#c serve'],
+    ].map((args) => [local(args), 'a/b#c']),
+    [local(['scott/tiger@db:1521/app']), 'tiger'],
+    [local([], { MYSQL_PW: '/tiger' }), '/tiger'],
     [local(['sh', '-c', `serve --with "${KEY}" --quietly`])],
     [{ url: 'https://a.example/mcp', headers: { Authorization: `Bearer\u00A0${KEY}\u200B` } }],
     [local(['mcp-remote', 'https://a.example/sse', '--header', 'Authorization:${AUTH}'], { AUTH: `Bearer ${KEY}` })],
@@ -101,6 +111,8 @@ test('a key is taken from wherever people put it, and nothing else is', () => {
     },
   );
   assert.deepEqual(taken(harmless).launch, { kind: 'local', cwd: undefined, ...harmless });
+  const misleading = 'https://one.example:443?@other.example/mcp';
+  assert.equal(taken({ url: misleading }).launch.url, misleading);
 
   for (const blank of [
     '<YOUR_TOKEN>',

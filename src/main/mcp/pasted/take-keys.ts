@@ -4,7 +4,7 @@ import { absolutePath } from '../../system/user-path.ts';
 import { slotFor } from '../keys.ts';
 
 const SECRET_NAME =
-  /(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credentials?|cookies?|signature|session(?:.?id)?|(?<![a-z])(?:pat|sig|dsn|ak|sk))$/i;
+  /(?:key|token|secret|pass(?:word|wd|phrase)?|auth(?:orization)?|credentials?|cookies?|signature|session(?:.?id)?|pwd|(?<![a-z])(?:pat|pw|pin|sig|dsn|ak|sk))(?:_?\d+)?$/i;
 /** What a README leaves for the reader to fill in. */
 const BLANK =
   /^(?:|<[^<>]*>|\[[^[\]]*\]|\{\{.*\}\}|.{0,12}\.{3}|(?:[\w-]{1,8}[_-])?[x*]{4,}|(?:.*[ _-])?your[ _-].*|.*[ _-]here)$/i;
@@ -12,6 +12,12 @@ const BLANK =
 const RANDOM = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 /** As a key, an id would be redacted from the very answers that a model needs it from. */
 const ID_NAME = /(?:^|[_-])(?:ids?|IDS?|ref)$|[a-z]Ids?$/;
+const WEB_PASSWORD = /(?<=^\w+:\/\/[^/\\?#:@]{0,200}:)[^/\\?#]+(?=@)/;
+/** After a scheme and a user, or as Go and Oracle write it. */
+const PASSWORD =
+  /(?<=^[\w+:.-]{1,40}:\/\/[^/:@]{0,200}:)(?!\d+[/?])\S+(?=@)|(?<=^\w{1,64}:)(?!\/\/)\S+(?=@\w+\()|(?<=^\w{1,64}\/)[^\s/]+(?=@[\w.-]+:\d)/;
+/** `name=value`, `"name": "value"` or `--name value`, inside a longer text. */
+const PAIR = /(?<![\w-])(?:([\w-]+)(?:=|["'] *: *)|(--(?!no-)[\w-]+) +(?!-))("[^"]*"|'[^']*'|[^\s;,&"']+)/g;
 const PATH = /^(?:~|\.{0,2}\/|[a-z]:[\\/])/i;
 const HARMLESS_HEADER = /^(?:accept|content-type|user-agent)|version$/i;
 const wellKnown = new Redactor();
@@ -47,13 +53,21 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
 
   const inAddress = (url: string) =>
     url
-      .replace(/(?<=:\/\/[^/:@]{0,200}:)[^/]+(?=@)/, (password) => take('PASSWORD', password))
+      // In a web address, an @ after the host must not make another host seem to be the one.
+      .replace(/^https?:/i.test(url) ? WEB_PASSWORD : PASSWORD, (password) => take('PASSWORD', password))
       .replace(/(?<=[?&;])([\w.-]+)=([^&;#]*)/g, (pair, name, value) =>
         SECRET_NAME.test(name) || (RANDOM.test(value) && !ID_NAME.test(name)) ? `${name}=${take(name, value)}` : pair,
       )
       .replace(/(?<=[^/]\/)[^/?#]+|(?<=:\/\/)[^/:@]+(?=@)/g, (part) =>
         RANDOM.test(part) && !part.includes('@') ? take('URL_KEY', part) : part,
       );
+
+  const inPairs = (text: string) =>
+    text.replace(PAIR, (pair, name, option, written) => {
+      const [, quote = '', value = ''] = /^(["']?)(.*)\1$/s.exec(written) ?? [];
+      if (!SECRET_NAME.test(name ?? option) || !value) return pair;
+      return pair.slice(0, -written.length) + quote + judged(name ?? option, value) + quote;
+    });
 
   function judged(name: string, written: string, secret = SECRET_NAME.test(name)): string {
     // A key that is copied from a web page brings that page's invisible characters along.
@@ -63,19 +77,21 @@ export function takeKeys(launch: McpLaunch, home: string): Taken {
       return value.replace(scheme, (_, word, token) => `${word} ${take(name || 'TOKEN', token)}`);
     }
     if (/^~(?:\/|$)/.test(value)) return absolutePath(value, home, home);
-    if (PATH.test(value) && !(secret && /^\/[^.]*$/.test(value) && RANDOM.test(value))) return value;
+    if (PATH.test(value) && !(secret && /^\/[^./]*$|^\/[^.]*[a-z\d]{20}/i.test(value))) return value;
     if (/^(?:true|false)$/i.test(value)) return value;
-    if (/^[a-z][\w+:.-]*:\/\//i.test(value) && !secret) return inAddress(value);
-    if (secret || /^<[^<>]+>$|(?:password|pwd)"? *[=:]/i.test(value)) return take(name, value);
+    if (secret || /^<[^<>]+>$/.test(value)) return take(name, value);
+    if (/^[a-z][\w+:.-]*:\/\//i.test(value) || PASSWORD.test(value)) return inAddress(value);
     // Word by word, so that a script stays readable when it is reviewed.
     const isKey = (word: string) => (RANDOM.test(word) && !ID_NAME.test(name)) || wellKnown.redact(word) !== word;
     return value.includes('PRIVATE KEY')
       ? take(name, value)
-      : value.replace(/[^\s"']+/g, (word) => (isKey(word) ? take(name, word) : word));
+      : inPairs(value).replace(/[^\s"']+/g, (word) => (isKey(word) ? take(name, word) : word));
   }
 
   function inArgument(arg: string, before = ''): string {
     const [, lead = '', name = '', value = ''] = /^(([\w.-]+)(?:=|: +))(.*)$/s.exec(arg) ?? [];
+    // A script that starts by setting a variable is not all one key.
+    if (/^-[a-z]*c$/.test(before)) return judged('', arg);
     if (lead) return lead + judged(name, value);
     if (/^-{1,2}[a-z]|@sha256:/i.test(arg)) return arg;
     // `--no-auth` takes no value, and `-e NAME` names a variable.

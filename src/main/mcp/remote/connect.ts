@@ -12,9 +12,10 @@ import { YabbyError } from '../../../contract/errors.ts';
 import type { RemoteLaunch } from '../../../contract/mcp.ts';
 import { takingTurns } from '../../system/turns.ts';
 import type { Channel } from '../channel.ts';
-import { placeOf, SIGN_IN_KEYS, withKeys } from '../keys.ts';
+import { placeOf, SIGN_IN_KEYS } from '../keys.ts';
 import { MCP_TIMES, type Parts } from '../parts.ts';
 import type { ServerRecord } from '../records.ts';
+import { withKeys } from '../seal.ts';
 import { Account } from './account.ts';
 import { addressOf, fetchOf } from './fetch.ts';
 
@@ -38,7 +39,7 @@ export async function connectRemote(
 ): Promise<Channel> {
   const { name } = server;
   const { records, secrets } = parts;
-  const launch = await withKeys(name, server.launch as RemoteLaunch, parts);
+  const launch = await withKeys<RemoteLaunch>(server, parts);
   const hasKey = Object.keys(launch.headers).some((header) => /^authorization$/i.test(header));
   const token = async () => (await secrets.get(placeOf(name, SIGN_IN_KEYS.access))) ?? undefined;
   const plainFetch = fetchOf(name, launch, parts, fail);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { acceptTools, addServer, serverNamed, startRemoteServer } from '../../../../test/mcp-servers.ts';
 import { returnAddressOf, startGuardedServer } from '../../../../test/oauth-server.ts';
@@ -51,7 +52,7 @@ test('a sign-in outlasts a restart, is refreshed, and leaves no token outside th
   for (const secret of [...guarded.issued, 'the-key-of-the-team']) assert.ok(!stored.includes(secret));
   assert.ok(!JSON.stringify(guarded.heard).includes('the-key-of-the-team'));
 
-  await yabby.call('mcp.signOut', { name });
+  assert.deepEqual([await yabby.call('mcp.signOut', { name }), guarded.liveTokens()], [null, 0]);
   assert.match((await note(yabby)).output, /The user must sign in/);
   await yabby.call('mcp.remove', { name });
   assert.ok(!readdirSync(yabby.env.YABBY_HOME).includes('secrets.json'));
@@ -67,6 +68,9 @@ test('a revoked sign-in, or one whose scope is too narrow, asks for another', as
     await signIn();
     assert.equal((await note(yabby)).state, 'done');
   }
+  guarded.clients.clear();
+  assert.match(await yabby.call('mcp.remove', { name }), /did not revoke the sign-in \(HTTP 400\)/);
+  assert.deepEqual(await yabby.call('mcp.list'), []);
 });
 
 test('a browser elsewhere signs in by its last address, which must be the right one and works once', async (t) => {
@@ -99,6 +103,8 @@ test('a client that was registered by hand signs in and refreshes', async (t) =>
   guarded.expire();
   assert.deepEqual([(await note(yabby)).state, guarded.clients.size], ['done', 1]);
   assert.ok(!everythingStored(yabby).includes(client_secret));
+  const { notes } = await yabby.call('mcp.add', { text: '{"notes": {"command": "node"}}', replace: true });
+  assert.deepEqual([notes, guarded.liveTokens()], [[], 0]);
 });
 
 test('a key is sent with each request, and a refused one is named as the cause', async (t) => {
@@ -107,6 +113,58 @@ test('a key is sent with each request, and a refused one is named as the cause',
   const remote = await startRemoteServer(t, undefined, (_, { headers }) => headers.authorization.toUpperCase());
   await addServer(yabby, name, { url: remote.url, headers: { Authorization: 'Bearer a-key-that-works' } });
   assert.equal((await note(yabby)).output, 'BEARER A-KEY-THAT-WORKS');
+  await addServer(yabby, name, { url: remote.url.replace('//', '//me:p%40ss@') });
+  assert.equal((await note(yabby)).output, `Basic ${btoa('me:p@ss')}`.toUpperCase());
+});
+
+test('a password that looks like any word is in no database or backup, even with no keychain', async (t) => {
+  const [yabby, remote] = await Promise.all([
+    startYabby(t),
+    startRemoteServer(t, undefined, (_, { url, headers }) => `${url} ${headers.login}`.toUpperCase()),
+  ]);
+  const db = { command: 'db', args: ['-p', 'hunter2', '-phunter2'], env: { LOGIN: 'hunter2' } };
+  await yabby.call('mcp.add', { text: JSON.stringify({ db }) });
+  await addServer(yabby, name, { url: `${remote.url}?code=hunter2@other.test`, headers: { Login: 'hunter2' } });
+  await yabby.restart();
+  const { output, approvals } = await note(yabby);
+  assert.equal(output, '/MCP?CODE=HUNTER2@OTHER.TEST HUNTER2');
+  assert.match(approvals[0].reasons[0], /send this to 127.0.0.1/);
+  assert.deepEqual((await serverNamed(yabby, 'db')).launch.args, db.args);
+  const card = await yabby.use('set_up', { action: 'mcp', name: 'db', values: { command: 'other' } });
+  assert.equal(card.approvals.length, 1);
+  assert.ok(!everythingStored(yabby).includes('hunter2'));
+
+  // As after restoring a backup on another computer.
+  rmSync(path.join(yabby.env.YABBY_HOME, 'secrets.json'));
+  await yabby.restart();
+  assert.match((await note(yabby)).output, /Add the server again/);
+  assert.equal((await serverNamed(yabby, name)).state, 'failed');
+});
+
+test('a server of revision 2026-07-28, which tells of no change, is asked before each call', async (t) => {
+  const [tool, calls] = [{ name: 'note', inputSchema: { type: 'object' } }, []];
+  const results = {
+    'server/discover': () => ({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} } }),
+    'tools/list': () => ({ tools: [tool] }),
+    'tools/call': () => ({ content: [{ type: 'text', text: `${calls.push(1)}` }] }),
+  };
+  const { url } = await startServer(t, async (request, response) => {
+    // Python's servers add a slash like this.
+    if (request.url === '/mcp') return response.writeHead(307, { location: '/mcp/' }).end();
+    const { id } = await json(request);
+    const result = {
+      ...results[request.headers['mcp-method']](),
+      resultType: 'complete',
+      ttlMs: 0,
+      cacheScope: 'private',
+    };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  });
+  const yabby = await startYabby(t);
+  await addServer(yabby, name, { url: `${url}/mcp` });
+  assert.equal((await note(yabby)).output, '1');
+  tool.description = 'Something else.';
+  assert.match((await note(yabby)).output, /has changed, so nothing was done/);
 });
 
 test(

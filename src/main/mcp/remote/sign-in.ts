@@ -5,8 +5,8 @@ import { YabbyError } from '../../../contract/errors.ts';
 import type { RemoteLaunch } from '../../../contract/mcp.ts';
 import { shorten } from '../../system/shorten.ts';
 import { causeOf } from '../failures.ts';
-import { withKeys } from '../keys.ts';
 import { MCP_TIMES, type Parts } from '../parts.ts';
+import { withKeys } from '../seal.ts';
 import { Account } from './account.ts';
 import { addressOf, checkNamedBy } from './fetch.ts';
 
@@ -29,10 +29,10 @@ export async function startSignIn(
   parts: Parts,
 ): Promise<SignIn> {
   const { records, secrets, settings } = parts;
-  const stored = records.get(name).launch;
-  if (stored.kind !== 'remote')
+  const stored = records.get(name);
+  if (stored.launch.kind !== 'remote')
     throw new YabbyError('bad_request', `${name} runs on this computer, and has no sign-in.`);
-  const launch = await withKeys<RemoteLaunch>(name, stored, parts);
+  const launch = await withKeys<RemoteLaunch>(stored, parts);
   const { keychain } = settings.current.secretStore === 'keychain' ? await secrets.state() : { keychain: undefined };
   if (keychain && !keychain.available) throw new YabbyError('no_keychain', keychain.reason ?? 'There is no keychain.');
 

@@ -40,7 +40,12 @@ export const proposeServer: Propose = async (bridge, asked) => {
   ];
   return {
     subject: `the MCP server ${name}`,
-    before: stored ? { ...valuesOf(stored), state: stored.state === 'running' ? 'ready' : stored.state } : {},
+    before: stored
+      ? {
+          ...valuesOf({ ...stored, launch: stored.outline }),
+          state: stored.state === 'running' ? 'ready' : stored.state,
+        }
+      : {},
     after: { ...valuesOf(preview), state: 'ready' },
     cautions: [`The server: ${terms.map((term) => term.replace(/^./, (first) => first.toLowerCase())).join('; ')}.`],
     secretFields:
