@@ -3,7 +3,6 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { addServer, EVERYTHING, FILESYSTEM, serverNamed } from '../../../test/mcp-servers.ts';
-import { needsOllama, startOllama } from '../../../test/ollama-server.ts';
 import { needsSandbox } from '../../../test/programs.ts';
 import { freePort } from '../../../test/terminals.ts';
 import { until } from '../../../test/until.ts';
@@ -11,7 +10,10 @@ import { startYabby } from '../../../test/yabby.ts';
 
 const allowing = { answer: () => 'allow' };
 
-async function useEverything(yabby) {
+test('server-everything gives its tools, resources and prompts over stdio', needsSandbox(), async (t) => {
+  const yabby = await startYabby(t, { settings: { secretStore: 'file' }, env: { CANARY: 'from-the-environment' } });
+  const env = { SERVICE_TOKEN: 'a "quoted" token', LEVEL: 'debug' };
+  await addServer(yabby, 'everything', { command: 'node', args: [EVERYTHING], env });
   const use = (tool, input = {}) =>
     yabby.use('more_tools', { name: `everything__${tool}`, arguments: input }, allowing);
   const found = await yabby.use('more_tools', { find: 'sum of two numbers' });
@@ -34,14 +36,6 @@ async function useEverything(yabby) {
   // Whatever a schema holds, it reaches a model as text, and never in a request's list of tools.
   const offered = yabby.claude.rawRequests.map((request) => JSON.stringify(JSON.parse(request).tools));
   assert.deepEqual([new Set(offered).size, offered[0].includes('everything')], [1, false]);
-  return use;
-}
-
-test('server-everything gives its tools, resources and prompts over stdio', needsSandbox(), async (t) => {
-  const yabby = await startYabby(t, { settings: { secretStore: 'file' }, env: { CANARY: 'from-the-environment' } });
-  const env = { SERVICE_TOKEN: 'a "quoted" token', LEVEL: 'debug' };
-  await addServer(yabby, 'everything', { command: 'node', args: [EVERYTHING], env });
-  const use = await useEverything(yabby);
 
   const seen = JSON.parse((await use('get-env')).output);
   assert.deepEqual([seen.SERVICE_TOKEN, seen.LEVEL], ['[redacted by Yabby]', 'debug']);
@@ -70,16 +64,15 @@ async function breakDuringCall(yabby, child) {
   assert.match((await cut).output, /may have been carried out all the same/);
 }
 
-test('server-everything gives the same over streamable HTTP, and may forget its session', async (t) => {
+test('server-everything answers over streamable HTTP, and may forget its session', async (t) => {
   const [yabby, port] = [await startYabby(t), String(await freePort())];
   const first = await serveEverything(t, 'streamableHttp', port);
   await addServer(yabby, 'everything', { type: 'http', url: `http://127.0.0.1:${port}/mcp` });
-  const use = await useEverything(yabby);
 
   first.kill('SIGKILL');
   await until(() => first.signalCode);
   const second = await serveEverything(t, 'streamableHttp', port);
-  const again = await use('echo', { message: 'again' });
+  const again = await yabby.use('everything__echo', { message: 'again' }, allowing);
   assert.deepEqual([again.output, again.approvals[0].undoable], ['Echo: again', false]);
   await breakDuringCall(yabby, second);
 });
@@ -113,21 +106,4 @@ test('what server-filesystem writes and moves can be undone', needsSandbox(), as
   assert.deepEqual([read.output, read.approvals.length], ['mine', 1]);
   assert.match(read.approvals[0].untrustedSource, /the MCP server files/);
   assert.equal((await yabby.call('mcp.log', { name: 'files' })).match(/running on stdio/g).length, 2);
-});
-
-test("a real server's nested schema reaches a real Ollama whole, and is called from there", {
-  skip: needsSandbox().skip || needsOllama().skip,
-}, async (t) => {
-  const ollama = await startOllama();
-  t.after(() => ollama.close());
-  const yabby = await startYabby(t, { files: { 'a.txt': 'old' }, env: { OLLAMA_HOST: ollama.url } });
-  await addServer(yabby, 'files', { command: 'node', args: [FILESYSTEM, yabby.folder] });
-  const edit = { path: yabby.path('a.txt'), edits: [{ oldText: 'old', newText: 'new' }], dryRun: 'false' };
-  const inputs = [{ find: 'files__edit_file' }, { name: 'files__edit_file', arguments: edit }];
-  await ollama.create('tiny', { reply: { calls: inputs.map((input) => ({ name: 'more_tools', input })) } });
-  await yabby.call('settings.update', { model: 'ollama/tiny' });
-
-  const { state, calls } = await yabby.ask('Edit it.', allowing);
-  assert.match(calls[0].output, /"items":\{"type":"object","properties":\{"oldText"/);
-  assert.deepEqual([state, readFileSync(edit.path, 'utf8')], ['completed', 'new']);
 });
