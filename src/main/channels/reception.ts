@@ -57,8 +57,9 @@ export function receiverFor(parts: Parts, name: ChannelName, listener: Listener)
       const chat = chats.at(name, remote.address);
       if (!chat) return byOwner && remote.group ? askToAdmit(remote) : pair(message);
       if (!chat.admitted || (chat.main && !byOwner)) return;
-      // Acting on an edit could do the work twice.
+      // Acting on an edit could do the work twice. A group is not told, since a reaction there can come as an edit.
       if (message.edited) {
+        if (!chat.main) return;
         const text = 'I do not act on edits. Send it as a new message.';
         return outbox.add({
           key: `edit:${chat.id}:${message.id}`,
