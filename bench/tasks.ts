@@ -1,9 +1,11 @@
-// Has 16 outside workers drain a board through the gateway of the built `yabby serve`, and times a claim on boards of
-// three sizes. Usage: npm run bench -- tasks [TASKS]
+// Has 16 outside workers drain a board through the gateway of the built `yabby serve` while Chromium scrolls it, and
+// times a claim on boards of three sizes. Usage: npm run bench -- tasks [TASKS]
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { chromium } from 'playwright';
 import { WebSocket } from 'ws';
 import { setUpComputer } from '../test/command.ts';
+import { findProgram } from '../test/programs.ts';
 import { writeFiles } from '../test/temporary.ts';
 import { figure, median, medianOf, timed } from './measures.ts';
 
@@ -42,6 +44,7 @@ async function onServer(work) {
   try {
     const server = await computer.serve();
     const owner = await connect(server.url, server.token);
+    await owner('settings.update', { reviewOutside: false });
     const { token } = await owner('tasks.addToken', { name: 'bench' });
     await work({ computer, server, owner, token });
     assert.equal(computer.claude.requests.length, 0);
@@ -69,6 +72,51 @@ async function drain(url: string, token: string) {
   return [...claims.values()].filter((times) => times > 1).length;
 }
 
+/** Runs in the page: scrolls two columns by about a screen a second, until `stopWatching` gives what that was like. */
+function watchBoard() {
+  const columns = ['Pending', 'Completed'].map((name) => document.querySelector(`[aria-label=${name}] .rows`));
+  const [times, tasks, seen] = [[], [0], new Set()];
+  new PerformanceObserver((list) => tasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
+    type: 'longtask',
+  });
+  requestAnimationFrame(function frame(time) {
+    times.push(time);
+    for (const column of columns) column.scrollTop += Math.floor(times.length / 600) % 2 ? -12 : 12;
+    for (const card of document.querySelectorAll<HTMLElement>('.task-card')) seen.add(card.dataset.task);
+    requestAnimationFrame(frame);
+  });
+  globalThis.stopWatching = () => ({
+    rate: (1000 * (times.length - 1)) / (times.at(-1) - times[0]),
+    longestFrame: times.reduce((most, time, at) => Math.max(most, time - (times[at - 1] ?? time)), 0),
+    longestTask: Math.max(...tasks),
+    cards: seen.size,
+  });
+}
+
+async function withBoardOpen(link: string, work: () => Promise<void>) {
+  const executablePath = findProgram('chromium');
+  if (!executablePath) return work().then(() => show('The board meanwhile', 'not measured: no chromium on the PATH'));
+  const browser = await chromium.launch({ executablePath });
+  try {
+    const page = await browser.newPage();
+    await page.goto(link);
+    await page.getByRole('link', { name: 'Tasks' }).click();
+    await page.locator('.task-card').first().waitFor();
+    await page.evaluate(watchBoard);
+    await work();
+    const { rate, longestFrame, longestTask, cards } = await page.evaluate('stopWatching()');
+    await page.getByRole('heading', { name: `Completed ${TASKS.toLocaleString('en')}` }).waitFor();
+    show('The board meanwhile, scrolling', `${figure(rate, 'frames a second')}, ${figure(cards, 'cards')} drawn`);
+    // Chromium reports no task under 50 ms.
+    show(
+      'Its longest task, and frame',
+      `${longestTask ? figure(longestTask, 'ms') : 'under 50 ms'}, ${figure(longestFrame, 'ms')}`,
+    );
+  } finally {
+    await browser.close();
+  }
+}
+
 await onServer(async ({ computer, server, owner, token }) => {
   const files = tasksFrom(1, TASKS).map(({ name, content }) => [`in/${name}`, JSON.stringify(content)]);
   writeFiles(computer.folder, Object.fromEntries(files));
@@ -76,13 +124,13 @@ await onServer(async ({ computer, server, owner, token }) => {
     `Importing ${figure(TASKS, 'files')}`,
     figure(await timed(() => computer.json(['tasks', 'import', 'in'])), 'ms'),
   );
-  let twice = 0;
-  const ms = await timed(async () => {
-    twice = await drain(server.url, token);
+  await withBoardOpen(server.link, async () => {
+    let twice = 0;
+    const ms = await timed(async () => (twice = await drain(server.url, token)));
+    const lost = TASKS - (await owner('tasks.list', { limit: 0 })).counts.completed;
+    show(`${WORKERS} workers drain them`, `${figure(ms / 1000, 's')}, ${lost} lost, ${twice} claimed twice`);
+    assert.deepEqual([lost, twice], [0, 0]);
   });
-  const lost = TASKS - (await owner('tasks.list', { limit: 0 })).counts.completed;
-  show(`${WORKERS} workers drain them`, `${figure(ms / 1000, 's')}, ${lost} lost, ${twice} claimed twice`);
-  assert.deepEqual([lost, twice], [0, 0]);
   show('Exporting them', figure(await timed(() => computer.json(['tasks', 'export', 'out'])), 'ms'));
 });
 
@@ -104,4 +152,15 @@ await onServer(async ({ server, owner, token }) => {
       `${figure(median(times), 'ms')}, ${figure(page, 'ms')}`,
     );
   }
+});
+
+await onServer(async ({ owner }) => {
+  const link = (at) => ({ name: `pending/${at + 1}.json`, content: { task: 'Link', depends_on: at || [] } });
+  await owner('tasks.import', { files: Array.from({ length: TASKS }, (_, at) => link(at)) });
+  const times = [];
+  for (const to of ['failed', 'pending']) {
+    times.push(figure(await timed(() => owner('tasks.move', { id: '1', to })), 'ms'));
+    assert.equal((await owner('tasks.list', { limit: 0 })).counts[to], TASKS);
+  }
+  show(`Failing the head of a chain of ${figure(TASKS, 'tasks')}, and retrying it`, times.join(', '));
 });

@@ -45,12 +45,17 @@ test('tasks are added, dragged and moved by keyboard on the board', async ({ pag
   await yabby.button('Stop everything').click();
   await expect(page.getByRole('region', { name: 'Running' })).toContainText('Nothing is running');
   expect(yabby.claude.active).toBe(0);
-  expect(await yabby.call('tasks.get', { id: second.id })).toMatchObject({ state: 'pending' });
+  expect(await yabby.call('tasks.get', { id: second.id })).toMatchObject({
+    state: 'processing',
+    runs: [{ state: 'stopped' }],
+  });
   await page.getByRole('region', { name: 'Done' }).getByRole('button', { name: 'Logs of this run' }).click();
   await expect(page.getByRole('log')).toContainText('A run ended: stopped');
   yabby.claude.reply({ text: 'On it again', hang: true });
   await yabby.button('Resume').first().click();
-  await expect.poll(() => yabby.call('tasks.get', { id: second.id })).toMatchObject({ state: 'processing' });
+  await expect
+    .poll(() => yabby.call('tasks.get', { id: second.id }))
+    .toMatchObject({ runs: [{ state: 'stopped' }, { state: 'running' }] });
 });
 
 test("an outside worker's question and result are answered from the task", async ({ page, startYabby }) => {

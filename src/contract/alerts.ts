@@ -15,6 +15,8 @@ export interface Alert {
   to: Place;
   /** It is about private or local-only work, so a chat is told only that something waits. */
   sealed?: boolean;
+  /** The conversation that is told the same, so that its chat needs no card. */
+  saidIn?: number;
   raisedAt: number;
 }
 

@@ -29,6 +29,8 @@ export const settings = z.strictObject({
   journalDays: z.int().min(0).max(36_500),
   /** How many tasks agents work on at once. */
   parallelTasks: z.int().min(1).max(16),
+  /** Off, an outside worker's result that is part of no goal goes to the manager only if it is in doubt. */
+  reviewOutside: z.boolean(),
   stepLimit: z.int().min(1).max(1000),
   /** Written as OLLAMA_HOST is. */
   ollamaHost: z.string().min(1).max(2000).nullable(),

@@ -9,8 +9,10 @@ import {
   claim,
   complete,
   expireOutside,
+  lacksManager,
   OPEN_TO_OUTSIDE,
   revoke,
+  settleAlone,
   taskFor,
 } from '../tasks/outside.ts';
 import { USER } from '../tasks/progress.ts';
@@ -80,7 +82,10 @@ export function taskHandlers(services: Services): Handlers<keyof typeof taskMeth
     },
     async 'tasks.complete'(given, token) {
       await secrets.learnAll();
-      return fileOf(parts, complete(parts, current(given.id, token), { ...given, token }, given));
+      const task = complete(parts, current(given.id, token), { ...given, token }, given);
+      if (!(await lacksManager(parts, task))) return fileOf(parts, task);
+      settleAlone(parts, task.id);
+      return fileOf(parts, taskFor(parts, task.id, token));
     },
 
     'tasks.export': ({ after }) => exportPage(parts, after),

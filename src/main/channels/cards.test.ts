@@ -122,6 +122,16 @@ test('a goal from the chat asks there, and reports there once', async (t) => {
   assert.deepEqual([reports().length, existsSync(file)], [1, true]);
 });
 
+test("a manager's question reaches the chat of its goal once", async (t) => {
+  const { telegram, claude, settled } = await startWithTelegram(t);
+  teamWritingOutside(claude, { assistant: statingGoal, question: 'Which note?' });
+  telegram.say('Have the team do it');
+  const asked = () => telegram.textsTo(OWNER).filter((text) => /Which note/.test(text));
+  await until(() => asked().length > 0);
+  await settled();
+  assert.equal(asked().length, 1);
+});
+
 test('private work tells the chat only that it waits, and asks before it sends there', async (t) => {
   const { yabby, telegram, claude, settled } = await startWithTelegram(t);
   const sent = await yabby.use('send_message', { text: 'A note' }, { private: true });

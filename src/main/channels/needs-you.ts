@@ -36,14 +36,17 @@ function postApproval(parts: Parts, approval: Approval) {
   }
 }
 
-function postAlert({ chats, clock, outbox }: Parts, { key: alertKey, title, detail, raisedAt, sealed }: Alert) {
+function postAlert({ chats, clock, conversations, outbox }: Parts, alert: Alert) {
+  const { key: alertKey, title, detail, raisedAt, sealed, saidIn } = alert;
+  const conversation = saidIn && conversations.findById(saidIn);
+  const told = conversation ? chats.of(conversation)?.id : undefined;
   const isDelivery = alertKey.startsWith(DELIVERY_ALERT);
   const about = isDelivery ? outbox.findById(Number(alertKey.slice(DELIVERY_ALERT.length))) : undefined;
   const buttons = about ? [{ label: 'Send again', value: `resend ${about.id} ${about.resends}` }] : [];
   for (const { id, channel, addedAt } of chats.mains()) {
     const key = `alert ${encodeURIComponent(alertKey)} ${raisedAt} ${id}`;
     const isOld = raisedAt < Math.max(addedAt, clock.now() - FRESH_MS);
-    if (isOld || alertKey === CHANNEL_ALERT + channel || outbox.find(key)) continue;
+    if (isOld || id === told || alertKey === CHANNEL_ALERT + channel || outbox.find(key)) continue;
     outbox.add({
       key,
       chat: id,

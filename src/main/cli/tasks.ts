@@ -156,8 +156,12 @@ export async function complete(open: OpenCore, id: string, options: Handed) {
   // On this machine, a path is as the shell means it. On another, it starts at the task's working folder.
   const deliverables = deliverable?.map((each) => (options.url || each.includes('://') ? each : path.resolve(each)));
   const params = { id, worker, lease, status, summary, deliverables, details: await orInput(options.details) };
-  const outcome = (file: TaskFile) => `${file.task_id} ${isInReview(file) ? 'is in review' : `has ${file.status}`}.`;
-  await printFile(open, options, (ask) => ask('tasks.complete', params), outcome);
+  await withBoard(open, options, async (ask, runsAgents) => {
+    const file = await ask('tasks.complete', params);
+    if (!isInReview(file)) return print(file, options, `${file.task_id} has ${file.status}.`);
+    const advice = (await runsAgents()) ? '' : ` ${NEEDS_A_HOST} \`yabby tasks accept ${file.task_id}\` does not wait.`;
+    print(file, options, `${file.task_id} is in review.${advice}`);
+  });
 }
 
 async function printTask(open: OpenCore, options: Where, get: (ask: Ask) => Promise<Task>) {

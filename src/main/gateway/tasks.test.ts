@@ -10,7 +10,7 @@ import { workerMethods } from '../../contract/tasks.ts';
 import { startGateway } from './gateway.ts';
 
 async function startWithToken(t) {
-  const yabby = await startYabby(t);
+  const yabby = await startYabby(t, { settings: { reviewOutside: false } });
   const { url, close } = await startGateway(yabby.core, { port: 0, env: yabby.env });
   t.after(close);
   const { token } = await yabby.call('tasks.addToken', { name: 'laptop' });

@@ -16,13 +16,14 @@ export class Alerts {
   }
 
   list(): Alert[] {
-    const sql = `SELECT key, title, detail, place, sealed, raised_at AS raisedAt FROM alerts WHERE NOT dismissed
+    const sql = `SELECT key, title, detail, place, sealed, said_in AS saidIn, raised_at AS raisedAt FROM alerts WHERE NOT dismissed
       ORDER BY rowid DESC LIMIT ${MOST_LISTED}`;
     const rows = this.#journal.all<Omit<Alert, 'to'> & { place: string }>(sql);
-    return rows.map(({ place, sealed, ...row }) => ({
+    return rows.map(({ place, sealed, saidIn, ...row }) => ({
       ...row,
       to: JSON.parse(place),
       ...(sealed ? { sealed: true } : {}),
+      ...(saidIn ? { saidIn } : {}),
     }));
   }
 
@@ -30,8 +31,9 @@ export class Alerts {
   raise(alert: Omit<Alert, 'raisedAt'>): void {
     const raised = { ...alert, raisedAt: this.#clock.now() };
     const { changes } = this.#journal.run(
-      'INSERT OR IGNORE INTO alerts (key, title, detail, place, sealed, raised_at) VALUES (?, ?, ?, ?, ?, ?)',
-      ...[raised.key, raised.title, raised.detail, JSON.stringify(raised.to), raised.sealed ? 1 : 0, raised.raisedAt],
+      'INSERT OR IGNORE INTO alerts (key, title, detail, place, sealed, said_in, raised_at) VALUES (?, ?, ?, ?, ?, ?, ?)',
+      ...[raised.key, raised.title, raised.detail, JSON.stringify(raised.to), raised.sealed ? 1 : 0],
+      ...[raised.saidIn ?? null, raised.raisedAt],
     );
     if (!changes) return;
     this.#journal.publish('alert', raised);

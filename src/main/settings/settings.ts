@@ -11,6 +11,7 @@ export const DEFAULT_SETTINGS: Settings = {
   dailyRound: true,
   journalDays: 90,
   parallelTasks: 3,
+  reviewOutside: true,
   stepLimit: 50,
   ollamaHost: null,
   ownOllama: null,

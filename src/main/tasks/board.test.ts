@@ -4,7 +4,7 @@ import { MINUTE, startTeam } from '../../../test/team.ts';
 import { until } from '../../../test/until.ts';
 
 async function startBoard(t) {
-  const yabby = await startTeam(t);
+  const yabby = await startTeam(t, {}, { settings: { reviewOutside: false } });
   const claim = (worker) => yabby.call('tasks.claim', { worker });
   const complete = (id, worker, more) => yabby.call('tasks.complete', { id, worker, summary: 'Done.', ...more });
   const states = async () => {
@@ -69,6 +69,43 @@ test('a failure stops only what depends on it, and a retry brings that back', as
   await board.call('tasks.move', { id: other, to: 'completed' });
   await board.call('tasks.delete', { id: b });
   assert.deepEqual([(await board.claim('v')).task, (await board.claim('w')).task], ['a', 'both']);
+});
+
+test('a long chain fails and comes back whole, with a few alerts and no more', async (t) => {
+  const board = await startBoard(t);
+  await board.call('settings.update', { paused: true });
+  const ids = [await board.add('head')];
+  for (let at = 0; at < 12; at++) ids.push(await board.add(`link ${at}`, { agent: 'worker', needs: ids.slice(-2) }));
+  const goal = await board.add('goal', { isGoal: true, needs: ids.slice(-1) });
+  await board.add('after a part', { needs: [await board.add('part', { goal })] });
+  const standing = async () => [new Set(Object.values(await board.states())), (await board.call('alerts.list')).length];
+  await board.call('tasks.move', { id: ids[0], to: 'failed' });
+  assert.deepEqual(await standing(), [new Set(['failed']), 4]);
+  await board.call('tasks.move', { id: ids[0], to: 'pending' });
+  assert.deepEqual(await standing(), [new Set(['pending']), 0]);
+});
+
+test("the manager reviews an outside worker's result, and a failure that it accepts stays one", async (t) => {
+  const team = await startTeam(t);
+  const [good, bad] = [await team.add('good'), await team.add('bad')];
+  const after = await team.add('after', { needs: [bad] });
+  for (const [id, status] of [
+    [good, 'success'],
+    [bad, 'failed'],
+  ]) {
+    await team.call('tasks.claim', { worker: 'w' });
+    assert.equal((await team.call('tasks.complete', { id, worker: 'w', status, summary: 'So.' })).status, 'processing');
+  }
+  assert.equal((await team.reaches(good, 'completed')).runs[0].agent, 'manager');
+  await team.reaches(after, 'failed');
+  assert.doesNotMatch(team.claude.rawRequests[0], /0 tool calls/);
+});
+
+test('with no model there is no manager to wait for', async (t) => {
+  const team = await startTeam(t, {}, { env: { ANTHROPIC_API_KEY: '' } });
+  const id = await team.add('one');
+  await team.call('tasks.claim', { worker: 'w' });
+  assert.equal((await team.call('tasks.complete', { id, worker: 'w', summary: 'Done.' })).status, 'completed');
 });
 
 test('a worker that dies loses its task, a slow one keeps its own, and a late result is refused', async (t) => {

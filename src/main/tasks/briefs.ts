@@ -29,14 +29,19 @@ function spoken(messages: MessageRow[], chars: number): string[] {
   return messages.slice(-MOST_MESSAGES).map((each) => `${speaker(each)}: ${shorten(each.content, chars)}`);
 }
 
-function resultOf({ result, evidence }: TaskRow, chars: number): string {
+function resultOf({ agent, result, evidence }: TaskRow, chars: number): string {
   const { calls = [], changes = [], deliverables = [], check } = evidence ?? {};
   const ran = calls.slice(-MOST_CALLS).map(({ verb, object, state }) => `${verb} ${shorten(object, 60)} (${state})`);
+  const record =
+    agent === null
+      ? 'It was done outside Yabby, so the host has no record of calls or changes. That is no reason to reject it.'
+      : lines(
+          `The host's record: ${plural(evidence?.callCount ?? 0, 'tool call')}${ran.length > 0 ? `, ending with: ${ran.join('; ')}` : ''}.`,
+          `Files: ${changes.join('; ') || 'none changed'}.`,
+        );
   return lines(
     result && `Result (${result.status}): ${shorten(`${result.summary} ${result.details}`, chars)}`,
-    evidence &&
-      `The host's record: ${plural(evidence.callCount, 'tool call')}${ran.length > 0 ? `, ending with: ${ran.join('; ')}` : ''}.`,
-    evidence && `Files: ${changes.join('; ') || 'none changed'}.`,
+    evidence && record,
     deliverables.length > 0 &&
       `Deliverables: ${shorten(deliverables.map((each) => `${each.path} (${each.state})`).join(', '), chars)}`,
     check && `Check ${check.state}: ${check.summary}. ${shorten(check.output.slice(-chars / 2).toWellFormed(), chars)}`,
@@ -89,7 +94,8 @@ export function workerBrief(parts: TaskParts, task: TaskRow, fresh: boolean): Br
 export const awaitsReview = (task: TaskRow) => task.state === 'in_review' && task.evidence !== null && !task.asked;
 
 function decisionOn(task: TaskRow): string {
-  if (awaitsReview(task)) return 'Accept it, or reject it with a reason.';
+  const asFailed = task.result?.status === 'failed' ? ' as failed' : '';
+  if (awaitsReview(task)) return `Accept it${asFailed}, or reject it with a reason.`;
   if (task.state === 'failed') return `${shorten(task.problem ?? '', 300)} Retry it, add another, or do without.`;
   if (task.asked !== 'manager') return '';
   return task.refusedCall ? 'Answer it, or use request_approval for the call that was not run.' : 'Answer it.';

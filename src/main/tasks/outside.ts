@@ -1,8 +1,10 @@
 import { YabbyError } from '../../contract/errors.ts';
 import type { ValidParams } from '../../contract/methods.ts';
+import { MANAGER } from './board.ts';
+import { awaitsReview } from './briefs.ts';
 import { evidenceFor } from './evidence.ts';
 import type { TaskParts } from './parts.ts';
-import { type Author, HOST } from './progress.ts';
+import { type Author, HOST, speaksForItself } from './progress.ts';
 import { noSuchTask, type TaskRow } from './rows.ts';
 
 /** A coding agent or a script. With no token, it runs as the user on this machine. */
@@ -101,6 +103,17 @@ export function complete(
     progress.submit(task);
     if (!task.command) progress.attach(task, evidenceFor(parts, task, null));
   });
+}
+
+const awaitsOnlyAYes = (task: TaskRow) => awaitsReview(task) && task.attention === 1 && speaksForItself(task);
+
+/** With no model at all there is no manager to wait for, and the board is a plain queue. */
+export const lacksManager = async ({ agents, models }: TaskParts, task: TaskRow) =>
+  awaitsOnlyAYes(task) && !(agents.get(MANAGER).model ?? (await models.defaultId()));
+
+export function settleAlone({ progress, rows }: TaskParts, id: string): void {
+  const task = rows.exactly(id);
+  if (task && awaitsOnlyAYes(task)) progress.commit(() => progress.decideByRecord(task));
 }
 
 export function revoke({ rows, progress, tokens }: TaskParts, name: string): void {

@@ -3,6 +3,7 @@ import type { VouchedUrls } from '../permissions/vouched-urls.ts';
 import type { RunParts } from '../runs/carry-out.ts';
 import type { Intake } from '../runs/intake.ts';
 import type { RunQueue } from '../runs/queue.ts';
+import { Chains } from './chains.ts';
 import { Order } from './order.ts';
 import { Progress } from './progress.ts';
 import { Reports } from './reports.ts';
@@ -18,7 +19,7 @@ export function taskPartsFrom(outer: Outer) {
   const rows = new TaskRows(journal);
   const order = new Order(journal, rows);
   const reports = new Reports({ ...outer, rows });
-  const progress = new Progress({ ...outer, rows, order, consequences: reports });
+  const progress = new Progress({ ...outer, rows, order, chains: new Chains(journal, rows), consequences: reports });
   return {
     ...outer,
     rows,

@@ -2,7 +2,9 @@ import { YabbyError } from '../../contract/errors.ts';
 import { type Evidence, isFinished, TASK_LIMITS, type TaskMessage, type TaskResult } from '../../contract/tasks.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Redactor } from '../secrets/redactor.ts';
+import type { SettingsStore } from '../settings/settings.ts';
 import type { Clock } from '../system/clock.ts';
+import type { Chains } from './chains.ts';
 import type { Order } from './order.ts';
 import type { TaskRow, TaskRows } from './rows.ts';
 
@@ -22,13 +24,15 @@ export interface Consequences {
   ended(task: TaskRow, by: Author): void;
   askedUser(task: TaskRow, question: string): void;
   /** Whatever was said about the task no longer holds. */
-  withdraw(task: TaskRow): void;
+  withdraw(task: { id: string }): void;
 }
 
 interface Parts {
   journal: Journal;
   rows: TaskRows;
   order: Order;
+  chains: Chains;
+  settings: SettingsStore;
   clock: Clock;
   redactor: Redactor;
   consequences: Consequences;
@@ -124,13 +128,11 @@ export class Progress {
     this.#with.rows.update(task, { ...AT_REST, state: 'in_review' });
   }
 
-  /** An outside worker's task that is part of no goal needs no manager when nothing is in doubt. */
   attach(task: TaskRow, evidence: Evidence): void {
     this.#with.rows.update(task, { evidence });
     if (evidence.check?.output) this.label(task, { untrustedSource: `the check of task ${task.id}` });
-    if (isManaged(task) || (doubtAbout(task) && task.result?.status !== 'failed')) {
-      this.#with.rows.update(task, { attention: 1 });
-    } else this.decideByRecord(task);
+    if (speaksForItself(task) && !this.#with.settings.current.reviewOutside) this.decideByRecord(task);
+    else this.#with.rows.update(task, { attention: 1 });
   }
 
   decideByRecord(task: TaskRow): void {
@@ -179,34 +181,21 @@ export class Progress {
 
   /** Completes a task or, with a problem, fails it and whatever cannot go on without it. */
   end(task: TaskRow, by: Author, problem: string | null, stoppedBy: string | null = null): void {
-    const { rows, order, clock, consequences, redactor } = this.#with;
-    const close = (each: TaskRow, why: string | null, cause: string | null) => {
-      const state = why === null ? 'completed' : 'failed';
-      consequences.withdraw(each);
-      rows.update(each, {
-        ...AT_REST,
-        state,
-        problem: why && redactor.redact(why),
-        stoppedBy: cause,
-        endedAt: clock.now(),
-      });
-      ended.push(each);
-    };
-    const ended: TaskRow[] = [];
+    const { rows, clock, redactor } = this.#with;
     this.label(task, by);
-    close(task, problem, stoppedBy);
-    for (const each of ended) {
-      for (const part of rows.partsOf(each)) if (!isFinished(part.state)) close(part, 'Its goal was ended.', each.id);
-      const blocked =
-        each.state === 'failed' ? order.dependentsOf(each).filter(({ state }) => state === 'pending') : [];
-      for (const other of blocked) close(other, lacking(each), each.id);
-    }
-    for (const each of ended) {
-      const goal = each.goal ? rows.get(each.goal) : undefined;
-      const isNews = by.role !== 'manager' || each !== task;
-      if (goal && !isFinished(goal.state) && isNews) rows.update(each, { attention: 1 });
-      consequences.ended(each, by);
-    }
+    rows.update(task, {
+      ...AT_REST,
+      state: problem === null ? 'completed' : 'failed',
+      problem: problem && redactor.redact(problem),
+      stoppedBy,
+      endedAt: clock.now(),
+    });
+    this.#tell(task, by, by.role !== 'manager');
+    this.failAfter(task, by);
+  }
+
+  failAfter(ended: TaskRow, by: Author): void {
+    for (const each of this.#with.chains.failAfter(ended, this.#with.clock.now())) this.#tell(each, by, true);
   }
 
   /** Starts a task over, and with it its goal and what failed only because it did. */
@@ -221,19 +210,15 @@ export class Progress {
   }
 
   revive(task: TaskRow): void {
-    const { rows, order } = this.#with;
-    const causes = [task];
-    for (const cause of causes) {
-      for (const each of [...rows.partsOf(cause), ...order.dependentsOf(cause)]) {
-        if (each.stoppedBy !== cause.id || (each.goal && isFinished(rows.get(each.goal).state))) continue;
-        const failed = order.needsOf(each).find(({ state }) => state === 'failed');
-        if (failed) rows.update(each, { stoppedBy: failed.id, problem: lacking(failed) });
-        else {
-          this.requeue(each, { conversation: null });
-          causes.push(each);
-        }
-      }
-    }
+    const { chains, clock, consequences } = this.#with;
+    for (const id of chains.reviveAfter(task, clock.now())) consequences.withdraw({ id });
+  }
+
+  #tell(ended: TaskRow, by: Author, isNewsToManager: boolean) {
+    const { consequences, rows } = this.#with;
+    if (isNewsToManager && ended.goal && !isFinished(rows.get(ended.goal).state)) rows.update(ended, { attention: 1 });
+    consequences.withdraw(ended);
+    consequences.ended(ended, by);
   }
 
   #closeQuestion(task: TaskRow) {
@@ -248,7 +233,9 @@ export const wholeSecond = (time: number) => time - (time % 1000);
 
 export const isManaged = (task: TaskRow) => task.goal !== null || task.agent !== null;
 
-export const lacking = (failed: TaskRow) => `It needs task ${failed.id}, which failed.`;
+/** An outside worker's task, in no goal, whose outcome is plain without a manager. */
+export const speaksForItself = (task: TaskRow) =>
+  !isManaged(task) && (task.result?.status === 'failed' || !doubtAbout(task));
 
 export const needsFailed = (task: TaskRow, failed: TaskRow) =>
   new YabbyError(

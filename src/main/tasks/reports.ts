@@ -49,11 +49,11 @@ export class Reports implements Consequences {
       detail: shorten(detail, 1000),
       to: placeOf(task),
       sealed: !!task.sealed,
+      saidIn: this.#post(task, () => `${title}:\n\n${detail}`),
     });
-    this.#post(task, () => `${title}:\n\n${detail}`);
   }
 
-  withdraw(task: TaskRow): void {
+  withdraw(task: { id: string }): void {
     this.#with.alerts.clear(`task:${task.id}`);
   }
 
@@ -73,15 +73,15 @@ export class Reports implements Consequences {
     }
   }
 
-  /** False if there is no conversation in which the user would read it. */
-  #post(task: TaskRow, text: () => string): boolean {
+  /** Returns the conversation in which the user will read it, if there is one. */
+  #post(task: TaskRow, text: () => string): number | undefined {
     const { conversations, journal, scopes } = this.#with;
     const root = task.origin !== null && conversations.findById(scopes.of(task.origin).rootId);
-    if (!root || scheduleOfKey(root.key)) return false;
+    if (!root || scheduleOfKey(root.key)) return undefined;
     const source = [task, ...this.#with.rows.partsOf(task)].find((each) => each.untrustedSource)?.untrustedSource;
     const sql = 'INSERT INTO task_posts (conversation_id, text, untrusted_source) VALUES (?, ?, ?)';
     journal.run(sql, root.id, text(), source ?? null);
-    return true;
+    return root.id;
   }
 
   /** The manager's words, and under them what the record says. */

@@ -7,6 +7,7 @@ import { unseenByWorker } from './briefs.ts';
 import { AFTER } from './endings.ts';
 import { evidenceFor } from './evidence.ts';
 import { needingALook } from './looks.ts';
+import { lacksManager, settleAlone } from './outside.ts';
 import type { TaskParts } from './parts.ts';
 import { HOST } from './progress.ts';
 import { isStandstill, Rests } from './rests.ts';
@@ -18,8 +19,8 @@ import { Watch } from './watch.ts';
 const LOOK_EVERY_MS = 20_000;
 const SILENT: RunEnding = { state: 'failed', problem: { code: 'failed', message: 'It gave no sign of life.' } };
 
-const LEADS = `SELECT coalesce(goal, id) AS id FROM tasks WHERE attention AND (blockers = 0 OR NOT is_goal)
-  GROUP BY 1 ORDER BY min(priority), min(created_at) LIMIT 50`;
+const LEADS = `SELECT DISTINCT coalesce(goal, id) AS id FROM tasks INDEXED BY tasks_for_manager
+  WHERE attention AND (blockers = 0 OR NOT is_goal) ORDER BY priority, created_at LIMIT 50`;
 
 /**
  * Sets agents to work. It remembers nothing: each round reads the board and starts whatever is due, so a restart is
@@ -130,13 +131,15 @@ export class Team {
 
   async #manage() {
     const { approvals, journal, rows } = this.parts;
+    const hasRoom = () => this.#hasRoom('manage', (run) => !approvals.pendingTitle(run.conversationId));
     for (const { id } of journal.all<{ id: string }>(LEADS)) {
+      if (!hasRoom()) return;
       const lead = rows.exactly(id);
       if (!lead || isFinished(lead.state)) {
         journal.run('UPDATE tasks SET attention = 0 WHERE id = @id OR goal = @id', { id });
       } else if (!this.#isActive(lead.manager) && !this.#rests.has(managerOf(this.parts, lead))) {
-        if (!this.#hasRoom('manage', (run) => !approvals.pendingTitle(run.conversationId))) return;
-        await this.#start(lead, wakeManager);
+        if (await lacksManager(this.parts, lead)) settleAlone(this.parts, id);
+        else await this.#start(lead, wakeManager);
       }
     }
   }

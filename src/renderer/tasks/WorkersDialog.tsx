@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { request } from '../bridge/bridge.ts';
-import { Field, TextField } from '../settings/fields.tsx';
+import { Field, SwitchField, TextField } from '../settings/fields.tsx';
 import { useStatus } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
@@ -24,8 +24,13 @@ export function WorkersDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Workers" onClose={onClose}>
       <div className="task-body">
-        <div className="card">
+        <div className="card list">
           <TextField name="parallelTasks" label="Tasks at once" help="How many Yabby's own agents work on." />
+          <SwitchField
+            name="reviewOutside"
+            label="Review every outside result"
+            help="Each review calls the manager's model. Off, it sees only those in doubt, and those of its goals."
+          />
         </div>
         <Section title="Outside workers">
           <p className="soft">

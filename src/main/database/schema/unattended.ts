@@ -11,6 +11,7 @@ CREATE TABLE alerts (
   detail TEXT NOT NULL,
   place TEXT NOT NULL,
   sealed INTEGER NOT NULL,
+  said_in INTEGER,
   -- The row stays until its cause is gone, so that the same thing is not said twice.
   dismissed INTEGER NOT NULL DEFAULT 0,
   raised_at INTEGER NOT NULL

@@ -22,7 +22,7 @@ const namesIn = (folder) =>
     .sort();
 
 async function startFiles(t, files = {}) {
-  const yabby = await startYabby(t);
+  const yabby = await startYabby(t, { settings: { reviewOutside: false } });
   const folder = temporaryFolder(files);
   async function importAll() {
     const { files: found, problems } = readFolder(folder);

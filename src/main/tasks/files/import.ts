@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { isFinished, type TaskImport } from '../../../contract/tasks.ts';
+import { lacking } from '../chains.ts';
 import { evidenceFor } from '../evidence.ts';
 import type { TaskParts } from '../parts.ts';
-import { HOST, isManaged, lacking, wholeSecond } from '../progress.ts';
+import { HOST, isManaged, wholeSecond } from '../progress.ts';
 import type { TaskRow } from '../rows.ts';
 import { rankOf, readTask, type WrittenTask } from './read.ts';
 import { fileOf } from './write.ts';
@@ -125,10 +126,6 @@ function store(parts: TaskParts, file: string, written: WrittenTask): 'added' | 
   else if (task.state === 'processing') progress.renew(task);
   // No check runs and no manager is woken until the user assigns it.
   else if (task.state === 'in_review') rows.update(task, { evidence: evidenceFor(parts, task, null) });
-  else if (task.state === 'failed') {
-    for (const other of order.dependentsOf(task)) {
-      if (other.state === 'pending') progress.end(other, HOST, lacking(task), task.id);
-    }
-  }
+  else if (task.state === 'failed') progress.failAfter(task, HOST);
   return known ? 'updated' : 'added';
 }

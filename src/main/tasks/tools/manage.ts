@@ -4,7 +4,7 @@ import { isFinished, RESULT_STATUSES, TASK_LIMITS } from '../../../contract/task
 import { type CallContext, defineTool, type Plan } from '../../tools/tool.ts';
 import { nextForGoal } from '../briefs.ts';
 import type { TaskParts } from '../parts.ts';
-import type { Author } from '../progress.ts';
+import { type Author, doubtAbout } from '../progress.ts';
 import { noSuchTask, type TaskRow } from '../rows.ts';
 import { holds } from '../task-runs.ts';
 import { adding, addingFields, authorIn, changing, needed, text } from './acting.ts';
@@ -46,8 +46,10 @@ const ACTIONS: Record<
     verb: 'Accept task',
     take({ parts, task, by }) {
       inReview(task);
-      parts.progress.end(task, by, null);
-      return 'Accepted.';
+      // Else the tasks that need it would start on work that was never done.
+      const hasFailed = task.result?.status === 'failed';
+      parts.progress.end(task, by, hasFailed ? doubtAbout(task) : null);
+      return hasFailed ? 'It stands as failed.' : 'Accepted.';
     },
   },
   reject: {
