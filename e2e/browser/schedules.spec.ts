@@ -18,6 +18,7 @@ test('a schedule is tried, allowed, run, edited, paused and removed', async ({ p
   await expect(dialog).toContainText('At 09:00, Monday through Friday (Europe/Berlin). Next:');
   await yabby.button('Try it').click();
   await expect(dialog).toContainText(`Read and change files in ${yabby.path()}`);
+  await expect(dialog.getByText('Renew the domain')).toBeInViewport();
   await yabby.picture('schedule-trial');
   await yabby.button('Allow and save').click();
 

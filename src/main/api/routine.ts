@@ -16,6 +16,7 @@ export function routineHandlers(services: Services): Handlers<keyof typeof routi
           'denied',
           'The heartbeat reads your files and memory, so it reports only to your own chat.',
         );
+      if (changes.model && changes.model !== heartbeat.get().model) await services.models.describe(changes.model);
       return heartbeat.set(changes);
     },
     'rounds.list': ({ limit }) => rounds.list(limit),

@@ -14,13 +14,14 @@ export function scheduleHandlers(services: Services): Handlers<Extract<Method, `
   const view = async (stored: Stored) => (await import('../schedules/view.ts')).viewOf(parts, stored);
 
   /** What is wrong now, and would not be in an import or after a card that waited. */
-  async function check({ when, zone, deliver }: Partial<Draft>, earlier?: Stored) {
+  async function check({ when, zone, deliver, model }: Partial<Draft>, earlier?: Stored) {
     await secrets.learnAll();
     const isNew = (value: unknown, was: unknown) => JSON.stringify(value) !== JSON.stringify(was);
     if (when && isNew(when, earlier?.when)) {
       nextTimes({ when, zone: checkedZone(zone ?? earlier?.zone ?? localZone()) }, clock.now(), 1);
     }
     if (deliver?.to === 'chat' && isNew(deliver, earlier?.deliver)) channels.chats.require(deliver.chat);
+    if (model && model !== earlier?.model) await services.models.describe(model);
   }
 
   function usersOwn(id: string) {

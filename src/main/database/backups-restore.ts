@@ -22,8 +22,7 @@ export function restoreBackup(paths: Paths, source: string, at: number): { keptA
     closing(database, () => {
       database.pragma('journal_mode = MEMORY');
       unpackOutputs(database, paths.outputs);
-      abandonUnfinished(database);
-      holdSchedules(database, at);
+      abandonUnfinished(database, at);
       skipUsedIds(database, paths);
     });
     const keptAt = keepReplaced(paths, at);
@@ -51,7 +50,7 @@ function verifyBackup(file: string) {
 }
 
 /** What was under way when the backup was made may have been done since, and must not be done twice. */
-function abandonUnfinished(database: Database.Database) {
+function abandonUnfinished(database: Database.Database, at: number) {
   const message = 'This run was going when the restored backup was made. It may have finished, so it was not resumed.';
   const problem: Problem = { code: 'failed', message };
   database.prepare('UPDATE runs SET problem = ? WHERE ended_at IS NULL').run(JSON.stringify(problem));
@@ -60,11 +59,7 @@ function abandonUnfinished(database: Database.Database) {
   if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'outbox'").get()) return;
   database.exec(`UPDATE outbox SET state = 'sending' WHERE state = 'waiting';
     UPDATE chat_inbox SET body = json_set(body, '$.begun', json('true')) WHERE body IS NOT NULL`);
-}
-
-/** Nor must what has come due since. A backup from before there were schedules has none. */
-function holdSchedules(database: Database.Database, at: number) {
-  if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'schedules'").get()) return;
+  // Schedules that have come due since may have run too.
   database.prepare('UPDATE schedules SET restored_at = ?').run(at);
   database
     .prepare(

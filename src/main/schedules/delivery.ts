@@ -81,7 +81,9 @@ function post(parts: Parts, schedule: Stored, entry: Entry, key: string, { text,
   const secret = keptFrom(parts, schedule, conversation);
   // Or a daily digest would keep the owner's main chat labelled, and asking, for ever. Looking it up labels it.
   const withheld = source && !conversation.untrustedSource && !conversation.circle && key !== ownKey(schedule);
-  if (source && !secret && !withheld) conversations.markUntrusted(id, source);
+  // A group that the owner's schedule reports to learns neither its name nor what it read.
+  const forGuests = conversation.circle !== null && conversation.circle !== maker.circle;
+  if (source && !secret && !withheld) conversations.markUntrusted(id, forGuests ? 'the result of a schedule' : source);
   const active = runs.activeIn(id);
   const run = active ?? runs.create(id, 'copy');
   const delivery = { delivery: true } as const;
@@ -90,7 +92,7 @@ function post(parts: Parts, schedule: Stored, entry: Entry, key: string, { text,
   if (!secret) {
     const told = withheld
       ? `A schedule has just shown the user a result. Only if they refer to it, read it: ${lookUp(schedule.id, entry.id)}`
-      : `The schedule “${name}” ${active ? `has just told the user: ${text}` : 'delivers this.'}`;
+      : `${forGuests ? 'A schedule' : `The schedule “${name}”`} ${active ? `has just told the user: ${text}` : 'delivers this.'}`;
     if (active) queue.tell(id, told, delivery);
     else messages.append(run, notice(told, delivery));
     if (!active && !withheld) messages.append(run, { role: 'assistant', blocks: [{ type: 'text', text }] });

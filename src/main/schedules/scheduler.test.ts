@@ -24,6 +24,7 @@ test('the timer delivers a reminder by itself with no model, while one that is d
   assert.deepEqual([titles(yabby), yabby.claude.requests, warnings.mock.callCount()], [['“Near” is due'], [], 0]);
   assert.deepEqual((await yabby.call('schedules.history', { id: far.id })).occurrences, []);
   await assert.rejects(add('Past', -MINUTE), /has already passed/);
+  await assert.rejects(yabby.call('schedules.update', { id: far.id, model: 'nope/x' }), /does not know the model/);
 });
 
 test('sleeping through three due times records the misses and runs once, and a restart delivers nothing again', async (t) => {

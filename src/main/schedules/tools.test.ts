@@ -6,6 +6,7 @@ import { setUpMail, startSmtp } from '../../../test/mail-servers.ts';
 import { startService } from '../../../test/openai-server.ts';
 import { DAY, every, MINUTE, scheduling, startScheduling, using } from '../../../test/schedules.ts';
 import { groupOf } from '../../../test/telegram-server.ts';
+import { writeFiles } from '../../../test/temporary.ts';
 import { until } from '../../../test/until.ts';
 import { startWeb } from '../../../test/web-servers.ts';
 
@@ -197,6 +198,24 @@ test('a group manages only its own schedules, which have only its reach, and the
   await settled();
   assert.match(claude.rawRequests.at(-1), /a group reaches only the files in its own folder/);
   assert.match(telegram.textsTo(family).at(-1), /^The chores/);
+
+  const grants = [{ kind: 'folder', path: yabby.folder }];
+  writeFiles(yabby.folder, { 'divorce.txt': 'Friday' });
+  const report = await add({
+    name: 'Lawyer',
+    when: every(100_000),
+    grants,
+    deliver: { to: 'chat', chat: 'telegram:-200' },
+  });
+  claude.reply(using('read_file', { path: 'divorce.txt' }), 'Out on Friday.');
+  await yabby.finish((await yabby.call('schedules.run', { id: report.id })).runId);
+  await settled();
+  await use({ action: 'list' }, club);
+  assert.deepEqual(claude.rawRequests.at(-1).match(/Out on Friday|Lawyer|divorce/g), ['Out on Friday']);
+  assert.equal(
+    (await yabby.call('sessions.get', { key: 'telegram:-200' })).session.untrustedSource?.includes('divorce'),
+    false,
+  );
 
   telegram.setMembership(family, 'kicked');
   await until(async () => !(await yabby.call('channels.chats')).some((chat) => chat.id === circle && chat.admitted));

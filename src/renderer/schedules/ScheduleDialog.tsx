@@ -159,10 +159,12 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
   );
 }
 
+const bringIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+
 const TrialReport = ({ reply, cost, asks }: Trial) => (
   <>
     {asks.length > 0 && <Notice tone="warning">It would ask each time: {asks.join('; ')}</Notice>}
-    <section className="labelled small" aria-label="Trial">
+    <section className="labelled small" aria-label="Trial" ref={bringIntoView}>
       <strong>The trial’s result ({formatCost(cost)})</strong>
       <div className="well occurrence-result">
         <Markdown text={reply} />

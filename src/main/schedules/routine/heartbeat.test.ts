@@ -45,6 +45,7 @@ test('the Schedules screen can pause and resume it and change nothing else, and 
     assert.equal((await yabby.call('heartbeat.get')).on, !paused);
   }
   await assert.rejects(yabby.call('schedules.update', { id, paused: true, text: 'Other.' }), /part of Yabby/);
+  await assert.rejects(yabby.call('heartbeat.set', { model: 'nope/x' }), /does not know the model/);
 
   await yabby.call('runs.stopAll');
   for (let beat = 0; beat < 3; beat++) {
