@@ -247,7 +247,7 @@ describe('set-up by conversation', () => {
     assert.match(JSON.stringify(approvals[1].preview), /everything__get-sum/);
     assert.doesNotMatch(yabby.claude.rawRequests.join(), /get-sum/);
     assert.match((await yabby.use('everything__get-env', {}, allow)).output, /"API_TOKEN": "\[redacted/);
-    assert.deepEqual(Object.values(JSON.parse(readFileSync(yabby.core.paths.secrets, 'utf8'))), [KEY]);
+    assert.equal(JSON.parse(readFileSync(yabby.core.paths.secrets, 'utf8'))['mcp everything API_TOKEN'], KEY);
   });
 
   test('a server is not contacted before the approval, and its tools stay hidden if they are not accepted', async (t) => {
