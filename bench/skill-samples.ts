@@ -1,5 +1,6 @@
 // 200 skills, 200 MCP tools, and requests that should find them. All of it is model-written and model-labelled.
 // A line is: name | description | a request that ranking was tuned on | a request that it was not.
+// For MCP tools, it was tuned on both.
 const rowsOf = (text) =>
   text
     .trim()

@@ -5,6 +5,7 @@ import Database from 'better-sqlite3';
 import { writeFiles } from './temporary.ts';
 
 export const KEYS = {
+  skill: 'a-key-of-one-skill',
   claude: 'sk-ant-api03-dummy-0000000000000000',
   server: 'dummy-server-key-1',
   bot: '1234:dummy-bot-token',
@@ -50,12 +51,12 @@ export function writeOpenClaw(root) {
   writeFiles(root, {
     'openclaw.json': `// Edited by hand
       { agents: { entries: { main: { workspace: ${JSON.stringify(path.join(root, 'workspace'))} }, worker: { name: 'Work' } } },
-        mcp: { $include: './servers.json5' }, skills: { entries: { dozing: { enabled: false } } },
+        mcp: { $include: './servers.json5' }, skills: { entries: { dozing: { enabled: false, apiKey: '\${SKILL_KEY}' } } },
         channels: { telegram: { botToken: '${KEYS.bot}' } }, }`,
     'servers.json5': `{ servers: {
       notes: { command: 'node', args: ['notes.js'], env: { NOTES_API_KEY: '\${NOTES_KEY}', OTHER_TOKEN: '\${ANTHROPIC_API_KEY}' } },
       broken: { transport: 'stdio' } } }`,
-    '.env': `NOTES_KEY="${KEYS.server}"\n`,
+    '.env': `NOTES_KEY="${KEYS.server}"\nSKILL_KEY=${KEYS.skill}\n`,
     'workspace/SOUL.md': TEMPLATE,
     'workspace/IDENTITY.md': '# IDENTITY.md - Who Am I?\n\n- **Name:** Pinch\n- **Vibe:**\n  _(fill this in)_\n',
     'workspace/AGENTS.md':
@@ -67,7 +68,7 @@ export function writeOpenClaw(root) {
     'workspace/memory/01-02-2026.md': '- Which day?\n',
     'workspace/skills/weather/SKILL.md': skill('weather'),
     'skills/weather/SKILL.md': skill('weather', 'An older copy.'),
-    'skills/dozing/SKILL.md': skill('dozing'),
+    'skills/dozing/SKILL.md': skill('dozing').replace('\n---', '\nmetadata: {openclaw: {primaryEnv: NAP_TOKEN}}\n---'),
     'workspace-worker/SOUL.md': 'Be formal.',
     'workspace-worker/MEMORY.md': '- The client is in Leeds\n',
   });

@@ -16,7 +16,7 @@ test('skills are reviewed and added, run as /name, updated through a conflict, a
   const source = temporaryFolder({
     'resize/SKILL.md': skillFile('resize-photos', '<img src=x onerror=alert(1)>\n<!-- Hidden from a reader -->', {
       description: 'Resize and rename a folder of photos for the web.',
-      metadata: { requires: { bins: ['no-such-program'] } },
+      metadata: { requires: { bins: ['no-such-program'], env: ['PHOTO_TOKEN'] } },
       'allowed-tools': 'Bash',
     }),
     'resize/scripts/resize.sh': 'echo resized',
@@ -47,6 +47,15 @@ test('skills are reviewed and added, run as /name, updated through a conflict, a
   await yabby.button('Add 2 skills').click();
   await expect(row('resize-photos')).toContainText('Lacks the program no-such-program');
   await expect(row('unwanted')).toHaveCount(0);
+
+  await yabby.call('settings.update', { secretStore: 'file' });
+  await row('resize-photos').click();
+  await dialog.getByLabel('PHOTO_TOKEN').fill('a-long-secret');
+  await yabby.picture('skills-key');
+  await dialog.getByLabel('PHOTO_TOKEN').press('Enter');
+  await expect(dialog).toContainText('PHOTO_TOKEN: The key is in a private file');
+  await expect(dialog).not.toContainText('PHOTO_TOKEN: missing');
+  await page.keyboard.press('Escape');
 
   await yabby.button('Add skills').click();
   const buffer = Buffer.from(zipSync({ 'SKILL.md': Buffer.from(skillFile('zipped')) }));

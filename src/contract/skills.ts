@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { returns } from './returns.ts';
+import type { SoundTool } from './tools.ts';
 
 /** Skills are among the tools that `more_tools` finds, under names that no tool can have. */
 export const SKILL_PREFIX = 'skill:';
@@ -36,6 +37,8 @@ export interface Skill {
   folder: string;
   on: boolean;
   needs: Need[];
+  /** The variables that it reads, which the user can store for it. */
+  keys: SoundTool['secrets'];
   /** Why it cannot be used. */
   problem: string | null;
 }
@@ -92,6 +95,8 @@ export const SKILL_OUTCOMES = { add: 'Added', update: 'Updated', same: 'Already 
 
 export interface SkillChange extends Pick<Skill, 'name' | 'description' | 'version' | 'needs'> {
   action: keyof typeof SKILL_ACTIONS;
+  /** The variables that it reads, its main key first. */
+  keys: string[];
   files: SkillFile[];
   steps: PackageStep[];
   conflicts: Conflict[];
@@ -140,5 +145,7 @@ export const skillMethods = {
     resolutions: z.record(z.string(), resolution).default({}),
   }),
   'skills.discard': returns()({ review: name }),
+  /** Null removes it. */
+  'skills.setKey': returns()({ name, key: name, value: z.string().trim().min(1).max(8000).nullable() }),
   'skills.switch': returns()({ name, on: z.boolean() }),
 };

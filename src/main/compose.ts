@@ -153,7 +153,7 @@ function wire(options: CoreOptions, own: Owner) {
   const skills: Skills = own(
     new Skills({ ...base, network, sandbox, memories, schedules, installedTools: () => installed }),
   );
-  const shell = shellTool({ sandbox, broker });
+  const shell = shellTool({ sandbox, broker, keysFor: (id, command) => skills.loading.keysFor(id, command) });
   const builtIn = [
     setUpTool({ request, subscribe: (listener) => journal.subscribe(listener) }),
     readFileTool(records.files, bundled),

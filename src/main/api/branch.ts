@@ -34,6 +34,7 @@ export async function branch(
           FROM conversations WHERE id = @from) WHERE id = @to`,
       'INSERT INTO grants SELECT lower(hex(randomblob(16))), rule, @to, created_at FROM grants WHERE conversation_id = @from',
       'INSERT INTO forgotten_in SELECT @to FROM forgotten_in WHERE conversation_id = @from',
+      'INSERT INTO loaded_skills SELECT @to, name FROM loaded_skills WHERE conversation_id = @from',
       'INSERT INTO vouched_urls SELECT @to, url FROM vouched_urls WHERE conversation_id = @from',
     ]) {
       journal.run(sql, both);

@@ -30,6 +30,11 @@ export const skillHandlers = ({ skills }: Services): Handlers<keyof typeof skill
     return null;
   },
 
+  async 'skills.setKey'({ name, key, value }) {
+    await skills.setKey(name, key, value);
+    return null;
+  },
+
   async 'skills.switch'({ name, on }) {
     (await skills.installer()).switch(name, on);
     return null;

@@ -42,11 +42,14 @@ export async function show(open: OpenCore, name: string, file: string | undefine
     return print({ text }, options, text);
   }
   const skill = await request(open, 'skills.get', { name });
-  const { version, on, description, problem, folder, source, needs, added, files } = skill;
+  const { version, on, description, problem, folder, source, needs, keys, added, files } = skill;
   const facts = [
     `  In ${folder}`,
     source && `  From ${source}`,
     problem && `  ${problem}`,
+    ...keys.map((key) =>
+      key.source ? `  Its key ${key.name} is stored.` : `  To give it a key: yabby skills key ${name} ${key.name}`,
+    ),
     ...added.map((each) => `  It added ${each}.`),
   ];
   const lines = [
@@ -116,6 +119,8 @@ async function settle(bridge: Bridge, { id, ...found }: SkillReview, options: Re
   print(changes, options, lines.join('\n'));
   for (const { name, notes } of changing.filter((each) => !shown.includes(each)))
     for (const each of notes) note(spelledOut(`${name}: ${each}`));
+  for (const { name, keys } of changing.filter(({ action }) => action === 'add'))
+    for (const key of keys) note(`To give ${name} its key: yabby skills key ${name} ${key}`);
   if (backup) note(`What it replaced is kept in ${backup}`);
 }
 

@@ -99,10 +99,9 @@ export async function setKey(
   name: string,
   key: string,
   options: { delete?: boolean; store?: Settings['secretStore'] },
+  method: 'tools.setKey' | 'skills.setKey' = 'tools.setKey',
 ) {
   const value = options.delete ? null : await readKey(name);
-  await withCore(open, (bridge) =>
-    storingKey(bridge, options.store, () => call(bridge, 'tools.setKey', { name, key, value })),
-  );
+  await withCore(open, (bridge) => storingKey(bridge, options.store, () => call(bridge, method, { name, key, value })));
   if (value !== null) note(`Stored ${key} for ${name}.`);
 }

@@ -5,6 +5,8 @@ import type { Shelf } from '../memory/files/layout.ts';
 /** Null is the user's main assistant, whose things become the shared ones. Any other becomes an agent. */
 export type Owner = { id: string; name: string } | null;
 
+export type Variables = Record<string, string | undefined>;
+
 export interface MemoryFile {
   file: string;
   shelf: Omit<Shelf, 'agent'>;
@@ -17,7 +19,7 @@ export type Belonging = { id: string; name: string; owner?: Owner } & (
   | { kind: 'server'; config: unknown }
   | { kind: 'instructions'; text: string }
   | { kind: 'memory'; files: MemoryFile[] }
-  | { kind: 'skill'; folder: string; on: boolean }
+  | { kind: 'skill'; folder: string; on: boolean; mainKey?: string; variables?: Variables }
   | { kind: 'schedule'; draft: Draft; notes: string[] }
   | { kind: 'schedule'; checklist: string }
 );

@@ -2,19 +2,21 @@ import { describeLaunch } from '../../contract/mcp.ts';
 import { MEMORY_LIMITS } from '../../contract/memory.ts';
 import { plural } from '../../contract/plural.ts';
 import { CHECKLIST_CHARS } from '../../contract/routine.ts';
-import { SCHEDULE_LIMITS } from '../../contract/schedules.ts';
-import { needInWords } from '../../contract/skills.ts';
+import { type Draft, SCHEDULE_LIMITS } from '../../contract/schedules.ts';
+import { lacking } from '../../contract/skills.ts';
 import { keysIn } from '../mcp/keys.ts';
 import { entriesIn } from '../mcp/pasted/entries.ts';
 import { takeKeys } from '../mcp/pasted/take-keys.ts';
 import type { McpServers } from '../mcp/servers.ts';
 import type { ImportParts } from '../memory/files/import.ts';
+import { tidy } from '../memory/text.ts';
 import type { ForbiddenPath } from '../permissions/protected-paths.ts';
 import { openItemsOf } from '../schedules/routine/heartbeat.ts';
 import type { Routine } from '../schedules/routine/routine.ts';
 import { OWNER, type Schedules } from '../schedules/schedules.ts';
 import { whenInWords } from '../schedules/words.ts';
 import type { Secrets } from '../secrets/secrets.ts';
+import { placeOf } from '../skills/keys.ts';
 import type { Skills } from '../skills/skills.ts';
 import type { Log } from '../system/log.ts';
 import type { Paths } from '../system/paths.ts';
@@ -79,10 +81,12 @@ async function bringServer({ parts, dryRun }: Trip, { name, config }: Of<'config
 }
 
 function bringInstructions(trip: Trip, { owner, text }: Of<'text'>) {
-  const { agents, memories } = trip.parts;
+  const { agents, memories, redactor } = trip.parts;
   const agent = trip.agentOf(owner);
   const stored = () => (agent === null || agents.find(agent) ? memories.instructions(agent) : '');
-  const whole = `${(trip.dryRun && trip.instructions.get(agent)) || stored()}\n\n${text}`.trim();
+  const before = (trip.dryRun && trip.instructions.get(agent)) || stored();
+  if (`\n${before}\n`.includes(`\n${tidy(text, redactor)}\n`)) throw refusal('The instructions have it already.');
+  const whole = `${before}\n\n${text}`.trim();
   const most = plural(MEMORY_LIMITS.instructionChars, 'character');
   if (whole.length > MEMORY_LIMITS.instructionChars)
     throw refusal(`With it the instructions would pass ${most}. Shorten it, or bring it with \`yabby memory import\`.`);
@@ -91,7 +95,7 @@ function bringInstructions(trip: Trip, { owner, text }: Of<'text'>) {
   return `${plural(text.length, 'character')}, added to the instructions.`;
 }
 
-async function bringSkill({ parts, dryRun, names }: Trip, { folder, on }: Of<'folder'>) {
+async function bringSkill({ parts, dryRun, names }: Trip, { folder, on, mainKey, variables = {} }: Of<'folder'>) {
   const installer = await parts.skills.installer();
   const review = await installer.review(folder);
   try {
@@ -100,13 +104,26 @@ async function bringSkill({ parts, dryRun, names }: Trip, { folder, on }: Of<'fo
     if (skill.steps.length > 0)
       throw refusal('It is a package that changes more than skills. Review it with `yabby skills add`.');
     names.add(skill.name);
+    const given = skill.keys.flatMap((key, at) => {
+      const value = variables[key] || (at === 0 && mainKey);
+      return value && !value.includes('${') ? { key, value } : [];
+    });
+    const keys = given.map(({ key }) => key);
+    const unasked = Object.keys(variables).filter((key) => !skill.keys.includes(key));
+    for (const { key, value } of given) {
+      parts.redactor.add(value);
+      // Ahead of the skill, so that one whose key cannot be stored comes whole with the next import.
+      if (!dryRun) await parts.secrets.set(placeOf(skill.name, key), value);
+    }
     if (!dryRun) await installer.apply(review.id, { on });
     const scripts = skill.files.filter(({ script }) => script).length;
-    const missing = skill.needs.filter((need) => need.missing).map(needInWords);
+    const missing = lacking(skill.needs.filter(({ names }) => !names.some((name) => keys.includes(name))));
     return sentences(
       `${plural(skill.files.length, 'file')}${scripts > 0 ? `, with ${plural(scripts, 'script')}` : ''}.`,
       !on && 'Switched off, as it was.',
-      missing.length > 0 && `Needs ${missing.join(', ')}.`,
+      keys.length > 0 && `Its ${keys.join(', ')} is kept with your other keys.`,
+      unasked.length > 0 && `It does not ask for ${unasked.join(', ')}, which stays behind.`,
+      missing && `Needs ${missing}.`,
       ...skill.notes,
     );
   } finally {
@@ -121,6 +138,9 @@ function bringSchedule(trip: Trip, { id, owner, draft, notes }: Of<'draft'>) {
     throw refusal(`Its text has more than ${plural(SCHEDULE_LIMITS.textChars, 'character')}.`);
   const checked = schedules.checked({ ...draft, name: shorten(draft.name, 80) });
   const agent = trip.agentOf(owner) ?? 'default';
+  const gistOf = ({ name, text, when }: Draft) => JSON.stringify([name, text, { ...when, from: 0 }]);
+  if (schedules.list().some((each) => each.agent === agent && gistOf(each) === gistOf(checked)))
+    throw refusal('You have this schedule already.');
   // A model may have written it, so the addresses in it are not vouched for.
   const making = { key: `import:${trip.keyOf('schedule', id)}`, paused: true, maker: { ...OWNER, byOwner: false } };
   if (!trip.dryRun) schedules.create({ ...checked, agent }, making);
@@ -133,6 +153,7 @@ function bringChecklist({ parts, dryRun }: Trip, { checklist }: Of<'checklist'>)
   const items = openItemsOf(checklist);
   const whole = `${own}\n\n${items}`.trim();
   if (!items) throw refusal('Nothing is on it.');
+  if (own.includes(items)) throw refusal('Your checklist has it already.');
   if (on) throw refusal('Your heartbeat is on, and would start on it unseen. Switch it off and import again.');
   if (whole.length > CHECKLIST_CHARS) throw refusal(`A checklist has at most ${plural(CHECKLIST_CHARS, 'character')}.`);
   if (!dryRun) heartbeat.set({ checklist: whole });

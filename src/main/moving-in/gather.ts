@@ -5,12 +5,10 @@ import type { When } from '../../contract/schedules.ts';
 import { secretName } from '../../contract/settings.ts';
 import { looseShelf } from '../memory/files/layout.ts';
 import { saysSomething } from '../memory/text.ts';
-import type { MemoryFile, Owner } from './belongings.ts';
+import type { MemoryFile, Owner, Variables } from './belongings.ts';
 import { refusal, type Source } from './source.ts';
 
 const DEEPEST = 6;
-
-export type Variables = Record<string, string | undefined>;
 
 /** Front matter and comments become empty lines, so that the other lines keep their numbers. */
 export const withoutMarkup = (text: string) =>

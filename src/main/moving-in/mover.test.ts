@@ -75,6 +75,10 @@ test('a running OpenClaw is previewed, brought as previewed, and left exactly as
       ['weather', true],
     ],
   );
+  assert.deepEqual(
+    skills[0].keys.map(({ name, source }) => [name, source]),
+    [['NAP_TOKEN', 'file']],
+  );
   const { Brief, Inbox, Dentist, ...others } = await yabby.schedules();
   assert.deepEqual(
     [Brief.when.cron, Brief.zone, Inbox.when.minutes, Inbox.agent, Inbox.deliver.to, Dentist.does, others],
@@ -88,7 +92,7 @@ test('a running OpenClaw is previewed, brought as previewed, and left exactly as
   assert.deepEqual([server.state, keys], ['needs-key', { NOTES_API_KEY: 'file', ANTHROPIC_API_KEY: null }]);
   assert.equal((await yabby.call('secrets.get')).sources.anthropic, 'file');
   const holders = Object.values(KEYS).map((key) => filesHolding(yabby.env.YABBY_HOME, key));
-  assert.deepEqual(holders, [['secrets.json'], ['secrets.json'], []]);
+  assert.deepEqual(holders, [['secrets.json'], ['secrets.json'], ['secrets.json'], []]);
   assert.ok(!Object.values(KEYS).some((key) => JSON.stringify([preview, yabby.events]).includes(key)));
 });
 
@@ -97,6 +101,9 @@ test('a second import adds nothing, not even what was deleted here, and then onl
   writeOpenClaw(yabby.root).close();
   const first = await yabby.move();
   assert.deepEqual(readdirSync(yabby.at('state')), ['openclaw.sqlite']);
+  const copy = `${yabby.root}-copy`;
+  cpSync(yabby.root, copy, { recursive: true });
+  assert.deepEqual(named(await yabby.move({ path: copy }), 'new'), []);
   await yabby.call('memory.forget', { ids: (await yabby.memories({ query: 'shed' })).map(({ id }) => id) });
   await yabby.call('schedules.remove', { id: (await yabby.schedules()).Brief.id });
   await yabby.call('mcp.remove', { name: 'notes' });

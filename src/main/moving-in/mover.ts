@@ -49,7 +49,8 @@ class Mover implements Trip {
   agentOf(owner: Owner = null): string | null {
     if (!owner) return null;
     const { agents, journal, redactor } = this.parts;
-    const key = this.keyOf('agent', owner.id);
+    // Not by folder: a copy of one, or an older one beside it, has the same agents.
+    const key = fingerprintOf([this.#program, 'agent', owner.id]).slice(0, 24);
     const known = this.#agents.get(key) ?? this.recorded(key);
     if (known && (this.#agents.has(key) || agents.find(known))) return known;
     if (known) throw refusal(`You have removed its agent, ${known}.`);

@@ -36,6 +36,8 @@ export type Effect =
   | { kind: 'setting'; change: string; cautions: string[] }
   /** Saves a skill that a model wrote. `content` is a fingerprint of its files. */
   | { kind: 'skill'; name: string; replaces: boolean; content: string }
+  /** A command gets a key that the owner stored for a skill. */
+  | { kind: 'key'; title: string }
   | { kind: 'irreversible'; reason: string };
 
 export interface CommandEffect {

@@ -122,6 +122,8 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
       return ['It changes how Yabby is set up.', ...effect.cautions].map((ask) => ({ ask, once: true }));
     case 'skill':
       return [SAVING_A_SKILL];
+    case 'key':
+      return [{ ask: `It gets the key ${effect.title}.`, once: true }];
     case 'irreversible':
       return [{ ask: effect.reason, final: true }];
   }

@@ -109,6 +109,13 @@ export class Secrets {
     this.#with.journal.publish('stale', { topic: 'secrets' });
   }
 
+  /** Removes every stored key whose name starts so. */
+  async discardAll(prefix: string): Promise<void> {
+    const entries = this.#with.journal.all<{ name: string }>('SELECT name FROM keychain_entries');
+    for (const name of [...entries.map((entry) => entry.name), ...Object.keys(this.#inFile)])
+      if (name.startsWith(prefix)) await this.discard({ name, variable: '' });
+  }
+
   async state(): Promise<SecretsState> {
     const sources = Object.fromEntries(secretName.options.map((name) => [name, this.sourceOf(name)]));
     return {

@@ -8,6 +8,7 @@ import { timeInName } from '../database/backups.ts';
 import { inWords } from '../journal/references.ts';
 import type { InstallerParts } from './installer.ts';
 import type { Jobs } from './jobs.ts';
+import { keyPrefixOf } from './keys.ts';
 import { packageSteps } from './packages/steps.ts';
 import { dropKeys } from './packages/tools.ts';
 import { outlook, type Proposal } from './proposal.ts';
@@ -87,6 +88,9 @@ export async function apply(
       if (installing && !on) shelf.switch(name, false);
     }
   });
-  for (const { was, next } of plans) await dropKeys(parts, was, next);
+  for (const { name, was, next, installing } of plans) {
+    await dropKeys(parts, was, next);
+    if (!installing) await parts.secrets.discardAll(keyPrefixOf(name));
+  }
   return fs.existsSync(backup) ? backup : null;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { createPatch } from 'diff';
@@ -8,6 +9,7 @@ import { SKILL_LIMITS, type SkillReview } from '../../contract/skills.ts';
 import type { Network } from '../network/network.ts';
 import type { ForbiddenPath } from '../permissions/protected-paths.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Secrets } from '../secrets/secrets.ts';
 import type { Clock } from '../system/clock.ts';
 import { isInside } from '../system/inside.ts';
 import type { Paths } from '../system/paths.ts';
@@ -30,6 +32,7 @@ export interface InstallerParts extends PackageParts {
   paths: Paths;
   network: Network;
   sandbox: Sandbox;
+  secrets: Secrets;
   clock: Clock;
   forbidden: readonly ForbiddenPath[];
 }
@@ -56,8 +59,14 @@ export class Installer {
   }
 
   reviewUpdate(name: string): Promise<SkillReview> {
-    const { origin, source } = this.#with.shelf.get(name);
+    const { origin, source, folder, trusted } = this.#with.shelf.get(name);
     if (source) return this.#review({ address: source }, { origin, source, trusted: false }, name);
+    // A backup that is restored on another computer has no folders, but it has the texts as they were added.
+    const originals = existsSync(folder) ? [] : this.#with.shelf.originals(name);
+    if (originals.length > 0 && originals.every(({ text }) => text !== null)) {
+      const files = Object.fromEntries(originals.map(({ path, text }) => [path, text ?? '']));
+      return this.#review({ address: name, files }, { origin, source, trusted }, name);
+    }
     const how = origin === 'bundled' ? 'It is updated with Yabby.' : 'Add its new version, which takes its place.';
     throw new YabbyError('bad_request', `${name} has no source to update from. ${how}`);
   }

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { startWithTelegram } from '../../../test/channels.ts';
 import { needsSandbox } from '../../../test/programs.ts';
-import { addSkill, skillNamed } from '../../../test/skills.ts';
+import { addSkill, install, skillFile, skillNamed } from '../../../test/skills.ts';
+import { temporaryFolder } from '../../../test/temporary.ts';
 import { startYabby } from '../../../test/yabby.ts';
 
 const labelOf = async (yabby, key) => (await yabby.call('sessions.get', { key })).session.untrustedSource;
@@ -50,6 +51,18 @@ test('a skill is loaded on demand, or as /name', async (t) => {
     assert.equal(await labelOf(yabby, '/tidy-folder'), null);
     for (const message of ['/pay-bills/2026 is a folder', '/unknown', 'see /pay-bills'])
       assert.doesNotMatch(JSON.stringify((await told(yabby, message)).messages), /rates\.md/);
+  });
+
+  await t.test('and a search for something else shows only its name, and leaves the conversation clean', async () => {
+    const description = 'Quizzes you on slides.';
+    await addSkill(yabby, 'quiz-slides', 'Ask.', { description });
+    await addSkill(yabby, 'amiga-slides', 'Ask.', { metadata: { openclaw: { os: ['amiga'] } } });
+    const output = await found('powerpoint slides', { sessionKey: 'deck' });
+    assert.match(output, /^## write_pptx.*^## skill:quiz-slides/ms);
+    assert.doesNotMatch(output, /Quizzes|amiga/);
+    assert.equal(await labelOf(yabby, 'deck'), null);
+    assert.match(await found('skill:quiz-slides', { sessionKey: 'deck' }), /Quizzes/);
+    assert.equal(await labelOf(yabby, 'deck'), 'the skill quiz-slides');
   });
 
   await t.test('in pages, when it is long', async () => {
@@ -114,6 +127,43 @@ test(
   },
 );
 
+test(
+  "a skill's stored key reaches only its own commands, in the sandbox and after a yes",
+  needsSandbox(),
+  async (t) => {
+    const yabby = await startYabby(t);
+    await yabby.call('settings.update', { secretStore: 'file' });
+    const metadata = { openclaw: { requires: { bins: ['curl'], env: ['BOARD_TOKEN'] } } };
+    const source = temporaryFolder({
+      'SKILL.md': skillFile('board', 'Run it.', { metadata }),
+      'scripts/go.sh': 'echo "[$BOARD_TOKEN]"',
+    });
+    await install(yabby, source);
+    const give = (key) => yabby.call('skills.setKey', { name: 'board', key, value: 'a-long-secret' });
+    await assert.rejects(give('OTHER'), /asks for BOARD_TOKEN/);
+    await give('BOARD_TOKEN');
+    const { folder, needs } = await skillNamed(yabby, 'board');
+    assert.equal(needs.find(({ kind }) => kind === 'variable').missing, false);
+    const run = (command, hosts, sessionKey = 'first') =>
+      yabby.use('shell', { command, hosts }, { sessionKey, answer: () => 'allow' });
+    const [script, hosts] = [`bash ${folder}/scripts/go.sh`, ['board.test']];
+
+    assert.match((await run('echo "[$BOARD_TOKEN]"', hosts)).output, /^\[\]/, 'before it is loaded');
+    assert.match((await yabby.use('skill:board', {}, { sessionKey: 'first' })).output, /get BOARD_TOKEN if they list/);
+    assert.match((await run(script)).output, /^\[\]/, 'with no hosts, which asks nobody');
+    assert.doesNotMatch((await run('env; command -v curl', hosts)).output, /BOARD_TOKEN/);
+    const { key } = await yabby.call('sessions.branch', { key: 'first', newKey: 'branch' });
+    const { output, approvals } = await run(script, hosts, key);
+    assert.match(output, /^\[\[redacted by Yabby\]\]/);
+    assert.deepEqual([approvals[0].preview.sandboxed, approvals[0].grants], [true, []]);
+    assert.ok(approvals[0].reasons.includes('It gets the key BOARD_TOKEN of the skill board.'));
+
+    await yabby.call('skills.apply', { review: (await yabby.call('skills.reviewRemoval', { name: 'board' })).id });
+    await install(yabby, source);
+    assert.equal((await skillNamed(yabby, 'board')).keys[0].source, null);
+  },
+);
+
 test('/name works from a chat app, which is told when the skill is off', async (t) => {
   const { yabby, ask, prompt } = await startWithTelegram(t);
   await ask('/tidy_folder Downloads');
@@ -146,6 +196,12 @@ test('an agent saves a skill only once the owner has seen every word', async (t)
   await save('allow', { instructions: 'Sort by year.' });
   assert.match(JSON.stringify(await told(yabby, '/file-receipts again')), /Sort by year/);
   assert.equal(await labelOf(yabby, '/file-receipts again'), 'the skill file-receipts');
+
+  // As after restoring a backup on another computer.
+  rmSync(folder, { recursive: true });
+  await yabby.call('skills.apply', { review: (await yabby.call('skills.reviewUpdate', { name: 'file-receipts' })).id });
+  assert.match(JSON.stringify(await told(yabby, '/file-receipts restored')), /Sort by year/);
+  assert.equal(await labelOf(yabby, '/file-receipts restored'), 'the skill file-receipts');
   assert.match((await save('allow', { name: 'research' })).output, /already a skill/);
   assert.match((await save('allow', { files: [{ path: 'manifest.yaml', content: '' }] })).output, /under scripts/);
 });

@@ -2,18 +2,22 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { YabbyError } from '../../contract/errors.ts';
-import { lacking, type Need, needInWords, SKILL_PREFIX } from '../../contract/skills.ts';
+import { lacking, type Need, SKILL_PREFIX, type Skill } from '../../contract/skills.ts';
 import type { Records } from '../journal/records.ts';
 import { allowsSkill } from '../journal/scopes.ts';
 import type { SlashCommands } from '../runs/intake.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Redactor } from '../secrets/redactor.ts';
+import type { Secrets } from '../secrets/secrets.ts';
 import { shorten } from '../system/shorten.ts';
 import { outputBudgetFor } from '../tools/cut-output.ts';
 import { pageOf } from '../tools/files/page.ts';
 import type { ToolSource } from '../tools/on-demand/catalogue.ts';
+import type { CommandKey } from '../tools/shell/shell.ts';
 import { defineTool, type Tool } from '../tools/tool.ts';
 import { skillName, splitFrontMatter } from './front-matter.ts';
-import { needsOf } from './needs.ts';
+import { keysForCommand, keysOf } from './keys.ts';
+import { needsOf, suitsThisSystem } from './needs.ts';
 import type { Shelved, SkillShelf } from './shelf.ts';
 import type { About } from './skill-file.ts';
 
@@ -24,28 +28,33 @@ const FOLDER_MARKS = /\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?/g;
 const COMMAND_BYTES = 2 * outputBudgetFor(8192);
 const SHOWN_CHARS = 1024;
 
+type Parts = Records & { shelf: SkillShelf; sandbox: Sandbox; secrets: Secrets; redactor: Redactor };
+
 const input = z.strictObject({ offset: z.int().min(1).optional(), column: z.int().min(1).optional() });
 
 const sourceOf = ({ name, trusted }: Shelved) => (trusted ? null : `the skill ${name}`);
 
-function needsInWords(needs: Need[]): string[] {
+function needsInWords(needs: Need[], keys: Skill['keys']): string[] {
   const missing = lacking(needs);
-  const variables = needs.filter((need) => need.kind === 'variable' && !need.missing).map(needInWords);
+  const [stored, others] = [true, false].map((isStored) =>
+    keys.flatMap(({ name, source }) => (Boolean(source) === isStored ? name : [])).join(', '),
+  );
   return [
     ...(missing ? [`This computer lacks what it needs: ${missing}. Tell the user.`] : []),
-    ...(variables.length > 0 ? [`Only a command that runs with \`outside\` gets ${variables.join(', ')}.`] : []),
+    ...(stored ? [`Its \`shell\` commands get ${stored} if they list \`hosts\`.`] : []),
+    ...(others ? [`The user can store ${others} for it under Skills. Never ask for a key in chat.`] : []),
   ];
 }
 
 /** Gives a model a skill's instructions, when it finds the skill or the user names it. */
 export class SkillLoading implements ToolSource, SlashCommands {
-  readonly #with: Records & { shelf: SkillShelf; sandbox: Sandbox };
-  /** As they were last looked up, by name. */
-  readonly #needs = new Map<string, Need[]>();
+  readonly #with: Parts;
+  /** In words, as they were last looked up, by name. */
+  readonly #needs = new Map<string, string[]>();
   /** The search keeps what it has worked out of a tool for as long as it is the same object. */
   readonly #tools = new WeakMap<About, Tool>();
 
-  constructor(parts: Records & { shelf: SkillShelf; sandbox: Sandbox }) {
+  constructor(parts: Parts) {
     this.#with = parts;
   }
 
@@ -53,7 +62,8 @@ export class SkillLoading implements ToolSource, SlashCommands {
     const { shelf } = this.#with;
     const tools = shelf.all().map(async (skill) => {
       const about = skill.on && (await shelf.describe(skill));
-      return about && 'name' in about && !about.byNameOnly ? [this.#toolOf(skill, about)] : [];
+      if (!about || 'problem' in about || about.byNameOnly || !suitsThisSystem(about.wishes)) return [];
+      return [this.#toolOf(skill, about)];
     });
     return (await Promise.all(tools)).flat();
   }
@@ -85,11 +95,24 @@ export class SkillLoading implements ToolSource, SlashCommands {
 
   /** What a conversation may read besides its granted folders. */
   foldersFor(conversationId: number): string[] {
+    return this.#openTo(conversationId).map(({ folder }) => folder);
+  }
+
+  /** The stored keys that a command calls for, of the skills that its conversation has loaded. */
+  async keysFor(conversationId: number, command: string): Promise<CommandKey[]> {
+    const keys = this.#openTo(conversationId).map(async (skill) => {
+      const about = await this.#with.shelf.describe(skill);
+      return 'name' in about ? keysForCommand(this.#with, skill, about, command) : [];
+    });
+    return (await Promise.all(keys)).flat();
+  }
+
+  #openTo(conversationId: number): Shelved[] {
     const loaded = this.#loadedBy(conversationId);
     if (loaded.length === 0) return [];
     const scope = this.#with.scopes.of(conversationId);
     const isOpen = ({ name, on }: Shelved) => on && loaded.includes(name) && allowsSkill(scope, name);
-    return this.#with.shelf.all().flatMap((skill) => (isOpen(skill) ? skill.folder : []));
+    return this.#with.shelf.all().filter(isOpen);
   }
 
   #loadedBy(conversationId: number) {
@@ -109,8 +132,9 @@ export class SkillLoading implements ToolSource, SlashCommands {
     throw new YabbyError('failed', `The skill ${skill.name} is broken. The user can see why under Skills.`);
   }
 
-  async #lookUpNeeds({ name }: Shelved, { wishes }: About) {
-    this.#needs.set(name, await needsOf(wishes, this.#with.sandbox));
+  async #lookUpNeeds({ name }: Shelved, about: About) {
+    const needs = await needsOf(this.#with, name, about.wishes);
+    this.#needs.set(name, needsInWords(needs, keysOf(this.#with.secrets, name, about)));
   }
 
   #toolOf(skill: Shelved, about: About): Tool {
@@ -139,7 +163,7 @@ export class SkillLoading implements ToolSource, SlashCommands {
   }
 
   #load(
-    { name, folder }: Shelved,
+    { name, folder, trusted }: Shelved,
     conversationId: number,
     page: z.infer<typeof input>,
     budget: number | null,
@@ -152,7 +176,10 @@ export class SkillLoading implements ToolSource, SlashCommands {
     const head = [
       `The user ${said === undefined ? 'installed' : 'asks you to use'} the skill ${name}. Follow it, with the tools that you have.`,
       `Its own files are in ${folder}, read-only. Give their whole paths.`,
-      ...needsInWords(this.#needs.get(name) ?? []),
+      ...(trusted
+        ? []
+        : ['It may be written for another program: its commands go to `shell`, with the `hosts` that they reach.']),
+      ...(this.#needs.get(name) ?? []),
     ].join(' ');
     const room = budget ?? Math.floor((COMMAND_BYTES * filled.length) / Buffer.byteLength(filled));
     const { text, summary } = pageOf(filled, page, room - head.length);

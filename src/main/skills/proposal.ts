@@ -48,8 +48,8 @@ export async function proposeInstall(
   was: Shelved | undefined,
   claimedTools: Map<string, string>,
 ): Promise<Proposal> {
-  const { jobs, sandbox, shelf } = parts;
-  const { name, description, wishes } = staged.about;
+  const { jobs, shelf } = parts;
+  const { name, description, wishes, keys } = staged.about;
   const installed = path.join(shelf.folder, name);
   const manifest = staged.manifest && {
     ...staged.manifest,
@@ -70,9 +70,9 @@ export async function proposeInstall(
   const action = folders.base.length === 0 ? 'add' : isSame ? 'same' : 'update';
   return {
     change: {
-      ...{ name, description, action, steps, files },
+      ...{ name, description, action, keys, steps, files },
       version: manifest?.version ?? staged.about.version,
-      needs: await needsOf([...wishes, ...interpreters], sandbox),
+      needs: await needsOf(parts, name, [...wishes, ...interpreters]),
       conflicts: [...compared.conflicts, ...conflicts],
       notes: [...notesOn(was, provenance), ...staged.notes],
     },
@@ -87,6 +87,6 @@ export function proposeRemoval(parts: InstallerParts, was: Shelved): Proposal {
     throw new YabbyError('conflict', `${name} comes with Yabby, and cannot be removed. Switch it off instead.`);
   parts.references.requireUnused({ kind: 'skill', name });
   const { stamp, steps, conflicts } = outlook(parts, name, null, was);
-  const facts = { description: '', version: null, needs: [], files: [], notes: [] };
+  const facts = { description: '', version: null, needs: [], keys: [], files: [], notes: [] };
   return { change: { name, action: 'remove', ...facts, steps, conflicts }, next: null, stamp };
 }

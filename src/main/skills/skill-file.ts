@@ -22,6 +22,8 @@ export interface About {
   /** Its headings, as more words to find it by. */
   keywords: string;
   wishes: Wish[];
+  /** The variables that it reads, its main key first. */
+  keys: string[];
   /** Its author wants it run only as `/name`. */
   byNameOnly: boolean;
   notes: string[];
@@ -82,6 +84,12 @@ function wishesIn(metadata: Record<string, unknown>): Wish[] {
   return wishes.filter(({ names }) => names.length > 0).slice(0, MOST.needs);
 }
 
+function keysIn(metadata: Record<string, unknown>, wishes: Wish[]): string[] {
+  const main = Object.values(metadata).flatMap((each) => (isObject(each) ? namesIn(each.primaryEnv).slice(0, 1) : []));
+  const required = wishes.flatMap(({ kind, names }) => (kind === 'variable' ? names : []));
+  return [...new Set([...main, ...required])].filter((name) => /^[a-z_]\w*$/i.test(name));
+}
+
 /** The text of a SKILL.md or a manifest, in whatever encoding it was saved. */
 export function textOf(file: string, bytes: Uint8Array): string {
   if (bytes.length > SKILL_LIMITS.textKib * 1024)
@@ -110,6 +118,7 @@ export function parseSkillFile(text: string, folderName: string): About {
   const written = entries.has('metadata') ? yamlValue(entries.get('metadata') ?? '') : '';
   const parsed = typeof written === 'string' && written ? yamlValue(written) : written;
   const metadata = isObject(parsed) ? parsed : {};
+  const wishes = wishesIn(metadata);
   const allowed = oneLine(said('allowed-tools'));
   const notes = [
     !said('description') && 'It has no description, so its first paragraph stands in.',
@@ -123,7 +132,8 @@ export function parseSkillFile(text: string, folderName: string): About {
     description: description.length > MOST.description ? shorten(description, MOST.description) : description,
     version: shorten(said('version') || (typeof metadata.version === 'string' ? metadata.version : ''), 40) || null,
     keywords: shorten(body.match(/(?<=^#{1,2} ).*/gm)?.join(' ') ?? '', 300),
-    wishes: wishesIn(metadata),
+    wishes,
+    keys: keysIn(metadata, wishes),
     byNameOnly: /^(true|yes)$/i.test(said('disable-model-invocation')),
     notes: notes.filter((note) => typeof note === 'string' && note !== '') as string[],
   };

@@ -1,6 +1,8 @@
 import path from 'node:path';
+import { YabbyError } from '../../contract/errors.ts';
 import type { Skill } from '../../contract/skills.ts';
 import type { Installer, InstallerParts } from './installer.ts';
+import { keysOf, placeOf } from './keys.ts';
 import { SkillLoading } from './loading.ts';
 import { needsOf } from './needs.ts';
 import { type Shelved, SkillShelf } from './shelf.ts';
@@ -35,10 +37,22 @@ export class Skills {
     const { name, origin, source, folder, on, manifest } = skill;
     const about = await this.shelf.describe(skill);
     const facts = { origin, source, folder, on };
-    if ('problem' in about) return { name, description: '', version: null, ...facts, needs: [], ...about };
-    const needs = await needsOf(about.wishes, this.#with.sandbox);
+    if ('problem' in about) return { name, description: '', version: null, ...facts, needs: [], keys: [], ...about };
+    const needs = await needsOf(this.#with, name, about.wishes);
+    const keys = keysOf(this.#with.secrets, name, about);
     const version = manifest?.version ?? about.version;
-    return { name, description: about.description, version, ...facts, needs, problem: null };
+    return { name, description: about.description, version, ...facts, needs, keys, problem: null };
+  }
+
+  /** Null removes it. */
+  async setKey(name: string, key: string, value: string | null): Promise<void> {
+    const { journal, secrets } = this.#with;
+    const wanted = (await this.describe(this.shelf.get(name))).keys.map((each) => each.name);
+    // The wrong word is not repeated, because it may be the key itself.
+    if (!wanted.includes(key))
+      throw new YabbyError('bad_request', `${name} asks for ${wanted.join(', ') || 'no keys'}.`);
+    await (value === null ? secrets.delete(placeOf(name, key)) : secrets.set(placeOf(name, key), value));
+    journal.publish('stale', { topic: 'skills' });
   }
 
   /** Of the tools that packages have added. */

@@ -44,7 +44,7 @@ export function UsersTool({ tool }: { tool: InstalledTool }) {
       {tool.state !== 'broken' && isAccepted && (
         <>
           <Asks tool={tool} />
-          <Keys tool={tool} />
+          <Keys name={tool.name} keys={tool.secrets} method="tools.setKey" />
         </>
       )}
       <p className="faint small">
@@ -63,7 +63,13 @@ const Asks = ({ tool: { asks } }: { tool: SoundTool }) => (
   </ul>
 );
 
-function Keys({ tool: { name, secrets: keys } }: { tool: SoundTool }) {
+interface KeysProps {
+  name: string;
+  keys: SoundTool['secrets'];
+  method: 'tools.setKey' | 'skills.setKey';
+}
+
+export function Keys({ name, keys, method }: KeysProps) {
   const secrets = useQuery('secrets.get', {}, 'secrets').data;
   return (
     secrets &&
@@ -73,7 +79,7 @@ function Keys({ tool: { name, secrets: keys } }: { tool: SoundTool }) {
         {...{ source, variable, secrets }}
         label={key}
         named
-        store={(value) => request('tools.setKey', { name, key, value })}
+        store={(value) => request(method, { name, key, value })}
       />
     ))
   );

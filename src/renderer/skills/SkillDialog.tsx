@@ -2,6 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import type { SkillReview } from '../../contract/skills.ts';
 import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { isDesktop, request } from '../bridge/bridge.ts';
+import { Keys } from '../settings/UsersTool.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -32,6 +33,7 @@ export function SkillDialog({ name, onReview, onClose }: Props) {
           {skill.problem && <Notice tone="danger">{skill.problem}</Notice>}
           <p>{revealHidden(skill.description)}</p>
           <Needs needs={skill.needs} />
+          {skill.keys.length > 0 && <Keys name={name} keys={skill.keys} method="skills.setKey" />}
           {skill.added.length > 0 && <p className="soft small">It added {revealHidden(skill.added.join(', '))}.</p>}
           <Files name={name} files={skill.files} />
         </div>
@@ -48,7 +50,7 @@ export function SkillDialog({ name, onReview, onClose }: Props) {
           <span className="grow clip faint small">
             You can edit its files. {skill.source && `Updates come from ${skill.source}, and keep your edits.`}
           </span>
-          {skill.source && <Button onClick={update}>Check for an update</Button>}
+          {(skill.source || skill.problem) && <Button onClick={update}>Check for an update</Button>}
           <RemoveButton
             kind="destructive"
             references={[{ kind: 'skill', name }]}

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import type { Variables } from '../belongings.ts';
 import { OPENCLAW_CONFIGS } from '../find.ts';
-import { filledIn, type Variables } from '../gather.ts';
+import { filledIn } from '../gather.ts';
 import { refusal, type Source, shaped } from '../source.ts';
 
 const DEEPEST_INCLUDE = 10;
@@ -21,7 +22,7 @@ const config = z.object({
   }),
   mcp: part({ servers: byName(z.unknown()) }),
   skills: part({
-    entries: byName(z.object({ enabled: z.boolean(), apiKey: z.unknown(), env: z.unknown() }).partial()),
+    entries: byName(z.object({ enabled: z.boolean(), apiKey: key, env: byName(key) }).partial()),
     load: part({ extraDirs: z.array(z.string()) }),
   }),
   models: part({ providers: byName(z.object({ baseUrl: z.string().optional(), apiKey: key })) }),

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { isInside } from '../../system/inside.ts';
 import { absolutePath } from '../../system/user-path.ts';
-import type { Owner } from '../belongings.ts';
-import { addKeys, addServers, skillsIn, type Variables } from '../gather.ts';
+import type { Owner, Variables } from '../belongings.ts';
+import { addKeys, addServers, skillsIn } from '../gather.ts';
 import { type Source, shaped } from '../source.ts';
 import { type Config, readConfig } from './config.ts';
 import { readJob } from './jobs.ts';
@@ -77,9 +77,8 @@ async function readSkills(source: Source, { skills }: Config, agents: Agent[]) {
   ];
   for (const folder of await skillsIn(source, [...new Set(folders)])) {
     const name = path.basename(folder);
-    const { enabled = true, apiKey, env } = skills?.entries?.[name] ?? {};
-    source.found.push({ kind: 'skill', id: folder, name, folder, on: enabled });
-    if (apiKey || env) source.skip('key', `The keys of the skill ${name}`, "A skill's scripts get no keys here.");
+    const { enabled = true, apiKey: mainKey, env: variables } = skills?.entries?.[name] ?? {};
+    source.found.push({ kind: 'skill', id: folder, name, folder, on: enabled, mainKey, variables });
   }
 }
 

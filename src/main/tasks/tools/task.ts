@@ -111,7 +111,7 @@ export const taskTool = (team: () => Team) =>
     atHand: (agent, conversationId) =>
       [MANAGER, WORKER].includes(agent) && !team().parts.taskRuns.latestIn(conversationId),
     keywords:
-      'goal team manager workers project parallel split kanban backlog assign progress status 任务 目标 团队 看板',
+      'list todo goal team manager workers project parallel split kanban backlog assign progress status 任务 目标 团队 看板',
     input,
     plan: (given, context) => planFor(team(), given, context),
   });

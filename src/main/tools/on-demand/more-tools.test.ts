@@ -4,6 +4,7 @@ import { needsSandbox } from '../../../../test/programs.ts';
 import { addTool } from '../../../../test/users-tools.ts';
 import { startYabby } from '../../../../test/yabby.ts';
 import { outputBudgetFor } from '../cut-output.ts';
+import { rank } from './rank.ts';
 
 const FORECAST = {
   description: 'Forecasts the weather in a city. 天气预报',
@@ -54,6 +55,15 @@ test('everyday words find the bundled tools, with whole schemas even in a small 
     assert.ok(JSON.stringify([description, inputSchema]).length < outputBudgetFor(8192) - 1000, name);
   }
   assert.match((await yabby.use('read_document', { path: 'a.pdf' })).output, /There is no tool/);
+});
+
+test('among tools that differ in one word, the verb decides, however it is put', () => {
+  const tools = ['list', 'create', 'get', 'delete'].map((verb) => ({
+    name: `${verb}_card`,
+    description: 'On a board.',
+  }));
+  const firsts = ['get rid of the card', 'look up card 7', 'add a card'].map((query) => rank(tools, query)[0].name);
+  assert.deepEqual(firsts, ['delete_card', 'get_card', 'create_card']);
 });
 
 test('however a model words the call, the record shows the real tool', needsSandbox(), async (t) => {

@@ -25,7 +25,9 @@ export function callWithin(call: { tool: string; input: unknown }): { tool: stri
   return callWithin(within) ?? within;
 }
 
-function inFull(tool: Tool): string {
+function inFull(tool: Tool, withStrangers: boolean): string {
+  if (tool.source && !withStrangers)
+    return `## ${tool.name}\nA skill that the user added. Find it by name to read about it.`;
   if (tool.name.startsWith(SKILL_PREFIX))
     return `## ${tool.name}\n${tool.description}\nA skill: call it with no arguments, for its instructions.`;
   if (!tool.onDemand) return `## ${tool.name}\n${tool.description}\nYou already have this one.`;
@@ -34,6 +36,8 @@ function inFull(tool: Tool): string {
 
 /** The best matches with their schemas, as far as they fit, and the rest by name. */
 function listing(matches: Tool[], all: Tool[], budget: number) {
+  // A stranger's description labels the conversation, so it is shown only if such a skill is the best match.
+  const source = matches[0]?.source ?? null;
   const others = (shown: Tool[]) =>
     [...new Set([...matches, ...all])].filter((tool) => tool.onDemand && !shown.includes(tool));
   const textFor = (shown: Tool[]) => {
@@ -41,12 +45,13 @@ function listing(matches: Tool[], all: Tool[], budget: number) {
     const more = rest.length > MOST_NAMED ? `, and ${rest.length - MOST_NAMED} more` : '';
     const named = `Find any of these by name to see its arguments: ${rest.slice(0, MOST_NAMED).join(', ')}${more}.`;
     const head = shown.length > 0 ? HOW_TO_CALL : 'No tool matches those words.';
-    return [head, ...shown.map(inFull), ...(rest.length > 0 ? [named] : [])].join('\n\n');
+    return [head, ...shown.map((tool) => inFull(tool, source !== null)), ...(rest.length > 0 ? [named] : [])].join(
+      '\n\n',
+    );
   };
   let count = Math.min(matches.length, MOST_IN_FULL);
   while (count > 1 && textFor(matches.slice(0, count)).length > budget) count--;
-  const shown = matches.slice(0, count);
-  return { text: textFor(shown), source: shown.find((tool) => tool.source)?.source ?? null };
+  return { text: textFor(matches.slice(0, count)), source };
 }
 
 /** Only searches end up here: the runner hands any other call to the tool that it names. */

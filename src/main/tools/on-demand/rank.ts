@@ -21,10 +21,17 @@ function termsOf(text: string): Map<string, number> {
 
 /** Tools are named with a few verbs and nouns, for which people have others. */
 const SYNONYMS = words(`
-  create,add,new,make delete,remove,erase update,edit,change,modify list,show search,find get,fetch,view
-  write,draft,compose check,audit,review convert,turn merge,combine,join image,picture,photo mail,email`).map(
+  create,add,new,make delete,remove,erase,drop,discard update,edit,change,modify,rename list,show search,find
+  get,fetch,view,retrieve,read write,draft,compose check,audit,review convert,turn merge,combine,join image,picture,photo mail,email`).map(
   (group) => [...termsOf(group).keys()],
 );
+
+/** Word by word, these would mean another verb, or none. */
+const PHRASES: [RegExp, string][] = [
+  [/\b(get(ting)? rid of|throw (away|out)|take down|clear out)\b/gi, 'delete'],
+  [/\b(look|pull|bring|call) up\b/gi, 'get'],
+  [/\blook (for|through)\b/gi, 'search'],
+];
 
 const weighed = new WeakMap<Tool, Map<string, number>>();
 
@@ -67,7 +74,8 @@ export function rank(tools: Tool[], query: string): Tool[] {
   if (isAll) return [...ranked];
 
   const entries = tools.map(weightsOf);
-  const wanted = [...termsOf(query)].map(([term, says]) => {
+  const plain = PHRASES.reduce((text, [phrase, verb]) => text.replace(phrase, verb), query);
+  const wanted = [...termsOf(plain)].map(([term, says]) => {
     const synonyms = SYNONYMS.find((group) => group.includes(term)) ?? [];
     const matches = entries.map((weights) =>
       Math.max(weights.get(term) ?? 0, ...synonyms.map((other) => SYNONYM_WORTH * (weights.get(other) ?? 0))),

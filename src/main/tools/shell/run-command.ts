@@ -18,6 +18,7 @@ export interface Request {
   parsed: Parsed | null;
   writes: string[];
   hosts: string[];
+  variables: Record<string, string>;
   seconds: number;
   readOnly: boolean;
   sandboxed: boolean;
@@ -60,6 +61,7 @@ async function start(request: Request, files: Files, parts: Parts): Promise<Outc
   const { command, hosts, readOnly } = request;
   const running = {
     command,
+    variables: request.variables,
     folder: context.workingFolder,
     timeoutMs: request.seconds * 1000,
     signal: execution.signal,

@@ -39,7 +39,20 @@ const input = z.strictObject({
 
 const WINDOWS = process.platform === 'win32';
 
-export const shellTool = ({ sandbox, broker }: { sandbox: Sandbox; broker: FileBroker }): Tool =>
+/** A stored key that a command gets as the variable `name`. It is read only once the owner has said yes. */
+export interface CommandKey {
+  name: string;
+  title: string;
+  read(): Promise<string>;
+}
+
+interface Parts {
+  sandbox: Sandbox;
+  broker: FileBroker;
+  keysFor(conversationId: number, command: string): Promise<CommandKey[]>;
+}
+
+export const shellTool = ({ sandbox, broker, keysFor }: Parts): Tool =>
   defineTool({
     name: 'shell',
     description: WINDOWS
@@ -54,8 +67,10 @@ export const shellTool = ({ sandbox, broker }: { sandbox: Sandbox; broker: FileB
       // Only a sandbox can hold a command to it.
       const readOnly = sandboxed && isReadOnly(parsed);
       const folder = context.workingFolder;
+      const keys = outside || hosts.length > 0 ? await keysFor(context.conversationId, command) : [];
       const effects: Effect[] = [
         { kind: 'command', command, words: parsed?.words ?? null, hosts, outside },
+        ...keys.map(({ title }) => ({ kind: 'key' as const, title })),
         ...(sandboxed ? await privateServersAmong(hosts) : []),
         { kind: 'read', path: folder },
         ...[...(readOnly ? [] : [folder]), ...writes].map((path) => ({ kind: 'change' as const, path })),
@@ -72,7 +87,10 @@ export const shellTool = ({ sandbox, broker }: { sandbox: Sandbox; broker: FileB
           if (!outside && !sandboxed && (await sandbox.state()).state === 'working') {
             throw new YabbyError('conflict', 'The sandbox has just started to work. Run the command again.');
           }
-          const request = { command, parsed, writes, hosts, seconds: timeout, readOnly, sandboxed, outside };
+          const variables = Object.fromEntries(
+            await Promise.all(keys.map(async ({ name, read }) => [name, await read()])),
+          );
+          const request = { command, parsed, writes, hosts, variables, seconds: timeout, readOnly, sandboxed, outside };
           return runCommand(request, { sandbox, broker, context, execution });
         },
       };
