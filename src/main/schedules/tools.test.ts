@@ -258,3 +258,11 @@ test('the trial of a change, which comes before its card, carries nothing out of
   await yabby.ask('Change it.', { private: true });
   assert.deepEqual([claude.requests.length, await yabby.call('memory.search', { query: 'biopsy' })], [3, []]);
 });
+
+test('a day’s journal is found however many entries have come after it', async (t) => {
+  const { yabby } = await startScheduling(t);
+  const note = (text, day) => yabby.call('memory.add', { text, layer: 'journal', day });
+  await note('Signed the lease.', '2026-11-02');
+  for (let entry = 0; entry < 501; entry++) await note(`Packed box ${entry}.`, '2027-01-10');
+  assert.equal((await yabby.use('activity', { day: '2026-11-02' })).output, 'Journal:\n2026-11-02: Signed the lease.');
+});
