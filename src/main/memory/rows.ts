@@ -31,7 +31,8 @@ export interface Filter {
 const VERSION = `v.text, v.origin, c.key AS sessionKey, c.title AS sessionTitle, v.call_id AS callId, v.file,
   v.untrusted_source AS untrustedSource, v.created_at AS at`;
 const SOURCE = 'LEFT JOIN conversations c ON c.id = v.conversation_id';
-const CURRENT = 'FROM memories m JOIN memory_versions v ON v.id = m.version_id';
+/** The second condition lets a search start from a version's index, and not read every memory. */
+const CURRENT = 'FROM memories m JOIN memory_versions v ON v.id = m.version_id AND v.memory_id = m.id';
 const SELECT = `
   SELECT m.id, m.layer, m.agent_id AS agent, m.circle, m.day, m.section, m.kept, m.replaces, ${VERSION},
     (SELECT text FROM memories old JOIN memory_versions ON memory_versions.id = old.version_id WHERE old.id = m.replaces)
