@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import type { Agent } from '../../../contract/agents.ts';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import type { Layer, Memory } from '../../../contract/memory.ts';
@@ -111,6 +112,8 @@ async function knownOf({ agents, memories }: DraftingParts, owner: string | null
   for (const entry of entries) {
     const found = await memories.matching(entry.slice(0, MOST.lineChars), 12, { ...view, conversationId: 0 });
     known.push(...found.filter(({ layer }) => layer !== 'journal').slice(0, 3));
+    // A search runs on the main thread.
+    await setImmediate();
   }
   known.push(...memories.rows.newest({ kept: true, layer: 'profile', seenBy: view }, 20));
   return [...new Map(known.map((memory) => [memory.id, memory])).values()];
