@@ -86,6 +86,7 @@ function watchBoard() {
     requestAnimationFrame(frame);
   });
   globalThis.stopWatching = () => ({
+    frames: times.length,
     rate: (1000 * (times.length - 1)) / (times.at(-1) - times[0]),
     longestFrame: times.reduce((most, time, at) => Math.max(most, time - (times[at - 1] ?? time)), 0),
     longestTask: Math.max(...tasks),
@@ -102,11 +103,16 @@ async function withBoardOpen(link: string, work: () => Promise<void>) {
     await page.goto(link);
     await page.getByRole('link', { name: 'Tasks' }).click();
     await page.locator('.task-card').first().waitFor();
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
     await page.evaluate(watchBoard);
     await work();
-    const { rate, longestFrame, longestTask, cards } = await page.evaluate('stopWatching()');
+    const { frames, rate, longestFrame, longestTask, cards } = await page.evaluate('stopWatching()');
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    const busyMs = 1000 * metrics.find(({ name }) => name === 'TaskDuration').value;
     await page.getByRole('heading', { name: `Completed ${TASKS.toLocaleString('en')}` }).waitFor();
     show('The board meanwhile, scrolling', `${figure(rate, 'frames a second')}, ${figure(cards, 'cards')} drawn`);
+    show('Its main-thread CPU a frame', figure(busyMs / frames, 'ms'));
     // Chromium reports no task under 50 ms.
     show(
       'Its longest task, and frame',
