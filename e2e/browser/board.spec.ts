@@ -42,9 +42,13 @@ test('tasks are added, dragged and moved by keyboard on the board', async ({ pag
   await yabby.open('Dashboard');
   await expect(page.getByRole('region', { name: 'Agents' })).toContainText(/Worker.*Working/);
   await yabby.picture('dashboard-team');
+  await page.getByRole('region', { name: 'Running' }).getByRole('link', { name: 'Test the tag page' }).click();
+  await expect(page.getByText('On it', { exact: true })).toBeVisible();
+  await expect(page.getByText('No conversations yet')).toBeVisible();
+  await yabby.open('Dashboard');
   await yabby.button('Stop everything').click();
   await expect(page.getByRole('region', { name: 'Running' })).toContainText('Nothing is running');
-  expect(yabby.claude.active).toBe(0);
+  await expect.poll(() => yabby.claude.active).toBe(0);
   expect(await yabby.call('tasks.get', { id: second.id })).toMatchObject({
     state: 'processing',
     runs: [{ state: 'stopped' }],

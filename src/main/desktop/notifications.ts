@@ -2,6 +2,7 @@ import { app, BrowserWindow, Notification } from 'electron';
 import { escapeText } from 'entities/escape';
 import type { Notice, Place } from '../../contract/alerts.ts';
 import type { Run, RunState } from '../../contract/conversation.ts';
+import { isTaskKey } from '../../contract/tasks.ts';
 import { resource } from '../system/paths.ts';
 import type { Activity } from './activity.ts';
 import { soon } from './soon.ts';
@@ -27,9 +28,9 @@ export function notify({ title, body, to }: Notice, open: (place: Place) => void
 }
 
 /** What to say of a run that has ended, if anything. A refusal is no failure. */
-function noticeOf({ origin, state, problem, startedAt, endedAt }: Run) {
+function noticeOf({ origin, sessionKey, state, problem, startedAt, endedAt }: Run) {
   // Whatever else starts a run tells of its end in its own way.
-  if (origin !== 'chat' && origin !== 'tool') return undefined;
+  if (origin !== 'chat' && (origin !== 'tool' || isTaskKey(sessionKey))) return undefined;
   const wasLong = (endedAt ?? startedAt) - startedAt >= LONG_RUN_MS;
   if (problem?.code === 'denied') return wasLong ? 'Yabby has finished, except for what was not allowed.' : undefined;
   return state === 'completed' && !wasLong ? undefined : ENDINGS[state];

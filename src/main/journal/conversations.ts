@@ -63,7 +63,7 @@ export class Conversations {
   }
 
   newest(limit: number, before = Number.MAX_SAFE_INTEGER): Conversation[] {
-    const listed = "+parent_id IS NULL AND key NOT GLOB 'schedule:*:*'";
+    const listed = "+parent_id IS NULL AND key NOT GLOB 'schedule:*:*' AND key NOT GLOB 'task:*:*'";
     return this.#select(`WHERE updated_at < ? AND ${listed} ORDER BY updated_at DESC LIMIT ?`, before, limit);
   }
 

@@ -98,6 +98,7 @@ test("the manager reviews an outside worker's result, and a failure that it acce
   }
   assert.equal((await team.reaches(good, 'completed')).runs[0].agent, 'manager');
   await team.reaches(after, 'failed');
+  assert.deepEqual(await team.call('sessions.list'), []);
   assert.doesNotMatch(team.claude.rawRequests[0], /0 tool calls/);
 });
 

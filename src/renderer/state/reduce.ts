@@ -1,6 +1,7 @@
 import { isActive, type Run, type Session, type Transcript } from '../../contract/conversation.ts';
 import type { EventFrame } from '../../contract/events.ts';
 import { scheduleOfKey } from '../../contract/schedules.ts';
+import { isTaskKey } from '../../contract/tasks.ts';
 import type { Action, Chat, State } from './state.ts';
 
 export const ENDED_RUNS_KEPT = 30;
@@ -120,7 +121,7 @@ function upsert<Item extends { id: unknown }>(items: Item[], item: Item): Item[]
 }
 
 function withSessions(known: Session[], newer: Session[]): Session[] {
-  const listed = newer.filter(({ key }) => !scheduleOfKey(key));
+  const listed = newer.filter(({ key }) => !scheduleOfKey(key) && !isTaskKey(key));
   const byKey = new Map([...known, ...listed].map((session) => [session.key, session]));
   return [...byKey.values()].sort((one, other) => other.updatedAt - one.updatedAt);
 }

@@ -42,7 +42,8 @@ export function Column({ state, query, version, dragged, children }: Props) {
       onDrop={drop}
     >
       <h2 className="row">
-        {STATE_ICONS[state]} {STATE_NAMES[state]} <span className="faint figure">{data && count.toLocaleString()}</span>
+        {STATE_ICONS[state]} <span className="clip">{STATE_NAMES[state]}</span>{' '}
+        <span className="faint figure">{data && count.toLocaleString()}</span>
       </h2>
       {problem && <Pending problem={problem} />}
       <div className="rows grow">
