@@ -102,6 +102,16 @@ test("the manager reviews an outside worker's result, and a failure that it acce
   assert.doesNotMatch(team.claude.rawRequests[0], /0 tool calls/);
 });
 
+test('switching reviews off settles the results that wait for one', async (t) => {
+  const team = await startTeam(t, {}, { settings: { dailyCap: 0 } });
+  const id = await team.add('one');
+  await team.call('tasks.claim', { worker: 'w' });
+  await team.call('tasks.complete', { id, worker: 'w', summary: 'Done.' });
+  await until(() => team.payloads('alert').some(({ title }) => title === 'Tasks are waiting'));
+  await team.call('settings.update', { reviewOutside: false });
+  await team.reaches(id, 'completed');
+});
+
 test('with no model there is no manager to wait for', async (t) => {
   const team = await startTeam(t, {}, { env: { ANTHROPIC_API_KEY: '' } });
   const id = await team.add('one');

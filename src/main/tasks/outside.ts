@@ -105,11 +105,12 @@ export function complete(
   });
 }
 
-const awaitsOnlyAYes = (task: TaskRow) => awaitsReview(task) && task.attention === 1 && speaksForItself(task);
+const awaitsOnlyAYes = (task: TaskRow) => awaitsReview(task) && !task.imported && speaksForItself(task);
 
-/** With no model at all there is no manager to wait for, and the board is a plain queue. */
-export const lacksManager = async ({ agents, models }: TaskParts, task: TaskRow) =>
-  awaitsOnlyAYes(task) && !(agents.get(MANAGER).model ?? (await models.defaultId()));
+/** With reviews switched off, or no model at all, the board is a plain queue. */
+export const lacksManager = async ({ agents, models, settings }: TaskParts, task: TaskRow) =>
+  awaitsOnlyAYes(task) &&
+  !(settings.current.reviewOutside && (agents.get(MANAGER).model ?? (await models.defaultId())));
 
 export function settleAlone({ progress, rows }: TaskParts, id: string): void {
   const task = rows.exactly(id);
