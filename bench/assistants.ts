@@ -12,7 +12,7 @@ import { temporaryFolder } from '../test/temporary.ts';
 const OPENCLAW_PORT = 18_789;
 const POLL_MS = 50;
 
-const sayOverHttp = (url, token, model) => async (user) => {
+export const sayOverHttp = (url, token, model) => async (user) => {
   const response = await fetch(`${url}/v1/chat/completions`, {
     method: 'POST',
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },

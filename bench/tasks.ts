@@ -1,35 +1,17 @@
 // Has 16 outside workers drain a board through the gateway of the built `yabby serve` while Chromium scrolls it, and
 // times a claim on boards of three sizes. Usage: npm run bench -- tasks [TASKS]
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { chromium } from 'playwright';
-import { WebSocket } from 'ws';
 import { setUpComputer } from '../test/command.ts';
 import { findProgram } from '../test/programs.ts';
 import { writeFiles } from '../test/temporary.ts';
 import { figure, median, medianOf, timed } from './measures.ts';
+import { connect } from './socket.ts';
 
 const WORKERS = 16;
 const TASKS = Number(process.argv[2] ?? 10_000);
 
 const show = (name: string, value: string) => console.log(`| ${name} | ${value} |`);
-
-/** Answers as soon as the frame arrives, where the tests' socket polls. */
-async function connect(url: string, token: string) {
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`, { headers: { authorization: `Bearer ${token}` } });
-  const waiting = [];
-  socket.on('message', (bytes) => {
-    const frame = JSON.parse(String(bytes));
-    if (frame.type === 'res') waiting.shift()(frame);
-  });
-  await once(socket, 'open');
-  return async (method: string, params = {}) => {
-    socket.send(JSON.stringify({ type: 'req', id: '1', method, params }));
-    const { error, result } = await new Promise((answered) => waiting.push(answered));
-    assert.equal(error, undefined);
-    return result;
-  };
-}
 
 /** Priorities are mixed, and every tenth task needs the one before it. */
 const tasksFrom = (first: number, count: number) =>

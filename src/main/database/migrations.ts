@@ -2,6 +2,7 @@ import { agentTables } from './schema/agents.ts';
 import { changeTables } from './schema/changes.ts';
 import { channelTables } from './schema/channels.ts';
 import { conversationTables } from './schema/conversations.ts';
+import { indexesForLongUse } from './schema/indexes.ts';
 import { itemTables } from './schema/items.ts';
 import { mcpTables } from './schema/mcp.ts';
 import { memoryTables } from './schema/memory.ts';
@@ -39,5 +40,6 @@ export const MIGRATIONS: readonly string[] = [
     channelTables,
     taskTables,
     scheduleTables,
+    indexesForLongUse,
   ].join(''),
 ];
