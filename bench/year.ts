@@ -9,11 +9,10 @@ import { openCore } from '../src/main/compose.ts';
 import { listBackups } from '../src/main/database/backups.ts';
 import { readOnly } from '../src/main/database/inspect.ts';
 import { openDatabase } from '../src/main/database/open.ts';
-import { pathsIn } from '../src/main/system/paths.ts';
 import { startClaude } from '../test/claude-server.ts';
 import { runCommand, startCommand, whenServing } from '../test/command.ts';
 import { cleanEnvironment } from '../test/environment.ts';
-import { writeFirstSchema } from '../test/first-schema.ts';
+import { withFirstSchema } from '../test/first-schema.ts';
 import { findProgram } from '../test/programs.ts';
 import { temporaryFolder } from '../test/temporary.ts';
 import { sayOverHttp } from './assistants.ts';
@@ -66,15 +65,13 @@ async function upkeep({ env, paths }) {
   const core = await openCore({ host: 'server', env });
   const behind = `SELECT 1 WHERE (SELECT max(id) FROM messages) > 2000 +
     (SELECT coalesce(max(last), 0) FROM recall_segments WHERE shelf = 'message')`;
-  const isDone = () => listBackups(paths.backups).length > 1 && !readOnly(paths.database, (it) => it.prepare(behind).get());
-  let rest;
-  const time = withStall(() => rest);
-  mock.timers.tick(60_000);
-  mock.timers.reset();
-  rest = (async () => {
+  const isDone = () =>
+    listBackups(paths.backups).length > 1 && !readOnly(paths.database, (it) => it.prepare(behind).get());
+  return withStall(async () => {
+    mock.timers.tick(60_000);
+    mock.timers.reset();
     while (!isDone()) await sleep(100);
-  })();
-  return time.finally(() => core.close());
+  }).finally(core.close);
 }
 
 async function start(side) {
@@ -124,12 +121,16 @@ async function throughWindow() {
 checkCoverage();
 const claude = await startClaude({ strict: false });
 const sides = Object.values(SIZES).map((size) => {
-  const env = cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url });
-  return { size, env, paths: pathsIn(env.YABBY_HOME, env.HOME), known: { folder: temporaryFolder() } };
+  const { env, paths } = withFirstSchema(size);
+  return {
+    size,
+    paths,
+    env: cleanEnvironment({ ...env, ANTHROPIC_BASE_URL: claude.url }),
+    known: { folder: temporaryFolder() },
+  };
 });
 try {
   console.log('| In ms (longest stall of the main thread) | New | A year |\n|---|---|---|');
-  for (const { paths, size } of sides) writeFirstSchema(paths, size);
   await inTurn('The database, in MiB', ({ paths }) => statSync(paths.database).size / 2 ** 20);
   await inTurn('Upgrading from the first schema', ({ paths }) => timed(() => openDatabase(paths).close()));
   for (const { env, paths, size } of sides) {

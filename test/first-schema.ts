@@ -4,6 +4,8 @@ import { MIGRATIONS } from '../src/main/database/migrations.ts';
 import { openDatabase } from '../src/main/database/open.ts';
 import { gistOf } from '../src/main/memory/text.ts';
 import { dayOf } from '../src/main/system/clock.ts';
+import { pathsIn } from '../src/main/system/paths.ts';
+import { temporaryFolder } from './temporary.ts';
 
 export const DAY = 86_400_000;
 const MODEL = 'claude/claude-sonnet-5-6';
@@ -18,13 +20,13 @@ export function prose(number) {
   return `${Array.from({ length: 12 }, (_, place) => wordOf(rank(place))).join(' ')}.`;
 }
 
-export const memoryText = (id) => prose(-id);
+export const memoryText = (id) => prose(1e6 + id);
 
 /**
  * Makes a database as the first schema had it, with the year up to now in it. The conversations are `talk-1` and on, and
  * the last one, `long`, runs through the whole year. Two turns in five call a tool.
  */
-export function writeFirstSchema(paths, { conversations, messages, long, memories }) {
+function writeFirstSchema(paths, { conversations, messages, long, memories }) {
   const database = openDatabase(paths, MIGRATIONS.slice(0, 1));
   database.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000; BEGIN');
   const statements = {};
@@ -124,4 +126,12 @@ function turnWriter(add, { home, memories, now }) {
     if (count % TURNS_TO_A_SUMMARY > 0) return;
     append({ role: 'summary', blocks: [{ type: 'context', text: text(10) }, ...said(10)], keptFrom, written: true });
   };
+}
+
+/** The environment of a Yabby that will find such a database. */
+export function withFirstSchema(size) {
+  const env = { HOME: temporaryFolder(), YABBY_HOME: temporaryFolder() };
+  const paths = pathsIn(env.YABBY_HOME, env.HOME);
+  writeFirstSchema(paths, size);
+  return { env, paths };
 }

@@ -25,13 +25,18 @@ export async function addUnattendedWork(env, size) {
   }));
   await call(core, 'tasks.import', { files });
   for (let at = 0; at < size.schedules; at++) {
-    await call(core, 'schedules.create', { name: `Check ${at}`, when: { kind: 'every', minutes: 480 }, text: prose(at) });
+    await call(core, 'schedules.create', {
+      name: `Check ${at}`,
+      when: { kind: 'every', minutes: 480 },
+      text: prose(at),
+    });
   }
   await core.close();
 
   const database = new Database(core.paths.database);
   const schedules = database.prepare('SELECT id FROM schedules WHERE job IS NULL').pluck().all();
-  const add = database.prepare(`INSERT INTO occurrences (schedule_id, state, due_at, last_due_at, times, run_id, result, ended_at)
+  const add =
+    database.prepare(`INSERT INTO occurrences (schedule_id, state, due_at, last_due_at, times, run_id, result, ended_at)
     VALUES (@id, 'done', @at, @at, 1, @run, @result, @at)`);
   database.transaction(() => {
     for (let back = Math.ceil(size.tasks / 9); back > 0; back--) {

@@ -34,6 +34,7 @@ export const REPEATED = [
   ['approvals.list', 'of one', { sessionKey: 'long' }],
   ['items.list', 'of one', { sessionKey: 'talk-1' }],
   ['terminals.list', '', { sessionKey: 'long' }],
+  ['grants.list', 'as the window asks', { limit: 20 }],
   ['grants.add', '', { rule: { kind: 'site', site: 'https://example.com' } }],
   ['grants.revoke', '', (known) => ({ id: known['grants.add'].id })],
   [
