@@ -110,10 +110,11 @@ export class Recall {
     return this.#thread.run('conversations', search);
   }
 
-  /** A search first indexes whatever is new. This keeps that little for someone who seldom searches. */
+  /** A search first indexes whatever is new or was rewritten. This keeps that little. */
   async keepUp(): Promise<void> {
     const sql = `SELECT 1 WHERE (SELECT max(id) FROM messages) > ? +
-      (SELECT coalesce(max(last), 0) FROM recall_segments WHERE shelf = 'message')`;
+      (SELECT coalesce(max(last), 0) FROM recall_segments WHERE shelf = 'message')
+      OR (SELECT total(fill) FROM recall_segments WHERE shelf = 'message' AND data IS NULL) > 1`;
     if (this.#with.journal.get(sql, BACKLOG_ROWS)) await this.#index(['message', 'title']);
   }
 
@@ -121,7 +122,7 @@ export class Recall {
   async purge(): Promise<void> {
     await this.#thread.run('rewrite', { quitting: false });
     for (let tries = 0; tries < PURGE_TRIES; tries++) {
-      if (await this.#thread.run('emptyLog', null)) return;
+      if (await this.#thread.run('emptyLog', null)) return this.#mendIndex();
       await setTimeout(PURGE_RETRY_MS);
     }
     const advice = 'Close that program, and restart Yabby.';
@@ -139,6 +140,11 @@ export class Recall {
       this.#with.log.error('The database could not be rewritten', { reason: toProblem(error).message });
     }
     await this.#thread.close();
+  }
+
+  /** Deleting a long conversation empties much of the index, which the next search would have to wait for. */
+  #mendIndex() {
+    this.keepUp().catch((error) => this.#with.log.debug('Indexing stopped', { reason: toProblem(error).message }));
   }
 
   #announce() {

@@ -53,14 +53,14 @@ function eraseCopies(within: string, { text, head }: Target): string {
 
 /** Takes texts out of whatever quotes them, in any letter case and spacing, whole or shortened. */
 export class Eraser {
+  readonly #targets: Target[];
   readonly #whole: (lower: string) => Target[];
-  readonly #shortened: (lower: string) => Target[];
+  #shortened?: (lower: string) => Target[];
 
   constructor(texts: readonly string[]) {
     // One may hold another.
-    const targets = [...new Set(texts)].sort(longestFirst).map(targetOf);
-    this.#whole = sieveOf(targets, ({ text }) => text);
-    this.#shortened = sieveOf(targets, ({ head }) => head);
+    this.#targets = [...new Set(texts)].sort(longestFirst).map(targetOf);
+    this.#whole = sieveOf(this.#targets, ({ text }) => text);
   }
 
   /** A quick test that also works on JSON. False is certain. */
@@ -112,6 +112,8 @@ export class Eraser {
   }
 
   #suspects(text: string): Target[] {
-    return (text.includes('…') ? this.#shortened : this.#whole)(text.toLowerCase());
+    if (!text.includes('…')) return this.#whole(text.toLowerCase());
+    this.#shortened ??= sieveOf(this.#targets, ({ head }) => head);
+    return this.#shortened(text.toLowerCase());
   }
 }

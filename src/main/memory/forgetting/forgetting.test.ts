@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import Database from 'better-sqlite3';
+import { memoryText, withFirstSchema } from '../../../../test/first-schema.ts';
 import { filesHolding, remembering, startRemembering } from '../../../../test/memory.ts';
 import { needsSandbox } from '../../../../test/programs.ts';
 import { Eraser } from './eraser.ts';
@@ -125,6 +126,15 @@ test('every table that holds text of a conversation is searched for copies, and 
   assert.deepEqual(names(tables.filter(({ name }) => !(name in TRACES))), handledApart.sort());
   const outliving = tables.filter(({ sql }) => !sql.includes('REFERENCES conversations ON DELETE CASCADE'));
   assert.deepEqual(names(outliving), [...undoAndSpending, 'memory_versions'].sort());
+});
+
+test('hundreds of copies go, with the one that the user typed', async (t) => {
+  const { env } = withFirstSchema({ conversations: 3, messages: 7000, long: 10, memories: 1 });
+  const yabby = await startRemembering(t, { env });
+  await yabby.ask(memoryText(1));
+  const { conversations } = await yabby.call('memory.forget', { ids: [1] });
+  assert.deepEqual(conversations.map(({ key }) => key).sort(), ['long', 'main']);
+  assert.deepEqual(holding(yabby, [memoryText(1)]), [`${memoryText(1)} in backups/before-version-2.db`]);
 });
 
 test('each of thousands of texts is erased, however short its words', () => {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Forgotten } from '../../../contract/memory.ts';
 import type { Records } from '../../journal/records.ts';
 import type { Recall } from '../../recall/recall.ts';
@@ -11,8 +12,9 @@ import { erasedColumns, type Table, TRACES, type TraceRow } from './traces.ts';
 
 type Parts = Records & { memories: Memories; recall: Recall; paths: Paths };
 
-const RECENT_RUNS = `(SELECT id FROM runs WHERE ended_at IS NULL UNION SELECT value FROM json_each(@going)
-  UNION SELECT run_id FROM messages WHERE id > @lastMessage)`;
+/** For a plain UNION, SQLite reads whole indexes to spare itself a sort. */
+const RECENT_RUNS = `(SELECT id FROM runs WHERE ended_at IS NULL UNION ALL SELECT value FROM json_each(@going)
+  UNION ALL SELECT run_id FROM messages WHERE id > @lastMessage)`;
 
 /** What may have changed while the thread read: newer messages, and all of the runs that were going. */
 const RECENT: Record<Table, string> = {
@@ -40,10 +42,12 @@ type Source = { id: number; key: string; title: string };
 
 const SOURCES = `SELECT id, key, title FROM conversations WHERE id IN (
   SELECT conversation_id FROM memory_versions WHERE memory_id IN (SELECT value FROM json_each(?))
-  UNION SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?)))`;
+  UNION ALL SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?)))`;
 
 const TYPED_URLS = `DELETE FROM vouched_urls WHERE conversation_id IN
   (SELECT conversation_id FROM messages WHERE id IN (SELECT value FROM json_each(?))) AND instr(?, rtrim(url, '/'))`;
+
+const ROWS_AT_ONCE = 200;
 
 /** The one exception to append-only history. */
 export class Forgetting {
@@ -55,7 +59,7 @@ export class Forgetting {
     this.#with = parts;
   }
 
-  /** Removes memories, with every version and every copy. They go in one commit, so a crash cannot orphan a copy. */
+  /** Removes memories, with every version and every copy. They go last, so a crash cannot orphan a copy. */
   forget(asked: number[]): Promise<Forgotten> {
     const { journal, memories } = this.#with;
     const withRetellings = () => [...asked, ...memories.rows.retelling(asked)];
@@ -88,16 +92,23 @@ export class Forgetting {
     // A quotation may start or end in the middle of a copy, so it goes whole.
     const holders = JSON.stringify(rowids.messages);
     const quotations = 'FROM quotations WHERE message_id IN (SELECT value FROM json_each(?))';
-    const quoted = journal.all<{ text: string }>(`SELECT text ${quotations}`, holders).map(({ text }) => text);
     const sought = new Set(texts);
-    const missed = [...textsNow(), ...quoted].filter((text) => !sought.has(text));
+    const missedNow = () => {
+      const quoted = journal.all<{ text: string }>(`SELECT text ${quotations}`, holders).map(({ text }) => text);
+      return [...textsNow(), ...quoted].filter((text) => !sought.has(text));
+    };
+    const eraser = new Eraser(texts);
+    let missed = missedNow();
+    if (missed.length === 0 && (rowids.messages?.length ?? 0) > ROWS_AT_ONCE) {
+      rowids.messages = await this.#eraseAhead(rowids.messages ?? [], new Set(typed), eraser);
+      missed = missedNow();
+    }
     if (missed.length > 0) return this.#erase(() => [...textsNow(), ...texts, ...missed], alongside);
 
-    const eraser = new Eraser(texts);
     const value = journal.commit(() => {
       for (const table of Object.keys(TRACES) as Table[]) {
         const sql = `SELECT rowid AS rowid, ${TRACES[table].columns} FROM ${table} WHERE rowid IN
-          (SELECT value FROM json_each(@found) UNION SELECT rowid FROM ${table} WHERE ${RECENT[table]})`;
+          (SELECT value FROM json_each(@found) UNION ALL SELECT rowid FROM ${table} WHERE ${RECENT[table]})`;
         const rows = journal.all<TraceRow>(sql, {
           found: JSON.stringify(rowids[table]),
           lastMessage,
@@ -112,6 +123,28 @@ export class Forgetting {
     });
     await recall.purge();
     return value;
+  }
+
+  /**
+   * Erases many messages in small commits, and returns those that it left. A message that was typed or quoted waits for
+   * the last commit, since after a crash nothing else would tell what has to go with it.
+   */
+  async #eraseAhead(ids: number[], typed: Set<number>, eraser: Eraser): Promise<number[]> {
+    const { journal } = this.#with;
+    const sql = `SELECT id AS rowid, body FROM messages WHERE id IN
+      (SELECT value FROM json_each(?)) AND id NOT IN (SELECT message_id FROM quotations)`;
+    const left = new Set(ids);
+    for (let at = 0; at < ids.length; at += ROWS_AT_ONCE) {
+      const some = ids.slice(at, at + ROWS_AT_ONCE).filter((id) => !typed.has(id));
+      journal.commitLightly(() => {
+        for (const row of journal.all<TraceRow>(sql, JSON.stringify(some))) {
+          this.#rewrite('messages', row, eraser);
+          left.delete(row.rowid);
+        }
+      });
+      await setImmediate();
+    }
+    return [...left];
   }
 
   #rewrite(table: Table, row: TraceRow, eraser: Eraser): void {

@@ -22,9 +22,9 @@ export function findTraces({ paths, texts }: { paths: Paths; texts: string[] }):
       const rowids: number[] = [];
       const rows = database.prepare<[], TraceRow>(`SELECT rowid AS rowid, ${TRACES[table].columns} FROM ${table}`);
       for (const row of rows.iterate()) {
-        if (erasedColumns(table, row, eraser).length > 0) rowids.push(row.rowid);
-        const body = table === 'messages' && row.body;
-        if (body && eraser.mayBeIn(body) && eraser.isTypedIn(JSON.parse(body))) found.typed.push(row.rowid);
+        if (erasedColumns(table, row, eraser).length === 0) continue;
+        rowids.push(row.rowid);
+        if (table === 'messages' && eraser.isTypedIn(JSON.parse(row.body as string))) found.typed.push(row.rowid);
       }
       found.rowids[table] = rowids;
     }
