@@ -131,7 +131,8 @@ export const methods = {
     advice: z.string().max(10_000).optional(),
     secrets: z.record(id, z.string().trim().max(10_000)).optional(),
   }),
-  'grants.list': returns<Grant[]>()({}),
+  /** Oldest first. `limit` keeps only so many of the grants that hold in one conversation: the newest. */
+  'grants.list': returns<Grant[]>()({ limit: z.int().min(0).optional() }),
   'grants.add': returns<Grant>()({ rule: grantRule }),
   'grants.revoke': returns()({ id }),
   /** The folders inside `path`, or inside the home folder: a folder picker for the browser. */

@@ -30,7 +30,7 @@ export function permissionHandlers(services: Services): Handlers<Methods> {
       return null;
     },
 
-    'grants.list': () => grants.list(),
+    'grants.list': ({ limit }) => grants.list(limit),
     'grants.add': ({ rule }) => grants.add(rule),
     'grants.revoke'({ id }) {
       grants.revoke(id);

@@ -56,3 +56,13 @@ test('a policy that cannot be read allows nothing, until the bad grant is revoke
   await yabby.call('grants.revoke', { id: 'bad' });
   assert.equal((await yabby.use('read_file', { path: 'a.txt' })).state, 'done');
 });
+
+test('a limited list has every standing grant, and the newest of those for one conversation', async (t) => {
+  const yabby = await startYabby(t);
+  await yabby.call('grants.add', { rule: { kind: 'site', site: 'https://example.com' } });
+  for (const sessionKey of ['first', 'second']) await yabby.ask('Hi', { sessionKey, folders: [temporaryFolder()] });
+  const listed = async (limit) => (await yabby.call('grants.list', { limit })).map((it) => it.sessionKey ?? it.scope);
+  assert.deepEqual(await listed(0), ['launch', 'always']);
+  assert.deepEqual(await listed(1), ['launch', 'always', 'second']);
+  assert.deepEqual(await listed(), ['launch', 'always', 'first', 'second']);
+});

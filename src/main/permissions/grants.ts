@@ -75,8 +75,10 @@ export class Grants {
     });
   }
 
-  list(): Grant[] {
-    return [...this.#launch, ...this.#with.journal.all<Row>(`${SELECT} ORDER BY grants.rowid`).map(toGrant)];
+  list(ofConversations = -1): Grant[] {
+    const sql = `${SELECT} WHERE grants.rowid IN (SELECT rowid FROM grants WHERE conversation_id IS NULL UNION ALL
+      SELECT * FROM (SELECT rowid FROM grants WHERE +conversation_id IS NOT NULL ORDER BY rowid DESC LIMIT ?)) ORDER BY grants.rowid`;
+    return [...this.#launch, ...this.#with.journal.all<Row>(sql, ofConversations).map(toGrant)];
   }
 
   /** Throws if a grant cannot be read: a policy that is not known allows nothing. */

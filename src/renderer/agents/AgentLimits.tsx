@@ -15,8 +15,8 @@ export function AgentLimits(editing: Editing) {
   const { agent, save } = editing;
   const tools = useQuery('references.names', { kind: 'tool' }, 'tools').data?.filter((name) => name !== 'more_tools');
   const skills = useQuery('references.names', { kind: 'skill' }).data;
-  const folders = useQuery('grants.list', {}, 'grants').data?.flatMap(({ rule, scope }) =>
-    rule.kind === 'folder' && scope !== 'conversation' ? rule.path : [],
+  const folders = useQuery('grants.list', { limit: 0 }, 'grants').data?.flatMap(({ rule }) =>
+    rule.kind === 'folder' ? rule.path : [],
   );
   return (
     <>

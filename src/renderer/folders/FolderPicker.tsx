@@ -13,10 +13,8 @@ interface Props {
 }
 
 export function FolderPicker({ value, kind = 'quiet', onChange }: Props) {
-  const grants = useQuery('grants.list', {}, 'grants').data ?? [];
-  const shared = grants.flatMap(({ rule, scope }) =>
-    rule.kind === 'folder' && scope !== 'conversation' ? rule.path : [],
-  );
+  const grants = useQuery('grants.list', { limit: 0 }, 'grants').data ?? [];
+  const shared = grants.flatMap(({ rule }) => (rule.kind === 'folder' ? rule.path : []));
   const name = value ? baseName(value) : 'Choose a folder';
   async function add() {
     const folder = await grantFolder();

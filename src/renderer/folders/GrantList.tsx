@@ -1,4 +1,5 @@
 import { Folder, FolderPlus, Globe, Plug, Send, Server, SquareTerminal, TextCursorInput } from 'lucide-react';
+import { useState } from 'react';
 import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -18,7 +19,8 @@ const ICONS = {
 const SCOPES = { always: 'Always', conversation: 'One conversation', launch: 'Until Yabby quits' };
 
 export function GrantList() {
-  const { data: grants, problem } = useQuery('grants.list', {}, 'grants');
+  const [limit, setLimit] = useState(20);
+  const { data: grants, problem } = useQuery('grants.list', { limit }, 'grants');
   if (!grants) return <Pending problem={problem} />;
   return (
     <div className="card list">
@@ -41,6 +43,11 @@ export function GrantList() {
             ? 'Yabby cannot reach any of your files yet.'
             : 'Yabby asks before it reaches anything else.'}
         </span>
+        {grants.filter(({ scope }) => scope === 'conversation').length === limit && (
+          <Button kind="quiet" onClick={() => setLimit(limit * 5)}>
+            Show older grants
+          </Button>
+        )}
         <Button icon={FolderPlus} onClick={grantFolder}>
           Add a folder
         </Button>
