@@ -6,6 +6,8 @@ interface Row {
   runId: string;
   role: string;
   body: string;
+  at: number;
+  hasCalls: number;
 }
 
 /**
@@ -14,8 +16,10 @@ interface Row {
  */
 export function copyHistory(journal: Journal, fromId: number, toId: number, lastId: number): string {
   const rows = journal.all<Row>(
-    'SELECT id, run_id AS runId, role, body FROM messages WHERE conversation_id = ? AND NOT set_aside ORDER BY id',
-    fromId,
+    `SELECT id, run_id AS runId, role, body, created_at AS at,
+       id IN (SELECT message_id FROM calls WHERE conversation_id = @fromId) AS hasCalls
+     FROM messages WHERE conversation_id = @fromId AND NOT set_aside ORDER BY id`,
+    { fromId },
   );
   // A call is never parted from its result.
   const at = rows.findIndex((row) => row.id === lastId);
@@ -29,18 +33,18 @@ export function copyHistory(journal: Journal, fromId: number, toId: number, last
     runId = runIds.get(row.runId) ?? copyRun(journal, row.runId, toId);
     runIds.set(row.runId, runId);
     // Only a key is written with bare quotes: in a text they are escaped.
-    const ownImages = (json: string) => json.replaceAll(`"image":"${fromId}-`, `"image":"${toId}-`);
-    const message = JSON.parse(ownImages(row.body));
+    let body = row.body.replaceAll(`"image":"${fromId}-`, `"image":"${toId}-`);
     if (row.role === 'summary') {
-      message.keptFrom = ids.find(({ old }) => old >= message.keptFrom)?.copy ?? (ids.at(-1)?.copy ?? 0) + 1;
+      const summary = JSON.parse(body);
+      summary.keptFrom = ids.find(({ old }) => old >= summary.keptFrom)?.copy ?? (ids.at(-1)?.copy ?? 0) + 1;
+      body = JSON.stringify(summary);
     }
     const { lastInsertRowid } = journal.run(
-      `INSERT INTO messages (conversation_id, run_id, role, body, created_at)
-       SELECT ?, ?, role, ?, created_at FROM messages WHERE id = ?`,
-      ...[toId, runId, JSON.stringify(message), row.id],
+      'INSERT INTO messages (conversation_id, run_id, role, body, created_at) VALUES (?, ?, ?, ?, ?)',
+      ...[toId, runId, row.role, body, row.at],
     );
     ids.push({ old: row.id, copy: Number(lastInsertRowid) });
-    if (row.role !== 'assistant') continue;
+    if (!row.hasCalls) continue;
     const columns =
       'block_id, tool, input, verb, object, effects, state, begun, summary, charts, result, started_at, ended_at';
     journal.run(

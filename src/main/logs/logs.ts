@@ -56,10 +56,12 @@ export class Logs {
     const query = JSON.stringify(filter.query?.toLowerCase() ?? '').slice(1, -1);
     const levels = LEVELS.slice(LEVELS.indexOf(filter.level));
     const lines: LogLine[] = [];
+    // Far quicker than parsing each line.
+    const mayFit = new RegExp(`"level":"(?:${levels.join('|')})"`);
     let before = Number(filter.cursor ?? Number.POSITIVE_INFINITY);
     for (let age = 0; age <= OLD_FILES; age++) {
       for (const text of await this.#newestFirst(age)) {
-        if (query && !text.toLowerCase().includes(query)) continue;
+        if (!mayFit.test(text) || (query && !text.toLowerCase().includes(query))) continue;
         const stored = parse(text);
         if (!stored || stored.n >= before || !levels.includes(stored.level)) continue;
         if (filter.area && stored.area !== filter.area) continue;

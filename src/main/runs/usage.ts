@@ -33,20 +33,32 @@ export function spentOn(journal: Journal, day: string, agent: string | null = nu
   return journal.get(sql, { day, agent }) as { dollars: number; tokens: number };
 }
 
+const sumsBy = (group: string, title = 'NULL') => `SELECT * FROM (
+  SELECT '${group}' AS grouping, ${group} AS name, ${title} AS title, ${TOKENS}, sum(cost) AS cost FROM parts
+  GROUP BY name ORDER BY cost DESC, outputTokens DESC LIMIT ${group === 'day' ? -1 : LISTED})`;
+
+/** The calls are read once, in the order of their index. */
+const REPORT = `WITH parts AS MATERIALIZED (
+    SELECT sums.*, key, title FROM (
+      SELECT day, conversation_id, agent_id, model, sum(cost) AS cost, sum(input_tokens) AS input_tokens,
+        sum(output_tokens) AS output_tokens, sum(cache_read_tokens) AS cache_read_tokens, sum(cache_write_tokens) AS cache_write_tokens
+      FROM model_calls WHERE day BETWEEN ? AND ? AND settled GROUP BY day, conversation_id, agent_id, model
+    ) sums LEFT JOIN conversations ON conversations.id = conversation_id)
+  ${sumsBy('day')} UNION ALL ${sumsBy('key', "coalesce(title, 'Deleted conversations')")}
+  UNION ALL ${sumsBy('agent_id')} UNION ALL ${sumsBy('model')}`;
+
 /** A row's cost is what its priced calls came to, and null if it has none. */
 export function spendingReport(journal: Journal, settings: Settings, now: number, period: number): Spending {
   const dates = Array.from({ length: period }, (_, index) => {
     const date = new Date(now);
     return dayOf(date.setDate(date.getDate() - (period - 1 - index)));
   });
-  const sumsBy = <Key>(columns: string, group: string, limit = LISTED) =>
-    journal.all<Usage & Key>(
-      `SELECT ${columns}, ${TOKENS}, sum(cost) AS cost
-       FROM model_calls LEFT JOIN conversations ON conversations.id = conversation_id
-       WHERE day BETWEEN ? AND ? AND settled GROUP BY ${group} ORDER BY sum(cost) DESC, outputTokens DESC LIMIT ?`,
-      ...[dates[0], dates.at(-1), limit],
+  const rows = journal.all<Usage & Record<'grouping' | 'name' | 'title', string>>(REPORT, dates[0], dates.at(-1));
+  const by = <Key>(group: string, keyOf: (name: string, title: string) => Key) =>
+    rows.flatMap(({ grouping, name, title, ...usage }) =>
+      grouping === group ? { ...keyOf(name, title), ...usage } : [],
     );
-  const byDay = new Map(sumsBy<{ day: string }>('day', 'day', period).map((row) => [row.day, row]));
+  const byDay = new Map(by('day', (day) => ({ day })).map((row) => [row.day, row]));
   const days = dates.map((day) => byDay.get(day) ?? { day, ...NO_TOKENS, cost: 0 });
   const { day, ...today } = days.at(-1) as Spending['days'][number];
   const { dollars, tokens } = spentOn(journal, day);
@@ -59,8 +71,8 @@ export function spendingReport(journal: Journal, settings: Settings, now: number
       tokenCap: settings.dailyTokenCap,
     },
     days,
-    sessions: sumsBy("key AS sessionKey, coalesce(title, 'Deleted conversations') AS title", 'key'),
-    agents: sumsBy('model_calls.agent_id AS agent', 'model_calls.agent_id'),
-    models: sumsBy('model_calls.model', 'model_calls.model'),
+    sessions: by('key', (sessionKey, title) => ({ sessionKey, title })),
+    agents: by('agent_id', (agent) => ({ agent })),
+    models: by('model', (model) => ({ model })),
   };
 }
