@@ -6,7 +6,7 @@ import { request } from '../bridge/bridge.ts';
 import { Field } from '../settings/fields.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Switch } from '../ui/controls.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
 import { Section } from '../ui/layout.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { useNow } from '../ui/time.tsx';
@@ -66,14 +66,14 @@ export function ChannelCard({ channel, chats }: { channel: ChannelState; chats: 
       </div>
       {dialog === 'edit' && <SetUpDialog channel={channel} onClose={close} />}
       {dialog && dialog !== 'edit' && (
-        <Dialog title={`${ENDINGS[dialog].verb} ${label}?`} onClose={close}>
+        <Confirm
+          title={`${ENDINGS[dialog].verb} ${label}?`}
+          verb={ENDINGS[dialog].verb}
+          onConfirm={() => request(`channels.${dialog}`, { name }).then(close)}
+          onClose={close}
+        >
           <p className="soft">{ENDINGS[dialog].effect} Conversations stay.</p>
-          <DialogButtons onCancel={close}>
-            <Button kind="destructive" onClick={() => request(`channels.${dialog}`, { name }).then(close)}>
-              {ENDINGS[dialog].verb}
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
     </Section>
   );

@@ -5,7 +5,7 @@ import { request } from '../bridge/bridge.ts';
 import { go, linkTo } from '../state/route.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Form, Input } from '../ui/controls.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm, Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 
 const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
@@ -55,17 +55,12 @@ export function ConversationMenu({ session: { key, title }, label }: { session: 
         </Dialog>
       )}
       {dialog === 'delete' && (
-        <Dialog title="Delete this conversation?" onClose={close}>
+        <Confirm title="Delete this conversation?" verb="Delete" onConfirm={remove} onClose={close}>
           <p className="soft">
             The messages of “{title}” go for good. What it did to your files stays, and can still be undone from
             Changes.
           </p>
-          <DialogButtons onCancel={close}>
-            <Button kind="destructive" onClick={remove}>
-              Delete
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
     </>
   );

@@ -6,7 +6,7 @@ import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { pickFolder } from '../folders/FolderDialog.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm, Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { toast } from '../ui/toasts.ts';
 
@@ -43,14 +43,14 @@ export function FileActions() {
         Export…
       </Button>
       {conflict && (
-        <Dialog title="Overwrite these files?" onClose={() => setConflict(undefined)}>
+        <Confirm
+          title="Overwrite these files?"
+          verb="Overwrite"
+          onConfirm={() => exportTo(conflict.path, true)}
+          onClose={() => setConflict(undefined)}
+        >
           <p className="soft">{conflict.message} Overwriting cannot be undone, so import any edits first.</p>
-          <DialogButtons onCancel={() => setConflict(undefined)}>
-            <Button kind="destructive" onClick={() => exportTo(conflict.path, true)}>
-              Overwrite
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
       {preview && <ImportPreview {...preview} onClose={() => setPreview(undefined)} />}
     </>

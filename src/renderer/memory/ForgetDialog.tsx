@@ -4,7 +4,7 @@ import { BACKUPS_NOTE, type Forgotten, type Layer, type Memory } from '../../con
 import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm, Dialog } from '../ui/Dialog.tsx';
 import { LAYERS } from './layers.ts';
 
 /** One memory, or all of a layer. */
@@ -36,7 +36,7 @@ function Steps({ doomed }: { doomed: Doomed }) {
 
   if (!left) {
     return (
-      <Dialog title={isOne ? 'Forget this?' : 'Forget all of these?'} onClose={close}>
+      <Confirm title={isOne ? 'Forget this?' : 'Forget all of these?'} verb="Forget" onConfirm={forget} onClose={close}>
         <p className="well as-typed memory-excerpt">
           {isOne ? doomed.text : `${LAYERS[doomed.layer]}: ${plural(doomed.total, 'memory', 'memories')}`}
         </p>
@@ -45,12 +45,7 @@ function Steps({ doomed }: { doomed: Doomed }) {
           it in other words stays until you delete that conversation.
         </p>
         <p className="faint small">{BACKUPS_NOTE}</p>
-        <DialogButtons onCancel={close}>
-          <Button kind="destructive" onClick={forget}>
-            Forget
-          </Button>
-        </DialogButtons>
-      </Dialog>
+      </Confirm>
     );
   }
   async function remove(key: string) {

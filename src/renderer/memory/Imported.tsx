@@ -4,7 +4,7 @@ import { plural } from '../../contract/plural.ts';
 import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
 
 /** Messages that a script brought in are in no list of conversations, so this is where they show. */
 export function Imported() {
@@ -26,15 +26,10 @@ export function Imported() {
         Remove them…
       </Button>
       {isAsking && (
-        <Dialog title={`Remove ${messages}?`} onClose={close}>
+        <Confirm title={`Remove ${messages}?`} verb="Remove" onConfirm={remove} onClose={close}>
           <p className="soft">They are erased for good, with what searches have quoted of them.</p>
           <p className="faint small">{BACKUPS_NOTE}</p>
-          <DialogButtons onCancel={close}>
-            <Button kind="destructive" onClick={remove}>
-              Remove
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
     </div>
   );

@@ -7,7 +7,7 @@ import { LAYERS } from '../memory/layers.ts';
 import { SwitchField, TextField } from '../settings/fields.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
 import { Empty, Pending, Section } from '../ui/layout.tsx';
 import { toast } from '../ui/toasts.ts';
 
@@ -82,17 +82,12 @@ function Day({ round }: { round: Round }) {
         </div>
       )}
       {isAsking && (
-        <Dialog title="Revert this round?" onClose={() => setAsking(false)}>
+        <Confirm title="Revert this round?" verb="Revert" onConfirm={revert} onClose={() => setAsking(false)}>
           <p className="soft">
             What it added is removed, and what it replaced comes back. A memory that has changed since stays. The day is
             not written again.
           </p>
-          <DialogButtons onCancel={() => setAsking(false)}>
-            <Button kind="destructive" onClick={revert}>
-              Revert
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
     </Section>
   );

@@ -8,7 +8,7 @@ import { go, linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
 import { formatCost, revealHidden } from '../ui/format.ts';
 import { Notice, Page, Pending, Screen, Section } from '../ui/layout.tsx';
 import { ScheduleDialog } from './ScheduleDialog.tsx';
@@ -52,14 +52,14 @@ export function ScheduleDetail({ schedule }: { schedule: Schedule }) {
       </Page>
       {dialog === 'edit' && <ScheduleDialog schedule={schedule} onClose={close} />}
       {dialog === 'remove' && (
-        <Dialog title={`Remove “${name}”?`} onClose={close}>
+        <Confirm
+          title={`Remove “${name}”?`}
+          verb="Remove"
+          onConfirm={() => request('schedules.remove', { id }).then(() => go('schedules'))}
+          onClose={close}
+        >
           <p className="soft">Its history goes with it. This cannot be undone.</p>
-          <DialogButtons onCancel={close}>
-            <Button kind="destructive" onClick={() => request('schedules.remove', { id }).then(() => go('schedules'))}>
-              Remove
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
     </Screen>
   );

@@ -6,7 +6,7 @@ import { request } from '../bridge/bridge.ts';
 import { Outcome } from '../changes/Outcome.tsx';
 import { go } from '../state/route.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { canMove, move } from './moves.tsx';
 import { AssigneePicker, PriorityPicker } from './pickers.tsx';
@@ -69,14 +69,14 @@ export function TaskActions({ task }: { task: TaskDetail }) {
       ))}
       {dialog === 'edit' && <TaskForm task={task} isGoal={isGoal} onClose={close} />}
       {dialog === 'delete' && (
-        <Dialog title={isGoal ? 'Delete this goal and its tasks?' : 'Delete this task?'} onClose={close}>
+        <Confirm
+          title={isGoal ? 'Delete this goal and its tasks?' : 'Delete this task?'}
+          verb="Delete"
+          onConfirm={() => request('tasks.delete', { id }).then(() => go('tasks'))}
+          onClose={close}
+        >
           <p className="soft">Its messages and result go for good. The files that it changed stay as they are.</p>
-          <DialogButtons onCancel={close}>
-            <Button kind="destructive" onClick={() => request('tasks.delete', { id }).then(() => go('tasks'))}>
-              Delete
-            </Button>
-          </DialogButtons>
-        </Dialog>
+        </Confirm>
       )}
     </>
   );

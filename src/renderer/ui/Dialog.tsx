@@ -31,3 +31,17 @@ export const DialogButtons = ({ onCancel, children }: { onCancel(): void; childr
     {children}
   </div>
 );
+
+/** Asks before something that cannot be taken back. `children` say what is lost. */
+export function Confirm({ verb, onConfirm, children, ...dialog }: Props & { verb: string; onConfirm(): unknown }) {
+  return (
+    <Dialog {...dialog}>
+      {children}
+      <DialogButtons onCancel={dialog.onClose}>
+        <Button kind="destructive" onClick={onConfirm}>
+          {verb}
+        </Button>
+      </DialogButtons>
+    </Dialog>
+  );
+}
