@@ -5,7 +5,7 @@ import { request } from '../bridge/bridge.ts';
 import { NoKeychain } from '../models/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form } from '../ui/controls.tsx';
+import { Form, TextArea } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Empty, Pending, Section } from '../ui/layout.tsx';
 import { toast } from '../ui/toasts.ts';
@@ -61,10 +61,10 @@ function AddDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Add MCP servers" onClose={onClose}>
       <Form onSubmit={add}>
-        <textarea
-          className="input mcp-pasted"
+        <TextArea
+          className="mcp-pasted"
           name="text"
-          aria-label="JSON or address"
+          label="JSON or address"
           placeholder={EXAMPLE}
           rows={11}
           spellCheck={false}

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form, Segments } from '../ui/controls.tsx';
+import { Form, Segments, TextArea } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { LAYERS } from './layers.ts';
 import { ReaderPicker } from './ReaderPicker.tsx';
@@ -19,10 +19,9 @@ export function EditDialog({ memory, onClose, ...first }: { memory?: Memory; lay
   return (
     <Dialog title={memory ? 'Edit memory' : 'Add a memory'} onClose={onClose}>
       <Form onSubmit={save}>
-        <textarea
-          className="input memory-text"
+        <TextArea
           name="text"
-          aria-label="Memory"
+          label="Memory"
           rows={4}
           defaultValue={memory?.text}
           maxLength={MEMORY_LIMITS.textChars}

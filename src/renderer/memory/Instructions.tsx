@@ -3,7 +3,7 @@ import { MEMORY_LIMITS } from '../../contract/memory.ts';
 import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form } from '../ui/controls.tsx';
+import { Form, TextArea } from '../ui/controls.tsx';
 import { Pending } from '../ui/layout.tsx';
 import { toast } from '../ui/toasts.ts';
 import { ReaderPicker } from './ReaderPicker.tsx';
@@ -30,11 +30,10 @@ function Editor({ agent }: { agent: string | null }) {
   const save = (text: string) => request('memory.instruct', { agent, text }).then(() => toast('Instructions saved'));
   return (
     <Form onSubmit={(field) => save(field('text'))}>
-      <textarea
+      <TextArea
         key={data.text}
-        className="input memory-text"
         name="text"
-        aria-label="Instructions"
+        label="Instructions"
         rows={14}
         placeholder="Answer briefly. Use British spelling."
         defaultValue={data.text}

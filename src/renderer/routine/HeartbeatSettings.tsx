@@ -6,7 +6,7 @@ import { Field, Group } from '../settings/fields.tsx';
 import { go } from '../state/route.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form, Input, Segments, Switch } from '../ui/controls.tsx';
+import { Form, Input, Segments, Switch, TextArea } from '../ui/controls.tsx';
 import { Pending, Section } from '../ui/layout.tsx';
 import { attempt, toast } from '../ui/toasts.ts';
 import { isHeartbeat } from './built-ins.ts';
@@ -100,11 +100,10 @@ function Checklist({ saved }: { saved: string }) {
   return (
     <Section title="Checklist">
       <Form onSubmit={(field) => set({ checklist: field('checklist') }).then(() => toast('Checklist saved'))}>
-        <textarea
+        <TextArea
           key={saved}
-          className="input memory-text"
           name="checklist"
-          aria-label="Checklist"
+          label="Checklist"
           rows={8}
           placeholder={'- Is there a new invoice in Downloads?\n- Has unread mail from my bank come in?'}
           defaultValue={saved}

@@ -16,7 +16,7 @@ import { ModelPicker } from '../models/ModelPicker.tsx';
 import { go } from '../state/route.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form, Input, Segments } from '../ui/controls.tsx';
+import { Form, Input, Segments, TextArea } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Notice } from '../ui/layout.tsx';
@@ -97,10 +97,9 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
               onChange={(each) => change({ does: each })}
             />
           </div>
-          <textarea
-            className="input"
+          <TextArea
             rows={3}
-            aria-label={does === 'ask' ? 'What to do' : 'The reminder'}
+            label={does === 'ask' ? 'What to do' : 'The reminder'}
             placeholder={does === 'ask' ? 'Sum up what I did yesterday.' : 'Take the bins out. (No model is called.)'}
             maxLength={SCHEDULE_LIMITS.textChars}
             value={text}
@@ -120,11 +119,10 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
           </div>
           {gate?.kind === 'folder' && <p className="faint small">{gate.path}</p>}
           {gate?.kind === 'script' && (
-            <textarea
-              className="input"
+            <TextArea
               rows={2}
               required
-              aria-label="Script"
+              label="Script"
               placeholder="grep ERROR app.log   # Exit 0 runs it, and 1 does not. It reads the folders below, with no network."
               value={gate.command}
               onChange={(event) => change({ gate: { kind: 'script', command: event.target.value } })}

@@ -9,7 +9,7 @@ import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { type Editing, useAgents, useEditing } from '../agents/use-agents.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form, Input } from '../ui/controls.tsx';
+import { Form, Input, TextArea } from '../ui/controls.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Notice, Pending } from '../ui/layout.tsx';
 import { Said } from '../ui/Said.tsx';
@@ -143,10 +143,10 @@ const AgentWords = ({ agent: { id, name, instructions }, save }: Editing) => (
     <div>
       <Field label="Instructions" help="Its new conversations start with these, after those for every agent." />
       <div className="field-more">
-        <textarea
+        <TextArea
           key={instructions}
-          className="input agent-instructions"
-          aria-label="Instructions"
+          className="agent-instructions"
+          label="Instructions"
           rows={4}
           placeholder="You review contracts. Quote the clause before you comment on it."
           defaultValue={instructions}

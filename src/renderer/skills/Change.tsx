@@ -1,6 +1,6 @@
 import { aroundConflicts, type Conflict, type Resolution, type SkillChange } from '../../contract/skills.ts';
 import { Diff } from '../changes/Diff.tsx';
-import { Segments } from '../ui/controls.tsx';
+import { Segments, TextArea } from '../ui/controls.tsx';
 import { revealHidden } from '../ui/format.ts';
 import { Notice } from '../ui/layout.tsx';
 import { Files, Needs } from './Contents.tsx';
@@ -80,9 +80,8 @@ function Disagreement({
         />
       </div>
       {typeof value === 'object' ? (
-        <textarea
-          className="input"
-          aria-label="Merged text"
+        <TextArea
+          label="Merged text"
           rows={10}
           value={value.text}
           onChange={(event) => onChange({ text: event.target.value })}

@@ -4,7 +4,7 @@ import { request } from '../bridge/bridge.ts';
 import { FolderPicker } from '../folders/FolderPicker.tsx';
 import { useStatus } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form, LabelledInput } from '../ui/controls.tsx';
+import { Form, LabelledInput, TextArea } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { AssigneePicker, PriorityPicker } from './pickers.tsx';
 
@@ -39,10 +39,9 @@ export function TaskForm({ task, isGoal, onClose }: { task?: TaskDetail; isGoal:
           defaultValue={task?.title}
           required
         />
-        <textarea
-          className="input task-text"
+        <TextArea
           name="details"
-          aria-label="Details"
+          label="Details"
           placeholder="Details, and what a good result looks like"
           rows={4}
           defaultValue={task?.details}

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { MOVES, type Task, type TaskState } from '../../contract/tasks.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { Form } from '../ui/controls.tsx';
+import { Form, TextArea } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 
 const useSendingBack = create<{ task?: Task }>(() => ({}));
@@ -26,14 +26,7 @@ export function SendBackDialog() {
   return (
     <Dialog title={`Send back: ${task.title}`} onClose={close}>
       <Form onSubmit={(field) => sendBack(field('reason'))}>
-        <textarea
-          className="input task-text"
-          name="reason"
-          aria-label="What should change?"
-          placeholder="What should change?"
-          rows={3}
-          required
-        />
+        <TextArea name="reason" label="What should change?" placeholder="What should change?" rows={3} required />
         <DialogButtons onCancel={close}>
           <Button kind="primary" type="submit">
             Send back

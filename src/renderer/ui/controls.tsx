@@ -9,6 +9,10 @@ export const Input = ({ label, className = '', ...rest }: ComponentProps<'input'
   <input className={`input ${className}`} aria-label={label} autoComplete="off" spellCheck={false} {...rest} />
 );
 
+export const TextArea = ({ label, className = '', ...rest }: ComponentProps<'textarea'> & { label: string }) => (
+  <textarea className={`input ${className}`} aria-label={label} {...rest} />
+);
+
 export function LabelledInput({ help, ...input }: ComponentProps<typeof Input> & { help?: string }) {
   const id = useId();
   return (
