@@ -1,6 +1,5 @@
-import { Bot, ChevronDown, Lock } from 'lucide-react';
-import { Button } from '../ui/Button.tsx';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Bot, Lock } from 'lucide-react';
+import { Picker } from '../ui/Picker.tsx';
 import { useAgents } from './use-agents.ts';
 
 interface Props {
@@ -26,24 +25,6 @@ export function AgentPicker({ value = 'default', isFixed, onChange }: Props) {
       </span>
     );
   }
-  const trigger = (
-    <Button kind="quiet" icon={Icon} aria-label={`Agent: ${name}`}>
-      <span className="clip">{name}</span>
-      <ChevronDown className="faint" />
-    </Button>
-  );
-  return (
-    <Menu trigger={trigger}>
-      {agents.map(({ id, name, localOnly }) => (
-        <MenuItem
-          key={id}
-          checked={id === value}
-          hint={localOnly ? 'Local only' : undefined}
-          onSelect={() => onChange(id)}
-        >
-          {name}
-        </MenuItem>
-      ))}
-    </Menu>
-  );
+  const choices = agents.map(({ id, name, localOnly }) => ({ id, name, hint: localOnly ? 'Local only' : undefined }));
+  return <Picker label="Agent" kind="quiet" icon={Icon} placeholder={name} {...{ choices, value, onChange }} />;
 }

@@ -1,4 +1,3 @@
-import { ChevronDown } from 'lucide-react';
 import { Fragment, useState } from 'react';
 import type { Reference } from '../../contract/agents.ts';
 import { providerOf } from '../../contract/providers.ts';
@@ -10,7 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { Pending } from '../ui/layout.tsx';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Picker } from '../ui/Picker.tsx';
 import './agents.css';
 
 interface Props {
@@ -116,20 +115,6 @@ function Replacement({ reference: { kind, name }, going, value, onChange }: Repl
     return <ModelPicker kind="plain" value={value} placeholder="The default model" except={its} onChange={onChange} />;
   }
   const offered = [...(kind === 'agent' ? [] : [{ id: null, name: 'Nothing' }]), ...choices];
-  const trigger = (
-    <Button>
-      {offered.find(({ id }) => id === value)?.name ?? 'Choose an agent'} <ChevronDown className="faint" />
-    </Button>
-  );
-  return (
-    <Menu trigger={trigger}>
-      {offered
-        .filter(({ id }) => !going.includes(id ?? ''))
-        .map((each) => (
-          <MenuItem key={each.id ?? ''} checked={each.id === value} onSelect={() => onChange(each.id)}>
-            {each.name}
-          </MenuItem>
-        ))}
-    </Menu>
-  );
+  const staying = offered.filter(({ id }) => !going.includes(id ?? ''));
+  return <Picker choices={staying} value={value} placeholder="Choose an agent" onChange={onChange} />;
 }

@@ -1,8 +1,8 @@
-import { ChevronDown, Folder, FolderPlus } from 'lucide-react';
+import { Folder, FolderPlus } from 'lucide-react';
 import { useQuery } from '../state/use-query.ts';
-import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem, MenuLabel } from '../ui/Menu.tsx';
 import { Path } from '../ui/Path.tsx';
+import { PickerButton } from '../ui/Picker.tsx';
 import { baseName } from '../ui/paths.ts';
 import { grantFolder } from './FolderDialog.tsx';
 
@@ -21,10 +21,9 @@ export function FolderPicker({ value, kind = 'quiet', onChange }: Props) {
     if (folder) await onChange(folder);
   }
   const trigger = (
-    <Button kind={kind} icon={Folder} title={value ?? undefined} aria-label={value ? `Folder: ${name}` : name}>
-      <span className="clip">{name}</span>
-      <ChevronDown className="faint" />
-    </Button>
+    <PickerButton kind={kind} icon={Folder} title={value ?? undefined} aria-label={value ? `Folder: ${name}` : name}>
+      {name}
+    </PickerButton>
   );
   return (
     <Menu trigger={trigger}>

@@ -1,4 +1,4 @@
-import { ChevronDown, Pause, Play, ScrollText } from 'lucide-react';
+import { Pause, Play, ScrollText } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { LogLevel, LogLine } from '../../contract/status.ts';
 import { useRoute } from '../state/route.ts';
@@ -6,7 +6,7 @@ import { Button } from '../ui/Button.tsx';
 import { SearchInput, Segments } from '../ui/controls.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { Empty, Pending, Screen } from '../ui/layout.tsx';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Picker } from '../ui/Picker.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { useSettled } from '../ui/time.tsx';
 import { attempt } from '../ui/toasts.ts';
@@ -16,6 +16,8 @@ import './logs.css';
 const LEVELS = { debug: 'All', info: 'Info', warn: 'Warnings', error: 'Errors' };
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
+const ALL_AREAS = { id: undefined, name: 'All areas' };
+const areaChoice = (id: string) => ({ id, name: id, hint: id === 'network' ? 'What left this computer' : undefined });
 const inBrief = (fields: LogLine['fields']) =>
   Object.entries(fields)
     .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
@@ -69,25 +71,12 @@ export function LogsScreen() {
         <div className="grow">
           <SearchInput label="Filter logs" value={typed} onChange={(event) => setTyped(event.target.value)} />
         </div>
-        <Menu
+        <Picker
           align="end"
-          trigger={
-            <Button>
-              {area ?? 'All areas'} <ChevronDown />
-            </Button>
-          }
-        >
-          {[undefined, ...[...areas].sort()].map((each) => (
-            <MenuItem
-              key={each ?? ''}
-              checked={each === area}
-              hint={each === 'network' ? 'What left this computer' : undefined}
-              onSelect={() => setArea(each)}
-            >
-              {each ?? 'All areas'}
-            </MenuItem>
-          ))}
-        </Menu>
+          choices={[ALL_AREAS, ...[...areas].sort().map(areaChoice)]}
+          value={area}
+          onChange={setArea}
+        />
         <Segments label="Lowest level" options={LEVELS} value={level} onChange={setLevel} />
       </div>
       {!lines && <Pending problem={problem} />}

@@ -1,11 +1,11 @@
-import { ChevronDown, Plug } from 'lucide-react';
+import { Plug } from 'lucide-react';
 import type { Model } from '../../contract/status.ts';
 import { reloadModels } from '../state/follow.ts';
 import { go, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
-import { Button } from '../ui/Button.tsx';
 import { formatCost, formatCount } from '../ui/format.ts';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/Menu.tsx';
+import { PickerButton } from '../ui/Picker.tsx';
 
 export const useModelLabel = (id: string | null) =>
   useStore((state) => state.models?.models.find((model) => model.id === id)?.label ?? id);
@@ -47,10 +47,9 @@ export function ModelPicker({
     local ? 'On your own hardware' : 'In the cloud, priced per million tokens',
   );
   const trigger = (
-    <Button kind={kind} aria-label={value ? `Model: ${label}` : label}>
-      <span className="clip">{label}</span>
-      <ChevronDown className="faint" />
-    </Button>
+    <PickerButton kind={kind} aria-label={value ? `Model: ${label}` : label}>
+      {label}
+    </PickerButton>
   );
   return (
     <Menu trigger={trigger} onOpen={reloadModels}>

@@ -1,4 +1,4 @@
-import { ChevronDown, FlaskConical } from 'lucide-react';
+import { FlaskConical } from 'lucide-react';
 import { useState } from 'react';
 import { CHANNELS } from '../../contract/channels.ts';
 import {
@@ -20,7 +20,7 @@ import { Form, Input, Segments, TextArea } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Notice } from '../ui/layout.tsx';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Picker } from '../ui/Picker.tsx';
 import { GrantsField, joined } from './GrantsField.tsx';
 import { localZone } from './state.tsx';
 import { formOf, WhenField, whenOf } from './WhenField.tsx';
@@ -192,20 +192,13 @@ function DestinationPicker({
     [{ to: 'history' }, 'Only its history'],
   ];
   const labels = new Map(places.map(([to, label]) => [JSON.stringify(to), label]));
-  const chosen = labels.get(JSON.stringify(value));
-  const trigger = (
-    <Button aria-label={`Deliver to: ${chosen}`}>
-      <span className="clip">{chosen}</span>
-      <ChevronDown className="faint" />
-    </Button>
-  );
   return (
-    <Menu trigger={trigger} align="end">
-      {[...labels].map(([to, label]) => (
-        <MenuItem key={to} checked={to === JSON.stringify(value)} onSelect={() => onChange(JSON.parse(to))}>
-          {label}
-        </MenuItem>
-      ))}
-    </Menu>
+    <Picker
+      label="Deliver to"
+      align="end"
+      choices={[...labels].map(([id, name]) => ({ id, name }))}
+      value={JSON.stringify(value)}
+      onChange={(to) => onChange(JSON.parse(to))}
+    />
   );
 }
