@@ -2,8 +2,8 @@ import { useState } from 'react';
 import { CHANNELS, type ChannelState, FEISHU_SERVERS } from '../../contract/channels.ts';
 import { GUIDES } from '../../contract/channels-client.ts';
 import { request } from '../bridge/bridge.ts';
-import { NoKeychain, SOURCES } from '../models/KeyForm.tsx';
-import { useQuery } from '../state/use-query.ts';
+import { SOURCES } from '../keys/KeyForm.tsx';
+import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput, Segments } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
@@ -14,7 +14,6 @@ const DOMAINS = { [FEISHU_SERVERS.feishu]: 'Feishu', [FEISHU_SERVERS.lark]: 'Lar
 export function SetUpDialog({ channel, onClose }: { channel: ChannelState; onClose(): void }) {
   const { name, account, secretSource } = channel;
   const { label, secret, variable } = CHANNELS[name];
-  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
   const [server, setServer] = useState<string>(account?.server ?? CHANNELS[name].server);
   const isFeishu = name === 'feishu';
   const start = isFeishu
@@ -22,7 +21,7 @@ export function SetUpDialog({ channel, onClose }: { channel: ChannelState; onClo
     : 'https://t.me/BotFather';
 
   async function save(field: (name: string) => string) {
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     const saved = await request('channels.save', {
       name,
       server: server.trim(),
@@ -57,7 +56,7 @@ export function SetUpDialog({ channel, onClose }: { channel: ChannelState; onClo
               placeholder={account ? 'As before' : undefined}
               required={!account}
             />
-            {secrets && <NoKeychain secrets={secrets} variable={variable} />}
+            <NoKeychain variable={variable} />
           </>
         )}
         <details className="small soft">

@@ -1,8 +1,7 @@
 import type { Transcriber } from '../../contract/audio.ts';
 import { PRESETS } from '../../contract/providers.ts';
 import { request } from '../bridge/bridge.ts';
-import { NoKeychain } from '../models/KeyForm.tsx';
-import { useQuery } from '../state/use-query.ts';
+import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
@@ -15,7 +14,7 @@ interface Props {
 
 export function TranscriberDialog({ kind, before, onClose }: Props) {
   async function save(field: (name: string) => string) {
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     const model = field('model');
     const transcriber =
       kind === 'whisper'
@@ -63,7 +62,6 @@ const Whisper = ({ program = 'whisper-cli', model = '' }) => (
 );
 
 function Endpoint({ baseUrl = PRESETS.openai.baseUrl, model = 'whisper-1', local = false, dollarsPerMinute = 0.006 }) {
-  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
   return (
     <>
       <LabelledInput name="baseUrl" label="Address" defaultValue={baseUrl} required />
@@ -73,7 +71,7 @@ function Endpoint({ baseUrl = PRESETS.openai.baseUrl, model = 'whisper-1', local
         label="API key"
         help="Empty keeps a stored key, unless the address changes."
       />
-      {secrets && <NoKeychain secrets={secrets} />}
+      <NoKeychain />
       <div className="row pair">
         <LabelledInput name="model" label="Model" defaultValue={model} required />
         <LabelledInput

@@ -1,8 +1,7 @@
 import { useState } from 'react';
 import { MAIL_PASSWORD_VARIABLE, MAIL_PRESETS, type MailAccount, presetFor, writeServer } from '../../contract/mail.ts';
 import { request } from '../bridge/bridge.ts';
-import { NoKeychain } from '../models/KeyForm.tsx';
-import { useQuery } from '../state/use-query.ts';
+import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
@@ -11,7 +10,6 @@ const PRESETS = Object.values(MAIL_PRESETS);
 const KNOWN = `Yabby knows the servers of ${new Intl.ListFormat('en-GB').format(PRESETS.map(({ label }) => label))}.`;
 
 export function AccountDialog({ account, onClose }: { account: MailAccount | null; onClose(): void }) {
-  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
   const [servers, setServers] = useState({
     smtp: account ? writeServer(account.smtp) : '',
     imap: account?.imap ? writeServer(account.imap) : '',
@@ -29,7 +27,7 @@ export function AccountDialog({ account, onClose }: { account: MailAccount | nul
   }
 
   async function save(field: (name: string) => string) {
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     const [address, name, user, password] = [field('address'), field('name'), field('user'), field('password')];
     await request('mail.save', { address, name, user, ...servers, password: password || undefined });
     onClose();
@@ -62,7 +60,7 @@ export function AccountDialog({ account, onClose }: { account: MailAccount | nul
           placeholder={account ? 'As before, unless the servers change' : undefined}
           help={preset?.password}
         />
-        {secrets && <NoKeychain secrets={secrets} variable={MAIL_PASSWORD_VARIABLE} />}
+        <NoKeychain variable={MAIL_PASSWORD_VARIABLE} />
         <div className="row pair">
           <LabelledInput label="SMTP server, to send" placeholder="smtp.example.com:465" {...server('smtp')} />
           <LabelledInput label="IMAP server, to read" placeholder="None" {...server('imap')} />

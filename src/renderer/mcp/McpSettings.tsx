@@ -2,7 +2,7 @@ import { Plug, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { MCP_LIMITS } from '../../contract/mcp.ts';
 import { request } from '../bridge/bridge.ts';
-import { NoKeychain } from '../models/KeyForm.tsx';
+import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, TextArea } from '../ui/controls.tsx';
@@ -46,9 +46,8 @@ export function McpSettings() {
 }
 
 function AddDialog({ onClose }: { onClose(): void }) {
-  const secrets = useQuery('secrets.get', {}, 'secrets').data;
   async function add(field: (name: string) => string) {
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     const { added, skipped, notes } = await request('mcp.add', { text: field('text'), replace: !!field('replace') });
     if (notes.length > 0) toast(notes.join(' '));
     const problems = skipped.map(({ name, reason }) => `${name} was not added. ${reason}`);
@@ -78,7 +77,7 @@ function AddDialog({ onClose }: { onClose(): void }) {
           <input type="checkbox" name="replace" />
           Replace servers that have the same names
         </label>
-        {secrets && <NoKeychain secrets={secrets} />}
+        <NoKeychain />
         <DialogButtons onCancel={onClose}>
           <Button kind="primary" type="submit">
             Add

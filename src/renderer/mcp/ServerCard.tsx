@@ -4,7 +4,7 @@ import { describeLaunch, MCP_STATES, type McpServer, termsOf } from '../../contr
 import { plural } from '../../contract/plural.ts';
 import { RemoveDialog } from '../agents/RemoveButton.tsx';
 import { request } from '../bridge/bridge.ts';
-import { StoredKey } from '../models/KeyForm.tsx';
+import { Keys } from '../keys/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -81,7 +81,7 @@ export function ServerCard({ server }: { server: McpServer }) {
         </ul>
       )}
       {state === 'failed' && <pre className="well mcp-text">{revealHidden(problem ?? '')}</pre>}
-      {server.keys.length > 0 && <Keys server={server} />}
+      <Keys name={name} keys={server.keys} method="mcp.setKey" />
       {step === 'access' && <AccessDialog {...{ server, sandboxWorks }} onStarted={goOn} onClose={close} />}
       {step === 'review' && <ReviewDialog name={name} onClose={close} />}
       {step === 'sign-in' && <SignInDialog server={server} onSignedIn={goOn} onClose={close} />}
@@ -101,23 +101,6 @@ function Removal({ name, onClose }: { name: string; onClose(): void }) {
       remove={() => request('mcp.remove', { name }).then(warn)}
       onClose={onClose}
     />
-  );
-}
-
-function Keys({ server: { name, keys } }: { server: McpServer }) {
-  const secrets = useQuery('secrets.get', {}, 'secrets').data;
-  return (
-    secrets &&
-    keys.map(({ name: key, ...place }) => (
-      <StoredKey
-        key={key}
-        {...place}
-        secrets={secrets}
-        label={key}
-        named
-        store={(value) => request('mcp.setKey', { name, key, value })}
-      />
-    ))
   );
 }
 

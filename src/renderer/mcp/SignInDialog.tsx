@@ -2,8 +2,8 @@ import { ExternalLink } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { McpServer } from '../../contract/mcp.ts';
 import { request } from '../bridge/bridge.ts';
-import { NoKeychain } from '../models/KeyForm.tsx';
-import { useLoaded, useQuery } from '../state/use-query.ts';
+import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
+import { useLoaded } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
@@ -19,7 +19,6 @@ export function SignInDialog({ server, onSignedIn, onClose }: Props) {
   const { name, state } = server;
   const [attempt, setAttempt] = useState(0);
   const { data, problem } = useLoaded(`${name} ${attempt}`, () => request('mcp.signIn', { name }));
-  const secrets = useQuery('secrets.get', {}, 'secrets').data;
   const hasWaited = useRef(false);
   useEffect(() => {
     if (state === 'needs-sign-in') hasWaited.current = true;
@@ -28,7 +27,7 @@ export function SignInDialog({ server, onSignedIn, onClose }: Props) {
   const failure = data && state === 'needs-sign-in' ? server.problem : problem?.message;
 
   async function submit(field: (name: string) => string) {
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     if (failure) setAttempt(attempt + 1);
     else await request('mcp.finishSignIn', { name, address: field('address') });
   }
@@ -38,7 +37,7 @@ export function SignInDialog({ server, onSignedIn, onClose }: Props) {
       <Form onSubmit={submit}>
         {!data && !failure && <Pending />}
         {failure && problem?.code !== 'no_keychain' && <Notice tone="danger">{failure}</Notice>}
-        {secrets && <NoKeychain secrets={secrets} />}
+        <NoKeychain />
         {data && !failure && (
           <>
             <a className="button primary" href={data.url} target="_blank" rel="noreferrer">

@@ -1,9 +1,9 @@
 import { Cloud } from 'lucide-react';
+import { KeyForm } from '../keys/KeyForm.tsx';
 import { useStore } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Pending } from '../ui/layout.tsx';
 import { Said } from '../ui/Said.tsx';
-import { KeyForm } from './KeyForm.tsx';
 
 export function ClaudeCard() {
   const { data: secrets, problem } = useQuery('secrets.get', {}, 'secrets');

@@ -1,10 +1,10 @@
 import { type AddedProvider, isCloudService, PRESETS, type PresetName } from '../../contract/providers.ts';
 import { request } from '../bridge/bridge.ts';
-import { useQuery } from '../state/use-query.ts';
+import { SOURCES } from '../keys/KeyForm.tsx';
+import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Form, LabelledInput } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
-import { NoKeychain, SOURCES } from './KeyForm.tsx';
 
 interface Props {
   preset: PresetName;
@@ -15,7 +15,6 @@ interface Props {
 }
 
 export function ProviderDialog({ preset, provider, taken = [], onClose }: Props) {
-  const { data: secrets } = useQuery('secrets.get', {}, 'secrets');
   const { label, baseUrl, variable } = PRESETS[preset];
   const isCloud = isCloudService(preset);
   const source = provider?.keySource;
@@ -25,7 +24,7 @@ export function ProviderDialog({ preset, provider, taken = [], onClose }: Props)
   async function save(field: (name: string) => string) {
     const id = provider?.id ?? field('id');
     if (taken.includes(id)) throw new Error(`There is a provider named ${id} already. Pick another name.`);
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     await request('providers.save', {
       id,
       preset,
@@ -67,7 +66,7 @@ export function ProviderDialog({ preset, provider, taken = [], onClose }: Props)
           help={source ? `${SOURCES[source]} ${isProvided ? '' : 'A new address needs it again.'}` : newKeyHelp}
           disabled={isProvided}
         />
-        {secrets && !isProvided && <NoKeychain secrets={secrets} variable={provider?.keyVariable} />}
+        {!isProvided && <NoKeychain variable={provider?.keyVariable} />}
         <div className="row pair">
           <LabelledInput
             name="models"

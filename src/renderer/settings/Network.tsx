@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { SearchProvider } from '../../contract/settings.ts';
 import { isDesktop, request } from '../bridge/bridge.ts';
-import { KeyForm } from '../models/KeyForm.tsx';
+import { KeyForm } from '../keys/KeyForm.tsx';
 import { go } from '../state/route.ts';
 import { useSettings, useStatus } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { type InstalledTool, type SoundTool, TOOL_STATES, TOOL_TERMS } from '../../contract/tools.ts';
 import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { request } from '../bridge/bridge.ts';
-import { StoredKey } from '../models/KeyForm.tsx';
+import { Keys } from '../keys/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -62,28 +62,6 @@ const Asks = ({ tool: { asks } }: { tool: SoundTool }) => (
     ))}
   </ul>
 );
-
-interface KeysProps {
-  name: string;
-  keys: SoundTool['secrets'];
-  method: 'tools.setKey' | 'skills.setKey';
-}
-
-export function Keys({ name, keys, method }: KeysProps) {
-  const secrets = useQuery('secrets.get', {}, 'secrets').data;
-  return (
-    secrets &&
-    keys.map(({ name: key, source, variable }) => (
-      <StoredKey
-        key={key}
-        {...{ source, variable, secrets }}
-        label={key}
-        named
-        store={(value) => request(method, { name, key, value })}
-      />
-    ))
-  );
-}
 
 function Review({ tool, onClose }: { tool: SoundTool; onClose(): void }) {
   const sandbox = useQuery('sandbox.get', {}, 'sandbox').data;

@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import type { SkillReview } from '../../contract/skills.ts';
 import { RemoveButton } from '../agents/RemoveButton.tsx';
 import { isDesktop, request } from '../bridge/bridge.ts';
-import { Keys } from '../settings/UsersTool.tsx';
+import { Keys } from '../keys/KeyForm.tsx';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -33,7 +33,7 @@ export function SkillDialog({ name, onReview, onClose }: Props) {
           {skill.problem && <Notice tone="danger">{skill.problem}</Notice>}
           <p>{revealHidden(skill.description)}</p>
           <Needs needs={skill.needs} />
-          {skill.keys.length > 0 && <Keys name={name} keys={skill.keys} method="skills.setKey" />}
+          <Keys name={name} keys={skill.keys} method="skills.setKey" />
           {skill.added.length > 0 && <p className="soft small">It added {revealHidden(skill.added.join(', '))}.</p>}
           <Files name={name} files={skill.files} />
         </div>

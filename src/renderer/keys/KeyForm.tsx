@@ -2,10 +2,11 @@ import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import type { SecretName } from '../../contract/settings.ts';
 import type { SecretSource, SecretsState } from '../../contract/status.ts';
+import type { SoundTool } from '../../contract/tools.ts';
 import { request } from '../bridge/bridge.ts';
-import { useSettings } from '../state/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, Input } from '../ui/controls.tsx';
+import { NoKeychain, settleKeyStore } from './NoKeychain.tsx';
 
 export const SOURCES = {
   environment: 'The key comes from the environment. Change it there.',
@@ -17,7 +18,7 @@ export const SOURCES = {
 export function KeyForm({ name, label, secrets }: { name: SecretName; label: string; secrets: SecretsState }) {
   return (
     <StoredKey
-      {...{ label, secrets }}
+      label={label}
       source={secrets.sources[name]}
       variable={`${name.toUpperCase()}_API_KEY`}
       action={name === 'anthropic' ? 'Test and save' : 'Save'}
@@ -28,6 +29,18 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
   );
 }
 
+interface KeysProps {
+  name: string;
+  keys: SoundTool['secrets'];
+  method: 'tools.setKey' | 'skills.setKey' | 'mcp.setKey';
+}
+
+/** The keys that a tool, a skill or a server asks for. */
+export const Keys = ({ name, keys, method }: KeysProps) =>
+  keys.map(({ name: key, ...place }) => (
+    <StoredKey key={key} {...place} label={key} named store={(value) => request(method, { name, key, value })} />
+  ));
+
 interface StoredKeyProps {
   label: string;
   /** Says which key it is once it is stored, where there may be several. */
@@ -35,12 +48,11 @@ interface StoredKeyProps {
   action?: string;
   source: SecretSource | null;
   variable: string;
-  secrets: SecretsState;
   /** Null removes it. */
   store(value: string | null): Promise<unknown>;
 }
 
-export function StoredKey({ label, named, action = 'Save', source, variable, secrets, store }: StoredKeyProps) {
+function StoredKey({ label, named, action = 'Save', source, variable, store }: StoredKeyProps) {
   const [isReplacing, setReplacing] = useState(false);
 
   if (source && !isReplacing) {
@@ -66,7 +78,7 @@ export function StoredKey({ label, named, action = 'Save', source, variable, sec
   }
 
   async function save(field: (name: string) => string) {
-    if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+    await settleKeyStore(field);
     await store(field('key'));
     setReplacing(false);
   }
@@ -82,30 +94,7 @@ export function StoredKey({ label, named, action = 'Save', source, variable, sec
         )}
         <Button type="submit">{action}</Button>
       </div>
-      <NoKeychain secrets={secrets} variable={variable} />
+      <NoKeychain variable={variable} />
     </Form>
-  );
-}
-
-/** Offers the private file, as the form's field `inFile`, where a key would have nowhere to go. */
-export function NoKeychain({ secrets: { keychain }, variable }: { secrets: SecretsState; variable?: string }) {
-  const { secretStore } = useSettings();
-  if (keychain.available || secretStore !== 'keychain') return null;
-  return (
-    <div className="stack small soft no-keychain">
-      <p title={keychain.reason}>
-        There is no system keychain here.
-        {variable && (
-          <>
-            {' '}
-            Give Yabby the key as <code>{variable}</code> or a systemd credential, or:
-          </>
-        )}
-      </p>
-      <label className="row">
-        <input type="checkbox" name="inFile" />
-        Keep keys in a file that only my account can read, not encrypted
-      </label>
-    </div>
   );
 }

@@ -1,0 +1,31 @@
+import { request } from '../bridge/bridge.ts';
+import { useSettings } from '../state/store.ts';
+import { useQuery } from '../state/use-query.ts';
+
+/** Offers the private file where a key would have nowhere to go. Its form calls `settleKeyStore` before it saves one. */
+export function NoKeychain({ variable }: { variable?: string }) {
+  const keychain = useQuery('secrets.get', {}, 'secrets').data?.keychain;
+  const { secretStore } = useSettings();
+  if (!keychain || keychain.available || secretStore !== 'keychain') return null;
+  return (
+    <div className="stack small soft no-keychain">
+      <p title={keychain.reason}>
+        There is no system keychain here.
+        {variable && (
+          <>
+            {' '}
+            Give Yabby the key as <code>{variable}</code> or a systemd credential, or:
+          </>
+        )}
+      </p>
+      <label className="row">
+        <input type="checkbox" name="inFile" />
+        Keep keys in a file that only my account can read, not encrypted
+      </label>
+    </div>
+  );
+}
+
+export async function settleKeyStore(field: (name: string) => string) {
+  if (field('inFile')) await request('settings.update', { secretStore: 'file' });
+}
