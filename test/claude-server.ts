@@ -26,7 +26,7 @@ const ERROR_TYPES = {
  * A turn is a text, or an object with any of:
  * - `thinking`, `redacted` (true), `text`, `calls` (`[{ name, input, id? }]`), `stop` (a stop reason), `usage`
  * - `status`, `headers`, `error` (a message, or `{ type, message }`): an HTTP failure
- * - `delayMs` before the reply, `chunkMs` between fragments, `hang` to send the content and never end
+ * - `delayMs` before the reply, `chunkMs` between fragments or `lastsMs` for them all, `hang` to send the content and never end
  * - `breakAfter`: drop the socket after that many events; or with `error`, send it as an event; or with `cleanly`, end
  */
 export async function startClaude({
@@ -150,7 +150,10 @@ async function stream(message, turn, response, signal) {
   const frame = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
   const events = [...streamEvents(message)].slice(0, turn.breakAfter ?? (turn.hang ? -2 : undefined));
   response.writeHead(200, { 'content-type': 'text/event-stream', ...turn.headers });
-  for (const event of events) {
+  const start = performance.now();
+  for (const [place, event] of events.entries()) {
+    const early = turn.lastsMs && start + (turn.lastsMs * place) / events.length - performance.now();
+    if (early > 0) await setTimeout(early, undefined, { signal });
     if (turn.chunkMs && event.type === 'content_block_delta') await setTimeout(turn.chunkMs, undefined, { signal });
     response.write(frame(event));
   }
