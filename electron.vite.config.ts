@@ -2,6 +2,7 @@ import { cpSync, globSync } from 'node:fs';
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { normalizePath } from 'vite';
 
 const workers = globSync('**/*.worker.ts', { cwd: 'src/main' }).map((file) => [
   `workers/${file.replace(/\.worker\.ts$/, '').replaceAll('\\', '/')}`,
@@ -15,6 +16,29 @@ const cmaps = {
   writeBundle: () => cpSync('node_modules/pdfjs-dist/cmaps', 'out/main/cmaps', { recursive: true }),
 };
 
+interface Graph {
+  getModuleInfo(id: string): { importedIds: string[]; dynamicallyImportedIds: string[] } | null;
+}
+
+const input = { index: 'src/main/index.ts', cli: 'src/main/cli.ts', ...Object.fromEntries([...workers, ...tools]) };
+const idOf = (file: string) => normalizePath(path.resolve(file));
+let coreOnly: Set<string> | undefined;
+
+/** What the core always loads and nothing else does. Left alone it becomes a hundred files, and each one takes time. */
+function isCoreOnly(id: string, graph: Graph) {
+  if (coreOnly) return coreOnly.has(id);
+  const compose = idOf('src/main/compose.ts');
+  const elsewhere = new Set(Object.values<string>(input).map(idOf));
+  for (const each of elsewhere) {
+    const { importedIds = [], dynamicallyImportedIds = [] } = graph.getModuleInfo(each) ?? {};
+    for (const next of [...importedIds, ...dynamicallyImportedIds]) if (next !== compose) elsewhere.add(next);
+  }
+  const core = new Set([compose]);
+  for (const each of core) for (const next of graph.getModuleInfo(each)?.importedIds ?? []) core.add(next);
+  coreOnly = core.difference(elsewhere);
+  return coreOnly.has(id);
+}
+
 // Development dependencies are bundled, which starts quicker. `dependencies` ship native code or files of their own.
 export default defineConfig({
   main: {
@@ -24,7 +48,13 @@ export default defineConfig({
     build: {
       target: 'node20',
       rollupOptions: {
-        input: { index: 'src/main/index.ts', cli: 'src/main/cli.ts', ...Object.fromEntries([...workers, ...tools]) },
+        input,
+        output: {
+          codeSplitting: {
+            includeDependenciesRecursively: false,
+            groups: [{ name: (id, graph) => (isCoreOnly(id, graph) ? 'core' : null) }],
+          },
+        },
       },
     },
   },
@@ -34,6 +64,11 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    build: { target: 'chrome130', minify: true, chunkSizeWarningLimit: 800 },
+    build: {
+      target: 'chrome130',
+      minify: true,
+      // Screens load at first use, and share their styles.
+      cssCodeSplit: false,
+    },
   },
 });

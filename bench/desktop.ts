@@ -39,7 +39,9 @@ const ROWS = {
     show('Launch to a composer that takes input, new data folder', first, 'ms', { times: 1.5 });
     const used = { [APPS.yabby]: fresh(), [APPS.empty]: fresh() };
     await bothApps(1, (entry) => launch(entry, used[entry]));
-    show('The same, every later launch', await bothApps(9, (entry) => launch(entry, used[entry])), 'ms', { times: 1.5 });
+    show('The same, every later launch', await bothApps(9, (entry) => launch(entry, used[entry])), 'ms', {
+      times: 1.5,
+    });
   },
 
   async memory() {

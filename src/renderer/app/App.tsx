@@ -2,9 +2,9 @@ import { CircleAlert } from 'lucide-react';
 import { useEffect, useLayoutEffect, useState } from 'react';
 import { FolderDialog } from '../folders/FolderDialog.tsx';
 import { QuickPrompt } from '../quick/QuickPrompt.tsx';
-import { Setup } from '../setup/Setup.tsx';
 import { go, useRoute } from '../state/route.ts';
 import { useSettings, useStatus, useStore } from '../state/store.ts';
+import { atFirstUse } from '../ui/at-first-use.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty, Pending } from '../ui/layout.tsx';
@@ -13,6 +13,8 @@ import { ConnectionBanner } from './Banners.tsx';
 import { SignIn } from './SignIn.tsx';
 import { Workspace } from './Workspace.tsx';
 import './app.css';
+
+const Setup = atFirstUse(async () => (await import('../setup/Setup.tsx')).Setup);
 
 export function App() {
   const { screen } = useRoute();

@@ -11,26 +11,28 @@ import {
   SquarePen,
 } from 'lucide-react';
 import { useEffect } from 'react';
-import { ChangesScreen } from '../changes/ChangesScreen.tsx';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { ConversationList } from '../conversations/ConversationList.tsx';
 import { useAlerts } from '../dashboard/AlertRow.tsx';
-import { Dashboard } from '../dashboard/Dashboard.tsx';
-import { LogsScreen } from '../logs/LogsScreen.tsx';
-import { MemoryScreen } from '../memory/MemoryScreen.tsx';
 import { useUnconfirmed } from '../memory/Unconfirmed.tsx';
-import { SchedulesScreen } from '../schedules/SchedulesScreen.tsx';
-import { SettingsScreen } from '../settings/SettingsScreen.tsx';
-import { SkillsScreen } from '../skills/SkillsScreen.tsx';
-import { SpendingScreen } from '../spending/SpendingScreen.tsx';
 import { go, linkTo, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
-import { TasksScreen } from '../tasks/TasksScreen.tsx';
+import { atFirstUse } from '../ui/at-first-use.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Logo } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { HotkeyBanner, OfflineBanner, PausedBanner } from './Banners.tsx';
 import { Sidebar } from './Sidebar.tsx';
+
+const Dashboard = atFirstUse(async () => (await import('../dashboard/Dashboard.tsx')).Dashboard);
+const TasksScreen = atFirstUse(async () => (await import('../tasks/TasksScreen.tsx')).TasksScreen);
+const SchedulesScreen = atFirstUse(async () => (await import('../schedules/SchedulesScreen.tsx')).SchedulesScreen);
+const ChangesScreen = atFirstUse(async () => (await import('../changes/ChangesScreen.tsx')).ChangesScreen);
+const MemoryScreen = atFirstUse(async () => (await import('../memory/MemoryScreen.tsx')).MemoryScreen);
+const SkillsScreen = atFirstUse(async () => (await import('../skills/SkillsScreen.tsx')).SkillsScreen);
+const SpendingScreen = atFirstUse(async () => (await import('../spending/SpendingScreen.tsx')).SpendingScreen);
+const LogsScreen = atFirstUse(async () => (await import('../logs/LogsScreen.tsx')).LogsScreen);
+const SettingsScreen = atFirstUse(async () => (await import('../settings/SettingsScreen.tsx')).SettingsScreen);
 
 const SCREENS = [
   { name: 'dashboard', label: 'Dashboard', icon: Inbox, View: Dashboard },

@@ -1,4 +1,5 @@
 import { CornerLeftUp, MessageSquareOff, ShieldAlert, Users } from 'lucide-react';
+import { useEffect } from 'react';
 import { create } from 'zustand';
 import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx';
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
@@ -15,9 +16,12 @@ import { attempt } from '../ui/toasts.ts';
 import { Composer, stop } from './Composer.tsx';
 import { DropZone } from './DropZone.tsx';
 import { draftOf, isBlank, randomId, sendDraft } from './drafts.ts';
-import { Transcript } from './Transcript.tsx';
+import { LateTranscript } from './late-transcript.ts';
 import { Welcome } from './Welcome.tsx';
 import './chat.css';
+
+/** By then the first screen is up, and nobody has sent or opened anything yet. */
+const SETTLED_MS = 300;
 
 /** The key that the next new conversation will have. Its draft waits under it. */
 const useNextKey = create(randomId);
@@ -29,6 +33,7 @@ export function ChatScreen() {
   const sessionKey = openKey ?? nextKey;
   const { chat, problem } = useChat(openKey);
   const approvals = usePendingApprovals(sessionKey);
+  useEffect(() => void setTimeout(LateTranscript.preload, SETTLED_MS), []);
   useShortcut('stop', () => chat && stop(sessionKey));
 
   async function send() {
@@ -63,7 +68,13 @@ export function ChatScreen() {
   );
   return (
     <Screen title={chat?.session.title ?? (openKey ? '' : 'New conversation')} actions={actions}>
-      {chat ? <Transcript key={sessionKey} chat={chat} /> : openKey ? <Pending /> : <Welcome sessionKey={sessionKey} />}
+      {chat ? (
+        <LateTranscript key={sessionKey} chat={chat} />
+      ) : openKey ? (
+        <Pending />
+      ) : (
+        <Welcome sessionKey={sessionKey} />
+      )}
       {chat && <Terminals key={`terminals ${sessionKey}`} sessionKey={sessionKey} />}
       <div className="dock">
         {approvals[0] ? (

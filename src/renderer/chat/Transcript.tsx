@@ -1,22 +1,29 @@
 import { ArrowDown, Clock } from 'lucide-react';
-import { Fragment } from 'react';
+import { Fragment, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Charts } from '../charts/Charts.tsx';
 import { Markdown } from '../markdown/Markdown.tsx';
 import type { Chat } from '../state/state.ts';
 import { loadEarlier } from '../state/use-chat.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { useGradually } from '../ui/use-gradually.ts';
 import { Fold, HostNotice, Reasoning, UserMessage } from './messages.tsx';
 import { RunEnding } from './RunEnding.tsx';
 import { ToolCard } from './ToolCard.tsx';
 import { type Entry, foldSetAside, timeline } from './timeline.ts';
 import { useFollowBottom } from './use-follow-bottom.ts';
 
+/** The end of a conversation is drawn first, more than fills a window, and what is above it follows in steps. */
+const ENTRIES = { first: 18, step: 6 };
+
 export function Transcript({ chat }: { chat: Chat }) {
   const lastSent = chat.queued.at(-1)?.id ?? chat.messages.findLast(({ role }) => role === 'user')?.id;
   const { scroller, content, isAway, toBottom, keepingPlace } = useFollowBottom(lastSent);
   const entries = timeline(chat);
   const lastEnding = entries.findLast(({ kind }) => kind === 'ending');
+  const folded = foldSetAside(entries);
+  const [undrawn, setUndrawn] = useState(Math.max(0, folded.length - ENTRIES.first));
+  useGradually(undrawn, () => keepingPlace(() => flushSync(() => setUndrawn(Math.max(0, undrawn - ENTRIES.step)))));
 
   function draw(entry: Entry) {
     switch (entry.kind) {
@@ -65,12 +72,12 @@ export function Transcript({ chat }: { chat: Chat }) {
     <div className="transcript-frame">
       <div ref={scroller} className="scroll">
         <div ref={content} className="transcript" role="log" aria-label="Conversation" aria-busy={chat.draft !== null}>
-          {chat.hasEarlier && (
+          {chat.hasEarlier && undrawn === 0 && (
             <Button className="earlier" onClick={showEarlier}>
               Show earlier messages
             </Button>
           )}
-          {foldSetAside(entries).map((each) =>
+          {folded.slice(undrawn).map((each) =>
             Array.isArray(each) ? (
               <Fold key={`before ${each[0]?.key}`} title="Earlier version">
                 {each.map(draw)}

@@ -1,8 +1,9 @@
 import { memo } from 'react';
 import { Boundary } from '../ui/Boundary.tsx';
-import { settledLength, splitBlocks } from './blocks.ts';
+import { ALWAYS_FRESH_CHARS, settledLength, splitBlocks } from './blocks.ts';
 import { CodeBlock } from './CodeBlock.tsx';
-import { Prose } from './Prose.tsx';
+import { splitLong } from './long-blocks.ts';
+import { LongProse, Prose } from './Prose.tsx';
 import './markdown.css';
 
 /** Past these, parsing one block would hold the page up or run out of stack. */
@@ -11,18 +12,18 @@ const DEEP_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+\. )){40}|[[(]{200}/m;
 
 const Plain = ({ text }: { text: string }) => text && <p className="as-typed">{text}</p>;
 
+const longOf = (text: string) => (text.length > ALWAYS_FRESH_CHARS ? splitLong(text) : null);
+
 const ProseBlock = memo(({ text }: { text: string }) => {
   const plain = <Plain text={text} />;
   if (text.length > MAX_BLOCK_CHARS || DEEP_NESTING.test(text)) return plain;
-  return (
-    <Boundary fallback={() => plain}>
-      <Prose text={text} />
-    </Boundary>
-  );
+  const long = longOf(text);
+  return <Boundary fallback={() => plain}>{long ? <LongProse {...long} /> : <Prose text={text} />}</Boundary>;
 });
 
 const Block = memo(({ text, isGrowing }: { text: string; isGrowing: boolean }) => {
-  const settled = isGrowing ? settledLength(text) : text.length;
+  const wholeLines = text.lastIndexOf('\n') + 1;
+  const settled = !isGrowing ? text.length : longOf(text.slice(0, wholeLines)) ? wholeLines : settledLength(text);
   return (
     <>
       <ProseBlock text={text.slice(0, settled)} />

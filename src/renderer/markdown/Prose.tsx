@@ -1,8 +1,9 @@
 import { ImageOff } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { CodeBlock } from './CodeBlock.tsx';
+import type { Long } from './long-blocks.ts';
 
 const OPENS_ELSEWHERE = /^(https?:\/\/|mailto:)/i;
 const PLUGINS = [remarkGfm];
@@ -16,6 +17,12 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }) 
   );
 }
 
+const Table = ({ children }: { children?: ReactNode }) => (
+  <div className="table">
+    <table>{children}</table>
+  </div>
+);
+
 // A reply may repeat what a hostile page told the model, so nothing in it loads by itself. HTML stays text.
 const COMPONENTS: Components = {
   a: Link,
@@ -24,11 +31,7 @@ const COMPONENTS: Components = {
       <ImageOff /> {alt || 'Image'} (not loaded)
     </span>
   ),
-  table: ({ children }) => (
-    <div className="table">
-      <table>{children}</table>
-    </div>
-  ),
+  table: Table,
   pre({ node }) {
     const code = node?.children[0];
     if (code?.type !== 'element') return null;
@@ -38,10 +41,44 @@ const COMPONENTS: Components = {
   },
 };
 
-export function Prose({ text }: { text: string }) {
+/** What each part of a long table or list leaves out, because the whole has it once. */
+const PARTS = {
+  whole: { components: COMPONENTS },
+  head: { components: { ...COMPONENTS, table: Inside } },
+  rows: { components: { ...COMPONENTS, table: Inside, thead: () => null } },
+  items: { components: COMPONENTS, rehypePlugins: [() => unwrapList] },
+};
+
+function Inside({ children }: { children?: ReactNode }) {
+  return children;
+}
+
+function unwrapList(root: { children: { children: [] }[] }) {
+  root.children = root.children.flatMap((list) => list.children ?? []);
+}
+
+export const Prose = memo(({ text, part = 'whole' }: { text: string; part?: keyof typeof PARTS }) => (
+  <ReactMarkdown remarkPlugins={PLUGINS} urlTransform={(url) => url} {...PARTS[part]}>
+    {text}
+  </ReactMarkdown>
+));
+
+/** One table or list on the page, of which only the last piece is parsed again as it grows. */
+export function LongProse({ before, head, start, pieces }: Long) {
+  const List = start === undefined ? 'ul' : 'ol';
+  // biome-ignore lint/suspicious/noArrayIndexKey: pieces are only ever added at the end
+  const body = pieces.map((piece, place) => <Prose key={place} text={head + piece} part={head ? 'rows' : 'items'} />);
   return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={(url) => url}>
-      {text}
-    </ReactMarkdown>
+    <>
+      <Prose text={before} />
+      {head ? (
+        <Table>
+          <Prose text={head} part="head" />
+          {body}
+        </Table>
+      ) : (
+        <List start={start}>{body}</List>
+      )}
+    </>
   );
 }

@@ -49,12 +49,12 @@ export function splitBlocks(markdown: string): Block[] {
   return blocks;
 }
 
-const ALWAYS_FRESH_CHARS = 1500;
+export const ALWAYS_FRESH_CHARS = 1500;
 const GROWTH = 1.15;
 
 /**
- * How much of a growing block to format now; the rest shows as plain text. A long table or list is formatted again
- * only once it has grown by a share of its length, which keeps the total work linear.
+ * How much of a growing block to format now; the rest shows as plain text. A long block that cannot be
+ * cut is formatted again only once it has grown by a share of its length, which keeps the total work linear.
  */
 export function settledLength(text: string): number {
   if (text.length <= ALWAYS_FRESH_CHARS) return text.length;

@@ -5,8 +5,8 @@ import { isDesktop, request, subscribe } from '../bridge/bridge.ts';
 import { isWorking, stop } from '../chat/Composer.tsx';
 import { DropZone } from '../chat/DropZone.tsx';
 import { draftOf, isBlank, randomId, sendDraft } from '../chat/drafts.ts';
+import { LateTranscript } from '../chat/late-transcript.ts';
 import { MessageBox } from '../chat/MessageBox.tsx';
-import { Transcript } from '../chat/Transcript.tsx';
 import { useModelLabel } from '../models/ModelPicker.tsx';
 import { go } from '../state/route.ts';
 import { useStatus } from '../state/store.ts';
@@ -74,7 +74,7 @@ export function QuickPrompt() {
           />
         </div>
       )}
-      {chat && <Transcript key={sessionKey} chat={chat} />}
+      {chat && <LateTranscript key={sessionKey} chat={chat} />}
       <Toaster />
       <footer className="row">
         <span className="grow clip faint small">{model ?? 'No model is connected. Open Yabby to set one up.'}</span>
