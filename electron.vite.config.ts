@@ -35,7 +35,7 @@ function isCoreOnly(id: string, graph: Graph) {
   }
   const core = new Set([compose]);
   for (const each of core) for (const next of graph.getModuleInfo(each)?.importedIds ?? []) core.add(next);
-  coreOnly = core.difference(elsewhere);
+  coreOnly = new Set([...core].filter((each) => !elsewhere.has(each)));
   return coreOnly.has(id);
 }
 
@@ -52,7 +52,7 @@ export default defineConfig({
         output: {
           codeSplitting: {
             includeDependenciesRecursively: false,
-            groups: [{ name: (id, graph) => (isCoreOnly(id, graph) ? 'core' : null) }],
+            groups: [{ debugName: 'core', name: (id, graph) => (isCoreOnly(id, graph) ? 'core' : null) }],
           },
         },
       },

@@ -209,6 +209,24 @@ test('a long reply is followed only while the reader is at its end, and survives
   await expect(page.getByText('Paragraph 299.')).toBeInViewport();
 });
 
+test('a long table, list and listing each stream in as one, with every row', async ({ page, startYabby }) => {
+  const yabby = await startYabby();
+  const names = Array.from({ length: 90 }, (_, number) => `the report numbered ${number}`);
+  const lines = (write) => names.map(write).join('');
+  const code = `/*\n${lines((name) => `${name}\n`)}*/ const end = 1;`;
+  const table = `Files:\n| Name | Size |\n|---|--:|\n${lines((name) => `| ${name} | 1 |\n`)}`;
+  const list = lines((name, place) => `${place + 3}. **${name}**\n`);
+  yabby.claude.reply({ text: `${table}\n${list}\n~~~js\n${code}\n~~~`, lastsMs: 1000 });
+  await yabby.send('List them');
+  await expect(page.locator('.hljs-keyword')).toHaveText('const');
+  await expect(page.locator('.hljs-comment')).toHaveCount(92);
+  expect(await page.locator('.code pre').textContent()).toBe(code);
+  await expect(page.getByRole('table').getByRole('columnheader')).toHaveText(['Name', 'Size']);
+  await expect(page.locator('td:first-child')).toHaveText(names);
+  await expect(page.locator('.markdown > ol[start="3"] > li > strong')).toHaveText(names);
+  await yabby.picture('long');
+});
+
 test('a draft survives a reload, before its conversation has started and after', async ({ page, startYabby }) => {
   const yabby = await startYabby();
   for (const text of ['Half a thought', 'Another half']) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MEMORY_LIMITS } from './memory.ts';
+import { MEMORY_LIMITS } from './limits.ts';
 import { shortId } from './providers.ts';
 import { returns } from './returns.ts';
 import { modelName } from './settings.ts';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { ITEM_LIMITS } from './limits.ts';
 import { returns } from './returns.ts';
-
-export const ITEM_LIMITS = { items: 200, characters: 2000 };
 
 export const itemText = z.string().trim().min(1).max(ITEM_LIMITS.characters);
 

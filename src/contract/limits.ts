@@ -12,3 +12,17 @@ export const LIMITS = {
   imagePixels: 8000,
   queuedMessages: 100,
 } as const;
+
+export const ITEM_LIMITS = { items: 200, characters: 2000 };
+
+export const MEMORY_LIMITS = {
+  textChars: 4000,
+  instructionChars: 20_000,
+  /** Rows that wait for the owner's yes. */
+  unconfirmed: 200,
+  /** A group's memories need no yes, so its members must not be able to add them without end. */
+  ofGroup: 1000,
+  importFiles: 5000,
+  importBytes: 16 * 1024 * 1024,
+  importRows: 20_000,
+} as const;

@@ -1,17 +1,6 @@
 import { z } from 'zod';
+import { MEMORY_LIMITS } from './limits.ts';
 import { returns } from './returns.ts';
-
-export const MEMORY_LIMITS = {
-  textChars: 4000,
-  instructionChars: 20_000,
-  /** Rows that wait for the owner's yes. */
-  unconfirmed: 200,
-  /** A group's memories need no yes, so its members must not be able to add them without end. */
-  ofGroup: 1000,
-  importFiles: 5000,
-  importBytes: 16 * 1024 * 1024,
-  importRows: 20_000,
-} as const;
 
 export const BACKUPS_NOTE =
   'Daily backups keep a copy for a week of use, and 30 days at most. Your own backups and exports keep it until you delete them.';

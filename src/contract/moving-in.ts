@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import type { PROGRAMS } from './other-programs.ts';
 import { returns } from './returns.ts';
-
-export const PROGRAMS = { openclaw: 'OpenClaw', nanoclaw: 'NanoClaw', 'claude-desktop': 'Claude Desktop' };
 
 export const MOVABLE = {
   key: 'Keys',

@@ -151,9 +151,3 @@ export const scheduleMethods = {
   'schedules.run': returns<Occurrence>()({ id }),
   'schedules.remove': returns()({ id }),
 };
-
-/** Each run and trial has a conversation of its own, which is opened from the schedule's history. */
-export const runKey = (scheduleId: string, run: string) => `schedule:${scheduleId}:${run}`;
-
-/** The schedule whose run has this conversation. */
-export const scheduleOfKey = (sessionKey: string) => /^schedule:([^:]+):/.exec(sessionKey)?.[1];

@@ -29,9 +29,6 @@ export type TaskState = (typeof TASK_STATES)[number];
 
 export const isFinished = (state: TaskState) => state === 'completed' || state === 'failed';
 
-/** A worker's or a manager's conversation is reached from its task, and is not listed with the user's own. */
-export const isTaskKey = (sessionKey: string) => /^task:.*:/.test(sessionKey);
-
 /** Where the user can move a task from each state. Only a worker puts one in `processing` or `in_review`. */
 export const MOVES: Record<TaskState, readonly TaskState[]> = {
   pending: ['completed', 'failed'],

@@ -77,6 +77,3 @@ export const toolMethods = {
   /** Null removes the key. A shorter one could not be kept out of results. */
   'tools.setKey': returns()({ name: id, key: id, value: z.string().trim().min(8).max(8000).nullable() }),
 };
-
-/** The rest of a description is advice for the model. */
-export const firstSentence = (description: string) => description.split(/(?<=\.)\s/)[0] ?? '';

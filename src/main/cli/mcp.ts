@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
+import { firstSentence } from '../../contract/first-sentence.ts';
 import { describeLaunch, MCP_LIMITS, MCP_STATES, nextStepFor } from '../../contract/mcp.ts';
 import { plural } from '../../contract/plural.ts';
 import type { Settings } from '../../contract/settings.ts';
-import { firstSentence } from '../../contract/tools.ts';
 import type { OpenCore } from '../api/core.ts';
 import { shorten } from '../system/shorten.ts';
 import { decodeText } from '../system/text-file.ts';

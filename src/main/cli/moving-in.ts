@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
-import { MOVABLE, type Movable, type MoveReport, PROGRAMS, tallyOf } from '../../contract/moving-in.ts';
+import { MOVABLE, type Movable, type MoveReport, tallyOf } from '../../contract/moving-in.ts';
+import { PROGRAMS } from '../../contract/other-programs.ts';
 import { plural } from '../../contract/plural.ts';
 import type { Settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';

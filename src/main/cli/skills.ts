@@ -1,6 +1,7 @@
 import type { Bridge } from '../../contract/bridge.ts';
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
+import { firstSentence } from '../../contract/first-sentence.ts';
 import {
   type Conflict,
   lacking,
@@ -10,7 +11,6 @@ import {
   type SkillChange,
   type SkillReview,
 } from '../../contract/skills.ts';
-import { firstSentence } from '../../contract/tools.ts';
 import type { OpenCore } from '../api/core.ts';
 import { addressOf } from '../skills/sources/address.ts';
 import { shorten } from '../system/shorten.ts';

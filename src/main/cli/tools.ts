@@ -1,7 +1,8 @@
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
+import { firstSentence } from '../../contract/first-sentence.ts';
 import type { Settings } from '../../contract/settings.ts';
-import { firstSentence, type SoundTool, TOOL_STATES, TOOL_TERMS, type ToolLanguage } from '../../contract/tools.ts';
+import { type SoundTool, TOOL_STATES, TOOL_TERMS, type ToolLanguage } from '../../contract/tools.ts';
 import type { OpenCore } from '../api/core.ts';
 import { parseJson } from '../gateway/json.ts';
 import { newSessionKey, stopped, tellChanges } from './ask.ts';

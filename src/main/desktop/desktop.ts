@@ -12,6 +12,9 @@ import { notify, notifyWhenAway } from './notifications.ts';
 import { isTrayVisible, showTray } from './tray.ts';
 import type { Windows } from './windows.ts';
 
+/** Its process would compete with the main window's. A hotkey before then makes it on the spot. */
+const QUICK_PROMPT_AFTER_MS = 1000;
+
 /** Joins the open core to the windows, tray, hotkey, notifications and gateway. Returns how to part them. */
 export async function joinDesktop(core: Core, windows: Windows, activity: Activity, first: 'main' | 'quick' | 'none') {
   const commands: Commands = {
@@ -64,9 +67,10 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   // Nobody is waiting for these, so they come after the first window.
   const tray = showTray(activity, commands);
   notifyWhenAway(activity, commands.showMain);
-  windows.quick();
+  const preparing = setTimeout(() => windows.quick(), QUICK_PROMPT_AFTER_MS);
 
   return async () => {
+    clearTimeout(preparing);
     unsubscribe();
     tray.destroy();
     for (const { window } of windows.all) window.hide();

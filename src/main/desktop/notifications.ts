@@ -2,7 +2,7 @@ import { app, BrowserWindow, Notification } from 'electron';
 import { escapeText } from 'entities/escape';
 import type { Notice, Place } from '../../contract/alerts.ts';
 import type { Run, RunState } from '../../contract/conversation.ts';
-import { isTaskKey } from '../../contract/tasks.ts';
+import { isTaskKey } from '../../contract/session-keys.ts';
 import { resource } from '../system/paths.ts';
 import type { Activity } from './activity.ts';
 import { soon } from './soon.ts';

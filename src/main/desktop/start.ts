@@ -5,7 +5,6 @@ import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Core, OpenCore } from '../api/core.ts';
 import { dataFolderOf } from '../system/paths.ts';
 import { Activity } from './activity.ts';
-import { claimWhenFree } from './claim.ts';
 import { joinDesktop } from './desktop.ts';
 import { serveWindows } from './ipc.ts';
 import { desktopMethods } from './methods.ts';
@@ -90,6 +89,7 @@ async function open(openCore: OpenCore, closers: Closers) {
 }
 
 async function openOwnCore(openCore: OpenCore, dataFolder: string, windows: Windows, closers: Closers): Promise<Core> {
+  const { claimWhenFree } = await import('./claim.ts');
   const ownership = await claimWhenFree(dataFolder);
   closers.push(() => ownership.release());
   const core = await openCore({

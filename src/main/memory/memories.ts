@@ -1,5 +1,6 @@
 import { YabbyError } from '../../contract/errors.ts';
-import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
+import type { Layer, Memory } from '../../contract/memory.ts';
 import type { Records } from '../journal/records.ts';
 import type { MemoryView, Prospect, Scope } from '../journal/scopes.ts';
 import type { Recall } from '../recall/recall.ts';

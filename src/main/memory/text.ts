@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { YabbyError } from '../../contract/errors.ts';
-import { MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
+import type { Memory } from '../../contract/memory.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { dayOf } from '../system/clock.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';

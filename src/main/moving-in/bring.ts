@@ -1,5 +1,5 @@
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
 import { describeLaunch } from '../../contract/mcp.ts';
-import { MEMORY_LIMITS } from '../../contract/memory.ts';
 import { plural } from '../../contract/plural.ts';
 import { CHECKLIST_CHARS } from '../../contract/routine.ts';
 import { type Draft, SCHEDULE_LIMITS } from '../../contract/schedules.ts';

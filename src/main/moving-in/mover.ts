@@ -1,5 +1,6 @@
 import { toProblem, YabbyError } from '../../contract/errors.ts';
-import { type Movable, type Move, type MoveReport, type OldHome, PROGRAMS } from '../../contract/moving-in.ts';
+import type { Movable, Move, MoveReport, OldHome } from '../../contract/moving-in.ts';
+import { PROGRAMS } from '../../contract/other-programs.ts';
 import { plainAgent } from '../journal/agents.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import { shorten } from '../system/shorten.ts';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { MEMORY_LIMITS } from '../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
 import { plural } from '../../contract/plural.ts';
 import { importRead } from '../memory/files/import.ts';
 import { readMarkdown } from '../memory/files/markdown.ts';

@@ -1,5 +1,5 @@
 import { toProblem, YabbyError } from '../../contract/errors.ts';
-import { runKey } from '../../contract/schedules.ts';
+import { runKey } from '../../contract/session-keys.ts';
 import { undeliverable } from './delivery.ts';
 import { briefingOf, lookUp, startFresh } from './fresh-run.ts';
 import { checkGate } from './gates.ts';

@@ -1,6 +1,7 @@
 import { YabbyError } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
-import { scheduleOfKey, stateInWords } from '../../contract/schedules.ts';
+import { stateInWords } from '../../contract/schedules.ts';
+import { scheduleOfKey } from '../../contract/session-keys.ts';
 import { fitting } from '../memory/text.ts';
 import type { ScheduleEffect } from '../permissions/scheduling.ts';
 import { shorten } from '../system/shorten.ts';

@@ -1,4 +1,4 @@
-import { scheduleOfKey } from '../../contract/schedules.ts';
+import { scheduleOfKey } from '../../contract/session-keys.ts';
 import type { Offer } from '../permissions/offers.ts';
 import type { Entry } from './history.ts';
 import type { Parts } from './parts.ts';

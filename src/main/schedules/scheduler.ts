@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
-import { scheduleOfKey } from '../../contract/schedules.ts';
+import { scheduleOfKey } from '../../contract/session-keys.ts';
 import { attempt, remind } from './attempt.ts';
 import { recordDue } from './due.ts';
 import { gateFolder } from './gates.ts';

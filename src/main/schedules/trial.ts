@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { YabbyError } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
-import { runKey, type Trial } from '../../contract/schedules.ts';
+import type { Trial } from '../../contract/schedules.ts';
+import { runKey } from '../../contract/session-keys.ts';
 import type { Effect } from '../permissions/effects.ts';
 import { describeRule } from '../permissions/grant-rules.ts';
 import { offersFor } from '../permissions/offers.ts';

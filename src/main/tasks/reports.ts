@@ -1,6 +1,6 @@
 import type { Place } from '../../contract/alerts.ts';
 import { plural } from '../../contract/plural.ts';
-import { scheduleOfKey } from '../../contract/schedules.ts';
+import { scheduleOfKey } from '../../contract/session-keys.ts';
 import { notice } from '../journal/messages.ts';
 import type { RunParts } from '../runs/carry-out.ts';
 import { finish } from '../runs/finish.ts';

@@ -1,7 +1,7 @@
 import type { Answer, Question } from '../../contract/approval.ts';
 import { toProblem } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
-import { scheduleOfKey } from '../../contract/schedules.ts';
+import { scheduleOfKey } from '../../contract/session-keys.ts';
 import type { CallRecord, Calls } from '../journal/calls.ts';
 import type { Conversations } from '../journal/conversations.ts';
 import type { Scopes } from '../journal/scopes.ts';

@@ -14,7 +14,7 @@ import { useEffect } from 'react';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { ConversationList } from '../conversations/ConversationList.tsx';
 import { useAlerts } from '../dashboard/AlertRow.tsx';
-import { useUnconfirmed } from '../memory/Unconfirmed.tsx';
+import { useUnconfirmed } from '../memory/use-unconfirmed.ts';
 import { go, linkTo, useRoute } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { atFirstUse } from '../ui/at-first-use.tsx';

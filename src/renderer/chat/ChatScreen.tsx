@@ -5,6 +5,7 @@ import { ApprovalCard, usePendingApprovals } from '../approvals/ApprovalCard.tsx
 import { ConversationMenu } from '../conversations/ConversationMenu.tsx';
 import { ConfirmedItems } from '../items/ConfirmedItems.tsx';
 import { PrivateLabel } from '../memory/Private.tsx';
+import { SETTLED_MS } from '../state/follow.ts';
 import { keepOverReload } from '../state/keep-over-reload.ts';
 import { go, linkTo, useRoute } from '../state/route.ts';
 import { useChat } from '../state/use-chat.ts';
@@ -19,9 +20,6 @@ import { draftOf, isBlank, randomId, sendDraft } from './drafts.ts';
 import { LateTranscript } from './late-transcript.ts';
 import { Welcome } from './Welcome.tsx';
 import './chat.css';
-
-/** By then the first screen is up, and nobody has sent or opened anything yet. */
-const SETTLED_MS = 300;
 
 /** The key that the next new conversation will have. Its draft waits under it. */
 const useNextKey = create(randomId);

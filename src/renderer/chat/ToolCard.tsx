@@ -2,7 +2,8 @@ import { Ban, Check, ChevronRight, CircleDashed, CircleHelp, CircleStop, Hand, X
 import { memo, type ReactNode, useState } from 'react';
 import type { Call, CallState } from '../../contract/conversation.ts';
 import { plural } from '../../contract/plural.ts';
-import { UnconfirmedOfCall, useUnconfirmed } from '../memory/Unconfirmed.tsx';
+import { UnconfirmedOfCall } from '../memory/Unconfirmed.tsx';
+import { useUnconfirmed } from '../memory/use-unconfirmed.ts';
 import { isQuickWindow, linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { Spinner } from '../ui/Button.tsx';

@@ -9,7 +9,7 @@ import {
   ShieldCheck,
   Sparkles,
 } from 'lucide-react';
-import { PROGRAMS } from '../../contract/moving-in.ts';
+import { PROGRAMS } from '../../contract/other-programs.ts';
 import { request } from '../bridge/bridge.ts';
 import { grantFolder } from '../folders/FolderDialog.tsx';
 import { runSample } from '../setup/sample.ts';

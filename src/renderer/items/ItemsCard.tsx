@@ -2,7 +2,7 @@ import { ListChecks } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { create } from 'zustand';
 import type { Answer, Approval } from '../../contract/approval.ts';
-import { ITEM_LIMITS } from '../../contract/items.ts';
+import { ITEM_LIMITS } from '../../contract/limits.ts';
 import { useArming } from '../approvals/use-arming.ts';
 import { request } from '../bridge/bridge.ts';
 import { keepOverReload } from '../state/keep-over-reload.ts';

@@ -1,5 +1,6 @@
 import { useState } from 'react';
-import { type Layer, MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
+import type { Layer, Memory } from '../../contract/memory.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, Segments, TextArea } from '../ui/controls.tsx';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { MEMORY_LIMITS } from '../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
 import { request } from '../bridge/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';

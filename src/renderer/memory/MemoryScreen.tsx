@@ -19,7 +19,8 @@ import { Instructions } from './Instructions.tsx';
 import { LAYERS } from './layers.ts';
 import { MemoryRow } from './MemoryRow.tsx';
 import { SaidBefore } from './SaidBefore.tsx';
-import { UnconfirmedRows, useUnconfirmed } from './Unconfirmed.tsx';
+import { UnconfirmedRows } from './Unconfirmed.tsx';
+import { useUnconfirmed } from './use-unconfirmed.ts';
 
 const PAGE = 100;
 const TABS = { ...LAYERS, rounds: 'Daily rounds', instructions: 'Instructions' };

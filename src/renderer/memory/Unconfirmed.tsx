@@ -1,30 +1,11 @@
 import { ShieldAlert } from 'lucide-react';
-import { useEffect } from 'react';
-import { create } from 'zustand';
-import { MEMORY_LIMITS, type Memory } from '../../contract/memory.ts';
+import type { Memory } from '../../contract/memory.ts';
 import { request } from '../bridge/bridge.ts';
-import { useVersion } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Exact } from '../ui/Said.tsx';
-import { attempt } from '../ui/toasts.ts';
 import { LAYERS } from './layers.ts';
 import { Source } from './MemoryRow.tsx';
-
-const useWaiting = create<{ version?: string; memories: Memory[] }>(() => ({ memories: [] }));
-
-async function load(version: string) {
-  if (useWaiting.getState().version === version) return;
-  useWaiting.setState({ version });
-  const { memories } = await request('memory.list', { kept: false, limit: MEMORY_LIMITS.unconfirmed });
-  if (useWaiting.getState().version === version) useWaiting.setState({ memories });
-}
-
-/** The memories that wait for the owner's yes. However many places show them, they load once for each change. */
-export function useUnconfirmed(): Memory[] {
-  const version = useVersion('memory');
-  useEffect(() => void attempt(() => load(version)), [version]);
-  return useWaiting((state) => state.memories);
-}
+import { useUnconfirmed } from './use-unconfirmed.ts';
 
 function Unconfirmed({ memory, inChat }: { memory: Memory; inChat?: boolean }) {
   const { id, text, replacesText, layer, agent } = memory;

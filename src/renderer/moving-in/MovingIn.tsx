@@ -1,6 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import { useState } from 'react';
-import { MOVABLE, type Movable, type Move, type MoveReport, PROGRAMS, tallyOf } from '../../contract/moving-in.ts';
+import { MOVABLE, type Movable, type Move, type MoveReport, tallyOf } from '../../contract/moving-in.ts';
+import { PROGRAMS } from '../../contract/other-programs.ts';
 import { request } from '../bridge/bridge.ts';
 import { pickFolder } from '../folders/FolderDialog.tsx';
 import { Field, update } from '../settings/fields.tsx';

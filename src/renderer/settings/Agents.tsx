@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import { type Agent, SHIPPED_AGENTS } from '../../contract/agents.ts';
-import { MEMORY_LIMITS } from '../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../contract/limits.ts';
 import { plural } from '../../contract/plural.ts';
 import { AgentLimits } from '../agents/AgentLimits.tsx';
 import { AgentModels } from '../agents/AgentModels.tsx';

@@ -1,6 +1,7 @@
 import { FolderOpen, Plus } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { firstSentence, type OwnTool, TOOL_STATES, type ToolLanguage } from '../../contract/tools.ts';
+import { firstSentence } from '../../contract/first-sentence.ts';
+import { type OwnTool, TOOL_STATES, type ToolLanguage } from '../../contract/tools.ts';
 import { isDesktop, request } from '../bridge/bridge.ts';
 import { useLoaded, useQuery, useVersion } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useId, useState } from 'react';
-import { firstSentence } from '../../contract/tools.ts';
+import { firstSentence } from '../../contract/first-sentence.ts';
 import { request } from '../bridge/bridge.ts';
 import { useLoaded, useVersion } from '../state/use-query.ts';
 import { revealHidden } from '../ui/format.ts';

@@ -7,6 +7,8 @@ import type { Overview, State } from './state.ts';
 import { dispatch, enqueue, loadSnapshot, reconnected, useStore } from './store.ts';
 
 const SESSIONS_PAGE = 100;
+/** What the first screen can do without waits this long: the list of models, say, which loads their libraries. */
+export const SETTLED_MS = 300;
 
 /** Answers can overtake each other, so only that of the newest request counts. */
 function reloader(load: () => Promise<Partial<Pick<State, 'status' | 'models'>>>) {
@@ -68,6 +70,11 @@ export function followCore() {
     if (connection !== 'open') return dispatch({ type: 'connection', connection });
     reconnected();
     void attempt(() => loadSnapshot(async () => ({ type: 'loaded', loaded: await loadOverview() })));
-    void reloadModels();
+    void attempt(async () => {
+      await reloadStatus();
+      // With no model, set-up opens and needs the list at once.
+      if (useStore.getState().status?.model) await new Promise((resolve) => setTimeout(resolve, SETTLED_MS));
+      await reloadModelList();
+    });
   });
 }

@@ -1,7 +1,6 @@
 import { isActive, type Run, type Session, type Transcript } from '../../contract/conversation.ts';
 import type { EventFrame } from '../../contract/events.ts';
-import { scheduleOfKey } from '../../contract/schedules.ts';
-import { isTaskKey } from '../../contract/tasks.ts';
+import { isTaskKey, scheduleOfKey } from '../../contract/session-keys.ts';
 import type { Action, Chat, State } from './state.ts';
 
 export const ENDED_RUNS_KEPT = 30;

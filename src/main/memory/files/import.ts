@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { YabbyError } from '../../../contract/errors.ts';
-import { type ImportReport, MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../../contract/limits.ts';
+import type { ImportReport } from '../../../contract/memory.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Forgetting } from '../forgetting/forgetting.ts';
 import type { Memories, MemoryParts } from '../memories.ts';

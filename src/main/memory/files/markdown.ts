@@ -1,4 +1,5 @@
-import { MEMORY_LIMITS, type Memory } from '../../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../../contract/limits.ts';
+import type { Memory } from '../../../contract/memory.ts';
 import { fingerprintOf } from '../../system/fingerprint.ts';
 import { characterBoundary } from '../../system/shorten.ts';
 import { saysSomething } from '../text.ts';

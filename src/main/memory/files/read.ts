@@ -1,10 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { YabbyError } from '../../../contract/errors.ts';
-import { MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../../contract/limits.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Redactor } from '../../secrets/redactor.ts';
 import { realPath } from '../../system/real-path.ts';
-import { decodeText } from '../../system/text-file.ts';
 import { tidyFile } from '../text.ts';
 import { type Found, findFiles } from './layout.ts';
 
@@ -19,6 +18,7 @@ export async function readFiles(given: string, redactor: Redactor): Promise<(Fou
   if (found.length === 0)
     throw new YabbyError('not_found', `${given} has no USER.md, MEMORY.md or journal/YYYY-MM-DD.md.`);
   refuseAbove(found.length, MEMORY_LIMITS.importFiles, 'file');
+  const { decodeText } = await import('../../system/text-file.ts');
   const files: (Found & { text: string })[] = [];
   let bytes = 0;
   for (const each of found) {

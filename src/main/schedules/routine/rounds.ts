@@ -1,5 +1,5 @@
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
-import { MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../../contract/limits.ts';
 import { plural } from '../../../contract/plural.ts';
 import type { Round, RoundChange } from '../../../contract/routine.ts';
 import { gistOf } from '../../memory/text.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
-import { MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../../contract/limits.ts';
 import { shortId } from '../../../contract/providers.ts';
 import { words } from '../../system/words.ts';
 import { isObject } from '../../tools/arguments.ts';

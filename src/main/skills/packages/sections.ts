@@ -1,6 +1,6 @@
 import { createPatch } from 'diff';
 import { YabbyError } from '../../../contract/errors.ts';
-import { MEMORY_LIMITS } from '../../../contract/memory.ts';
+import { MEMORY_LIMITS } from '../../../contract/limits.ts';
 import { plural } from '../../../contract/plural.ts';
 import { tidy } from '../../memory/text.ts';
 import { merge } from '../merge.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ITEM_LIMITS, itemText } from '../../../contract/items.ts';
+import { itemText } from '../../../contract/items.ts';
+import { ITEM_LIMITS } from '../../../contract/limits.ts';
 import { plural } from '../../../contract/plural.ts';
 import { defineTool } from '../tool.ts';
 import type { Items } from './items.ts';

@@ -1,5 +1,5 @@
+import { firstSentence } from '../../../contract/first-sentence.ts';
 import { SKILL_PREFIX } from '../../../contract/skills.ts';
-import { firstSentence } from '../../../contract/tools.ts';
 import { isStop, termOf, tokensOf } from '../../recall/terms.ts';
 import { words } from '../../system/words.ts';
 import type { Tool } from '../tool.ts';

@@ -1,0 +1,1 @@
+export const PROGRAMS = { openclaw: 'OpenClaw', nanoclaw: 'NanoClaw', 'claude-desktop': 'Claude Desktop' };
