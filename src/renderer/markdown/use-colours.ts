@@ -23,7 +23,7 @@ export function useColours(code: string, language: string): string[] {
     if (!language) return;
     let isWanted = true;
     // One at a time, so that what has grown in the meantime is skipped.
-    turn = turn.then(() => isWanted && colour(code, language).then(setLines, reportError));
+    turn = turn.then(() => (isWanted ? colour(code, language).then(setLines, reportError) : undefined));
     return () => {
       isWanted = false;
     };
