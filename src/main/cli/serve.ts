@@ -5,6 +5,7 @@ import type { Core, OpenCore } from '../api/core.ts';
 import { isLoopback } from '../gateway/access.ts';
 import { startGateway } from '../gateway/gateway.ts';
 import type { Ownership } from '../gateway/owner.ts';
+import { keepHeapSmall } from './heap.ts';
 import { note, type Printing, print } from './output.ts';
 import { claimOrConnect, dataFolder, hostCore } from './reach.ts';
 import { watchSignals, whenAborted } from './signals.ts';
@@ -27,6 +28,7 @@ export async function serve(open: OpenCore, options: ServeOptions) {
     const { url, link, close } = await listen(core, options);
     if (host && !isLoopback(host)) note('Other machines can reach this gateway, and its traffic is not encrypted.');
     print({ url, link }, options, `Yabby is running. Sign in at ${link}`);
+    keepHeapSmall();
     await whenAborted(interrupted);
     await close();
   });
