@@ -2,7 +2,7 @@ import path from 'node:path';
 import { openDatabase } from '../src/main/database/open.ts';
 import { Journal } from '../src/main/journal/journal.ts';
 import { Network } from '../src/main/network/network.ts';
-import { Models } from '../src/main/providers/models.ts';
+import { MODEL_ANSWER_MIB, Models } from '../src/main/providers/models.ts';
 import { Redactor } from '../src/main/secrets/redactor.ts';
 import { Secrets } from '../src/main/secrets/secrets.ts';
 import { SettingsStore } from '../src/main/settings/settings.ts';
@@ -43,7 +43,7 @@ export async function startModels(t, { env: extra, settings: changed = {}, claud
   const sent = [];
   const fetch = (purpose) => (url, init) => {
     sent.push({ path: new URL(url).pathname, headers: new Headers(init.headers), body: JSON.parse(init.body ?? null) });
-    return network.fetchFor(purpose)(url, init);
+    return network.fetchFor(purpose, MODEL_ANSWER_MIB)(url, init);
   };
   const models = new Models({ env, settings, secrets, journal, log, fetch, ...more });
   const events = [];

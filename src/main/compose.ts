@@ -41,7 +41,7 @@ import { Approvals } from './permissions/approvals.ts';
 import { Grants } from './permissions/grants.ts';
 import { forbiddenPaths } from './permissions/protected-paths.ts';
 import { VouchedUrls } from './permissions/vouched-urls.ts';
-import { Models } from './providers/models.ts';
+import { MODEL_ANSWER_MIB, Models } from './providers/models.ts';
 import { Recall } from './recall/recall.ts';
 import { agentAccount } from './runs/agent-account.ts';
 import { delegateTool, stopLeftJobs } from './runs/delegate.ts';
@@ -129,7 +129,7 @@ function wire(options: CoreOptions, own: Owner) {
   const broker = own(new FileBroker({ ...base, topOf: (run) => records.sideJobs.topOf(run), log: logs.for('files') }));
   const onProbedAgain = () => journal.publish('stale', { topic: 'sandbox' });
   const sandbox = own(new Sandbox({ ...base, ...outside, log: logs.for('sandbox'), onProbedAgain }));
-  const fetch = (purpose: string) => network.fetchFor(purpose);
+  const fetch = (purpose: string) => network.fetchFor(purpose, MODEL_ANSWER_MIB);
   const models = own(new Models({ ...base, fetch, log: logs.for('models'), launchModel: options.model }));
 
   const recall = own(

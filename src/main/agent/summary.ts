@@ -53,7 +53,7 @@ export function summaryRequest(notes: string, part: string, mostTokens: number):
 export function readSummary(reply: HistoryMessage): { facts: string[]; notes: string } {
   const text = textOf(reply);
   const [listing = '', listed = ''] = /<facts>(.*?)(?:<\/facts>|(?=<notes>)|$)/s.exec(text) ?? [];
-  const facts = [...listed.matchAll(/^\s*[-*•] +(.+)/gm)].map(([, fact = '']) => fact.trim());
+  const facts = [...listed.matchAll(/^[ \t]*[-*•] +(.+)/gm)].map(([, fact = '']) => fact.trim());
   return {
     facts: facts
       .filter((fact) => fact.length <= FACT_CHARS && !/^\(?(none|n\/a|无)[.。)]*$/i.test(fact))

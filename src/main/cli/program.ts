@@ -155,7 +155,7 @@ export async function runCommandLine(open: OpenCore): Promise<void> {
   try {
     await yabby.parseAsync();
   } catch (error) {
-    note(`yabby: ${toProblem(error).message.replace(/\s*\n\s*/g, ' ')}`);
+    note(`yabby: ${toProblem(error).message.replace(/(?<!\s)\s*\n\s*/g, ' ')}`);
     process.exitCode ||= 1;
   }
   await exit();

@@ -27,7 +27,7 @@ export function gatewayToken(env: Environment, dataFolder: string): string {
 
 /** A browser cannot set headers on a WebSocket, so it names the token as a subprotocol. */
 function offeredToken({ headers }: IncomingMessage): string {
-  const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  const bearer = /^Bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
   const encoded = /(?:^|[ ,])token\.([\w-]+)/.exec(headers['sec-websocket-protocol'] ?? '')?.[1];
   return bearer ?? Buffer.from(encoded ?? '', 'base64url').toString();
 }

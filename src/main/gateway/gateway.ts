@@ -90,7 +90,7 @@ function httpServer(core: Core, host: string, token: string): Server {
     if (path.startsWith(TASKS_PATH)) return answerTasks(access, request, response);
     if (access !== core)
       throw new YabbyError('denied', `A worker token reaches only /ws and POST ${TASKS_PATH}METHOD.`);
-    const route = routes[`${method} ${path}`] ?? routes[`${method} ${path.replace(/[^/]+$/, '*')}`];
+    const route = routes[`${method} ${path}`] ?? routes[`${method} ${path.replace(/(?<=\/)[^/]+$/, '*')}`];
     if (route) return route(request, response);
     const other = Object.keys(routes).find((name) => name.endsWith(` ${path}`));
     if (other) throw new HttpError(405, 'bad_request', `Use ${other}.`);

@@ -73,7 +73,7 @@ test('a bad frame gets an error that names the cause, and the socket stays open'
   const frames = [
     [null, 'null', 'bad_request', /Write a frame as/],
     ['cut', head('cut'), 'bad_request', /not valid JSON/],
-    ['deep', head('deep') + '['.repeat(1_000_000), 'bad_request', /at most 64 levels/],
+    ['deep', head('deep') + '['.repeat(1_000_000), 'bad_request', /nested more than 64 deep/],
     ['big', `${head('big')}"${'x'.repeat(LIMITS.frameBytes)}"}`, 'too_large', /at most 48 MiB/],
     ['bare', `${head('bare')}{}}`, 'bad_request', /sessionKey/],
     ['odd', '{"type":"req","id":"odd","method":"constructor"}', 'unknown_method', /constructor/],

@@ -29,7 +29,7 @@ export const slugOf = (text: string) =>
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[^a-z\d-]+/g, '_')
-    .replace(/^[_-]+|[_-]+$/g, '');
+    .replace(/^[_-]+|(?<![_-])[_-]+$/g, '');
 
 /** A name that every model can write. One that lost more than its capitals gets a mark, so that no two are alike. */
 function calledAs(server: string, tool: string, taken: Set<string>): string {

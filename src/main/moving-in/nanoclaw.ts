@@ -10,7 +10,7 @@ import { refusal, type Source, shaped } from './source.ts';
 const OWN_WORKINGS =
   /^(what you can do|communication|your workspace|.*formatting.*|admin context|authentication|container mounts|managing groups|scheduling for other groups|task scripts)$/i;
 const OF_THE_CONTAINER = /\/workspace\/|mcp__nanoclaw|\bagent-browser\b|\bonecli\b|\bncl \w|`conversations\/`/i;
-const ONLY_A_LINK = /^\s*[-*] +\[[^\]]*\]\([^)]*\.md\).*/gm;
+const ONLY_A_LINK = /^[ \t]*[-*] +\[[^\]\n]*\]\([^)\n]*\.md\).*/gm;
 const UNIT_MS: Record<string, number> = { '': 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 const text = z.string().nullish();

@@ -12,6 +12,7 @@ import type { Redactor } from '../secrets/redactor.ts';
 import { LOOKS_SECRET } from '../secrets/secrets.ts';
 import { describeIssues } from '../system/describe-issues.ts';
 import { isInside } from '../system/inside.ts';
+import { excessIn } from '../system/json-limits.ts';
 import type { Paths } from '../system/paths.ts';
 import { realPath } from '../system/real-path.ts';
 import { decodeText } from '../system/text-file.ts';
@@ -101,6 +102,8 @@ export class Source {
 
   async json(file: string): Promise<unknown> {
     const text = await this.text(file);
+    const excess = excessIn(text);
+    if (excess) throw refusal(`${this.nameOf(file)} ${excess}.`);
     try {
       return text.trim() ? JSON5.parse(text, this.#conceal) : {};
     } catch (error) {

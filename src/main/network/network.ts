@@ -6,12 +6,15 @@ import { hostAndPort } from '../permissions/url-template.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Log } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
+import { capped } from './capped.ts';
 import { bareHost, isLoopback } from './hosts.ts';
 import { answersInTime, connectingBy, keepingLocalhost, type Lookup, systemLookup } from './lookup.ts';
 import { exemptFromProxy, proxyInEnvironment, usableProxy } from './proxy.ts';
 
 /** A local model may think for many minutes before its first byte. Callers set their own limits, by signal. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+/** Above every limit that a caller has of its own, unless that caller says so. */
+const ANSWER_MIB = 64;
 
 interface Dependencies {
   env: Environment;
@@ -48,7 +51,7 @@ export class Network {
   }
 
   /** For destinations that the owner configured, which may well be private. */
-  fetchFor(purpose: string): typeof fetch {
+  fetchFor(purpose: string, mostMib = ANSWER_MIB): typeof fetch {
     return async (input, init) => {
       const url = new URL(input instanceof Request ? input.url : input);
       const options = input instanceof Request ? await optionsOf(new Request(input, init)) : init;
@@ -56,7 +59,8 @@ export class Network {
       const dispatcher = this.#kept.get(proxy) ?? dispatcherFor(undici, proxy, this.#lookup);
       this.#kept.set(proxy, dispatcher);
       this.#record(url, proxy, { purpose, method: options?.method?.toUpperCase() ?? 'GET' });
-      return undici.fetch(url, { ...(options as UndiciInit), redirect: 'manual', dispatcher }) as Promise<Response>;
+      const response = await undici.fetch(url, { ...(options as UndiciInit), redirect: 'manual', dispatcher });
+      return capped(response as Response, url.host, mostMib);
     };
   }
 

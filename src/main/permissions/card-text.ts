@@ -73,7 +73,7 @@ function drawLetter({ from, to, cc, bcc, subject, body, attachments, replyTo }: 
 
 /** What a typed line means, or null if that is not clear. An empty line denies. */
 export function readAnswer({ choices, grants, preview }: Approval, line: string): Answer | null {
-  const denial = /^(?:no?(?:[\s,.:]+(.*))?)?$/i.exec(line.trim());
+  const denial = /^(?:no?(?:[\s,.:]+(.*))?)?$/is.exec(line.trim());
   if (denial) return { decision: 'deny', advice: denial[1] || undefined };
 
   const [, word, number, except] = /^(?:(y|yes)|(\d+))(?:\s+except\s+(\d[\d,\s]*))?$/i.exec(line.trim()) ?? [];

@@ -26,7 +26,7 @@ export function fitsTemplate(template: string, url: string): boolean {
 /** The same page with other query values or, where it has no query, its neighbours. */
 export function templateFor(url: string): string {
   const { origin, pathname, search } = new URL(url);
-  return origin + (search ? pathname + search.replace(/=[^&]*/g, '=*') : pathname.replace(/[^/]*$/, '*'));
+  return origin + (search ? pathname + search.replace(/=[^&]*/g, '=*') : pathname.replace(/(?<=\/)[^/]*$/, '*'));
 }
 
 /** How a `host` grant spells the place that a URL leads to. */

@@ -1,5 +1,8 @@
 import { randomBytes } from 'node:crypto';
 
+/** A reply this much larger than its limit is from a server that ignores the limit. */
+export const MOST_BYTES_PER_TOKEN = 32;
+
 export const newCallId = () => `call_${randomBytes(9).toString('base64url')}`;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>

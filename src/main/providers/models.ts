@@ -22,6 +22,9 @@ const SUGGESTIONS_EACH = 2;
 /** Finding other models means asking their providers, which takes time, and may reach a cloud. */
 type Suggesting = 'any' | 'local' | 'none';
 
+/** The most that a provider may send as one answer, or as one line of a stream. */
+export const MODEL_ANSWER_MIB = 8;
+
 interface Dependencies {
   env: Environment;
   settings: SettingsStore;

@@ -1,10 +1,14 @@
+import { YabbyError } from '../../contract/errors.ts';
 import type { Prefix } from '../agent/prefix.ts';
 import { BYTES_PER_TOKEN, mostPromptTokens } from '../agent/prompt-size.ts';
 import type { HistoryMessage } from '../journal/history.ts';
 import type { ModelReply, StreamSink } from '../providers/provider.ts';
+import { nestsTooDeeply, tooDeep } from '../system/json-limits.ts';
 import type { ChoiceParts, Chosen } from './model-choice.ts';
 import type { Intent, SpendingCap } from './spending-cap.ts';
 import { NO_TOKENS } from './usage.ts';
+
+const MOST_CALLS = 500;
 
 export interface CallParts extends ChoiceParts {
   cap: SpendingCap;
@@ -14,6 +18,15 @@ interface Question {
   prefix: Prefix;
   history: readonly HistoryMessage[];
   watcher?: Omit<StreamSink, 'tokens'>;
+}
+
+/** Such a reply must not enter the history, which every later request and search has to read. */
+function refuseExcess({ message }: ModelReply, model: string) {
+  const calls = message.blocks.filter((block) => block.type === 'call');
+  if (calls.length > MOST_CALLS) {
+    throw new YabbyError('provider', `${model} made more than ${MOST_CALLS} calls at once. None of them was run.`);
+  }
+  if (nestsTooDeeply(message)) throw new YabbyError('provider', `The reply of ${model} ${tooDeep()}. Nothing was run.`);
 }
 
 /** One request, within the spending cap. `rationed` says that the cap allowed less output than the model would. */
@@ -46,6 +59,7 @@ export async function callModel(
     const sizes = { maxOutputTokens, mostPromptTokens: intent.mostPromptTokens };
     const reply = await provider.stream({ model, ...prefix, history, ...sizes, readImage }, sink, signal);
     progress(reply.tokens);
+    refuseExcess(reply, model.id);
     return { ...reply, rationed: maxOutputTokens < model.maxOutputTokens };
   } finally {
     settle();

@@ -134,7 +134,8 @@ export function concludeRun(parts: Parts, run: RunRecord, ending: RunEnding): vo
   }
   const scratch = circle ? null : files.scratchFolder(conversationId);
   const reply = messages.steps(runId).at(-1)?.trim() ?? '';
-  const quiet = reply.replace(/^\W+|\W+$/g, '') === NOTHING_TO_REPORT || reply.endsWith(`\n${NOTHING_TO_REPORT}`);
+  const quiet =
+    reply.replace(/^\W+|(?<!\W)\W+$/g, '') === NOTHING_TO_REPORT || reply.endsWith(`\n${NOTHING_TO_REPORT}`);
   conclude(parts, entry, {
     ...ending,
     result: quiet ? QUIET_RESULT : reply,

@@ -140,7 +140,10 @@ export class Installer {
     try {
       const forbidden = this.#with.forbidden.map((entry) => entry.path);
       const into = path.join(this.#staging, id);
-      const { staged, skipped } = await jobs.stage({ source, into, only, forbidden }, network.fetchFor('skills'));
+      const { staged, skipped } = await jobs.stage(
+        { source, into, only, forbidden },
+        network.fetchFor('skills', 2 * SKILL_LIMITS.mib),
+      );
       const proposals: Proposal[] = [];
       const claimedTools = new Map(
         [...shelved.values()].flatMap(

@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { parse } from 'yaml';
 import { YabbyError } from '../../contract/errors.ts';
 import { type Need, SKILL_LIMITS } from '../../contract/skills.ts';
 import { shorten } from '../system/shorten.ts';
@@ -35,8 +35,11 @@ const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 /** Undefined where it is not YAML. Every scalar stays text, so that version 1.10 does not become 1.1. */
 function yamlValue(written: string): unknown {
   const spaced = written.replace(/^[\t ]+/gm, (gap) => gap.replaceAll('\t', '  '));
-  const document = parseDocument(`key: ${spaced}`, { schema: 'failsafe' });
-  return document.errors.length > 0 ? undefined : document.toJS().key;
+  try {
+    return parse(`key: ${spaced}`, { schema: 'failsafe', logLevel: 'error', prettyErrors: false }).key;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Few authors think of YAML when they write a sentence, so one that is not YAML is taken as it stands. */
@@ -45,13 +48,13 @@ function sentence(written = ''): string {
   const value = yamlValue(written);
   const lostItsHashtag = /^\s*[^\s"'|>].*\s#\S/.test(written);
   if (typeof value === 'string' && !lostItsHashtag) return value.trim();
-  return oneLine(written.replace(/^\s*[|>][+-]?\s*\n|^#.*/gm, '')).replace(/^(["'])(.*)\1$/, '$2');
+  return oneLine(written.replace(/^[ \t]*[|>][+-]?\s*\n|^#.*/gm, '')).replace(/^(["'])(.*)\1$/, '$2');
 }
 
 /** Each entry is read alone, so that a slip in one costs no other. */
 function entriesOf(front: string): Map<string, string> {
   if (front.length > MOST.frontKib * 1024) throw refuse(`has more than ${MOST.frontKib} KiB of front matter.`);
-  const margin = /^[^\S\n]*(?=[^\s#])/m.exec(front)?.[0] ?? '';
+  const margin = /^[ \t]*(?=[^\s#])/m.exec(front)?.[0] ?? '';
   const entries = new Map<string, string>();
   const pieces = `\n${front}`.replaceAll(`\n${margin}`, '\n').split(BETWEEN_ENTRIES);
   for (const piece of pieces) {

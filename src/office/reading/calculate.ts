@@ -19,7 +19,7 @@ function eachCell(book: WorkBook, visit: Visit): void {
 /** An IFERROR could hide what the engine does not know, so one such formula stops them all. */
 function isWithinReach({ f = '', F }: CellObject, engine: Engine, names: string[]): boolean {
   const bare = f.replace(/"[^"]*"/g, '').toUpperCase();
-  const functions = bare.match(/[A-Z][\w.]*(?=\()/g) ?? [];
+  const functions = bare.match(/[A-Z][\w.]{0,60}(?=\()/g) ?? [];
   return (
     !F &&
     !bare.includes('[') &&

@@ -76,9 +76,9 @@ async function checkedContent(file: string, format: string, opened?: Package) {
   // The library tells hidden rows only with all the styles, which take time.
   let cellStyles = false;
   await archive.verify((xml) => {
-    cellStyles ||= xml.includes(' hidden="') && /row [^>]*? hidden="[1t]/.test(xml);
+    cellStyles ||= xml.includes(' hidden="') && /row [^<>]*? hidden="[1t]/.test(xml);
     // The library makes a cell for each one that a link covers.
-    for (const [, range = ''] of xml.matchAll(/hyperlink [^>]*?ref="(\w+:\w+)"/g)) {
+    for (const [, range = ''] of xml.matchAll(/hyperlink [^<>]*?ref="(\w+:\w+)"/g)) {
       const { s: start, e: end } = XLSX.utils.decode_range(range);
       if ((end.r - start.r + 1) * (end.c - start.c + 1) > LIMITS.linkedCells)
         throw tooLarge(file, `has a link over all of ${range}`);

@@ -59,7 +59,7 @@ export function readNumber(text: string): SpelledNumber | undefined {
     .normalize('NFKC')
     .replace(/[−–]/g, '-')
     .replaceAll('’', "'")
-    .replace(/^'|[.,/]--?(?= ?\D*$)/, '')
+    .replace(/^'|[.,/]--?(?=\D{0,40}$)/, '')
     .replace(/(?<=\d) ?(?:Dr|DR)\.?$/, '-')
     // After a currency sign it may stand for crore.
     .replace(/^([\d,]+\.\d\d) ?(?:Cr|CR)\.?$/, '$1');

@@ -14,7 +14,7 @@ export const STATISTIC_LABEL =
   /^(?:average|avg|mean|median|minimum|maximum|durchschnitt|mittelwert|moyenne|平均值?) ?[:：.]?$/i;
 /** What a statement starts and ends with, which is no payment. */
 export const BALANCE_LABEL =
-  /^(?:(?:opening|closing|beginning|ending|starting) balance|balance (?:(?:brought|carried) forward|[bc]\/[fd])|(?:anfangs|end|schluss)saldo|(?:alter|neuer) kontostand|(?:ancien|nouveau) solde|solde (?:initial|final)|期[初末]余额)(?: (?:as |on |at |am |au )\D*[\d./-]+)?:?$/i;
+  /^(?:(?:opening|closing|beginning|ending|starting) balance|balance (?:(?:brought|carried) forward|[bc]\/[fd])|(?:anfangs|end|schluss)saldo|(?:alter|neuer) kontostand|(?:ancien|nouveau) solde|solde (?:initial|final)|期[初末]余额)(?: (?:as |on |at |am |au )\D{0,40}[\d./-]+)?:?$/i;
 export const RATE_LABEL =
   /growth|change|margin|share|rate|(?<![a-z])(?:vs|yoy|mom|wow)(?![a-z])|%|wachstum|veränderung|marge|évolution|率|[同环占]比/i;
 export const UNLIKE_ROWS =

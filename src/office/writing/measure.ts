@@ -72,7 +72,7 @@ export function columnWidths(rows: string[][], total: number, padding: number): 
 
 /** A column of amounts is set flush right. */
 export function isNumeric(texts: string[]): boolean {
-  const filled = texts.filter((text) => !/^\s*([-–—]|n\/a)?\s*$/i.test(text));
+  const filled = texts.filter((text) => !/^\s*(?:([-–—]|n\/a)\s*)?$/i.test(text));
   const amount = /^[-+−(]?\p{Sc}?[-+−]?\s?\d[\d,. ]*\s?([%\p{Sc}kKmM万亿元]|bn|pp)?\)?$/u;
   return filled.length > 0 && filled.every((text) => amount.test(text.trim()));
 }

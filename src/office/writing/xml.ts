@@ -84,7 +84,9 @@ export function withElement(xml: string, name: string, change: (element: string)
 
 /** Adds a child to an element: before the first child named in `followers`, as schemas fix the order, or else last. */
 export function withChild(element: string, child: string, followers: string[] = []): string {
-  const whole = element.trimEnd().endsWith('/>') ? element.replace(/<([\w:]+)([^<]*)\/>\s*$/, '<$1$2></$1>') : element;
+  const whole = element.trimEnd().endsWith('/>')
+    ? element.replace(/<([\w:]+)(?![\w:])([^<]*)\/>\s*$/, '<$1$2></$1>')
+    : element;
   const [root, ...rest] = followers.length > 0 ? elementsOf(whole) : [];
   const follower = rest.find(({ name, parent }) => parent === root && followers.includes(name));
   const at = follower?.start ?? whole.lastIndexOf('</');

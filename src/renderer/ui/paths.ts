@@ -13,7 +13,7 @@ export function withTildes(text: string, home = ''): string {
 
 /** The deepest folder that holds all of these, with its closing separator. A table names it once. */
 export function commonFolder(paths: string[]): string {
-  const parent = (path: string) => path.replace(/[^\\/]*[\\/]?$/, '');
+  const parent = (path: string) => path.replace(/(?<![^\\/])[^\\/]*[\\/]?$/, '');
   let folder = parent(paths[0] ?? '');
   for (const path of paths) {
     while (folder && (!path.startsWith(folder) || path === folder)) folder = parent(folder);

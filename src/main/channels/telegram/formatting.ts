@@ -153,8 +153,9 @@ function cutAfter(text: string, start: number, limit: number): number {
 }
 
 /** Markdown as messages that each fit. An image becomes a link. Formatting goes on across a cut. */
-export function messagesOf(markdown: string): Formatted[] {
-  const { text, entities } = formatted(markdown);
+export const messagesOf = (markdown: string) => inMessages(formatted(markdown));
+
+export function inMessages({ text, entities }: Formatted): Formatted[] {
   const messages: Formatted[] = [];
   for (let start = 0, first = 0; start < text.length; ) {
     for (let next = entities[first]; next && next.offset + next.length <= start; ) next = entities[++first];

@@ -6,7 +6,7 @@ import { dropBody, readBody, within } from '../../tools/web/responses.ts';
 import { type Card, type Channel, ChannelError, type Destination, type Piece, type Setup } from '../channel.ts';
 import { COMMANDS } from '../commands.ts';
 import { literally } from '../replies.ts';
-import { cardMessage, type Formatted, MESSAGE_CHARS, messagesOf } from './formatting.ts';
+import { cardMessage, type Formatted, inMessages, MESSAGE_CHARS, messagesOf } from './formatting.ts';
 import { problemOf } from './problems.ts';
 import { relayTo, WANTED_UPDATES } from './updates.ts';
 
@@ -21,6 +21,16 @@ const MENUS = [{ commands }, { commands: [ask, ...commands], scope: { type: 'all
 
 /** Parsing a very long reply takes up to a second. */
 const thread = background<typeof import('./formatting.worker.ts')>('channels/telegram/formatting');
+
+const FORMATTING_MS = 10_000;
+
+/** Thousands of unclosed quotes or brackets take the parser minutes. Such a reply goes as it was written. */
+function longMessagesOf(markdown: string): Promise<Formatted[]> {
+  const late = AbortSignal.timeout(FORMATTING_MS);
+  return thread
+    .run('messagesOf', markdown, late)
+    .catch((error) => (late.aborted ? inMessages({ text: markdown, entities: [] }) : Promise.reject(error)));
+}
 
 type Methods = Api['raw'];
 
@@ -119,8 +129,7 @@ export function telegram({ secret, server, network }: Setup): Channel {
       if (content.kind === 'file') return [filePiece(to, content.name, content.bytes)];
       if (content.kind === 'card') return [textPiece(to, cardMessage(content.card), markupOf(content.card))];
       const { markdown } = content;
-      const messages =
-        markdown.length > MESSAGE_CHARS ? await thread.run('messagesOf', markdown) : messagesOf(markdown);
+      const messages = markdown.length > MESSAGE_CHARS ? await longMessagesOf(markdown) : messagesOf(markdown);
       return messages.map((message) => textPiece(to, message));
     },
 

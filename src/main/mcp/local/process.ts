@@ -7,6 +7,7 @@ import { type LocalLaunch, MCP_LIMITS } from '../../../contract/mcp.ts';
 import type { Refusal } from '../../sandbox/gate.ts';
 import { PIPED_SCRIPT, type Piped, startPiped } from '../../sandbox/piped.ts';
 import { isReallyThere, within } from '../../sandbox/view.ts';
+import { jsonGauge } from '../../system/json-limits.ts';
 import type { Files } from '../../tools/shell/confinement.ts';
 import type { Channel } from '../channel.ts';
 import { MCP_TIMES, type Parts } from '../parts.ts';
@@ -100,16 +101,23 @@ export function checkFolders({ name, access }: ServerRecord): void {
 function transportOver(child: Piped, print: Starting['print']): Transport {
   const buffer = new ReadBuffer({ maxBufferSize: MCP_LIMITS.messageBytes });
   let hasSpoken = false;
+  let gauge = jsonGauge(Infinity);
+  function refuse(excess: string) {
+    print(`Yabby ended it: one message ${excess}.\n`);
+    child.stdout.off('data', receive);
+    void child.end();
+  }
   function receive(chunk: Buffer) {
     // Some say on their output why they cannot start.
     hasSpoken ||= chunk.includes('"jsonrpc"');
     if (!hasSpoken) print(chunk.toString());
+    const excess = gauge(chunk);
+    if (excess) return refuse(excess);
+    if (chunk.includes('\n')) gauge = jsonGauge(Infinity);
     try {
       buffer.append(chunk);
     } catch {
-      print(`Yabby ended it: one message was over ${MCP_LIMITS.messageBytes / 2 ** 20} MiB.\n`);
-      child.stdout.off('data', receive);
-      void child.end();
+      return refuse(`was over ${MCP_LIMITS.messageBytes / 2 ** 20} MiB`);
     }
     for (;;) {
       try {

@@ -1,8 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { YabbyError } from '../../../contract/errors.ts';
+import { MOST_NESTED } from '../../system/json-limits.ts';
 import { shorten } from '../../system/shorten.ts';
-
-const MOST_NESTED = 100;
 
 const FAULTS: Record<string, string> = {
   CommaExpected: 'a comma is missing',

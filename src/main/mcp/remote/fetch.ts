@@ -2,6 +2,8 @@ import type { FetchLike } from '@modelcontextprotocol/client';
 import { YabbyError } from '../../../contract/errors.ts';
 import { MCP_LIMITS, type RemoteLaunch } from '../../../contract/mcp.ts';
 import { namesPrivateAddress } from '../../network/addresses.ts';
+import { checkedBody } from '../../network/capped.ts';
+import { jsonGauge } from '../../system/json-limits.ts';
 import type { Parts } from '../parts.ts';
 
 /** A server names its own sign-in service. It may not thereby send Yabby, or the user, into their own network. */
@@ -23,17 +25,15 @@ export function addressOf({ url }: RemoteLaunch): URL {
 
 function capped(response: Response, onExcess: (error: Error) => void): Response {
   let bytes = 0;
-  const counting = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      bytes += chunk.length;
-      if (bytes <= MCP_LIMITS.messageBytes) return stream.enqueue(chunk);
-      const error = new YabbyError('too_large', `Its answer is over ${MCP_LIMITS.messageBytes / 2 ** 20} MiB.`);
-      onExcess(error);
-      stream.error(error);
-    },
+  const gauge = jsonGauge(Infinity);
+  return checkedBody(response, (chunk) => {
+    bytes += chunk.length;
+    const excess = bytes > MCP_LIMITS.messageBytes ? `is over ${MCP_LIMITS.messageBytes / 2 ** 20} MiB` : gauge(chunk);
+    if (!excess) return;
+    const error = new YabbyError('too_large', `Its answer ${excess}.`);
+    onExcess(error);
+    throw error;
   });
-  const { body, status, statusText, headers } = response;
-  return body ? new Response(body.pipeThrough(counting), { status, statusText, headers }) : response;
 }
 
 /** All of one server's traffic. Its own headers go to its own origin and nowhere else. */

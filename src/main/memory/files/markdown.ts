@@ -99,7 +99,7 @@ export function readMarkdown(content: string): Parsed {
       open?.lines.push(raw);
       if (text.startsWith(fence)) fence = undefined;
     } else if (open?.bullet && (text === '' || indent > open.indent + 1)) {
-      open.lines.push(raw.replaceAll(/(?<=^\t*)\t/g, '  ').slice(open.indent + 2));
+      open.lines.push(raw.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)).slice(open.indent + 2));
     } else if (open && underline && (open.lines[0] ?? '').length <= HEADING_CHARS) {
       const [name = ''] = open.lines.splice(0);
       head(text.startsWith('=') ? 1 : 2, name, line - 1);

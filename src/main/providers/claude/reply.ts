@@ -6,7 +6,7 @@ import type {
   BetaRawMessageStreamEvent as StreamEvent,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { AssistantBlock } from '../../journal/history.ts';
-import { newCallId, parseJson } from '../calls.ts';
+import { MOST_BYTES_PER_TOKEN, newCallId, parseJson } from '../calls.ts';
 import { type ModelReply, type ModelRequest, ProviderError, type StreamSink, type Tokens } from '../provider.ts';
 
 const CHARS_PER_TOKEN = 3;
@@ -25,7 +25,7 @@ const STOPS: Partial<Record<BetaStopReason, ModelReply['stop']>> = {
  */
 export class ReplyReader {
   readonly #sink: StreamSink;
-  readonly #blocks: Block[] = [];
+  readonly #blocks = new Map<number, Block>();
   readonly #arguments = new Map<Block, string>();
   #tokens: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
   #reason: BetaStopReason | null = null;
@@ -37,7 +37,13 @@ export class ReplyReader {
 
   async read(events: AsyncIterable<StreamEvent>, request: ModelRequest): Promise<ModelReply> {
     try {
-      for await (const event of events) this.#take(event);
+      for await (const event of events) {
+        this.#take(event);
+        if (this.#written <= request.maxOutputTokens * MOST_BYTES_PER_TOKEN) continue;
+        this.#reason = 'max_tokens';
+        this.#count({ output_tokens: request.maxOutputTokens });
+        break;
+      }
     } finally {
       // Output is billed as it is written, but counted only at the end.
       if (!this.#reason && this.#written) this.#count({ output_tokens: Math.ceil(this.#written / CHARS_PER_TOKEN) });
@@ -56,7 +62,7 @@ export class ReplyReader {
   #take(event: StreamEvent) {
     if (event.type === 'message_start') this.#count(event.message.usage);
     if (event.type === 'content_block_start') this.#start(event.index, event.content_block);
-    if (event.type === 'content_block_delta') this.#extend(this.#blocks[event.index], event.delta);
+    if (event.type === 'content_block_delta') this.#extend(this.#blocks.get(event.index), event.delta);
     if (event.type === 'message_delta') {
       this.#reason = event.delta.stop_reason;
       this.#count(event.usage);
@@ -64,7 +70,7 @@ export class ReplyReader {
   }
 
   #start(index: number, block: Block) {
-    this.#blocks[index] = block;
+    this.#blocks.set(index, block);
     if (block.type !== 'tool_use') return;
     this.#arguments.set(block, '');
     this.#sink.callStarted(block.name);
@@ -100,7 +106,7 @@ export class ReplyReader {
 
   #keep(withCalls: boolean, { history }: ModelRequest): Block[] {
     const taken = new Set(withCalls ? history.flatMap(callIds) : []);
-    return this.#blocks.flatMap((block): Block[] => {
+    return [...this.#blocks.values()].flatMap((block): Block[] => {
       if (block.type === 'text') return block.text.trim() ? [block] : [];
       if (block.type !== 'tool_use') return [block];
       if (!withCalls) return [];

@@ -1,4 +1,5 @@
 import type { ChatResponse } from 'ollama/browser';
+import { MOST_BYTES_PER_TOKEN } from '../calls.ts';
 import { PlainReply } from '../plain-reply.ts';
 import type { ModelReply, ModelRequest, StreamSink } from '../provider.ts';
 import { readArguments, type WrittenCall } from '../written-calls.ts';
@@ -12,6 +13,7 @@ export async function readReply(
   const made: WrittenCall[] = [];
   const tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
   let cutShort = false;
+  let written = 0;
   try {
     for await (const { message, done_reason: reason, prompt_eval_count: input, eval_count: output } of chunks) {
       // Counts come only in the last chunk. Until then, each chunk is about one token.
@@ -24,6 +26,9 @@ export async function readReply(
         sink.callStarted(call.name);
         made.push({ name: call.name, input: readArguments(call.arguments) });
       }
+      written += (message.thinking ?? '').length + (message.content ?? '').length;
+      cutShort ||= written > request.maxOutputTokens * MOST_BYTES_PER_TOKEN;
+      if (cutShort) break;
     }
   } finally {
     sink.tokens(tokens);

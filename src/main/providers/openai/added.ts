@@ -140,7 +140,8 @@ export const isKnownCloud = (url: URL) =>
 /** The error never repeats the address, which may hold a key. */
 export function tidyAddress(written: string): string {
   const url = webUrl(written);
-  if (url && !url.search) return url.origin + url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
+  if (url && !url.search)
+    return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\/chat\/completions$/, '');
   const rule = 'Give the address as http://HOST:PORT/v1 or https://HOST/v1, with no password or query in it.';
   throw new YabbyError('bad_request', rule);
 }

@@ -1,10 +1,9 @@
+import { MOST_BYTES_PER_TOKEN } from '../calls.ts';
 import { PlainReply } from '../plain-reply.ts';
 import { type ModelReply, type ModelRequest, ProviderError, type StreamSink, type Tokens } from '../provider.ts';
 import { CallFragments, type Fragment } from './call-fragments.ts';
 import { ThinkTags } from './think-tags.ts';
 
-/** A reply this much larger than its limit is from a server that ignores the limit. */
-const MOST_BYTES_PER_TOKEN = 32;
 const WHOLE = ['stop', 'tool_calls', 'function_call', 'eos', 'eos_token', 'end_turn'];
 const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const;
 

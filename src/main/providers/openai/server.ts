@@ -1,8 +1,8 @@
 import type { ProviderSettings } from '../../../contract/providers.ts';
+import { checkedBody } from '../../network/capped.ts';
 import { isRecord, parseJson } from '../calls.ts';
 import type { Chunk } from './reply.ts';
 
-const MOST_BYTES = { answer: 16 * 2 ** 20, stream: 128 * 2 ** 20 };
 const ANSWER_MS = 8000;
 
 /** The server's own "no". One inside a stream may have no status. */
@@ -33,7 +33,6 @@ export interface Connection {
 interface Exchange {
   body?: string;
   signal: AbortSignal | undefined;
-  mostBytes: number;
   /** How long the server may send nothing. */
   silenceMs: number | undefined;
 }
@@ -52,7 +51,6 @@ export class Server {
     const { response, end } = await this.#open(path, {
       body,
       signal,
-      mostBytes: MOST_BYTES.answer,
       silenceMs: ANSWER_MS,
     });
     const answer = parseJson(await response.text().finally(end));
@@ -61,11 +59,11 @@ export class Server {
   }
 
   async chat<Value>(
-    exchange: Omit<Exchange, 'mostBytes'>,
+    exchange: Exchange,
     read: (chunks: AsyncIterable<Chunk> | Chunk[]) => Promise<Value>,
   ): Promise<Value> {
     const { Stream } = await import('openai/core/streaming');
-    const { response, end } = await this.#open('/chat/completions', { ...exchange, mostBytes: MOST_BYTES.stream });
+    const { response, end } = await this.#open('/chat/completions', exchange);
     try {
       if (/json|html/.test(response.headers.get('content-type') ?? '')) {
         const answer = parseJson(await response.text());
@@ -81,7 +79,7 @@ export class Server {
     }
   }
 
-  async #open(path: string, { body, signal, mostBytes, silenceMs }: Exchange) {
+  async #open(path: string, { body, signal, silenceMs }: Exchange) {
     const { provider, key, fetch } = this.#with;
     const base = path.startsWith('/api/') ? provider.baseUrl.replace(/\/v1$/, '') : provider.baseUrl;
     const ended = new AbortController();
@@ -90,15 +88,6 @@ export class Server {
       if (silence) clearTimeout(silence);
       ended.abort();
     };
-    let bytes = 0;
-    const watch = new TransformStream<Uint8Array>({
-      transform(chunk, out) {
-        silence?.refresh();
-        bytes += chunk.length;
-        if (bytes > mostBytes) throw new Error(`its answer is larger than ${mostBytes / 2 ** 20} MiB`);
-        out.enqueue(chunk);
-      },
-    });
     try {
       const answer = await fetch(base + path, {
         method: body ? 'POST' : 'GET',
@@ -110,7 +99,7 @@ export class Server {
         signal: AbortSignal.any(signal ? [signal, ended.signal] : [ended.signal]),
       });
       const { status } = answer;
-      const response = new Response(answer.body?.pipeThrough(watch), { status, headers: [...answer.headers] });
+      const response = checkedBody(answer, () => silence?.refresh());
       if (response.ok) return { response, end };
       // A server may quote the key that it refuses.
       const text = key ? (await response.text()).replaceAll(key, '…') : await response.text();

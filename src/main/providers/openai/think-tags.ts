@@ -18,7 +18,7 @@ export class ThinkTags {
 
   push(fragment: string): void {
     this.#held += fragment;
-    if (this.#place === 'before') this.#findOpening();
+    if (this.#place === 'before' && fragment.trim()) this.#findOpening();
     if (this.#place === 'inside') this.#findClosing();
     if (this.#place === 'after') {
       this.#held = this.#held.trimStart();

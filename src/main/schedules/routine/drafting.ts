@@ -132,7 +132,8 @@ async function consolidate(parts: DraftingParts, owner: string | null, day: stri
     const known = shown.map((memory) => lineOf(memory)).join('\n');
     const question = `<memories>\n${known}\n</memories>\n<journal day="${day}">\n- ${entries.join('\n- ')}\n</journal>`;
     for (const line of linesIn(parts, await model.ask(promptOf('consolidation.md'), question)).slice(0, 8)) {
-      const [, verb, number, text] = /^(profile|note|replace)\s*\[?(\d*)\]?\s*[:：]\s*(.+)/i.exec(line.text) ?? [];
+      const [, verb, number, text] =
+        /^(profile|note|replace)\s*(?!\s)\[?(\d*)\]?\s*[:：]\s*(.+)/i.exec(line.text) ?? [];
       const old = shown.find((memory) => memory.id === Number(number));
       if (!text || (verb?.toLowerCase() === 'replace' && !old)) continue;
       const layer = old?.layer ?? (verb?.toLowerCase() === 'profile' ? 'profile' : 'note');

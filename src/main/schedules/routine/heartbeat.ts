@@ -25,8 +25,10 @@ export interface OpenTask {
 
 /** The checklist without comments and ticked items. Empty if only headings and empty boxes are left. */
 export function openItemsOf(checklist: string): string {
-  const open = checklist.replace(/<!--[\s\S]*?-->|^[ \t]*([-*+]|\d+[.)])? *\[[x✓✔]\].*\n?/gim, '').trim();
-  return saysSomething(open.replace(/^\s*(#+(\s.*)?|```.*|\d+[.)]( +\[ ?\])?)$/gm, '')) ? open : '';
+  const open = checklist
+    .replace(/<!--(?:(?!<!--)[\s\S])*?-->|^[ \t]*(?:(?:[-*+]|\d+[.)]) *)?\[[x✓✔]\].*\n?/gim, '')
+    .trim();
+  return saysSomething(open.replace(/^[ \t]*(#+(\s.*)?|```.*|\d+[.)]( +\[ ?\])?)$/gm, '')) ? open : '';
 }
 
 function isQuiet(hours: HeartbeatState['quietHours'], now: number): boolean {

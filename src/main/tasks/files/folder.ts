@@ -3,6 +3,7 @@ import path from 'node:path';
 import JSON5 from 'json5';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { TASK_LIMITS, type TaskFile, type TaskImport } from '../../../contract/tasks.ts';
+import { excessIn } from '../../system/json-limits.ts';
 import { decodeText } from '../../system/text-file.ts';
 import { rankOf, readTask, stateOfFolder } from './read.ts';
 
@@ -17,6 +18,8 @@ function parse(file: string): unknown {
   if (size > TASK_LIMITS.fileBytes) throw new Error(`It is larger than ${TASK_LIMITS.fileBytes / 2 ** 20} MiB.`);
   const text = decodeText(readFileSync(file))?.text.trim();
   if (!text) throw new Error(text === undefined ? 'It is not text.' : 'It is empty.');
+  const excess = excessIn(text);
+  if (excess) throw new Error(`It ${excess}.`);
   return JSON5.parse(text.replace(/^```\w*\s|\s```$/g, ''), (name, value) => {
     if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
     throw new Error(`The number in "${name}" cannot be kept exactly. Put it in quotes.`);

@@ -26,7 +26,7 @@ function withAnyLineEnds(text: string): RegExp {
   // Spaces before a leading line break are outside the match.
   const anyEnd = (end: string, at: number) =>
     `${at > 0 ? '[ \\t]*' : end.replace(/[\r\n]/g, '')}(?:\\r?\\n|\\r(?!\\n))`;
-  return new RegExp(literal.replace(/[ \t]*(?:\r\n?|\n)/g, anyEnd));
+  return new RegExp(literal.replace(/(?<![ \t])[ \t]*(?:\r\n?|\n)/g, anyEnd));
 }
 
 function splitAround(before: string, old: string): string[] {

@@ -2,17 +2,23 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
+import { plural } from '../../../contract/plural.ts';
 import { manifestFrom, usualSpelling } from './manifest-fields.ts';
 import { Slip } from './slip.ts';
 
 const LARGEST_KIB = 64;
 
+/** The YAML library compares each key with all before it. */
+const MOST_ENTRIES = 10_000;
+
+const TOO_DEEP = 'It is nested too deeply.';
 const GIVEN_TWICE = 'This key is given twice.';
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and line up the keys that belong together.',
   MULTILINE_IMPLICIT_KEY: 'This line is not of the form "key: value".',
   DUPLICATE_KEY: GIVEN_TWICE,
+  RESOURCE_EXHAUSTION: TOO_DEEP,
   MULTIPLE_DOCS: 'A manifest is one document. Remove the "---".',
 };
 
@@ -43,12 +49,19 @@ export function readYaml<Value>(
   const lineCounter = new LineCounter();
   // Text copied from a web page is often indented with no-break spaces.
   const source = text.replace(/\r\n?/g, '\n').replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (gap) => ' '.repeat(gap.length));
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, schema });
   const mistake = (offset: number | undefined, message: string) =>
     new YabbyError(
       'bad_request',
       `${file}${offset === undefined ? '' : `, line ${lineCounter.linePos(offset).line}`}: ${message}`,
     );
+  if (source.split(/[\n,[{]/, MOST_ENTRIES + 1).length > MOST_ENTRIES)
+    throw mistake(undefined, `It has more than ${plural(MOST_ENTRIES, 'line')} and entries.`);
+  let document: Document.Parsed;
+  try {
+    document = parseDocument(source, { lineCounter, prettyErrors: false, schema, logLevel: 'error' });
+  } catch (error) {
+    throw error instanceof RangeError ? mistake(undefined, TOO_DEEP) : error;
+  }
   const [error] = document.errors;
   if (error) throw mistake(error.pos[0], ADVICE[error.code] ?? `${error.message}.`);
   const keys = isMap(document.contents) ? document.contents.items.map(({ key }) => key) : [];

@@ -5,6 +5,7 @@ import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import { describeIssues } from '../../system/describe-issues.ts';
 import { inspectImage } from '../../system/image.ts';
+import { excessIn } from '../../system/json-limits.ts';
 import { isObject } from '../arguments.ts';
 import type { ToolResult } from '../tool.ts';
 import type { Ended } from './child.ts';
@@ -12,7 +13,6 @@ import type { Manifest } from './manifest.ts';
 import type { Staging } from './staging.ts';
 
 const LAST_LINES = 20;
-const MOST_NESTED = 100;
 const MOST_IMAGES = 10;
 const MOST_CHARTS = 12;
 const OUT_OF_MEMORY = /out of memory|MemoryError|allocation failed|cannot allocate memory|bad_alloc/i;
@@ -29,12 +29,6 @@ function jsonIn(printed: string): { value?: unknown; fault?: string } {
   } catch (error) {
     return { fault: toProblem(error).message };
   }
-}
-
-/** Stops counting just past the limit. */
-function depthOf(value: unknown, above = 0): number {
-  if (typeof value !== 'object' || value === null || above > MOST_NESTED) return above;
-  return Object.values(value).reduce((most: number, inner) => Math.max(most, depthOf(inner, above + 1)), above + 1);
 }
 
 function crash({ name, memory, command }: Manifest, { exitCode, said }: Ended): string {
@@ -54,6 +48,8 @@ export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unk
   const blocked = ended.refused.length > 0 ? `\nIt was not let through to ${ended.refused.join(', ')}.` : '';
   const failure = (message: string) => new YabbyError('failed', staging.unstage(message.trim() + blocked));
   const { printed } = ended;
+  const excess = ended.exitCode === 0 && excessIn(printed);
+  if (excess) throw failure(`The result of ${name} ${excess}.`);
   const { value, fault } = jsonIn(printed);
   if (isObject(value) && typeof value.error === 'string' && value.error) throw failure(value.error);
   if (ended.exitCode !== 0) throw failure(`${crash(manifest, ended)}\n${printed}`);
@@ -61,7 +57,6 @@ export function valueIn(ended: Ended, manifest: Manifest, staging: Staging): unk
   if (fault) {
     throw failure(`${name} must end its output with one JSON value. ${fault}. It printed:\n${printed}`);
   }
-  if (depthOf(value) > MOST_NESTED) throw failure(`The result of ${name} is nested more than ${MOST_NESTED} deep.`);
   const checked = output?.safeParse(value, { reportInput: true });
   if (checked?.success !== false) return HAS_LONG_INTEGER.test(printed) ? JSON.parse(printed, keepingDigits) : value;
   throw failure(

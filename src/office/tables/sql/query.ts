@@ -78,7 +78,7 @@ async function run(workspace: Workspace, sources: Source[], request: Request, te
   const { limit = 200 } = request;
   const refusal = new YabbyError('denied', 'Only a SELECT can run here. Nothing can be changed or attached.');
   // Some pragmas act as soon as they are prepared.
-  if (!/^(?:\s|--.*\n|\/\*[\s\S]*?\*\/)*(?:select|with|values)\b/i.test(text)) throw refusal;
+  if (!/^(?:\s|--.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:select|with|values)\b/i.test(text)) throw refusal;
   const { statement, notes } = await prepare(workspace, sources, request, text);
   if (!statement.reader || !statement.readonly) throw refusal;
 

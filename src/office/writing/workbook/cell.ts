@@ -23,13 +23,13 @@ export const unspelled = (text: string) =>
   text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 
 export const PHONETIC = /<rPh.*?<\/rPh>/gs;
-export const TEXT = /<t(?: [^>]*)?>([^<]*)<\/t>/g;
+export const TEXT = /<t(?: [^<>]*)?>([^<]*)<\/t>/g;
 
 /** The text of a shared or an inline string, without its phonetic guide. */
 export const stringIn = (xml: string) =>
   Array.from(xml.replace(PHONETIC, '').matchAll(TEXT), ([, text = '']) => unspelled(decodeXML(text))).join('');
 
-export const FORMULA = /<f(?: [^>]*?)?(?:\/>|>([^<]*)<\/f>)/;
+export const FORMULA = /<f(?: [^<>]*?)?(?:\/>|>([^<]*)<\/f>)/;
 
 export const styleOf = (cell = '') => Number(attributeOf(cell, 's') ?? 0);
 export const formulaOf = (cell = '') => (cell.includes('<f') ? decodeXML(FORMULA.exec(cell)?.[1] ?? '') : undefined);
@@ -37,7 +37,7 @@ export const formulaOf = (cell = '') => (cell.includes('<f') ? decodeXML(FORMULA
 /** For a formula, the result that was last stored. */
 export function valueIn(cell: string, strings: string[]): Value {
   const type = attributeOf(cell, 't');
-  const stored = /<v(?: [^>]*)?>([^<]*)</.exec(cell)?.[1];
+  const stored = /<v(?: [^<>]*)?>([^<]*)</.exec(cell)?.[1];
   if (type === 'inlineStr' && cell.includes('<is')) return stringIn(cell);
   if (stored === undefined) return null;
   if (type === 'str' || type === 'd' || type === 'inlineStr') return unspelled(decodeXML(stored));

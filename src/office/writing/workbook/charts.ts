@@ -115,7 +115,7 @@ export function addChart(workbook: Workbook, list: List, wanted: z.infer<typeof 
     const numbers = (pattern: RegExp) => Array.from(xml.matchAll(pattern), ([, digits]) => Number(digits));
     const starts = numbers(/from>.*?row>(\d+)/gs).map((row) => row + SIZE.rows);
     const top = Math.max(header - 1, ...starts, ...numbers(/row>(\d+)/g).map((row) => row + 1));
-    const id = Math.max(1, ...numbers(/cNvPr[^>]* id="(\d+)/g)) + 1;
+    const id = Math.max(1, ...numbers(/cNvPr[^<>]* id="(\d+)/g)) + 1;
     return withChild(
       xml,
       `<oneCellAnchor xmlns="${DRAWING}/spreadsheetDrawing" xmlns:a="${DRAWING}/main">

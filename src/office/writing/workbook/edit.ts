@@ -86,7 +86,7 @@ export function editWorkbook(archive: Archive, part: string, edits: Edits): Made
   if (notes.length === 0 && !list) throw new YabbyError('bad_request', 'No change was asked for.');
 
   const isLocked = workbook.sheets.some(
-    ({ isChanged, frame }) => isChanged && /<sheetProtection[^>]* sheet="(1|true)"/.test(frame),
+    ({ isChanged, frame }) => isChanged && /<sheetProtection[^<>]* sheet="(1|true)"/.test(frame),
   );
   const problems = calculate(workbook);
   const charts = finishLists(workbook, added);

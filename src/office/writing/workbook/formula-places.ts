@@ -5,7 +5,7 @@ import type { Sheet } from './sheet.ts';
 import type { Workbook } from './workbook.ts';
 
 const FORMULAS =
-  /(<(?:\w+:)?(?:f|formula[12]?|definedName|sqref|calculatedColumnFormula|totalsRowFormula)(?: [^>]*)?(?<!\/)>)([^<]+)/g;
+  /(<(?:\w+:)?(?:f|formula[12]?|definedName|sqref|calculatedColumnFormula|totalsRowFormula)(?: [^<>]*)?(?<!\/)>)([^<]+)/g;
 
 /** Where a formula stands. One in a rule has no cell, and one in a name or a chart has no sheet either. */
 export interface Home {

@@ -44,11 +44,11 @@ export function makeRoom(workbook: Workbook, list: List, count: number): void {
   sheet.eachCell((cell, row, column) => {
     if (cell.includes(' ref=')) sheet.put(row, column, inAttributes(cell, false));
   });
-  sheet.frame = sheet.frame.replace(/<[^>]*>/g, (tag) => inAttributes(tag, !/^<(mergeCell|hyperlink) /.test(tag)));
+  sheet.frame = sheet.frame.replace(/<[^<>]*>/g, (tag) => inAttributes(tag, !/^<(mergeCell|hyperlink) /.test(tag)));
   for (const part of archive.names) {
     if (!/pivotCacheDefinition[^/]*\.xml$/.test(part)) continue;
     archive.change(part, (xml) =>
-      xml.replace(/<worksheetSource [^>]*>/, (source) =>
+      xml.replace(/<worksheetSource [^<>]*>/, (source) =>
         decodeXML(attributeOf(source, 'sheet') ?? '') === sheet.name ? inAttributes(source) : source,
       ),
     );

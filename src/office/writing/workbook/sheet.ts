@@ -54,12 +54,12 @@ export class Sheet {
   #read(xml: string) {
     const shared = new Map<string | undefined, { tokens: Token[]; row: number; column: number }>();
     let row = 0;
-    for (const [, attributes = '', inner = ''] of xml.matchAll(/<row\b([^>]*?)(?:\/>|>(.*?)<\/row>)/gs)) {
+    for (const [, attributes = '', inner = ''] of xml.matchAll(/<row\b([^<>]*?)(?:\/>|>(.*?)<\/row>)/gs)) {
       const tag = `<row${attributes}>`;
       const cells: string[] = [];
       row = Number(attributeOf(tag, 'r') ?? row + 1);
       let column = 0;
-      for (let cell of inner.match(/<c\b[^>]*?(?:\/>|>.*?<\/c>)/gs) ?? []) {
+      for (let cell of inner.match(/<c\b[^<>]*?(?:\/>|>.*?<\/c>)/gs) ?? []) {
         const name = attributeOf(cell, 'r');
         column = name ? columnNumber(name.replace(/\d+/, '')) : column + 1;
         if (!name) cell = withAttribute(cell, 'r', cellName(row, column));

@@ -15,7 +15,7 @@ export class Strings {
 
   constructor(xml: string) {
     this.#xml = xml;
-    this.all = Array.from(xml.matchAll(/<si\s*\/>|<si(?: [^>]*)?>(.*?)<\/si>/gs), ([, item = ''], number) => {
+    this.all = Array.from(xml.matchAll(/<si\s*\/>|<si(?: [^<>]*)?>(.*?)<\/si>/gs), ([, item = ''], number) => {
       if (item.includes('<r>')) this.#runs.set(number, item);
       return stringIn(item);
     });
@@ -24,7 +24,7 @@ export class Strings {
   /** The runs of a cell whose text changes its look partway. */
   runsIn(cell: string): string | undefined {
     if (attributeOf(cell, 't') === 's') return this.#runs.get(Number(/>(\d+)<\/v>/.exec(cell)?.[1]));
-    return /<is>(.*<r>.*)<\/is>/s.exec(cell)?.[1];
+    return /<is>(?=.*?<r>)(.*)<\/is>/s.exec(cell)?.[1];
   }
 
   numberOf(text: string, xml = `<t xml:space="preserve">${spelled(text)}</t>`): number {

@@ -62,7 +62,7 @@ export class Styles {
     return this.#derive(`${style} in bold`, () => {
       const base = this.#items('cellXfs')[style] ?? `${PLAIN}/>`;
       const usual = this.#items('fonts')[Number(attributeOf(base, 'fontId') ?? 0)] ?? '<font></font>';
-      const id = this.#add('fonts', usual.replace(/<b\b[^>]*\/>/, '').replace('<font>', '<font><b/>'));
+      const id = this.#add('fonts', usual.replace(/<b\b[^<>]*\/>/, '').replace('<font>', '<font><b/>'));
       return withAttribute(withAttribute(base, 'fontId', id), 'applyFont', 1);
     });
   }
@@ -90,7 +90,7 @@ export class Styles {
     const id =
       formats.find((format) => format.code === code)?.id ??
       Math.max(FIRST_CUSTOM_FORMAT, ...formats.map((format) => format.id + 1));
-    if (!this.xml.includes('<numFmts')) this.xml = this.xml.replace(/<styleSheet[^>]*>/, '$&<numFmts/>');
+    if (!this.xml.includes('<numFmts')) this.xml = this.xml.replace(/<styleSheet[^<>]*>/, '$&<numFmts/>');
     this.#add('numFmts', `<numFmt numFmtId="${id}" formatCode="${escaped(code)}"/>`);
     return id;
   }

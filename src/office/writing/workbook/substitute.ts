@@ -10,7 +10,7 @@ import type { Sheet } from './sheet.ts';
 import type { CellInput } from './values.ts';
 import type { Workbook } from './workbook.ts';
 
-const MARGIN_TEXT = /(<(?:odd|even|first)(?:Header|Footer)(?: [^>]*)?>)([^<]+)/g;
+const MARGIN_TEXT = /(<(?:odd|even|first)(?:Header|Footer)(?: [^<>]*)?>)([^<]+)/g;
 /** In a page's header, & starts a code for a place, a font or the page's number. */
 const MARGIN_CODE = /(&(?:"[^"]*"|\d+|K[\w+-]{6}|.))/;
 
