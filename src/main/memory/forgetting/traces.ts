@@ -8,13 +8,15 @@ const json = (text: string | null | undefined, change: (value: never) => unknown
 
 const withMessage = (row: Row, eraser: Eraser) => ({ body: json(row.body, (message) => eraser.message(message)) });
 
-const PLAIN_TEXT = { columns: 'text', erase: (row: Row, eraser: Eraser) => ({ text: eraser.text(row.text ?? '') }) };
-
-const byColumn = (row: Row, eraser: Eraser, texts: string[], jsons: string[]): Row =>
-  Object.fromEntries([
-    ...texts.map((column) => [column, row[column] && eraser.text(row[column])]),
-    ...jsons.map((column) => [column, json(row[column], (value) => eraser.value(value))]),
-  ]);
+/** A table whose columns hold plain text, or JSON in which any text may be a quotation. */
+const quoting = (texts: string[], jsons: string[] = []) => ({
+  columns: [...texts, ...jsons].join(', '),
+  erase: (row: Row, eraser: Eraser): Row =>
+    Object.fromEntries([
+      ...texts.map((column) => [column, row[column] && eraser.text(row[column])]),
+      ...jsons.map((column) => [column, json(row[column], (value) => eraser.value(value))]),
+    ]),
+});
 
 /** Every table that can quote a memory: the columns to read, and what they become. */
 export const TRACES = {
@@ -45,71 +47,19 @@ export const TRACES = {
       }),
     }),
   },
-  runs: {
-    columns: 'problem',
-    erase: (row: Row, eraser: Eraser) => ({ problem: json(row.problem, (problem) => eraser.value(problem)) }),
-  },
-  conversations: {
-    columns: 'title, untrusted_source',
-    erase: ({ title, untrusted_source: source }: Row, eraser: Eraser) => ({
-      title: eraser.text(title ?? ''),
-      untrusted_source: source ? eraser.text(source) : null,
-    }),
-  },
-  confirmed_items: {
-    columns: 'title, text',
-    erase: ({ title, text }: Row, eraser: Eraser) => ({
-      title: eraser.text(title ?? ''),
-      text: eraser.text(text ?? ''),
-    }),
-  },
-  alerts: {
-    columns: 'title, detail',
-    erase: ({ title, detail }: Row, eraser: Eraser) => ({
-      title: eraser.text(title ?? ''),
-      detail: eraser.text(detail ?? ''),
-    }),
-  },
-  schedules: {
-    columns: 'name, text',
-    erase: ({ name, text }: Row, eraser: Eraser) => ({ name: eraser.text(name ?? ''), text: eraser.text(text ?? '') }),
-  },
-  occurrences: {
-    columns: 'result, problem, finding',
-    erase: ({ result, problem, finding }: Row, eraser: Eraser) => ({
-      result: eraser.text(result ?? ''),
-      problem: problem ? eraser.text(problem) : null,
-      finding: json(finding, (found) => eraser.value(found)),
-    }),
-  },
-  chat_inbox: {
-    columns: 'body',
-    erase: (row: Row, eraser: Eraser) => ({ body: json(row.body, (body) => eraser.value(body)) }),
-  },
-  outbox: {
-    columns: 'text, card',
-    erase: ({ text, card }: Row, eraser: Eraser) => ({
-      text: eraser.text(text ?? ''),
-      card: json(card, (shown) => eraser.value(shown)),
-    }),
-  },
-  tasks: {
-    columns: 'title, details, command, problem, untrusted_source, result, evidence, extra',
-    erase: (row: Row, eraser: Eraser) =>
-      byColumn(
-        row,
-        eraser,
-        ['title', 'details', 'command', 'problem', 'untrusted_source'],
-        ['result', 'evidence', 'extra'],
-      ),
-  },
-  task_messages: {
-    columns: 'content, extra',
-    erase: (row: Row, eraser: Eraser) => byColumn(row, eraser, ['content'], ['extra']),
-  },
-  task_posts: PLAIN_TEXT,
-  imported_messages: PLAIN_TEXT,
-  import_quotations: PLAIN_TEXT,
+  runs: quoting([], ['problem']),
+  conversations: quoting(['title', 'untrusted_source']),
+  confirmed_items: quoting(['title', 'text']),
+  alerts: quoting(['title', 'detail']),
+  schedules: quoting(['name', 'text']),
+  occurrences: quoting(['result', 'problem'], ['finding']),
+  chat_inbox: quoting([], ['body']),
+  outbox: quoting(['text'], ['card']),
+  tasks: quoting(['title', 'details', 'command', 'problem', 'untrusted_source'], ['result', 'evidence', 'extra']),
+  task_messages: quoting(['content'], ['extra']),
+  task_posts: quoting(['text']),
+  imported_messages: quoting(['text']),
+  import_quotations: quoting(['text']),
   prefixes: { columns: 'system', erase: (row: Row, eraser: Eraser) => ({ system: eraser.prompt(row.system ?? '') }) },
 };
 
