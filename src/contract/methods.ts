@@ -225,3 +225,6 @@ export type Params<M extends Method> = z.input<Schema<M>>;
 /** As a handler gets them, with defaults filled in. */
 export type ValidParams<M extends Method> = z.output<Schema<M>>;
 export type Result<M extends Method> = Required<(typeof methods)[M]>['result'];
+
+/** Stores a key that a tool, a skill or a server asks for. */
+export type KeyMethod = `${'tools' | 'skills' | 'mcp'}.setKey`;

@@ -3,14 +3,11 @@ import { call } from '../../contract/call.ts';
 import { CHANNELS, type ChannelName, type Chat, FEISHU_SERVERS } from '../../contract/channels.ts';
 import { channelState, DELIVERY_STATES, describeChannel, GUIDES, whenPaired } from '../../contract/channels-client.ts';
 import { YabbyError } from '../../contract/errors.ts';
-import type { Settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
 import { shorten } from '../system/shorten.ts';
-import { readInput } from './input.ts';
+import { readSecret, type Storing, storingKey } from './keys.ts';
 import { localTime, note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
-import { storingKey } from './settings.ts';
-import { readHidden } from './terminal.ts';
 
 const NOT_RUNNING = 'Channels connect while the app or `yabby serve` runs.';
 
@@ -44,7 +41,7 @@ export const list = (open: OpenCore, options: Printing) =>
     );
   });
 
-type AddOptions = Printing & { appId?: string; lark?: boolean; server?: string; store?: Settings['secretStore'] };
+type AddOptions = Printing & Storing & { appId?: string; lark?: boolean; server?: string };
 
 export async function add(open: OpenCore, name: ChannelName, { appId, lark, server, store, ...options }: AddOptions) {
   const { label, secret: what } = CHANNELS[name];
@@ -53,9 +50,10 @@ export async function add(open: OpenCore, name: ChannelName, { appId, lark, serv
   const lacksId = name === 'feishu' && !appId && !account;
   if (!account && (process.stdin.isTTY || lacksId)) note(numbered(GUIDES[name].before));
   if (lacksId) throw new YabbyError('bad_request', 'Give the app ID with --app-id.');
-  const read = () => (process.stdin.isTTY ? readHidden(`The ${what}: `) : readInput(`the ${what}`));
   const secret =
-    secretSource === 'environment' || secretSource === 'systemd' ? undefined : (await read()).trim() || undefined;
+    secretSource === 'environment' || secretSource === 'systemd'
+      ? undefined
+      : (await readSecret(what)).trim() || undefined;
 
   await withCore(open, async (bridge, interrupted) => {
     const changes = { name, appId, secret, server: lark ? FEISHU_SERVERS.lark : server };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { OpenCore } from '../api/core.ts';
-import { dataCommand, storeOption } from './options.ts';
+import { addKeyCommand, dataCommand, storeOption } from './options.ts';
 
 const load = () => import('./mcp.ts');
 const loadSetUp = () => import('./mcp-set-up.ts');
@@ -31,12 +31,7 @@ export function addMcp(yabby: Command, open: OpenCore) {
   dataCommand(mcp, 'tools <name>', "list a server's tools").action(async (name, options) =>
     (await load()).tools(open, name, options),
   );
-  mcp
-    .command('key <name> <key>')
-    .description('store a key that a server needs; its value is on standard input')
-    .option('--delete', 'remove the stored key instead')
-    .addOption(storeOption())
-    .action(async (name, key, options) => (await load()).setKey(open, name, key, options));
+  addKeyCommand(mcp, open, 'mcp.setKey', 'a server needs');
   mcp
     .command('sign-in <name>')
     .description('sign in to a remote server, with a browser on this or any other computer')

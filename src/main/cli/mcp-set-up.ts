@@ -7,10 +7,9 @@ import { describeLaunch, type McpServer, type McpToolText, nextStepFor, termsOf 
 import { plural } from '../../contract/plural.ts';
 import type { OpenCore } from '../api/core.ts';
 import { stopped } from './ask.ts';
-import type { Storing } from './mcp.ts';
+import { type Storing, storingKey } from './keys.ts';
 import { note, spelledOut, write } from './output.ts';
 import { withCore } from './reach.ts';
-import { storingKey } from './settings.ts';
 import { whenAborted } from './signals.ts';
 import { agrees } from './terminal.ts';
 

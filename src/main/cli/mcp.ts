@@ -4,16 +4,13 @@ import { YabbyError } from '../../contract/errors.ts';
 import { firstSentence } from '../../contract/first-sentence.ts';
 import { describeLaunch, MCP_LIMITS, MCP_STATES, nextStepFor } from '../../contract/mcp.ts';
 import { plural } from '../../contract/plural.ts';
-import type { Settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
 import { shorten } from '../system/shorten.ts';
 import { decodeText } from '../system/text-file.ts';
 import { readInput } from './input.ts';
+import { type Storing, storingKey } from './keys.ts';
 import { note, type Printing, print, table } from './output.ts';
 import { request, withCore } from './reach.ts';
-import { readKey, storingKey } from './settings.ts';
-
-export type Storing = { store?: Settings['secretStore'] };
 
 export async function list(open: OpenCore, options: Printing) {
   const servers = await request(open, 'mcp.list', {});
@@ -62,14 +59,6 @@ export async function tools(open: OpenCore, name: string, options: Printing) {
     shorten(firstSentence(description), 100),
   ]);
   print(all, options, table(rows) || `${name} has listed no tools. To ask it: yabby mcp start ${name}`);
-}
-
-export async function setKey(open: OpenCore, name: string, key: string, options: Storing & { delete?: boolean }) {
-  const value = options.delete ? null : await readKey(name);
-  await withCore(open, (bridge) =>
-    storingKey(bridge, options.store, () => call(bridge, 'mcp.setKey', { name, key, value })),
-  );
-  note(`${value === null ? 'Removed' : 'Stored'} ${key} for ${name}.`);
 }
 
 const CHANGES = {

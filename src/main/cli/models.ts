@@ -1,12 +1,11 @@
 import { call } from '../../contract/call.ts';
 import type { AddedProvider, PresetName } from '../../contract/providers.ts';
-import type { Settings } from '../../contract/settings.ts';
 import type { Model } from '../../contract/status.ts';
 import type { OpenCore } from '../api/core.ts';
+import { readKey, type Storing, storingKey } from './keys.ts';
 import { commaList } from './options.ts';
 import { type Printing, print, table } from './output.ts';
 import { request, withCore } from './reach.ts';
-import { readKey, storingKey } from './settings.ts';
 
 export async function removeProvider(open: OpenCore, id: string, options: Printing) {
   await request(open, 'providers.remove', { id });
@@ -30,14 +29,13 @@ export async function listProviders(open: OpenCore, options: Printing) {
   print(providers, options, providers.length > 0 ? providerTable(providers) : none);
 }
 
-interface ProviderOptions extends Printing {
+interface ProviderOptions extends Printing, Storing {
   preset?: PresetName;
   url?: string;
   local?: boolean;
   models?: string;
   window?: number;
   key?: boolean;
-  store?: Settings['secretStore'];
 }
 
 export async function saveProvider(open: OpenCore, id: string, options: ProviderOptions) {

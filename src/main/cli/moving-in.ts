@@ -4,21 +4,19 @@ import { YabbyError } from '../../contract/errors.ts';
 import { MOVABLE, type Movable, type MoveReport, tallyOf } from '../../contract/moving-in.ts';
 import { PROGRAMS } from '../../contract/other-programs.ts';
 import { plural } from '../../contract/plural.ts';
-import type { Settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
 import { findOldHomes } from '../moving-in/find.ts';
+import { type Storing, storingKey } from './keys.ts';
 import { note, type Printing, print, spelledOut } from './output.ts';
 import { withCore } from './reach.ts';
-import { storingKey } from './settings.ts';
 import { agrees } from './terminal.ts';
 
 const SIGNS = { new: '+', there: '=', skipped: '-', failed: '!' };
 
-interface Options extends Printing {
+interface Options extends Printing, Storing {
   dryRun?: boolean;
   yes?: boolean;
   only?: Movable[];
-  store?: Settings['secretStore'];
 }
 
 function describe({ program, path: folder, moves }: MoveReport): string {

@@ -3,15 +3,10 @@ import type { AudioState } from '../../contract/audio.ts';
 import { call } from '../../contract/call.ts';
 import { type MailChanges, type MailState, writeServer } from '../../contract/mail.ts';
 import { plural } from '../../contract/plural.ts';
-import type { Settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
-import { readInput } from './input.ts';
+import { readKey, readSecret, type Storing, storingKey } from './keys.ts';
 import { localTime, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
-import { readKey, storingKey } from './settings.ts';
-import { readHidden } from './terminal.ts';
-
-type Storing = Printing & { store?: Settings['secretStore'] };
 
 function describeMail({ account, passwordSource }: MailState): string {
   if (!account) return 'No mail account is set up. `yabby mail set ADDRESS` adds one.';
@@ -29,12 +24,11 @@ export async function showMail(open: OpenCore, options: Printing) {
   print(state, options, describeMail(state));
 }
 
-type MailOptions = Storing & Omit<MailChanges, 'address' | 'password'> & { password: boolean };
+type MailOptions = Printing & Storing & Omit<MailChanges, 'address' | 'password'> & { password: boolean };
 
 export async function setMail(open: OpenCore, address: string, { json, store, password: asks, ...rest }: MailOptions) {
-  const read = () => (process.stdin.isTTY ? readHidden('The password: ') : readInput('the password'));
   // Spaces may be part of a password.
-  const password = (asks && (await read()).replace(/\r?\n$/, '')) || undefined;
+  const password = (asks && (await readSecret('password')).replace(/\r?\n$/, '')) || undefined;
   const state = await withCore(open, (bridge) =>
     storingKey(bridge, store, () => call(bridge, 'mail.save', { address, password, ...rest })),
   );
@@ -71,7 +65,8 @@ export const showAudio = async (open: OpenCore, options: Printing) =>
 export const stopAudio = async (open: OpenCore, options: Printing) =>
   printAudio(await request(open, 'audio.save', { transcriber: null }), options);
 
-type AudioOptions = Storing & { program?: string; url?: string; key?: boolean; local?: boolean; price?: number };
+type AudioOptions = Printing &
+  Storing & { program?: string; url?: string; key?: boolean; local?: boolean; price?: number };
 
 export async function setAudio(open: OpenCore, model: string, options: AudioOptions) {
   const { program, url, local, price, store } = options;

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { KeyMethod } from '../../contract/methods.ts';
+import type { OpenCore } from '../api/core.ts';
 
 export const wholeNumber = (least: number, most: number) => (text: string) => {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
@@ -22,3 +24,12 @@ export const folderOption = (until: string) =>
 
 export const storeOption = () =>
   new Option('--store <place>', 'where keys go from now on').choices(['keychain', 'file']);
+
+export function addKeyCommand(parent: Command, open: OpenCore, method: KeyMethod, wanted: string) {
+  parent
+    .command('key <name> <key>')
+    .description(`store a key that ${wanted}; its value is on standard input`)
+    .option('--delete', 'remove the stored key instead')
+    .addOption(storeOption())
+    .action(async (name, key, options) => (await import('./keys.ts')).setKeyOf(open, method, { name, key }, options));
+}

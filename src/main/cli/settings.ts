@@ -1,17 +1,15 @@
 import path from 'node:path';
-import type { Bridge } from '../../contract/bridge.ts';
 import { call } from '../../contract/call.ts';
 import type { Usage } from '../../contract/conversation.ts';
-import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { YabbyError } from '../../contract/errors.ts';
 import type { GrantRule } from '../../contract/grants.ts';
 import { plural } from '../../contract/plural.ts';
 import { type SecretName, type Settings, secretName, settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
 import { parseJson } from '../gateway/json.ts';
-import { readInput } from './input.ts';
+import { readKey, type Storing, storingKey } from './keys.ts';
 import { note, type Printing, print, table } from './output.ts';
 import { request, withCore } from './reach.ts';
-import { readHidden } from './terminal.ts';
 
 /** The wrong word is not repeated, because it may be the key itself. */
 function keyName(name: string): SecretName {
@@ -20,27 +18,7 @@ function keyName(name: string): SecretName {
   throw new YabbyError('bad_request', `Name one of these keys: ${secretName.options.join(', ')}.`);
 }
 
-export const readKey = (name: string) => (process.stdin.isTTY ? readHidden(`The ${name} key: `) : readInput('the key'));
-
-/** Does work that stores a key. The choice of `store` stays only if the work succeeds. */
-export async function storingKey<Value>(
-  bridge: Bridge,
-  store: Settings['secretStore'] | undefined,
-  work: () => Promise<Value>,
-) {
-  const before = (await call(bridge, 'settings.get', {})).secretStore;
-  if (store) await call(bridge, 'settings.update', { secretStore: store });
-  try {
-    return await work();
-  } catch (error) {
-    if (store) await call(bridge, 'settings.update', { secretStore: before });
-    const { code, message } = toProblem(error);
-    if (code !== 'no_keychain') throw error;
-    throw new YabbyError(code, `${message} Add \`--store file\` to keep the key in a file that only you can read.`);
-  }
-}
-
-export async function setKey(open: OpenCore, given: string, { store }: { store?: Settings['secretStore'] }) {
+export async function setKey(open: OpenCore, given: string, { store }: Storing) {
   const name = keyName(given);
   const value = await readKey(name);
   await withCore(open, async (bridge) => {

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { OpenCore } from '../api/core.ts';
-import { dataCommand, storeOption } from './options.ts';
+import { addKeyCommand, dataCommand } from './options.ts';
 
 const load = () => import('./skills.ts');
 
@@ -26,14 +26,7 @@ export function addSkills(yabby: Command, open: OpenCore) {
   reviewing(dataCommand(skills, 'remove <name>', 'remove a skill, and all that its package added')).action(
     async (name, options) => (await load()).change(open, 'skills.reviewRemoval', name, options),
   );
-  skills
-    .command('key <name> <key>')
-    .description('store a key that a skill asks for; its value is on standard input')
-    .option('--delete', 'remove the stored key instead')
-    .addOption(storeOption())
-    .action(async (name, key, options) =>
-      (await import('./tools.ts')).setKey(open, name, key, options, 'skills.setKey'),
-    );
+  addKeyCommand(skills, open, 'skills.setKey', 'a skill asks for');
   for (const state of ['on', 'off']) {
     skills
       .command(`${state} <name>`)

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { OpenCore } from '../api/core.ts';
-import { dataCommand, folderOption, storeOption } from './options.ts';
+import { addKeyCommand, dataCommand, folderOption } from './options.ts';
 
 const load = () => import('./tools.ts');
 
@@ -24,10 +24,5 @@ export function addTools(yabby: Command, open: OpenCore) {
     .command('revoke <name>')
     .description('switch one of your tools off until you accept it again')
     .action(async (name) => (await load()).revoke(open, name));
-  tools
-    .command('key <name> <key>')
-    .description('store a key that a tool asks for; its value is on standard input')
-    .option('--delete', 'remove the stored key instead')
-    .addOption(storeOption())
-    .action(async (name, key, options) => (await load()).setKey(open, name, key, options));
+  addKeyCommand(tools, open, 'tools.setKey', 'a tool asks for');
 }

@@ -1,7 +1,6 @@
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import { firstSentence } from '../../contract/first-sentence.ts';
-import type { Settings } from '../../contract/settings.ts';
 import { type SoundTool, TOOL_STATES, TOOL_TERMS, type ToolLanguage } from '../../contract/tools.ts';
 import type { OpenCore } from '../api/core.ts';
 import { parseJson } from '../gateway/json.ts';
@@ -9,7 +8,6 @@ import { newSessionKey, stopped, tellChanges } from './ask.ts';
 import { readInput } from './input.ts';
 import { note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
-import { readKey, storingKey } from './settings.ts';
 import { whenAborted } from './signals.ts';
 import { agrees } from './terminal.ts';
 import { Watcher } from './watcher.ts';
@@ -93,16 +91,4 @@ export async function accept(open: OpenCore, name: string, { yes }: { yes?: bool
 export async function revoke(open: OpenCore, name: string) {
   await request(open, 'tools.revoke', { name });
   note(`${name} is off. To use it again: yabby tools accept ${name}`);
-}
-
-export async function setKey(
-  open: OpenCore,
-  name: string,
-  key: string,
-  options: { delete?: boolean; store?: Settings['secretStore'] },
-  method: 'tools.setKey' | 'skills.setKey' = 'tools.setKey',
-) {
-  const value = options.delete ? null : await readKey(name);
-  await withCore(open, (bridge) => storingKey(bridge, options.store, () => call(bridge, method, { name, key, value })));
-  if (value !== null) note(`Stored ${key} for ${name}.`);
 }

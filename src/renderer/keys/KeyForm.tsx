@@ -1,5 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
+import type { KeyMethod } from '../../contract/methods.ts';
 import type { SecretName } from '../../contract/settings.ts';
 import type { SecretSource, SecretsState } from '../../contract/status.ts';
 import type { SoundTool } from '../../contract/tools.ts';
@@ -32,7 +33,7 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
 interface KeysProps {
   name: string;
   keys: SoundTool['secrets'];
-  method: 'tools.setKey' | 'skills.setKey' | 'mcp.setKey';
+  method: KeyMethod;
 }
 
 /** The keys that a tool, a skill or a server asks for. */
