@@ -2,7 +2,7 @@ import type { Agent, Reference } from '../../contract/agents.ts';
 import { call } from '../../contract/call.ts';
 import { YabbyError } from '../../contract/errors.ts';
 import type { OpenCore } from '../api/core.ts';
-import { readInput } from './input.ts';
+import { orInput } from './input.ts';
 import { commaList } from './options.ts';
 import { type Printing, print, table } from './output.ts';
 import { request, withCore } from './reach.ts';
@@ -54,7 +54,7 @@ export async function save(open: OpenCore, verb: 'add' | 'set', id: string, opti
   const { json, instructions, model, fallbacks, tools, skills, folder, folders, budget, ...rest } = options;
   const changes = {
     ...{ id, ...rest },
-    instructions: instructions === '-' ? await readInput('the instructions') : instructions,
+    instructions: await orInput(instructions, 'the instructions'),
     model: model === 'default' ? null : model,
     fallbacks: /^none$/i.test(fallbacks ?? '') ? [] : commaList(fallbacks),
     tools: limitIn(tools, commaList(tools)),

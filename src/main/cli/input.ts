@@ -19,3 +19,7 @@ export async function readInput(what: string): Promise<string> {
     throw new YabbyError('bad_request', 'Standard input is not UTF-8 text. Convert it, or name the file in a request.');
   }
 }
+
+/** What was given, where "-" stands for standard input. */
+export const orInput = async <Given extends string | undefined>(given: Given, what: string) =>
+  given === '-' ? readInput(what) : given;

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { OpenCore } from '../api/core.ts';
-import { addKeyCommand, dataCommand, storeOption } from './options.ts';
+import { addKeyCommand, dataCommand, repeated, storeOption } from './options.ts';
 
 const load = () => import('./mcp.ts');
 const loadSetUp = () => import('./mcp-set-up.ts');
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function addMcp(yabby: Command, open: OpenCore) {
   const mcp = yabby.command('mcp').description('add MCP servers, and say what they may reach');
@@ -16,9 +15,9 @@ export function addMcp(yabby: Command, open: OpenCore) {
   mcp
     .command('start <name>')
     .description('see what a server may reach, switch it on, and review its tools')
-    .option('--folder <dir>', 'let it read and change a folder', collect)
-    .option('--read <dir>', 'let it read a folder', collect)
-    .option('--host <name>', 'let it reach a host', collect)
+    .option('--folder <dir>', 'let it read and change a folder', repeated)
+    .option('--read <dir>', 'let it read a folder', repeated)
+    .option('--host <name>', 'let it reach a host', repeated)
     .option('--outside', 'run it outside the sandbox; every call then asks')
     .option('--only', 'drop what it was granted or suggested before')
     .option('--yes', 'start it and accept its tools without being asked')

@@ -11,7 +11,7 @@ import { type Storing, storingKey } from './keys.ts';
 import { note, spelledOut, write } from './output.ts';
 import { withCore } from './reach.ts';
 import { whenAborted } from './signals.ts';
-import { agrees } from './terminal.ts';
+import { confirm } from './terminal.ts';
 
 interface Agreeing {
   yes?: boolean;
@@ -51,7 +51,7 @@ async function reviewTools(bridge: Bridge, server: McpServer, { yes }: Agreeing,
       say([`${tool.calledAs} (${tool.state})`, ...(tool.before ? quoted(tool.before, '-') : []), ...quoted(tool, '|')]);
     }
     const question = `A model will read this as instructions. Accept ${plural(waiting.length, 'tool')}?`;
-    if (!yes && !(await agrees(question, interrupted))) throw new YabbyError('denied', 'Nothing was accepted.');
+    if (!yes) await confirm(question, 'Nothing was accepted.', interrupted);
     await call(bridge, 'mcp.accept', { name, digest });
   }
   note(`${name} is ready, with ${plural(tools.length, 'tool')}.`);
@@ -83,8 +83,7 @@ export const start = (open: OpenCore, name: string, options: Granting) =>
       ...[describeLaunch(server.launch), ...variables.map((pair) => pair.join('='))].map((line) => `  | ${line}`),
       ...termsOf({ ...server, access }, sandboxWorks).map((term) => `  - ${term}`),
     ]);
-    if (!options.yes && !(await agrees('Start it?', interrupted)))
-      throw new YabbyError('denied', `${name} was not started.`);
+    if (!options.yes) await confirm('Start it?', `${name} was not started.`, interrupted);
     const started = await untilStopped(call(bridge, 'mcp.start', { name, access }), interrupted);
     await reviewTools(bridge, started, options, interrupted);
   });

@@ -4,7 +4,7 @@ import { BACKUPS_NOTE, type Layer, type Memory, sourceOf } from '../../contract/
 import { plural } from '../../contract/plural.ts';
 import type { OpenCore } from '../api/core.ts';
 import { shorten } from '../system/shorten.ts';
-import { readInput } from './input.ts';
+import { orInput } from './input.ts';
 import { localTime, note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
 
@@ -29,7 +29,7 @@ function rowOf(memory: Memory): string[] {
 
 const listed = (memories: Memory[]) => table(memories.map(rowOf));
 
-const textIn = async (words: string[]) => (words.join() === '-' ? readInput('the memory') : words.join(' '));
+const textIn = (words: string[]) => orInput(words.join(' '), 'the memory');
 
 export async function list(
   open: OpenCore,

@@ -9,7 +9,7 @@ import { findOldHomes } from '../moving-in/find.ts';
 import { type Storing, storingKey } from './keys.ts';
 import { note, type Printing, print, spelledOut } from './output.ts';
 import { withCore } from './reach.ts';
-import { agrees } from './terminal.ts';
+import { confirm } from './terminal.ts';
 
 const SIGNS = { new: '+', there: '=', skipped: '-', failed: '!' };
 
@@ -49,8 +49,7 @@ export async function moveIn(open: OpenCore, given: string | undefined, options:
       const count = moves.filter(({ outcome }) => outcome === 'new').length;
       if (options.dryRun || count === 0) return print(reports, options, `${text}\n\nNothing was imported.`);
       note(`${text}\n`);
-      if (!(await agrees(`Import ${plural(count, 'thing')}?`, interrupted)))
-        throw new YabbyError('denied', 'Nothing was imported.');
+      await confirm(`Import ${plural(count, 'thing')}?`, 'Nothing was imported.', interrupted);
     }
     const { reports, moves, text } = await storingKey(bridge, options.store, () => run(false));
     const failed = moves.filter(({ outcome }) => outcome === 'failed');

@@ -10,6 +10,9 @@ export const wholeNumber = (least: number, most: number) => (text: string) => {
 
 export const commaList = (text: string | undefined) => text?.split(/[\s,;，]+/).filter(Boolean);
 
+/** For an option that can be given several times. */
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
 export const dataCommand = (parent: Command, usage: string, description: string) =>
   parent.command(usage).description(description).option('--json', 'print JSON');
 

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import type { OpenCore } from '../api/core.ts';
-import { dataCommand, folderOption, wholeNumber } from './options.ts';
+import { dataCommand, folderOption, repeated, wholeNumber } from './options.ts';
 import { type Printing, print } from './output.ts';
 
 const load = () => import('./schedules.ts');
-
-const several = (value: string, earlier: string[] = []) => [...earlier, value];
 
 const defining = (command: Command) =>
   command
@@ -21,8 +19,8 @@ const defining = (command: Command) =>
     .option('--watch <dir>', 'run only if this folder has changed')
     .option('--script <command>', 'run only if this sandboxed script exits 0')
     .addOption(folderOption('to its runs'))
-    .option('--url <template>', 'let it fetch such addresses, like "https://example.com/news/*"', several)
-    .option('--mail <address>', 'let it send mail to this address', several)
+    .option('--url <template>', 'let it fetch such addresses, like "https://example.com/news/*"', repeated)
+    .option('--mail <address>', 'let it send mail to this address', repeated)
     .option('--agent <agent>', 'the agent that does the work')
     .option('--model <model>', 'the model')
     .option('--no-trial', 'do not run it once to find what it needs')

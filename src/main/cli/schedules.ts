@@ -13,7 +13,7 @@ import { stopped } from './ask.ts';
 import { localTime, note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
 import { whenAborted } from './signals.ts';
-import { agrees } from './terminal.ts';
+import { confirm } from './terminal.ts';
 import { Watcher } from './watcher.ts';
 
 type Saving = Printing &
@@ -78,7 +78,7 @@ async function tried(bridge: Bridge, draft: Draft, id: string | undefined, optio
   const more = trial.grants.filter(({ rule }) => !given.has(JSON.stringify(rule)));
   if (more.length === 0) return [];
   note(['It needs to do this without asking:', ...more.map(({ label }) => spelledOut(`  ${label}`))].join('\n'));
-  if (!options.yes && !(await agrees('Allow it?', interrupted))) throw new YabbyError('denied', 'Nothing was saved.');
+  if (!options.yes) await confirm('Allow it?', 'Nothing was saved.', interrupted);
   return more.map(({ rule }) => rule);
 }
 

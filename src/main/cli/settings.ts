@@ -7,6 +7,7 @@ import { plural } from '../../contract/plural.ts';
 import { type SecretName, type Settings, secretName, settings } from '../../contract/settings.ts';
 import type { OpenCore } from '../api/core.ts';
 import { parseJson } from '../gateway/json.ts';
+import { fromJson } from '../system/parse-as-meant.ts';
 import { readKey, type Storing, storingKey } from './keys.ts';
 import { note, type Printing, print, table } from './output.ts';
 import { request, withCore } from './reach.ts';
@@ -46,17 +47,9 @@ export async function getSetting(open: OpenCore, given: string | undefined, opti
   else print(all, options, table(Object.entries(all).map(([each, value]) => [each, asText(value)])));
 }
 
-function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 export async function setSetting(open: OpenCore, given: string, text: string, options: Printing) {
   const name = settingName(given);
-  const value = name === 'workingFolder' && text !== 'null' ? path.resolve(text) : jsonOrText(text);
+  const value = name === 'workingFolder' && text !== 'null' ? path.resolve(text) : fromJson(text);
   const all = await request(open, 'settings.update', { [name]: value });
   print(all[name], options, `${name} is now ${asText(all[name])}`);
 }

@@ -1,12 +1,11 @@
 import { type Command, Option } from 'commander';
 import { RESULT_STATUSES, TASK_STATES } from '../../contract/tasks.ts';
 import type { OpenCore } from '../api/core.ts';
-import { dataCommand, wholeNumber } from './options.ts';
+import { dataCommand, repeated, wholeNumber } from './options.ts';
 
 const load = () => import('./tasks.ts');
 const loadFiles = () => import('./task-files.ts');
 
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 const ids = (value: string, earlier: string[] = []) => [...earlier, ...value.split(',').filter((id) => id.trim())];
 
 const withFields = (command: Command) =>

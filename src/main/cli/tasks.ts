@@ -5,7 +5,7 @@ import type { Params } from '../../contract/methods.ts';
 import type { Task, TaskFile, TaskResult, TaskState } from '../../contract/tasks.ts';
 import type { OpenCore } from '../api/core.ts';
 import { shorten } from '../system/shorten.ts';
-import { readInput } from './input.ts';
+import { orInput } from './input.ts';
 import { localTime, note, print, spelledOut, table } from './output.ts';
 import { type Ask, type Where, withBoard } from './task-host.ts';
 
@@ -17,11 +17,10 @@ type Holder = Where & { worker?: string; lease?: number };
 type Fields = Where &
   Pick<Params<'tasks.add'>, 'details' | 'priority' | 'needs' | 'check' | 'agent' | 'type' | 'domain'>;
 
-const orInput = (text: string | undefined) => (text === '-' ? readInput('the text') : text);
 const orNone = (text: string | null | undefined) => (text === '' ? null : text);
 
 const fieldsOf = async ({ details, priority, needs, check, agent, type, domain }: Fields) => ({
-  ...{ details: await orInput(details), priority, needs },
+  ...{ details: await orInput(details, 'the text'), priority, needs },
   ...{ check: orNone(check), agent: orNone(agent), type: orNone(type), domain: orNone(domain) },
 });
 
@@ -140,7 +139,7 @@ export const renew = (open: OpenCore, id: string, { worker, lease, ...options }:
 
 export async function message(open: OpenCore, id: string, text: string, options: Holder & { question?: boolean }) {
   const { worker, lease, question } = options;
-  const params = { id, content: (await orInput(text)) ?? '', worker, lease, question };
+  const params = { id, content: await orInput(text, 'the text'), worker, lease, question };
   await printFile(
     open,
     options,
@@ -155,7 +154,15 @@ export async function complete(open: OpenCore, id: string, options: Handed) {
   const { worker, lease, status, summary, deliverable } = options;
   // On this machine, a path is as the shell means it. On another, it starts at the task's working folder.
   const deliverables = deliverable?.map((each) => (options.url || each.includes('://') ? each : path.resolve(each)));
-  const params = { id, worker, lease, status, summary, deliverables, details: await orInput(options.details) };
+  const params = {
+    id,
+    worker,
+    lease,
+    status,
+    summary,
+    deliverables,
+    details: await orInput(options.details, 'the text'),
+  };
   await withBoard(open, options, async (ask, runsAgents) => {
     const file = await ask('tasks.complete', params);
     if (!isInReview(file)) return print(file, options, `${file.task_id} has ${file.status}.`);

@@ -30,10 +30,11 @@ export async function discardTypeAhead(keyboard: ReadStream) {
 export const typedLines = (keyboard: ReadStream, signal: AbortSignal) =>
   createInterface({ input: keyboard, terminal: false, signal });
 
-export async function agrees(question: string, interrupted: AbortSignal): Promise<boolean> {
+/** Throws `refusal` unless the answer is yes. */
+export async function confirm(question: string, refusal: string, interrupted: AbortSignal): Promise<void> {
   const typed = await askLine(`${question} [y/N] `, interrupted);
   if (typed === null) throw new YabbyError('denied', 'There is no terminal to ask on. Add --yes to accept it.');
-  return /^y(es)?$/i.test(typed);
+  if (!/^y(es)?$/i.test(typed)) throw new YabbyError('denied', refusal);
 }
 
 /** Reads one line from a terminal without showing it. */

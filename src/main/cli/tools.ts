@@ -9,7 +9,7 @@ import { readInput } from './input.ts';
 import { note, type Printing, print, spelledOut, table } from './output.ts';
 import { request, withCore } from './reach.ts';
 import { whenAborted } from './signals.ts';
-import { agrees } from './terminal.ts';
+import { confirm } from './terminal.ts';
 import { Watcher } from './watcher.ts';
 
 export async function list(open: OpenCore, options: Printing) {
@@ -81,7 +81,7 @@ export async function accept(open: OpenCore, name: string, { yes }: { yes?: bool
       throw new YabbyError('not_found', `There is no tool "${name}" in ${await call(bridge, 'tools.folder', {})}.`);
     if (tool.state === 'broken') throw new YabbyError('bad_request', `${name} is broken. ${tool.problem}`);
     note(drawReview(tool, (await call(bridge, 'sandbox.get', {})).state === 'working'));
-    if (!yes && !(await agrees('Accept it?', interrupted))) throw new YabbyError('denied', `${name} was not accepted.`);
+    if (!yes) await confirm('Accept it?', `${name} was not accepted.`, interrupted);
     await call(bridge, 'tools.accept', { name, digest: tool.digest });
     note(`Accepted ${name}.`);
     for (const key of tool.secrets) if (!key.source) note(`It needs a key: yabby tools key ${name} ${key.name}`);
