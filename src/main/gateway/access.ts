@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
@@ -32,7 +32,7 @@ function offeredToken({ headers }: IncomingMessage): string {
   return bearer ?? Buffer.from(encoded ?? '', 'base64url').toString();
 }
 
-const digest = (text: string) => createHash('sha256').update(text).digest();
+const digest = (text: string) => hash('sha256', text, 'buffer');
 
 /** All of the core for the owner's token, and its tasks for a worker's. */
 export function accessFor(request: IncomingMessage, token: string, core: Core): Access {

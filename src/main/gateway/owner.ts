@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -127,7 +127,7 @@ async function listen(dataFolder: string, core: Core) {
 function placeSocket(dataFolder: string, token: string) {
   if (process.platform === 'win32') {
     // Everyone can list pipes, so the name must be new each time and yet not give the token away.
-    return { socketPath: `\\\\.\\pipe\\yabby-${createHash('sha256').update(token).digest('hex')}`, remove() {} };
+    return { socketPath: `\\\\.\\pipe\\yabby-${hash('sha256', token)}`, remove() {} };
   }
   const usual = path.join(dataFolder, 'owner.sock');
   if (Buffer.byteLength(usual) <= MAX_SOCKET_PATH_BYTES) {

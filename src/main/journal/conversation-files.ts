@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -42,7 +42,7 @@ export class ConversationFiles {
   }
 
   saveImage(conversationId: number, mediaType: ImageType, bytes: Uint8Array): ImageBlock {
-    const name = `${createHash('sha256').update(bytes).digest('hex').slice(0, 32)}.${mediaType.split('/')[1]}`;
+    const name = `${hash('sha256', bytes).slice(0, 32)}.${mediaType.split('/')[1]}`;
     mkdirSync(this.#folder(conversationId), { recursive: true });
     writeFileSync(path.join(this.#folder(conversationId), name), bytes, { flush: true });
     return { type: 'image', image: `${conversationId}-${name}`, mediaType };

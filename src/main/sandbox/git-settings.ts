@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { constants, existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../system/paths.ts';
@@ -36,7 +36,7 @@ function ignoreListAt(location: string): string {
 
 /** Named by content, so that a file which a running command reads never changes. */
 function store(text: string, into: string): string {
-  const file = path.join(into, createHash('sha256').update(text).digest('hex').slice(0, 16));
+  const file = path.join(into, hash('sha256', text).slice(0, 16));
   if (!existsSync(file)) writeFileSync(file, text);
   return file;
 }

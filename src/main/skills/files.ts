@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import path from 'node:path';
 import { SKILL_LIMITS } from '../../contract/skills.ts';
 import { interpreterFor } from '../tools/folders/interpreter.ts';
@@ -25,7 +25,7 @@ export function inspect(file: string, mode: number, content: Buffer): Inspected 
   const compiled = !isText && (mode & 0o100 ? !path.extname(file) : /\.(exe|dll|so|dylib|jar|wasm)$/i.test(file));
   return {
     path: file,
-    hash: createHash('sha256').update(content).digest('hex'),
+    hash: hash('sha256', content),
     text: isText ? content.toString() : null,
     bytes: content.length,
     script: program !== undefined || compiled || /\.(ps1|bat|cmd|applescript)$/i.test(file),

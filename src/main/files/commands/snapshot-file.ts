@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { fsyncSync, mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { spend } from '../disk/effort.ts';
@@ -18,7 +18,7 @@ const cache = new Map<string, { stamp: string; snapshot: Snapshot }>();
 export const snapshotsIn = (store: string) => path.join(store, 'snapshots');
 
 export const snapshotFile = (store: string, root: string) =>
-  path.join(snapshotsIn(store), `${createHash('sha256').update(root).digest('hex')}.json`);
+  path.join(snapshotsIn(store), `${hash('sha256', root)}.json`);
 
 // Another thread may have replaced the file.
 function stampOf(file: string) {

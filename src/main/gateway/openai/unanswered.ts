@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
@@ -6,7 +6,7 @@ import path from 'node:path';
 /** OpenAI's clients wait ten minutes for each of three attempts. */
 const KEEP_MS = 60 * 60_000;
 
-const hash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 32);
+const digestOf = (text: string) => hash('sha256', text).slice(0, 32);
 
 /**
  * Gives a repeated request the id of its first attempt, so that the turn runs once. OpenAI's clients repeat a request
@@ -27,9 +27,9 @@ export class Unanswered {
     const key = request.headers['idempotency-key'];
     const retries = request.headers['x-stainless-retry-count'];
     if (!key && retries === undefined) return randomUUID();
-    const content = hash(JSON.stringify(body));
+    const content = digestOf(JSON.stringify(body));
     // A key that comes again with another question must not get the first one's answer.
-    if (key) return hash(`${key} ${content}`);
+    if (key) return digestOf(`${key} ${content}`);
 
     const attempts = Number(retries) > 0 ? this.#recent().filter((name) => name.startsWith(content)) : [];
     const name = attempts.find((each) => !this.#connected.has(each)) ?? attempts[0] ?? `${content}.${randomUUID()}`;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import path from 'node:path';
 import type { Owner } from '../belongings.ts';
 import { addInstructions, addMemory, markdownIn, withoutSections } from '../gather.ts';
@@ -28,7 +28,7 @@ export async function readWorkspace(source: Source, folder: string, owner: Owner
   const top = await markdownIn(source, folder, 0);
   const fileNamed = (name: string) => top.find((file) => path.basename(file).toLowerCase() === name.toLowerCase());
   const isTemplate = (kind: 'instructions' | 'memory', file: string, text: string) => {
-    if (!untouched.has(createHash('sha256').update(text).digest('hex'))) return false;
+    if (!untouched.has(hash('sha256', text))) return false;
     source.skip(kind, source.nameOf(file), "It is OpenClaw's template, unchanged.");
     return true;
   };
