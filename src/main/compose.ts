@@ -1,28 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { Prefixes } from './agent/prefix.ts';
-import { agentHandlers } from './api/agents.ts';
-import { changeHandlers } from './api/changes.ts';
-import { channelHandlers } from './api/channels.ts';
-import { chatHandlers } from './api/chat.ts';
-import type { Core, CoreOptions, Handlers, HostMethod } from './api/core.ts';
+import type { Core, CoreOptions } from './api/core.ts';
 import { Dispatcher } from './api/dispatcher.ts';
-import { mcpHandlers } from './api/mcp.ts';
-import { memoryHandlers } from './api/memory.ts';
-import { movingInHandlers } from './api/moving-in.ts';
-import { officeHandlers } from './api/office.ts';
-import { permissionHandlers } from './api/permissions.ts';
-import { providerHandlers } from './api/providers.ts';
-import { recallHandlers } from './api/recall.ts';
-import { routineHandlers } from './api/routine.ts';
-import { runHandlers } from './api/runs.ts';
-import { scheduleHandlers } from './api/schedules.ts';
+import { allHandlers } from './api/handlers.ts';
 import type { Services } from './api/services.ts';
-import { sessionHandlers } from './api/sessions.ts';
-import { setupHandlers } from './api/setup.ts';
-import { skillHandlers } from './api/skills.ts';
-import { taskHandlers } from './api/tasks.ts';
-import { terminalHandlers } from './api/terminals.ts';
-import { toolHandlers } from './api/tools.ts';
 import { workerAccess } from './api/worker-access.ts';
 import { Channels } from './channels/channels.ts';
 import { sendMessage } from './channels/send-message.ts';
@@ -49,11 +30,8 @@ import type { EndingListener } from './runs/finish.ts';
 import { Intake } from './runs/intake.ts';
 import { LiveRuns } from './runs/live-runs.ts';
 import { RunQueue } from './runs/queue.ts';
-import { requeueUnfinished } from './runs/recovery.ts';
 import { SpendingCap } from './runs/spending-cap.ts';
-import { startUpkeep } from './runs/upkeep.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
-import { pruneRuns } from './schedules/prune.ts';
 import { Routine } from './schedules/routine/routine.ts';
 import { Scheduler } from './schedules/scheduler.ts';
 import { Schedules } from './schedules/schedules.ts';
@@ -63,6 +41,7 @@ import { Secrets } from './secrets/secrets.ts';
 import { SettingsStore } from './settings/settings.ts';
 import { saveSkillTool } from './skills/save-skill.ts';
 import { Skills } from './skills/skills.ts';
+import { type Owner, recover, startWork } from './start-up.ts';
 import { systemClock } from './system/clock.ts';
 import { dataFolderOf, homeFolderOf, pathsIn } from './system/paths.ts';
 import { realPath } from './system/real-path.ts';
@@ -87,15 +66,11 @@ import { memoryTool } from './tools/memory/memory.ts';
 import { officeTools } from './tools/office-tools.ts';
 import { Catalogue } from './tools/on-demand/catalogue.ts';
 import { setUpTool } from './tools/settings/set-up.ts';
-import { guardAfterCrash } from './tools/shell/after-crash.ts';
 import { shellTool } from './tools/shell/shell.ts';
 import { terminalTool } from './tools/terminal/terminal.ts';
 import { Terminals } from './tools/terminal/terminals.ts';
 import { ToolRunner } from './tools/tool-runner.ts';
 import { webTools } from './tools/web/web-tools.ts';
-
-/** Takes something that must be closed. They close in reverse order. */
-type Owner = <Part extends { close(): unknown }>(part: Part) => Part;
 
 /** The only place that wires services together. */
 function wire(options: CoreOptions, own: Owner) {
@@ -237,51 +212,10 @@ export async function openCore(options: CoreOptions): Promise<Core> {
   };
   try {
     const { services, broker, network, browsers, dispatcher } = wire(options, own);
-    const { backups, journal, logs, queue, redactor } = services;
-    const tell = (conversationId: number, text: string) => queue.tell(conversationId, text);
-    dispatcher.handle({
-      ...chatHandlers(services),
-      ...sessionHandlers(services),
-      ...memoryHandlers(services),
-      ...recallHandlers(services),
-      ...officeHandlers(services),
-      ...channelHandlers(services),
-      ...runHandlers(services),
-      ...scheduleHandlers(services),
-      ...routineHandlers(services),
-      ...movingInHandlers(services),
-      ...terminalHandlers(services),
-      ...taskHandlers(services),
-      ...permissionHandlers(services),
-      ...setupHandlers(services),
-      ...toolHandlers(services),
-      ...mcpHandlers(services),
-      ...skillHandlers(services),
-      ...agentHandlers(services),
-      ...providerHandlers(services),
-      ...changeHandlers({ broker, tell }),
-    } satisfies Omit<Handlers, HostMethod>);
-
-    await broker.recover(guardAfterCrash(broker, tell));
-    requeueUnfinished(services);
-    services.terminals.recover(tell);
-    if (options.host !== 'command') {
-      const { taskRuns } = services.tasks.parts;
-      await own(services.channels).start({ ...services, broker, network, taskRuns, log: logs.for('channels') });
-      queue.resumeAll();
-      services.tasks.start();
-      services.scheduler.start();
-      const chores = {
-        'The daily backup': () => backups.daily(),
-        'Removing old browser profiles': () => browsers.sweep(),
-        'Expiring old versions': () => broker.expire(),
-        'Scheduling the daily round': () => services.routine.keepUp(),
-        'Removing old scheduled runs': () => pruneRuns(services.scheduler.parts),
-        'Expiring records of chat messages': () => services.channels.expire(),
-        'Indexing for search': () => services.recall.keepUp(),
-      };
-      own({ close: startUpkeep(chores, logs.for('upkeep')) });
-    }
+    const { journal, logs, redactor } = services;
+    dispatcher.handle(allHandlers(services, broker));
+    await recover(services, broker);
+    if (options.host !== 'command') await startWork(services, { broker, network, browsers }, own);
 
     const dispatch: Dispatcher['dispatch'] = async (...request) =>
       closing ? { error: 'Yabby is quitting.', code: 'conflict' } : dispatcher.dispatch(...request);
