@@ -110,7 +110,7 @@ const LEFT_OUT = {
   'One row, found by its key': `images.get alerts.dismiss items.delete changes.forgetFolder tasks.addToken
     tasks.revokeToken secrets.set secrets.delete`,
   'Reads nothing that a year adds to': `folders.createSample import.run tools.create tools.accept tools.revoke tools.setKey
-    skills.review skills.reviewUpdate skills.reviewRemoval skills.apply skills.discard`,
+    skills.review skills.reviewUpdate skills.reviewRemoval skills.apply skills.discard skills.setKey`,
   'Needs another program or service': `models.pull models.cancelPull providers.save providers.test providers.remove
     mail.save mail.test mail.remove audio.save mcp.add mcp.preview mcp.start mcp.review mcp.accept mcp.switchOff mcp.remove
     mcp.setKey mcp.log mcp.signIn mcp.finishSignIn mcp.signOut channels.save channels.switch channels.remove channels.pair
