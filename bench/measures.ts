@@ -54,7 +54,7 @@ const mebibytes = (pid, file, field) =>
     return sum + (kibibytes?.[1] ?? 0) / 1024;
   }, 0);
 
-/** The Pss or Rss, in MiB, of a process and all beneath it. */
+/** The Pss, Rss or Anonymous memory, in MiB, of a process and all beneath it. */
 export const treeMemory = (pid, kind) => mebibytes(pid, 'smaps_rollup', kind);
 
 /** The highest Rss of each process in the tree while `work` runs, added up, in MiB. */

@@ -44,7 +44,8 @@ function sample() {
   const [stored] = query(`SELECT page_count * page_size AS database,
     (SELECT sum(length(body)) FROM messages) AS content FROM pragma_page_count, pragma_page_size`);
   return {
-    memory: treeMemory(pid, 'Pss'),
+    // Unlike PSS, this does not depend on how many other programs are running Node.
+    memory: treeMemory(pid, 'Anonymous'),
     handles: readdirSync(`/proc/${pid}/fd`).length,
     threads: readdirSync(`/proc/${pid}/task`).length,
     children: processTree(pid).length - 1,
@@ -65,7 +66,7 @@ await client.call('models.list');
 const deaf = startDeafClient(server);
 const runs = [];
 const samples = [];
-console.log('| Turns | PSS | Handles | Threads | Children | Database |');
+console.log('| Turns | Memory | Handles | Threads | Children | Database |');
 show('0', sample());
 for (let round = 1, next = 0; round <= ROUNDS; round++) {
   const end = (turns * round) / ROUNDS;

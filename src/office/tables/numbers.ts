@@ -29,6 +29,7 @@ const NUMBER = new RegExp(
   `^(?<lead>[-+( ]*)(?<before>${MONEY})?(?<sign>[-+( ]*)${DIGITS}${MAGNITUDE}(?<close>[-) ]*)(?<after>${MONEY}|${MEASURES})?(?<tail>[-) ]*)$`,
   'u',
 );
+const LONGEST_NUMBER = 500;
 const SHAPES = {
   '.': /^(\d*|[1-9]\d{0,2}(?:([,' ])\d{3})(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(?<fraction>\d+))?$/,
   ',': /^(\d*|[1-9]\d{0,2}(?:([.' ])\d{3})(?:\2\d{3})*)(?:,(?<fraction>\d+))?$/,
@@ -55,11 +56,12 @@ export function sameUnit(one: string, other: string): boolean {
 
 /** A number as people write it: "(1,200.50)", "1.200,50 €", "12%", "1.2万", "$850K", "20.00 Dr". */
 export function readNumber(text: string): SpelledNumber | undefined {
+  if (text.length > LONGEST_NUMBER) return undefined;
   const plain = text
     .normalize('NFKC')
     .replace(/[−–]/g, '-')
     .replaceAll('’', "'")
-    .replace(/^'|[.,/]--?(?=\D{0,40}$)/, '')
+    .replace(/^'|[.,/]--?(?= ?\D*$)/, '')
     .replace(/(?<=\d) ?(?:Dr|DR)\.?$/, '-')
     // After a currency sign it may stand for crore.
     .replace(/^([\d,]+\.\d\d) ?(?:Cr|CR)\.?$/, '$1');

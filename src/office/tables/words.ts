@@ -29,10 +29,12 @@ export const DIRECTIONS = {
 export const NO_VALUE =
   /^(?:[-–—?]+|n\.?\/?a\.?|nan|null|none|nil|tb[acd]|unknown|pending|无|\p{Sc} ?-+|-+ ?\p{Sc})$/iu;
 
+const NAME_CHARS = 500;
+
 /** Tests a column's name, in which "orderId" and "order_id" are two words. */
 function naming(words: string, chinese: string) {
   const pattern = new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})|${chinese}`, 'iu');
-  return (name: string) => pattern.test(name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'));
+  return (name: string) => pattern.test(name.slice(0, NAME_CHARS).replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'));
 }
 
 export const NAMES = {

@@ -1,3 +1,4 @@
+import { Parser } from 'htmlparser2';
 import { parseHTML } from 'linkedom';
 
 const NESTING = 512;
@@ -30,13 +31,16 @@ export const textOf = (node: HtmlNode | null | undefined) => node?.textContent.r
 /** Pages may leave out `html`, `head` and `body`, or close them early. linkedom mends none of that, so all goes in one body. */
 export function parseHtml(html: string): HtmlDocument {
   const content = html.replace(/<(?:!doctype|\/?(?:html|head|body))(?:\s[^<>]*)?>/gi, '');
-  const { document } = parseHTML(`<html><head></head><body>${content}</body></html>`) as unknown as {
-    document: HtmlDocument;
+  refuseDeepNesting(content);
+  return (parseHTML(`<html><head></head><body>${content}</body></html>`) as unknown as { document: HtmlDocument })
+    .document;
+}
+
+/** A pass of its own, which can stop early. Each tag takes the parser longer, the deeper it lies. */
+function refuseDeepNesting(html: string) {
+  let depth = 0;
+  const onopentagname = () => {
+    if (++depth > NESTING) throw new Error(`its elements are nested more than ${NESTING} deep`);
   };
-  let level = [document.body];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > NESTING) throw new Error(`its elements are nested more than ${NESTING} deep`);
-    level = level.flatMap((element) => [...element.children]);
-  }
-  return document;
+  new Parser({ onopentagname, onclosetag: () => depth-- }, { decodeEntities: false }).end(html);
 }
