@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { returns } from './returns.ts';
-import type { SecretSource } from './status.ts';
+import type { KeyState } from './status.ts';
 
 export const MCP_LIMITS = {
   pastedChars: 1_000_000,
@@ -65,7 +65,7 @@ export interface McpServer {
   access: McpAccess;
   /** The package registries that it reaches while it starts. */
   registries: string[];
-  keys: { name: string; variable: string; source: SecretSource | null }[];
+  keys: KeyState[];
   signedIn: boolean;
   /** Why it last did not start. */
   problem: string | null;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { returns } from './returns.ts';
-import type { SoundTool } from './tools.ts';
+import type { KeyState } from './status.ts';
 
 /** Skills are among the tools that `more_tools` finds, under names that no tool can have. */
 export const SKILL_PREFIX = 'skill:';
@@ -38,7 +38,7 @@ export interface Skill {
   on: boolean;
   needs: Need[];
   /** The variables that it reads, which the user can store for it. */
-  keys: SoundTool['secrets'];
+  keys: KeyState[];
   /** Why it cannot be used. */
   problem: string | null;
 }

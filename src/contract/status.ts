@@ -8,6 +8,13 @@ export type SandboxState =
 
 export type SecretSource = 'environment' | 'systemd' | 'keychain' | 'file';
 
+/** A key that a tool, a skill or a server asks for. */
+export interface KeyState {
+  name: string;
+  variable: string;
+  source: SecretSource | null;
+}
+
 export interface SecretsState {
   keychain: { available: true } | { available: false; reason: string };
   sources: Record<SecretName, SecretSource | null>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CallState } from './conversation.ts';
 import { returns } from './returns.ts';
-import type { SecretSource } from './status.ts';
+import type { KeyState } from './status.ts';
 
 const id = z.string().min(1).max(200);
 
@@ -27,7 +27,7 @@ export interface SoundTool extends Described {
   command: string[];
   /** What it may do, in the user's words. */
   asks: string[];
-  secrets: { name: string; variable: string; source: SecretSource | null }[];
+  secrets: KeyState[];
   /** Of all that is in its folder. */
   digest: string;
 }

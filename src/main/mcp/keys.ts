@@ -1,6 +1,6 @@
 import { YabbyError } from '../../contract/errors.ts';
 import type { McpLaunch } from '../../contract/mcp.ts';
-import type { KeyPlace } from '../secrets/secrets.ts';
+import { keyPlacesOf } from '../secrets/key-places.ts';
 import type { Parts } from './parts.ts';
 
 const SLOT = /\$\{(\w+)\}/g;
@@ -11,11 +11,7 @@ export const SEAL_KEY = 'seal key';
 
 export const slotFor = (key: string) => `\${${key}}`;
 
-/** Never the bare name: a pasted text could then ask for any key in Yabby's environment. */
-export const placeOf = (server: string, key: string): KeyPlace => ({
-  name: `mcp ${server} ${key}`,
-  variable: `YABBY_MCP_${server}__${key}`.replace(/\W/g, '_').toUpperCase(),
-});
+export const { placeOf, statesOf } = keyPlacesOf('mcp');
 
 export const keysIn = (launch: McpLaunch | string) => [
   ...new Set([...JSON.stringify(launch).matchAll(SLOT)].map(([, key = '']) => key)),
@@ -25,13 +21,12 @@ export const keysIn = (launch: McpLaunch | string) => [
 export async function filled<Launch extends McpLaunch>(
   server: string,
   launch: Launch,
-  { secrets, redactor }: Pick<Parts, 'secrets' | 'redactor'>,
+  { secrets }: Pick<Parts, 'secrets'>,
 ): Promise<Launch> {
   const values = new Map<string, string>();
   for (const key of keysIn(launch)) {
-    const value = await secrets.get(placeOf(server, key));
+    const value = await secrets.lend(placeOf(server, key));
     if (!value) throw new YabbyError('bad_key', `The MCP server ${server} needs the key ${key}. Give it in Settings.`);
-    redactor.addSpellings(value);
     values.set(key, value);
   }
   const fill = (text: string) => text.replace(SLOT, (_, key) => values.get(key) ?? '');

@@ -1,6 +1,6 @@
 import { toProblem } from '../../contract/errors.ts';
 import type { McpServer } from '../../contract/mcp.ts';
-import { keysIn, placeOf } from './keys.ts';
+import { keysIn, statesOf } from './keys.ts';
 import type { Link } from './link.ts';
 import { registriesOf } from './local/access.ts';
 import type { Parts } from './parts.ts';
@@ -17,10 +17,7 @@ export async function viewOf(server: ServerRecord, link: Link | undefined, parts
   });
   const { tools } = parts.records.review(name);
   const waiting = tools.filter(({ state }) => state !== 'accepted').length;
-  const keys = keysIn(launch).map((key) => {
-    const place = placeOf(name, key);
-    return { name: key, variable: place.variable, source: parts.secrets.sourceOf(place) };
-  });
+  const keys = statesOf(parts.secrets, name, keysIn(launch));
   function state(): McpServer['state'] {
     if (keys.some(({ source }) => !source)) return 'needs-key';
     if (!on) return 'off';

@@ -71,6 +71,13 @@ export class Secrets {
     return account ? this.#readKeychain(account) : null;
   }
 
+  /** For a key that is handed to someone else's program, which may print it in another spelling. */
+  async lend(place: KeyPlace): Promise<string | null> {
+    const value = await this.get(place);
+    if (value) this.#with.redactor.addSpellings(value);
+    return value;
+  }
+
   /** Lets the redactor learn the keys in the keychain. One that cannot be read fails where it is needed. */
   async learnAll(): Promise<void> {
     const entries = this.#with.journal.all<{ account: string }>('SELECT account FROM keychain_entries');

@@ -7,7 +7,6 @@ import type { Records } from '../journal/records.ts';
 import { allowsSkill } from '../journal/scopes.ts';
 import type { SlashCommands } from '../runs/intake.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import type { Redactor } from '../secrets/redactor.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { shorten } from '../system/shorten.ts';
 import { outputBudgetFor } from '../tools/cut-output.ts';
@@ -16,7 +15,7 @@ import type { ToolSource } from '../tools/on-demand/catalogue.ts';
 import type { CommandKey } from '../tools/shell/shell.ts';
 import { defineTool, type Tool } from '../tools/tool.ts';
 import { skillName, splitFrontMatter } from './front-matter.ts';
-import { keysForCommand, keysOf } from './keys.ts';
+import { keysForCommand, statesOf } from './keys.ts';
 import { needsOf, suitsThisSystem } from './needs.ts';
 import type { Shelved, SkillShelf } from './shelf.ts';
 import type { About } from './skill-file.ts';
@@ -28,7 +27,7 @@ const FOLDER_MARKS = /\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?/g;
 const COMMAND_BYTES = 2 * outputBudgetFor(8192);
 const SHOWN_CHARS = 1024;
 
-type Parts = Records & { shelf: SkillShelf; sandbox: Sandbox; secrets: Secrets; redactor: Redactor };
+type Parts = Records & { shelf: SkillShelf; sandbox: Sandbox; secrets: Secrets };
 
 const input = z.strictObject({ offset: z.int().min(1).optional(), column: z.int().min(1).optional() });
 
@@ -102,7 +101,7 @@ export class SkillLoading implements ToolSource, SlashCommands {
   async keysFor(conversationId: number, command: string): Promise<CommandKey[]> {
     const keys = this.#openTo(conversationId).map(async (skill) => {
       const about = await this.#with.shelf.describe(skill);
-      return 'name' in about ? keysForCommand(this.#with, skill, about, command) : [];
+      return 'name' in about ? keysForCommand(this.#with.secrets, skill, about, command) : [];
     });
     return (await Promise.all(keys)).flat();
   }
@@ -134,7 +133,7 @@ export class SkillLoading implements ToolSource, SlashCommands {
 
   async #lookUpNeeds({ name }: Shelved, about: About) {
     const needs = await needsOf(this.#with, name, about.wishes);
-    this.#needs.set(name, needsInWords(needs, keysOf(this.#with.secrets, name, about)));
+    this.#needs.set(name, needsInWords(needs, statesOf(this.#with.secrets, name, about.keys)));
   }
 
   #toolOf(skill: Shelved, about: About): Tool {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
 import type { Skill } from '../../contract/skills.ts';
 import type { Installer, InstallerParts } from './installer.ts';
-import { keysOf, placeOf } from './keys.ts';
+import { placeOf, statesOf } from './keys.ts';
 import { SkillLoading } from './loading.ts';
 import { needsOf } from './needs.ts';
 import { type Shelved, SkillShelf } from './shelf.ts';
@@ -39,7 +39,7 @@ export class Skills {
     const facts = { origin, source, folder, on };
     if ('problem' in about) return { name, description: '', version: null, ...facts, needs: [], keys: [], ...about };
     const needs = await needsOf(this.#with, name, about.wishes);
-    const keys = keysOf(this.#with.secrets, name, about);
+    const keys = statesOf(this.#with.secrets, name, about.keys);
     const version = manifest?.version ?? about.version;
     return { name, description: about.description, version, ...facts, needs, keys, problem: null };
   }

@@ -2,8 +2,7 @@ import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import type { KeyMethod } from '../../contract/methods.ts';
 import type { SecretName } from '../../contract/settings.ts';
-import type { SecretSource, SecretsState } from '../../contract/status.ts';
-import type { SoundTool } from '../../contract/tools.ts';
+import type { KeyState, SecretSource, SecretsState } from '../../contract/status.ts';
 import { request } from '../bridge/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form, Input } from '../ui/controls.tsx';
@@ -32,7 +31,7 @@ export function KeyForm({ name, label, secrets }: { name: SecretName; label: str
 
 interface KeysProps {
   name: string;
-  keys: SoundTool['secrets'];
+  keys: KeyState[];
   method: KeyMethod;
 }
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { InstalledTool } from '../../../contract/tools.ts';
 import type { Journal } from '../../journal/journal.ts';
-import type { Redactor } from '../../secrets/redactor.ts';
-import type { KeyPlace, Secrets } from '../../secrets/secrets.ts';
+import { keyPlacesOf } from '../../secrets/key-places.ts';
+import type { Secrets } from '../../secrets/secrets.ts';
 import type { Paths } from '../../system/paths.ts';
 import { shorten } from '../../system/shorten.ts';
 import type { ToolSource } from '../on-demand/catalogue.ts';
@@ -17,7 +17,6 @@ interface Dependencies {
   paths: Pick<Paths, 'tools'>;
   journal: Journal;
   secrets: Secrets;
-  redactor: Redactor;
   workplace: Workplace;
   /** Whether one of Yabby's own tools has this name. */
   isTaken(name: string): boolean;
@@ -25,11 +24,7 @@ interface Dependencies {
   packaged(): string[];
 }
 
-/** Never the bare name: a tool could then ask for any key in Yabby's environment. */
-const placeOf = (tool: string, secret: string): KeyPlace => ({
-  name: `tool ${tool} ${secret}`,
-  variable: `YABBY_TOOL_${tool.replaceAll('-', '_')}__${secret}`.toUpperCase(),
-});
+const { placeOf, statesOf } = keyPlacesOf('tool');
 
 /** The user's own tools. A model can run one only while its folder is, byte for byte, what the user accepted. */
 export class InstalledTools implements ToolSource {
@@ -156,22 +151,18 @@ export class InstalledTools implements ToolSource {
   }
 
   #secretsOf({ name, manifest }: Described) {
-    return manifest.secrets.map((secret) => {
-      const place = placeOf(name, secret);
-      return { name: secret, variable: place.variable, source: this.#with.secrets.sourceOf(place) };
-    });
+    return statesOf(this.#with.secrets, name, manifest.secrets);
   }
 
   #toolOf({ name, folder, manifest }: Described): Tool {
-    const { secrets, redactor, workplace } = this.#with;
+    const { secrets, workplace } = this.#with;
     const fetchSecret = async (secret: string) => {
-      const value = await secrets.get(placeOf(name, secret));
+      const value = await secrets.lend(placeOf(name, secret));
       if (!value)
         throw new YabbyError(
           'failed',
           `The key ${secret} of ${name} is no longer stored. The user must give it again.`,
         );
-      redactor.addSpellings(value);
       return [secret, value];
     };
     const fetchAll = async () => Object.fromEntries(await Promise.all(manifest.secrets.map(fetchSecret)));
