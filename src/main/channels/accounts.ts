@@ -6,7 +6,7 @@ import type { Network } from '../network/network.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { KeyPlace, Secrets } from '../secrets/secrets.ts';
 import type { Clock } from '../system/clock.ts';
-import { within } from '../tools/web/responses.ts';
+import { within } from '../system/within.ts';
 import { type Channel, ChannelError } from './channel.ts';
 import type { Chats } from './chats.ts';
 import { failureOf } from './failure.ts';

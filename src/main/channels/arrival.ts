@@ -3,7 +3,7 @@ import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { SentFile } from '../runs/attachments.ts';
 import { shorten } from '../system/shorten.ts';
-import { within } from '../tools/web/responses.ts';
+import { within } from '../system/within.ts';
 import { type Channel, ChannelError, type RemoteFile } from './channel.ts';
 import type { StoredChat } from './chats.ts';
 import { failureOf } from './failure.ts';

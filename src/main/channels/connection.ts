@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { CHANNELS, type ChannelName, type ChannelStatus } from '../../contract/channels.ts';
 import { toProblem } from '../../contract/errors.ts';
-import { within } from '../tools/web/responses.ts';
+import { within } from '../system/within.ts';
 import { ChannelError } from './channel.ts';
 import { backOff, Courier, type Line } from './courier.ts';
 import { failureOf } from './failure.ts';

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { BETWEEN_STEPS } from '../journal/messages.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 import { takingTurns } from '../system/turns.ts';
-import { within } from '../tools/web/responses.ts';
+import { within } from '../system/within.ts';
 import { fitted } from './cards.ts';
 import { type Channel, ChannelError, type Content, type Piece } from './channel.ts';
 import { destinationOf, type StoredChat } from './chats.ts';

@@ -1,6 +1,6 @@
 import { CHANNELS, type ChannelName } from '../../contract/channels.ts';
 import { YabbyError } from '../../contract/errors.ts';
-import { causeOf, NEVER_CONNECTED } from '../tools/web/responses.ts';
+import { causeOf, NEVER_CONNECTED } from '../network/responses.ts';
 import { ChannelError } from './channel.ts';
 
 /** Whatever a channel threw, in words for the user. */

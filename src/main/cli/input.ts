@@ -1,20 +1,15 @@
 import { YabbyError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { tooLarge } from '../gateway/json.ts';
+import { readAtMost } from '../system/read-at-most.ts';
 import { note } from './output.ts';
 
 /** All of standard input. `what` tells someone at a terminal what is awaited. */
 export async function readInput(what: string): Promise<string> {
   if (process.stdin.isTTY) note(`Type ${what}, then Enter and ${process.platform === 'win32' ? 'Ctrl-Z' : 'Ctrl-D'}.`);
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin) {
-    bytes += chunk.length;
-    if (bytes > LIMITS.frameBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
+  const bytes = await readAtMost(process.stdin, LIMITS.frameBytes, tooLarge);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new YabbyError('bad_request', 'Standard input is not UTF-8 text. Convert it, or name the file in a request.');
   }

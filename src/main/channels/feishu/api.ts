@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../contract/limits.ts';
+import { readBody } from '../../network/responses.ts';
 import { shorten } from '../../system/shorten.ts';
-import { readBody } from '../../tools/web/responses.ts';
 import { ChannelError, type Setup } from '../channel.ts';
 import { failureOf } from '../failure.ts';
 

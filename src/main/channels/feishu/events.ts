@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Clock } from '../../system/clock.ts';
 import { takingTurns } from '../../system/turns.ts';
-import { within } from '../../tools/web/responses.ts';
+import { within } from '../../system/within.ts';
 import type { Incoming, Receiver } from '../channel.ts';
 import type { Api } from './api.ts';
 import { readContent } from './content.ts';

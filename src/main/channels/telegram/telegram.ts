@@ -1,8 +1,9 @@
 import type { UserFromGetMe } from 'grammy/types';
 // This build uses the `fetch` that it is given, with the platform's own signals and streams.
 import { Api, InputFile } from 'grammy/web';
+import { dropBody, readBody } from '../../network/responses.ts';
 import { background } from '../../system/background.ts';
-import { dropBody, readBody, within } from '../../tools/web/responses.ts';
+import { within } from '../../system/within.ts';
 import { type Card, type Channel, ChannelError, type Destination, type Piece, type Setup } from '../channel.ts';
 import { COMMANDS } from '../commands.ts';
 import { literally } from '../replies.ts';

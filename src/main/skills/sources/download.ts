@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { type Problem, toProblem, YabbyError } from '../../../contract/errors.ts';
 import { SKILL_LIMITS } from '../../../contract/skills.ts';
+import { readAtMost } from '../../system/read-at-most.ts';
 import { tooLarge } from './entries.ts';
 
 const MOST_REDIRECTS = 5;
@@ -45,14 +46,8 @@ async function answer(send: typeof fetch, { url, ...request }: Asked, signal: Ab
       address = redirected(address, location);
       continue;
     }
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > SKILL_LIMITS.mib * 2 ** 20) throw tooLarge('The download');
-      chunks.push(chunk);
-    }
-    return { status: response.status, headers: Object.fromEntries(response.headers), body: Buffer.concat(chunks) };
+    const body = await readAtMost(response.body, SKILL_LIMITS.mib * 2 ** 20, () => tooLarge('The download'));
+    return { status: response.status, headers: Object.fromEntries(response.headers), body };
   }
   throw new YabbyError('failed', `${address.host} redirects more than ${MOST_REDIRECTS} times.`);
 }

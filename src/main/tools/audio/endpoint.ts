@@ -4,9 +4,10 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Transcriber } from '../../../contract/audio.ts';
 import { YabbyError } from '../../../contract/errors.ts';
+import { causeOf, NEVER_CONNECTED, readBody } from '../../network/responses.ts';
 import { shorten } from '../../system/shorten.ts';
+import { within } from '../../system/within.ts';
 import type { AgentAccount } from '../agent-account.ts';
-import { causeOf, NEVER_CONNECTED, readBody, within } from '../web/responses.ts';
 import { type Job, needsFfmpeg, refuseIfTooLong, secondsOf, toWav } from './job.ts';
 import type { Segment } from './transcript.ts';
 

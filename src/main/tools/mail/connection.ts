@@ -3,8 +3,9 @@ import { YabbyError } from '../../../contract/errors.ts';
 import { MAIL_PRESETS, type MailAccount, type MailServer } from '../../../contract/mail.ts';
 import { isLoopback } from '../../network/hosts.ts';
 import type { Network } from '../../network/network.ts';
+import { causeOf } from '../../network/responses.ts';
 import { shorten } from '../../system/shorten.ts';
-import { causeOf, within } from '../web/responses.ts';
+import { within } from '../../system/within.ts';
 
 export const GREETING_SECONDS = 20;
 export const SILENCE_SECONDS = 120;

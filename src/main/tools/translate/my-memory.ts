@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
+import { causeOf, readBody } from '../../network/responses.ts';
 import { shorten } from '../../system/shorten.ts';
-import { causeOf, readBody, within } from '../web/responses.ts';
+import { within } from '../../system/within.ts';
 import { piecesOf } from './pieces.ts';
 import type { Languages, Translator } from './translator.ts';
 

@@ -1,9 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Network } from '../../network/network.ts';
+import { dropBody, readBody, redirectOf, USER_AGENT } from '../../network/responses.ts';
 import { grantedHosts } from '../../permissions/granted.ts';
+import { within } from '../../system/within.ts';
 import type { Execution } from '../tool.ts';
-import { dropBody, readBody, redirectOf, USER_AGENT, within } from './responses.ts';
 
 const DOWNLOAD_SECONDS = 30;
 const HEADERS = {

@@ -2,15 +2,16 @@ import { YabbyError } from '../../../contract/errors.ts';
 import type { SearchProvider } from '../../../contract/settings.ts';
 import { webUrl } from '../../network/hosts.ts';
 import type { Network } from '../../network/network.ts';
+import { causeOf } from '../../network/responses.ts';
 import type { Secrets } from '../../secrets/secrets.ts';
 import type { SettingsStore } from '../../settings/settings.ts';
+import { within } from '../../system/within.ts';
 import { bing } from './engines/bing.ts';
 import { brave } from './engines/brave.ts';
 import { duckduckgo } from './engines/duckduckgo.ts';
 import { type Provider, RESULTS, type SearchResult } from './engines/provider.ts';
 import { searxng } from './engines/searxng.ts';
 import { tavily } from './engines/tavily.ts';
-import { causeOf, within } from './responses.ts';
 
 const PROVIDERS: Record<SearchProvider, Provider> = { tavily, brave, searxng, bing, duckduckgo };
 const PROVIDER_SECONDS = 8;

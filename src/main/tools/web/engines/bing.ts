@@ -1,5 +1,5 @@
 import { webUrl } from '../../../network/hosts.ts';
-import { dropBody, redirectOf } from '../responses.ts';
+import { dropBody, redirectOf } from '../../../network/responses.ts';
 import { type Provider, resultsOnPage, send } from './provider.ts';
 
 const HOME = 'https://www.bing.com';

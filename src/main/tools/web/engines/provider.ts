@@ -1,8 +1,8 @@
 import type { z } from 'zod';
+import { dropBody, readBody, USER_AGENT } from '../../../network/responses.ts';
 import type { Secrets } from '../../../secrets/secrets.ts';
 import type { SettingsStore } from '../../../settings/settings.ts';
 import { pages } from '../pages.ts';
-import { dropBody, readBody, USER_AGENT } from '../responses.ts';
 
 export const RESULTS = 8;
 

@@ -1,4 +1,5 @@
-import { YabbyError } from '../../../contract/errors.ts';
+import { YabbyError } from '../../contract/errors.ts';
+import { readAtMost } from '../system/read-at-most.ts';
 
 const MIB = 1024 * 1024;
 const BODY_BYTES = 10 * MIB;
@@ -10,16 +11,8 @@ export const redirectOf = (response: Response) =>
   [301, 302, 303, 307, 308].includes(response.status) ? response.headers.get('location') : null;
 
 /** Counts bytes as they come out of decompression, and hangs up at the limit. */
-export async function readBody(response: Response, most = BODY_BYTES): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > most) throw new YabbyError('too_large', `it is larger than ${most / MIB} MiB`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
+export const readBody = (response: Response, most = BODY_BYTES) =>
+  readAtMost(response.body, most, () => new YabbyError('too_large', `it is larger than ${most / MIB} MiB`));
 
 /** Lets go of a body that will not be read. That it had already broken off is then of no interest. */
 export const dropBody = async (response: Response) => response.body?.cancel().catch(() => {});
@@ -42,22 +35,4 @@ export function causeOf(error: unknown): string {
   if (error.cause instanceof Error && !(error instanceof YabbyError)) return causeOf(error.cause);
   const { code = '' } = error as NodeJS.ErrnoException;
   return CAUSES[code] ?? (error.message || code);
-}
-
-/** Runs work under a time limit, as well as under the run's own signal. */
-export async function within<Value>(
-  seconds: number,
-  stop: AbortSignal,
-  work: (signal: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), seconds * 1000);
-  try {
-    return await work(AbortSignal.any([stop, limit.signal]));
-  } catch (error) {
-    stop.throwIfAborted();
-    throw limit.signal.aborted ? new YabbyError('failed', `it took more than ${seconds} seconds`) : error;
-  } finally {
-    clearTimeout(timer);
-  }
 }
