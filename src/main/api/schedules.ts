@@ -4,7 +4,8 @@ import type { Method } from '../../contract/methods.ts';
 import type { Draft } from '../../contract/schedules.ts';
 import { toOccurrence } from '../schedules/history.ts';
 import { OWNER, type Stored } from '../schedules/schedules.ts';
-import { checkedZone, DAY, localZone, nextTimes } from '../schedules/times.ts';
+import { checkedZone, localZone, nextTimes } from '../schedules/times.ts';
+import { DAY } from '../system/clock.ts';
 import type { Handlers } from './core.ts';
 import type { Services } from './services.ts';
 

@@ -6,6 +6,7 @@ import type { EndingListener } from '../runs/finish.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Clock } from '../system/clock.ts';
+import { DAY } from '../system/clock.ts';
 import type { Paths } from '../system/paths.ts';
 import { takingTurns } from '../system/turns.ts';
 import { Accounts, placeOf } from './accounts.ts';
@@ -17,7 +18,7 @@ import { replying } from './replies.ts';
 import type { Switchboard } from './switchboard.ts';
 
 /** Far longer than any service redelivers. */
-const REMEMBER_MS = 30 * 86_400_000;
+const REMEMBER_MS = 30 * DAY;
 
 interface Dependencies extends Records {
   secrets: Secrets;

@@ -1,6 +1,7 @@
 import type { Alert } from '../../contract/alerts.ts';
 import type { Approval } from '../../contract/approval.ts';
 import { isSealed } from '../journal/scopes.ts';
+import { DAY } from '../system/clock.ts';
 import { approvalCard, fitted, withheldCard } from './cards.ts';
 import { describeChat } from './chats.ts';
 import { DELIVERY_ALERT, type Posted } from './outbox.ts';
@@ -8,7 +9,7 @@ import type { Parts } from './parts.ts';
 
 export const CHANNEL_ALERT = 'channel:';
 /** An older alert has been on the dashboard long enough. */
-const FRESH_MS = 24 * 3_600_000;
+const FRESH_MS = DAY;
 
 const OUTCOMES = { pending: undefined, allowed: 'Allowed', denied: 'Denied', withdrawn: 'No longer needed' };
 

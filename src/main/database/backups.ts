@@ -3,14 +3,14 @@ import path from 'node:path';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Backup, Check } from '../../contract/status.ts';
 import { background } from '../system/background.ts';
-import { type Clock, dayOf } from '../system/clock.ts';
+import { type Clock, DAY, dayOf } from '../system/clock.ts';
 import type { Log } from '../system/log.ts';
 import type { Paths } from '../system/paths.ts';
 import type * as jobs from './backups.worker.ts';
 
 const DAILY_BACKUPS_KEPT = 7;
 /** However seldom Yabby runs, what was deleted or forgotten leaves the daily backups. */
-const DAILY_BACKUP_MS = 30 * 24 * 3_600_000;
+const DAILY_BACKUP_MS = 30 * DAY;
 
 /** Newest first. */
 export function listBackups(folder: string): Backup[] {

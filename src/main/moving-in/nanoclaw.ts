@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { When } from '../../contract/schedules.ts';
+import { DAY, HOUR, MINUTE } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
 import type { Owner } from './belongings.ts';
 import * as gather from './gather.ts';
@@ -11,7 +12,7 @@ const OWN_WORKINGS =
   /^(what you can do|communication|your workspace|.*formatting.*|admin context|authentication|container mounts|managing groups|scheduling for other groups|task scripts)$/i;
 const OF_THE_CONTAINER = /\/workspace\/|mcp__nanoclaw|\bagent-browser\b|\bonecli\b|\bncl \w|`conversations\/`/i;
 const ONLY_A_LINK = /^[ \t]*[-*] +\[[^\]\n]*\]\([^)\n]*\.md\).*/gm;
-const UNIT_MS: Record<string, number> = { '': 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { '': 1, s: 1000, m: MINUTE, h: HOUR, d: DAY };
 
 const text = z.string().nullish();
 const content = z.object({ prompt: z.string().trim().min(1), script: text });

@@ -4,10 +4,11 @@ import type { Scope } from '../journal/scopes.ts';
 import { noteQuotation } from '../memory/forgetting/quotations.ts';
 import { fitting } from '../memory/text.ts';
 import { hiddenFrom } from '../recall/hidden.ts';
+import { DAY } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
 import type { CallContext, Plan, ToolResult } from '../tools/tool.ts';
 import type { Parts } from './parts.ts';
-import { checkedZone, DAY, localMoment, localZone, momentOf } from './times.ts';
+import { checkedZone, localMoment, localZone, momentOf } from './times.ts';
 import type { ActivityInput } from './tools.ts';
 
 const MOST_RUNS = 300;

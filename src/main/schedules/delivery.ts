@@ -4,12 +4,13 @@ import type { Problem } from '../../contract/errors.ts';
 import type { Destination } from '../../contract/schedules.ts';
 import { describeChat } from '../channels/chats.ts';
 import { aside, notice } from '../journal/messages.ts';
+import { MINUTE } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
 import { lookUp } from './fresh-run.ts';
 import type { Entry } from './history.ts';
 import type { Parts } from './parts.ts';
 import { type About, alertKey, type Stored } from './schedules.ts';
-import { localMoment, MINUTE } from './times.ts';
+import { localMoment } from './times.ts';
 
 const LATE_AFTER_MS = 10 * MINUTE;
 

@@ -2,6 +2,7 @@ import type { Problem } from '../../contract/errors.ts';
 import type { RunEnding, RunRecord } from '../journal/runs.ts';
 import { onlyLooks } from '../permissions/unattended.ts';
 import { usageOfRun } from '../runs/usage.ts';
+import { DAY, MINUTE } from '../system/clock.ts';
 import { characterBoundary } from '../system/shorten.ts';
 import { deliver, raiseAbout } from './delivery.ts';
 import { callsUnder } from './fresh-run.ts';
@@ -9,7 +10,6 @@ import type { Entry, Finding } from './history.ts';
 import { NOTHING_TO_REPORT, QUIET_RESULT } from './jobs.ts';
 import type { Parts } from './parts.ts';
 import { alertKey, KEY_ALERT, KEY_REFUSED, type Stored } from './schedules.ts';
-import { DAY, MINUTE } from './times.ts';
 
 export const LONGEST_RETRY_MS = 15 * MINUTE;
 const RETRY_AFTER_MS = [2 * MINUTE, LONGEST_RETRY_MS];

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import { DAY } from '../system/clock.ts';
 import type { Parts } from './parts.ts';
-import { DAY } from './times.ts';
 
 const DAYS_KEPT = 30;
 const ENTRIES_KEPT = 1000;

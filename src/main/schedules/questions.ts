@@ -1,8 +1,8 @@
 import { scheduleOfKey } from '../../contract/session-keys.ts';
 import type { Offer } from '../permissions/offers.ts';
+import { MINUTE } from '../system/clock.ts';
 import type { Entry } from './history.ts';
 import type { Parts } from './parts.ts';
-import { MINUTE } from './times.ts';
 
 const EXPIRES_AFTER_MS = 120 * MINUTE;
 const NOBODY = 'Nobody answered in time. Finish without it, and say what you left out.';

@@ -1,10 +1,8 @@
 import { Cron } from 'croner';
 import { YabbyError } from '../../contract/errors.ts';
 import type { When } from '../../contract/schedules.ts';
+import { MINUTE } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
-
-export const MINUTE = 60_000;
-export const DAY = 24 * 60 * MINUTE;
 
 export interface Timing {
   when: When;

@@ -2,8 +2,9 @@ import cronstrue from 'cronstrue';
 import { YabbyError } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
 import type { When } from '../../contract/schedules.ts';
+import { MINUTE } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
-import { localMoment, localZone, MINUTE, momentOf, type Timing } from './times.ts';
+import { localMoment, localZone, momentOf, type Timing } from './times.ts';
 
 const UNITS = { week: 10_080, day: 1440, hour: 60, minute: 1 };
 

@@ -6,6 +6,7 @@ import { YabbyError } from '../../contract/errors.ts';
 import type { Resolution } from '../../contract/skills.ts';
 import { timeInName } from '../database/backups.ts';
 import { inWords } from '../journal/references.ts';
+import { DAY } from '../system/clock.ts';
 import type { InstallerParts } from './installer.ts';
 import type { Jobs } from './jobs.ts';
 import { keyPrefixOf } from './keys.ts';
@@ -28,7 +29,7 @@ const outdated = (name: string) =>
 async function expireBackups(folder: string, now: number) {
   for (const name of fs.existsSync(folder) ? await readdir(folder) : []) {
     const backup = path.join(folder, name);
-    if (now - (await stat(backup)).mtimeMs > BACKUP_DAYS * 86_400_000) await rm(backup, { recursive: true });
+    if (now - (await stat(backup)).mtimeMs > BACKUP_DAYS * DAY) await rm(backup, { recursive: true });
   }
 }
 

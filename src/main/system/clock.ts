@@ -1,5 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
 export interface Clock {
   now(): number;
   /** Rejects when the signal aborts. */
@@ -13,4 +17,4 @@ export const systemClock: Clock = {
 
 /** The user's own calendar day, as 2027-01-02. */
 export const dayOf = (time: number) =>
-  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  new Date(time - new Date(time).getTimezoneOffset() * MINUTE).toISOString().slice(0, 10);

@@ -1,8 +1,9 @@
+import { DAY } from '../system/clock.ts';
 import { shorten } from '../system/shorten.ts';
 import type { TaskParts } from './parts.ts';
 
 const MOST = 10;
-const LONG_MS = 24 * 60 * 60_000;
+const LONG_MS = DAY;
 
 const STUCK = [
   ["state IN ('processing', 'in_review') AND asked = 'user'", 'It waits for an answer from the user.'],

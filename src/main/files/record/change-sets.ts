@@ -1,11 +1,12 @@
 import type { ChangeCount, ChangeSet } from '../../../contract/changes.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Journal } from '../../journal/journal.ts';
+import { DAY } from '../../system/clock.ts';
 import { summarise } from './change.ts';
 import type { Run } from './ledger.ts';
 
 export const KEEP_DAYS = 30;
-export const KEEP_MS = KEEP_DAYS * 24 * 60 * 60 * 1000;
+export const KEEP_MS = KEEP_DAYS * DAY;
 
 const FROM = 'FROM change_sets s LEFT JOIN conversations c ON c.id = s.conversation_id';
 const RUN = `SELECT run_id AS runId, conversation_id AS conversationId ${FROM}`;

@@ -1,13 +1,14 @@
 import { HEARTBEAT_NAME, type HeartbeatChanges, type HeartbeatState } from '../../../contract/routine.ts';
 import { abridge } from '../../agent/summary.ts';
 import { saysSomething, tidy } from '../../memory/text.ts';
+import { DAY } from '../../system/clock.ts';
 import { fingerprintOf } from '../../system/fingerprint.ts';
 import { shorten } from '../../system/shorten.ts';
 import { briefingOf } from '../fresh-run.ts';
 import { type Firing, type Prepared, QUIET_RESULT } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import { BY_HAND } from '../schedules.ts';
-import { DAY, localMoment, localZone } from '../times.ts';
+import { localMoment, localZone } from '../times.ts';
 
 export const HEARTBEAT = 'heartbeat';
 

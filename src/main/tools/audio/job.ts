@@ -5,13 +5,14 @@ import { YabbyError } from '../../../contract/errors.ts';
 import { findProgram } from '../../sandbox/environment.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { quoted } from '../../sandbox/shell-process.ts';
+import { DAY } from '../../system/clock.ts';
 import type { Environment } from '../../system/paths.ts';
 import { shorten } from '../../system/shorten.ts';
 import type { Execution } from '../tool.ts';
 
 export const LONGEST_HOURS = 8;
 /** A large model on a slow processor takes longer than the recording. */
-const PROGRAM_MS = 24 * 3_600_000;
+const PROGRAM_MS = DAY;
 /** An app that starts from its icon does not have Homebrew on its PATH. */
 const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin'];
 
