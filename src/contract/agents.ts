@@ -7,7 +7,7 @@ import { modelName } from './settings.ts';
 export const AGENT_LIMITS = { agents: 100, fallbacks: 10, names: 2000, folders: 100 } as const;
 
 /** `shared` reads what every agent knows as well as its own. `own` keeps to itself, and `none` has no memory. */
-export const memoryScope = z.enum(['shared', 'own', 'none']);
+const memoryScope = z.enum(['shared', 'own', 'none']);
 
 export interface Agent {
   id: string;
@@ -35,7 +35,7 @@ export const SHIPPED_AGENTS = ['default', 'manager', 'worker'];
 /** A refusal that says this is about an agent's budget, which raising the daily cap does not lift. */
 export const DAILY_BUDGET = 'daily budget';
 
-export const referenceKind = z.enum(['model', 'provider', 'tool', 'skill', 'agent']);
+const referenceKind = z.enum(['model', 'provider', 'tool', 'skill', 'agent']);
 
 /** Something that can be used by name. */
 export interface Reference {

@@ -34,7 +34,7 @@ export interface RemoteLaunch {
 
 export type McpLaunch = LocalLaunch | RemoteLaunch;
 
-export const mcpAccess = z.strictObject({
+const mcpAccess = z.strictObject({
   folders: z.array(z.strictObject({ path: z.string().min(1).max(4096), write: z.boolean() })).max(50),
   hosts: z.array(z.string().min(1).max(300)).max(50),
   /** For what cannot work in the sandbox, such as Docker. Every call then asks. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from './limits.ts';
 import { returns } from './returns.ts';
 
-export const RECALL_LIMITS = { importMessages: 200_000, queryChars: 100_000 } as const;
+const RECALL_LIMITS = { importMessages: 200_000, queryChars: 100_000 } as const;
 
 export const recallKind = z.enum(['import', 'message', 'memory']);
 export type RecallKind = z.infer<typeof recallKind>;

@@ -10,7 +10,7 @@ export const modelName = z
 const httpUrl = z.url({ protocol: /^https?$/ }).max(2000);
 const perMillion = z.number().min(0).max(10_000);
 
-export const searchProvider = z.enum(['tavily', 'brave', 'searxng', 'bing', 'duckduckgo']);
+const searchProvider = z.enum(['tavily', 'brave', 'searxng', 'bing', 'duckduckgo']);
 export const secretName = z.enum(['anthropic', 'tavily', 'brave']);
 
 const price = z.strictObject({ input: perMillion, output: perMillion, cacheRead: perMillion, cacheWrite: perMillion });

@@ -159,7 +159,7 @@ const text = z.string().max(TASK_LIMITS.textChars);
 const said = z.string().trim().min(1).max(TASK_LIMITS.textChars);
 const word = z.string().trim().min(1).max(100);
 
-export const workerName = word.refine(
+const workerName = word.refine(
   (name) => !/^(user|manager|yabby)$|\p{C}/iu.test(name),
   'a worker cannot be called user, manager or yabby, and its name has no control characters',
 );

@@ -11,7 +11,7 @@ import { refusal, type Source } from './source.ts';
 const DEEPEST = 6;
 
 /** Front matter and comments become empty lines, so that the other lines keep their numbers. */
-export const withoutMarkup = (text: string) =>
+const withoutMarkup = (text: string) =>
   text.replace(/^---\n(?:\w+:.*\n)(?:.*\n){0,50}?---\n|<!--[\s\S]{0,2000}?-->/g, (part) => part.replace(/.+/g, ''));
 
 /** Takes out the `##` sections whose headings match. Returns the rest, and those headings. */

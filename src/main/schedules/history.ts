@@ -18,7 +18,7 @@ export interface Entry extends Occurrence {
 export type Span = Pick<Occurrence, 'dueAt' | 'lastDueAt' | 'times'>;
 
 /** The states in which nothing ran. Those in a row share one entry. */
-export const PASSED_OVER = "('missed', 'skipped', 'idle')";
+const PASSED_OVER = "('missed', 'skipped', 'idle')";
 
 const SELECT = `SELECT o.id, schedule_id AS scheduleId, o.state, due_at AS dueAt, last_due_at AS lastDueAt, times, manual,
     attempts, retry_at AS retryAt, finding, run_id AS runId, result, o.problem, o.untrusted_source AS untrustedSource, cost,

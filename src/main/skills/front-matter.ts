@@ -3,7 +3,7 @@ import { YabbyError } from '../../contract/errors.ts';
 const OPENING = /^\s*-{3,}[^\S\n]*\n/;
 const CLOSING = /^(?:-{3,}|\.{3})[^\S\n]*$/m;
 
-export const withPlainLines = (text: string) => text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+const withPlainLines = (text: string) => text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
 
 /** The two parts of a SKILL.md. */
 export function splitFrontMatter(written: string): { front: string; body: string } {

@@ -3,7 +3,7 @@ import { characterBoundary } from '../../system/shorten.ts';
 import { withoutFinalStop } from '../text.ts';
 import { longestFirst, sieveOf } from './sieve.ts';
 
-export const FORGOTTEN = '[forgotten]';
+const FORGOTTEN = '[forgotten]';
 
 /** Shorter texts, such as "Vim", turn up by chance, so they are erased only where memory itself put them. */
 const DISTINCT_BYTES = 12;

@@ -22,7 +22,7 @@ function timesIn(xml: string, pattern: RegExp): number {
 }
 
 /** Some programs write <x:row> for <row>. Both mean the same once the prefix's namespace is the default one. */
-export function unprefixed(xml: string): string {
+function unprefixed(xml: string): string {
   const prefix = /<(\w+):(?:workbook|worksheet|sst|styleSheet|table)\s/.exec(xml.slice(0, 300))?.[1];
   if (!prefix) return xml;
   const bare = xml.replace(new RegExp(`(</?)${prefix}:`, 'g'), '$1');
