@@ -30,6 +30,8 @@ export interface Column {
   kind: 'number' | 'date' | 'text';
   survey: Survey;
   unit?: string;
+  /** It holds days with no year, as text: "Mar-02". */
+  yearless?: boolean;
   /** Why the column cannot be used as it is, and the argument that settles that. */
   problem?: string;
   /** How it was read, where that is not obvious. */

@@ -3,6 +3,7 @@ import { contentOf, textOf } from './cells.ts';
 import type { Reading, ReadOptions } from './columns.ts';
 import { choices, onlyReading } from './conventions.ts';
 import { readDate } from './dates.ts';
+import { daysOrYears } from './month-and-number.ts';
 import type { Survey } from './survey.ts';
 
 /** 20260304, 03.2026, or the serial number that a spreadsheet shows when a date has lost its format. */
@@ -19,6 +20,12 @@ export function dateOfNumber(number: number): string | null {
 }
 
 export function dateColumn(name: string, survey: Survey, all: Survey[], options: ReadOptions): Reading {
+  const given = options.date_order && (options.date_order === 'mdy' ? 'days' : 'years');
+  const numbers = daysOrYears([...survey.monthsAndNumbers]) ?? given;
+  if (numbers === 'days') {
+    const note = `"${name}" is read as days with no year. It stays text, which SQL does not sort by date.`;
+    return { kind: 'text', yearless: true, note, read: (cell) => textOf(cell) || null };
+  }
   const order = survey.orders.settle(
     options.date_order,
     all.map(({ orders }) => orders),
@@ -27,9 +34,10 @@ export function dateColumn(name: string, survey: Survey, all: Survey[], options:
   const serials = survey.least > 25_000 && survey.most < 75_000 && survey.counts.number > 0;
   return {
     kind: 'date',
-    problem:
-      doubt &&
-      `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'date_order')}. Give date_order.`,
+    problem: !numbers
+      ? `In dates such as "${survey.firstText}" in "${name}", the number may be a day (date_order: "mdy") or a year (date_order: "ymd"). Give date_order.`
+      : doubt &&
+        `"${doubt.text}" in row ${doubt.row} of "${name}" may be ${choices(doubt.readings, 'date_order')}. Give date_order.`,
     note: survey.orders.clash
       ? `"${name}" has the day first in some cells and the month first in others.`
       : serials

@@ -6,6 +6,8 @@ export interface SpelledDate {
   readings: Partial<Record<DateOrder, string>>;
   /** The text means one day whatever the order, and so says nothing of how its neighbours are written. */
   plain?: boolean;
+  /** 302 for "Mar-02", which is read as a month of 2002 unless its column says otherwise. */
+  monthAndNumber?: number;
 }
 
 export const DAY_MS = 86_400_000;
@@ -69,7 +71,6 @@ const PLAIN_SPELLINGS: [RegExp, (...parts: string[]) => string | undefined][] = 
     (name, day, year) => isoDay(year, monthOf(name), day),
   ],
   [/^(\p{L}{3,})\.?,?[- ](\d{4})$/u, (name, year) => isoDay(year, monthOf(name))],
-  [/^(\p{L}{3})-(\d\d)$/u, (name, year) => isoDay(year, monthOf(name))],
   [/^(\d{4})[- ]?Q([1-4])$/i, (year, quarter) => isoDay(year, Number(quarter) * 3 - 2)],
   [/^Q([1-4])[-/ ](\d{4})$/i, (quarter, year) => isoDay(year, Number(quarter) * 3 - 2)],
   [/^(\d{4})-?W(\d\d)$/, (year, week) => mondayOfWeek(year, Number(week))],
@@ -92,6 +93,15 @@ export function readDate(text: string): SpelledDate | undefined {
     const iso = parts && toIso(...parts.slice(1));
     if (iso) return { kind: 'date', readings: { ymd: iso + clock }, plain: true };
   }
+  const [, name = '', number] = /^(\p{L}{3})-(\d\d)$/u.exec(day) ?? [];
+  const month = number && isoDay(number, monthOf(name));
+  if (month)
+    return {
+      kind: 'date',
+      readings: { ymd: month + clock },
+      plain: true,
+      monthAndNumber: monthOf(name) * 100 + Number(number),
+    };
   const [, first, , second, third] = /^(\d\d?)([-/])(\d\d?)\2(\d{4}|\d\d?)$/.exec(day) ?? [];
   if (!third) return undefined;
   const orders = {

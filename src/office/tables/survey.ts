@@ -25,6 +25,8 @@ export class Survey {
   readonly signs = { positive: 0, negative: 0 };
   /** Those that could number a week, in the order in which they appear. */
   readonly smallNumbers = new Set<number>();
+  /** Dates such as "Mar-02". */
+  readonly monthsAndNumbers = new Set<number>();
   /** Where its cells start and end. */
   firstText = '';
   firstRow = 0;
@@ -59,7 +61,8 @@ export class Survey {
     else if (content.kind === 'number') {
       this.marks.see(content.readings, textOf(cell), row);
       this.#seeNumber(content.readings['.'] ?? content.readings[','] ?? 0, unit);
-    } else if (!content.plain) this.#seeDate(content, textOf(cell), row);
+    } else if (content.monthAndNumber) this.monthsAndNumbers.add(content.monthAndNumber);
+    else if (!content.plain) this.#seeDate(content, textOf(cell), row);
   }
 
   /** "05/01/26" and "25/01/26" are twenty days apart, and not twenty years. */

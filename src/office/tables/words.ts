@@ -94,6 +94,15 @@ export const NAMES = {
     'rate|ratio|percent|pct|average|avg|per|each|age|rating|temperature|balance|bal|saldo|solde|kontostand|running.(?:total|sum)|cumulative|kumuliert|cumul|[ymq]td',
     '%|率|余额|累计|年龄|年齢',
   ),
+  /** How much there is at one moment, unless the name also has a word of `movement`. */
+  level: naming(
+    'stocks?|inventory|on.?hand|balances?|bal|head.?count|ftes?|[am]rr|backlog|subscribers|cumulative|running.(?:total|sum)|\\w*bestand|saldo|solde|kontostand|effectifs?',
+    '库存|在庫|余额|结存|残高|在职',
+  ),
+  movement: naming(
+    '(?<!^)in|out|change|movements?|received|receipts|issued|sold|sales|used|added|new|lost|churn\\w*|purchases?|adjust\\w*|due|price|costs?',
+    '变动|[入出]库',
+  ),
   /** A column whose rows each measure something else. */
   metric: naming('^(?:metrics?|kpis?|measure|indicator|kennzahl|indicateur)$', '^指标$'),
   currency: naming('(?:currency(?:.code)?|ccy|^curr?|währung|devise|moneda)$', '(?:币种|货币|通貨)$'),
@@ -106,6 +115,8 @@ export const GROUP_NAMES = [
   naming('product|item|produkt|artikel|produit', '产品|商品'),
   naming('store|channel|country|city|customer|client|rep|salesperson|kunde', '门店|渠道|城市|客户|销售员'),
 ];
+
+export const namesLevel = (name: string) => NAMES.level(name) && !NAMES.movement(name);
 
 export const namesMeasure = (name: string) =>
   !NAMES.code(name) && (NAMES.takings(name) || NAMES.amount(name) || NAMES.money(name) || NAMES.quantity(name));

@@ -1,6 +1,7 @@
 import type { Column } from '../columns.ts';
 import { onlyReading } from '../conventions.ts';
 import { type DateOrder, readDate } from '../dates.ts';
+import { daysOrYears, monthAndNumber } from '../month-and-number.ts';
 import { type NamedPeriod, namedPeriod, namesQuarter } from '../named-periods.ts';
 import { nameKey } from '../words.ts';
 import { best, type Measure, valueRank } from './measure.ts';
@@ -44,6 +45,8 @@ function headingOf(column: Column): Heading[] {
 
 /** Undefined if the dates can be read in two ways. */
 function daysOf(headings: Heading[], given: DateOrder | undefined): number[] | undefined {
+  const short = new Set(headings.flatMap(({ label }) => monthAndNumber(label) || []));
+  if (daysOrYears([...short]) !== 'years' && given !== 'ymd') return undefined;
   const open = headings.filter(({ readings = {} }) => onlyReading(readings) === undefined);
   const [only, rival] = (['dmy', 'mdy'] as const).filter((order) => open.every(({ readings }) => readings?.[order]));
   const order = given ?? (rival ? undefined : only);

@@ -2,15 +2,17 @@ import { YabbyError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/plural.ts';
 import { difference } from '../exact-sum.ts';
 import { titleOf } from '../grid.ts';
+import { namesLevel } from '../words.ts';
 import { gravestAnomalies, usualDays } from './anomalies.ts';
 import { cautionsOn } from './cautions.ts';
-import { chooseColumns, type Wanted } from './choose.ts';
+import { type Chosen, chooseColumns, type Wanted } from './choose.ts';
 import { type Entries, gather, MOST_GROUPS, tallies } from './entries.ts';
-import { growthOf, growthOfNamed, percentOf } from './growth.ts';
+import { growthOf, growthOfLevel, growthOfNamed, percentOf } from './growth.ts';
+import { closingOf, sumOf } from './levels.ts';
 import { addsUp } from './measure.ts';
+import { latestOfEach } from './metrics.ts';
 import type { Period } from './periods.ts';
 import { chooseTable, otherSheets } from './sheets.ts';
-import type { Timeline } from './timeline.ts';
 
 const MOST_TOTALS = 120;
 const ANY_DAY: [number, number] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
@@ -43,7 +45,7 @@ function topGroups({ groups, values, groupNames }: Entries, total: number, top: 
 
 function overTime(
   { days, values }: Entries,
-  timeline: Timeline,
+  { timeline, level }: Chosen,
   [earliest, latest]: [number, number],
   period?: Period,
 ) {
@@ -54,10 +56,12 @@ function overTime(
     ANY_DAY[0],
   );
   const byDay = tallies(days, values, (day) => usual(day) && day <= reached);
-  if (byDay.size === 0) return undefined;
+  if (!timeline || byDay.size === 0) return undefined;
   const { figures, notes } = timeline.labelOf
     ? growthOfNamed(byDay, timeline, period)
-    : growthOf(byDay, period, timeline.grain);
+    : level
+      ? growthOfLevel(byDay, timeline, period)
+      : growthOf(byDay, period, timeline.grain);
   const undated = days.reduce((count, day) => count + Number(!usual(day)), 0);
   const left = `The periods leave out ${plural(undated, 'row')} whose date is missing or far from all others.`;
   return { figures, notes: [undated > 0 && left, ...notes] };
@@ -67,30 +71,45 @@ export async function analyse(request: Request) {
   const { top = 10 } = request;
   const { table, grids } = await chooseTable(request);
   const chosen = chooseColumns(table, request);
-  const { measure, timeline, group } = chosen;
+  const { measure, timeline, group, level, unlike } = chosen;
   const shownElsewhere = [...(measure.across || !measure.note ? measure.columns : []), ...(timeline?.columns ?? [])];
   const others = table.columns
-    .filter((column) => addsUp(column) && !shownElsewhere.includes(column))
+    .filter((column) => !unlike && addsUp(column) && !shownElsewhere.includes(column))
     .slice(0, MOST_TOTALS);
-  const sound = others.filter((column) => !column.problem && !table.mixedCurrencies?.amounts.includes(column));
-  const { entries, rows, total, totals, notes: remarks } = await gather(table, chosen, sound);
+  const levels = others.filter(({ name }) => timeline && namesLevel(name));
+  const sound = others.filter(
+    (column) => !column.problem && !levels.includes(column) && !table.mixedCurrencies?.amounts.includes(column),
+  );
+  const { entries, rows, total: sum, totals, notes: remarks } = await gather(table, chosen, sound);
   if (rows === 0) throw new YabbyError('failed', [`${titleOf(table.grid)} has no rows of data.`, ...remarks].join(' '));
 
   const usual = measure.across || timeline?.labelOf ? ANY_DAY : usualDays(entries);
-  const growth = timeline && overTime(entries, timeline, usual, request.period);
-  const groups = entries.groupNames.length > 0 ? topGroups(entries, total, top) : undefined;
+  const closing = level ? closingOf(entries, chosen) : undefined;
+  const counted = unlike ? undefined : closing ? closing.values : entries.values;
+  const total = !counted ? null : closing ? sumOf(counted) : sum;
+  const growth = (closing?.comparable ?? !unlike) ? overTime(entries, chosen, usual, request.period) : undefined;
+  const groups =
+    counted && entries.groupNames.length > 0 ? topGroups({ ...entries, values: counted }, total ?? 0, top) : undefined;
   const sheets = await otherSheets(table, grids, request);
   const unnumbered = entries.values.reduce((count, each) => count + Number(Number.isNaN(each)), 0);
   const cautions = [
-    ...cautionsOn(measure, table.columns, Boolean(request.value)),
+    closing?.note,
+    unlike &&
+      `Each "${group?.name}" measures something else, so there is no total. metrics has the latest value of each, or null where that is several rows. sql_query can take one at a time.`,
+    ...cautionsOn(chosen, table.columns, Boolean(request.value)),
+    ...levels.map(
+      ({ name }) => `"${name}" is a level, which does not add up over time. Give it as value to see where it stands.`,
+    ),
     ...others.map(({ name, problem }) => problem && `There is no total of "${name}": ${problem}`),
     unnumbered > 0 && `The total leaves out ${plural(unnumbered, 'row')} with no number in "${measure.name}".`,
     !timeline && 'No column of dates or periods was found, so there is no growth figure.',
     groups?.note,
-    group && !groups && `"${group.name}" has over ${plural(MOST_GROUPS, 'value')}, too many to rank.`,
+    group &&
+      entries.groupNames.length === 0 &&
+      `"${group.name}" has over ${plural(MOST_GROUPS, 'value')}, too many to rank.`,
   ];
   return {
-    summary: `${plural(rows, 'row')}, ${measure.name} ${total.toLocaleString('en', { maximumFractionDigits: 10 })}`,
+    summary: `${plural(rows, 'row')}, ${measure.name} ${total?.toLocaleString('en', { maximumFractionDigits: 10 }) ?? 'has no total'}`,
     ...(table.grid.sheet && { sheet: table.grid.sheet }),
     header_row: table.headerRow,
     columns: {
@@ -106,7 +125,7 @@ export async function analyse(request: Request) {
     ...sheets.figures,
     ...growth?.figures,
     ...groups?.figures,
-    ...gravestAnomalies(entries, usual, top),
+    ...(unlike ? { metrics: latestOfEach(entries, timeline) } : gravestAnomalies(entries, usual, top)),
     notes: [sheets.note, ...remarks, ...cautions, ...(growth?.notes ?? [])].filter((note) => typeof note === 'string'),
   };
 }

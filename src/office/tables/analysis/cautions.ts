@@ -1,6 +1,7 @@
 import type { Column } from '../columns.ts';
 import { NAMES, UNLIKE_ROWS } from '../words.ts';
-import { addsUp, type Measure, NAMED_AMOUNT, valueRank } from './measure.ts';
+import type { Chosen } from './choose.ts';
+import { addsUp, NAMED_AMOUNT, valueRank } from './measure.ts';
 
 /** Rows that are counted, though whoever asks may not mean them. */
 function unlikeRows({ name, survey }: Column): string | undefined {
@@ -8,8 +9,6 @@ function unlikeRows({ name, survey }: Column): string | undefined {
   const unlike = names.filter((each) => UNLIKE_ROWS.test(each));
   if (unlike.length > 0 && unlike.length < names.length)
     return `Rows whose "${name}" is "${unlike.join('" or "')}" are counted with the rest. sql_query can leave them out.`;
-  if (NAMES.metric(name) && names.length > 1)
-    return `Each "${name}" may measure something else, and then their sum means nothing. sql_query can take one at a time.`;
   const lines = names.length < 100 && names.length === survey.filled;
   return lines && names.some(NAMES.takings) && names.some(NAMES.money)
     ? `"${name}" lists both income and costs. Unless their signs differ, a sum of its rows means nothing.`
@@ -17,12 +16,18 @@ function unlikeRows({ name, survey }: Column): string | undefined {
 }
 
 /** Why the total may answer another question than the one that was meant. */
-export function cautionsOn(measure: Measure, columns: Column[], asked: boolean): (string | undefined | false)[] {
+export function cautionsOn(
+  { measure, level, unlike }: Chosen,
+  columns: Column[],
+  asked: boolean,
+): (string | undefined | false)[] {
   const [value] = measure.columns;
   const guessed = !asked && !measure.note && value && valueRank(value) < NAMED_AMOUNT && !NAMES.quantity(value.name);
+  if (unlike) return [];
   return [
-    measure.note,
+    !(level && measure.across) && measure.note,
     value &&
+      !level &&
       (measure.across || !measure.note) &&
       !addsUp(value) &&
       `"${value.name}" looks like a price, a rate or a code, whose sum may mean nothing.`,

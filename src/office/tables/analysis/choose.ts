@@ -4,13 +4,19 @@ import { titleOf } from '../grid.ts';
 import { letterOf, type Table } from '../table.ts';
 import { GROUP_NAMES, NAMES, nameKey, namesMeasure } from '../words.ts';
 import { periodsAcross } from './across.ts';
+import { isLevel } from './levels.ts';
 import { best, likelyMeasure, type Measure, plainMeasure, ROW_COUNT, valueRank } from './measure.ts';
+import { listsMetrics } from './metrics.ts';
 import { periodsIn, type Timeline, timelineOf } from './timeline.ts';
 
 export interface Chosen {
   measure: Measure;
   timeline?: Timeline;
   group?: Column;
+  /** The measure is a stock, a balance or the like, and there are dates. */
+  level?: boolean;
+  /** Each group measures something else. */
+  unlike?: boolean;
 }
 
 export interface Wanted extends ReadOptions {
@@ -37,7 +43,11 @@ function named(table: Table, argument: string, name: string, kind?: Column['kind
       'not_found',
       `${argument}: ${titleOf(table.grid)} has no column "${name}". It has ${listed(columns.map((each) => each.name))}.`,
     );
-  if (kind && column.kind !== kind && !(kind === 'date' && (holdsYears(column) || periodsIn(column))))
+  if (
+    kind &&
+    column.kind !== kind &&
+    !(kind === 'date' && (column.yearless || holdsYears(column) || periodsIn(column)))
+  )
     throw new YabbyError('bad_request', `${argument}: "${column.name}" does not hold ${kind}s${example(column)}.`);
   return column;
 }
@@ -110,13 +120,14 @@ export function chooseColumns(table: Table, wanted: Wanted): Chosen {
   const timeline =
     across?.timeline ?? timelineOf(columns, wanted.date ? named(table, 'date', wanted.date, 'date') : undefined);
   const measure = across?.measure ?? chooseMeasure(table, wanted, timeline !== undefined);
-  const group = wanted.group ? named(table, 'group', wanted.group) : likelyGroup(columns, timeline);
+  const metric = measure === ROW_COUNT ? undefined : columns.find((column) => listsMetrics(column, measure));
+  const group = metric ?? (wanted.group ? named(table, 'group', wanted.group) : likelyGroup(columns, timeline));
   const problems = [
     ...[...measure.columns, ...(timeline?.columns ?? []), group].map((column) => column?.problem),
     mixedCurrencies?.amounts.some((column) => measure.columns.includes(column)) && mixedCurrencies.problem,
   ].filter(Boolean);
   if (problems.length > 0) throw new YabbyError('bad_request', [...new Set(problems)].slice(0, 3).join(' '));
-  return { measure, timeline, group };
+  return { measure, timeline, group, level: !metric && isLevel(table, { measure, timeline }), unlike: Boolean(metric) };
 }
 
 /** "about 12" or "#REF!", but not the names under "Sales rep". */

@@ -1,4 +1,4 @@
-import type { Column } from '../columns.ts';
+import { type Column, numbersRows } from '../columns.ts';
 import { ExactSum } from '../exact-sum.ts';
 import type { Table } from '../table.ts';
 import { NAMES, nameKey } from '../words.ts';
@@ -20,6 +20,8 @@ export interface Entries {
   groupNames: string[];
   /** Empty if two rows may well be alike. */
   fingerprints: Float64Array;
+  /** For a level: equal for rows that are about the same thing. */
+  subjects: Float64Array;
 }
 
 export interface Tally {
@@ -73,7 +75,7 @@ function groupNumbers({ name: column }: Column, names: string[]) {
 }
 
 /** One pass over the table, for its entries and the totals of the columns `summed`. */
-export async function gather(table: Table, { measure, timeline, group }: Chosen, summed: Column[]) {
+export async function gather(table: Table, { measure, timeline, group, level }: Chosen, summed: Column[]) {
   const { columns } = table;
   const groupAt = group ? columns.indexOf(group) : -1;
   const sums = summed.map((column) => ({ column, at: columns.indexOf(column), sum: new ExactSum() }));
@@ -87,6 +89,10 @@ export async function gather(table: Table, { measure, timeline, group }: Chosen,
   const [rows, groups] = [new Uint32Array(most), new Uint32Array(most)];
   const [amounts, days] = [new Float64Array(most), new Float32Array(timeline ? most : 0)];
   const fingerprints = new Float64Array(distinctive ? most : 0);
+  const subjects = new Float64Array(level ? most : 0);
+  const naming = columns.flatMap((column, at) =>
+    (column.kind === 'text' || numbersRows(column)) && !timeline?.columns.includes(column) ? at : [],
+  );
   const total = new ExactSum();
   let [count, rowCount] = [0, 0];
   const notes = await table.scan(
@@ -102,6 +108,7 @@ export async function gather(table: Table, { measure, timeline, group }: Chosen,
         rows[count] = row;
         amounts[count] = amount;
         if (numberOf) groups[count] = numberOf(String(values[groupAt] ?? '(blank)'));
+        if (level) subjects[count] = fingerprintOf(naming.map((at) => values[at] ?? cells[columns[at]?.index ?? 0]));
         if (timeline) days[count] = timeline.of(values, part);
         count++;
       }
@@ -119,6 +126,7 @@ export async function gather(table: Table, { measure, timeline, group }: Chosen,
     groups: (ranked ? groups : groups.fill(0)).subarray(0, count),
     groupNames: ranked ? groupNames : [],
     fingerprints: fingerprints.subarray(0, count),
+    subjects: subjects.subarray(0, count),
   };
   return {
     entries,

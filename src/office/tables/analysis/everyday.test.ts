@@ -121,3 +121,51 @@ test('cancelled orders and plans among the rows are pointed out', async () => {
   const { notes } = await of('Status,Sales\nPaid,1\nCancelled,2');
   assert.match(notes.join(), /"Status" is "Cancelled" are counted with the rest/);
 });
+
+test('a stock, a balance or a headcount is given as it stands at the end, and never added up over time', async () => {
+  const staff = 'Month,Team,Headcount\n2026-01,A,4\n2026-01,B,6\n2026-02,A,5\n2026-02,B,7';
+  await check(
+    [
+      [staff, [12, '2026-01=10, 2026-02=12']],
+      ['Team,Jan Headcount,Feb Headcount\nA,4,5\nB,6,7', [12, 'Jan=10, Feb=12']],
+      ['Date,Balance\n2026-03-20,5\n2026-01-30,8\n2026-01-05,9', [5, '2026-01=8, 2026-03=5']],
+      ['月份,仓库,产品,库存\n一月,东,茶,1\n一月,西,茶,2\n二月,东,茶,3\n二月,西,茶,4', [7, '一月=3, 二月=7']],
+      ['Month,Stock received\nJan,1\nFeb,2', [3, 'Jan=1, Feb=2']],
+      ['Product,Stock,Updated\nTea,1,2026-01-05\nMug,2,2026-02-09', [3, undefined]],
+      ['Date,Payee,Balance\n2026-01-05,Rent,30\n2026-01-05,Tea,25\n2026-01-09,Pay,125', [null, undefined]],
+    ],
+    (result) => [result.total, result.periods && periodsOf(result)],
+  );
+  const { top_groups, growth } = await of(staff, { period: 'month' });
+  assert.deepEqual([top_groups[0].total, growth.percent], [7, 20]);
+  assert.deepEqual((await of('Month,Sales,Stock,Cost\nJan,1,5,1\nFeb,2,6,1')).other_totals, { Cost: 2 });
+});
+
+test('rows that each measure something else get no total, and each its own change', async () => {
+  for (const table of [
+    'KPI,Jan,Feb\nRevenue,100,150\nNPS,40,30',
+    'Month,Metric,Value\nJan,Revenue,100\nJan,NPS,40\nFeb,Revenue,150\nFeb,NPS,30',
+    'Line,Jan,Feb\nRevenue,100,150\nHeadcount,40,30',
+  ]) {
+    const { total, growth, top_groups, metrics } = await of(table);
+    assert.deepEqual([total, growth, top_groups], [null, undefined, undefined], table);
+    assert.deepEqual(
+      metrics.map(({ value, percent }) => `${value} ${percent}`),
+      ['150 50', '30 -25'],
+    );
+  }
+  assert.equal((await of('Line,Jan,Feb\nRevenue,100,150\nCosts,-40,-30')).total, 180);
+});
+
+test('"Mar-02" is a day or a month as its column shows, and is asked about if it does not', async () => {
+  const table = (dates) => `Date,Sales\n${dates.replaceAll(' ', ',1\n')},1`;
+  const periods = async (dates, options) =>
+    (await of(table(dates), options)).periods.map(({ period }) => period).join(' ');
+  for (const days of ['Mar-02 Mar-09 Mar-16', 'Dec-30 Dec-31 Jan-02']) assert.equal(await periods(days), days);
+  assert.equal(await periods('Dec-25 Jan-26 Feb-26'), '2025-12 2026-01 2026-02');
+  const either = 'Mar-02 Mar-03 Mar-04';
+  await assert.rejects(periods(either), /"Mar-02".*day.*year.*date_order/);
+  assert.equal(await periods(either, { date_order: 'mdy' }), either);
+  assert.equal((await of(table(either), { date_order: 'ymd' })).from, '2002-03-01');
+  assert.equal(periodsOf(await of('Shop,Mar-02,Mar-03\nN,1,2')), 'Mar-02=1, Mar-03=2');
+});

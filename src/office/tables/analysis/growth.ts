@@ -60,6 +60,19 @@ export function growthOfNamed(byPlace: Map<number, Tally>, { name, grain, labelO
   };
 }
 
+/** Each period stands at what its last date has. */
+export function growthOfLevel(byDay: Map<number, Tally>, timeline: Timeline, wanted?: Period) {
+  const days = [...byDay.keys()].sort((one, other) => one - other);
+  const period = wanted ?? periodFor(days, timeline.grain ?? grainOf(days));
+  const closing = new Map(days.map((day) => [startOf(period, day), byDay.get(day) as Tally]));
+  const { figures } = growthOfNamed(closing, {
+    ...timeline,
+    grain: period,
+    labelOf: (start) => labelOf(period, start),
+  });
+  return { figures, notes: [closing.size > MOST_SHOWN && `Only the last ${MOST_SHOWN} ${period}s are listed.`] };
+}
+
 /** Totals by period, and the last period against the one before. An unfinished one is set against as many days. */
 export function growthOf(byDay: Map<number, Tally>, wanted: Period | undefined, knownGrain?: Period) {
   const days = [...byDay.keys()].sort((one, other) => one - other);

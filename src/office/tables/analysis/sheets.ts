@@ -5,6 +5,7 @@ import { readTable, type Table } from '../table.ts';
 import { nameKey } from '../words.ts';
 import { chooseColumns, listed, type Wanted } from './choose.ts';
 import { gather } from './entries.ts';
+import { closingOf, sumOf } from './levels.ts';
 import { addsUp } from './measure.ts';
 
 const MOST_ALIKE = 60;
@@ -44,8 +45,11 @@ async function totalOf(grid: Grid, wanted: Wanted) {
   try {
     const table = await readTable(grid, wanted);
     if (!table) return {};
-    const { measure } = chooseColumns(table, wanted);
-    const { rows, total, notes } = await gather(table, { measure }, []);
+    const chosen = chooseColumns(table, wanted);
+    const { measure, level, unlike } = chosen;
+    const { entries, rows, total: sum, notes } = await gather(table, level ? chosen : { measure }, []);
+    const closing = level ? closingOf(entries, chosen).values : undefined;
+    const total = closing ? sumOf(closing) : level || unlike ? null : sum;
     return { value: measure.name, rows, total, ...(notes.length > 0 && { notes }) };
   } catch (error) {
     if (error instanceof YabbyError) return { problem: error.message };

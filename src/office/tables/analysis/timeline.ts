@@ -1,5 +1,6 @@
 import { remembering } from '../../reading/remembering.ts';
 import { type Column, holdsYears, type Value } from '../columns.ts';
+import { monthAndNumber, placesOfDays } from '../month-and-number.ts';
 import { type NamedPeriod, namedPeriod } from '../named-periods.ts';
 import { NAMES, TOTAL_WITHIN } from '../words.ts';
 import { best } from './measure.ts';
@@ -50,6 +51,18 @@ function ofDates(column: Column, at: number): Timeline {
   const day = remembering(dayOf);
   const grain = NAMES.week(column.name) ? 'week' : undefined;
   return { name: column.name, columns: [column], grain, of: (values) => day(String(values[at])) };
+}
+
+function ofYearlessDays(column: Column, at: number): Timeline {
+  const placeOf = placesOfDays([...column.survey.monthsAndNumbers]);
+  const labels = new Map<number, string>();
+  const placed = remembering((text: string) => {
+    const place = placeOf(monthAndNumber(text));
+    labels.set(place, text);
+    return place;
+  });
+  const labelOf = (place: number) => labels.get(place) ?? '';
+  return { name: column.name, columns: [column], grain: 'day', labelOf, of: (values) => placed(String(values[at])) };
 }
 
 function ofPeriods(columns: Column[], column: Column, years: Column | undefined): Timeline | undefined {
@@ -105,13 +118,14 @@ export function timelineOf(columns: Column[], asked?: Column): Timeline | undefi
     (column) => (NAMES.year(column.name) && holdsYears(column)) || periodsIn(column)?.grain === 'year',
   );
   const dates = best(
-    columns.filter(({ kind, survey }) => kind === 'date' && survey.filled > 0),
+    columns.filter(({ kind, yearless, survey }) => (kind === 'date' || yearless) && survey.filled > 0),
     ({ name, survey }) => (survey.counts.date + survey.counts.number) * (NAMES.otherDate(name) ? 0.5 : 1),
   );
   const periods = best(columns.filter(periodsIn), periodRank);
   const column = asked ?? dates ?? periods ?? years;
   if (!column) return undefined;
   const at = columns.indexOf(column);
+  if (column.yearless) return ofYearlessDays(column, at);
   if (column.kind === 'date') return ofDates(column, at);
   if (!holdsYears(column)) return ofPeriods(columns, column, years === column ? undefined : years);
   return { name: column.name, columns: [column], grain: 'year', of: (values) => dayOf(`${values[at]}-01-01`) };
