@@ -23,7 +23,7 @@ const inWords = ({ files, bytes }: Amount) => `${plural(files, 'file')}, ${sizeI
 const aboutGaps = ({ gaps: { count, shared } }: Needs) =>
   [
     shared > 0 &&
-      `It shares ${plural(shared, 'file')} with other folders, as hard links. If a command edits one, it changes there too, where Yabby cannot undo it.`,
+      `It shares ${plural(shared, 'file')} with other folders, as hard links, which is how pnpm and uv install packages. If a command edits one, it changes there too, where Yabby cannot undo it.`,
     count > shared &&
       `${plural(count - shared, 'item')} cannot be saved, being online-only or unreadable. If a command edits or deletes one, Yabby cannot bring it back.`,
   ].filter((reason) => reason !== false);

@@ -48,9 +48,7 @@ export function takeSnapshot(request: Request): Taken {
 function take({ store, root, skip, saving, allowed, gapsAccepted }: Request): Taken {
   const file = snapshotFile(store, root);
   const last = readSnapshot(file);
-  const { entries, unseen, holdingAreas, ...found } = scan(root, skip);
-  // pnpm and uv link every installed file to their own store, which can be downloaded again.
-  const shared = found.shared.filter((file) => !rebuildablePart(root, file));
+  const { entries, unseen, holdingAreas, shared } = scan(root, skip);
   const packs = new Map<string, boolean>();
   const stillSaved = (version: Version) => {
     if (typeof version.saved !== 'object') return version.saved !== undefined;

@@ -158,10 +158,9 @@ test('a command that was cut off is shown at the next start, and not rolled back
 });
 
 test('a file with a name in another folder is asked about, and an edit of it is said to reach there', async (t) => {
-  const rig = startBroker(t, { own: 'own', 'node_modules/.keep': '' });
-  const elsewhere = temporaryFolder({ shared: 'shared', package: 'package' });
+  const rig = startBroker(t, { own: 'own' });
+  const elsewhere = temporaryFolder({ shared: 'shared' });
   fs.linkSync(rig.at('own'), rig.at('twin'));
-  fs.linkSync(path.join(elsewhere, 'package'), rig.at('node_modules/package'));
   await rig.command('echo more >> own');
   assert.deepEqual([rig.questions, rig.get().notCovered], [[], []]);
 
@@ -173,6 +172,15 @@ test('a file with a name in another folder is asked about, and an edit of it is 
   assert.deepEqual(rig.get().notCovered, []);
   await rig.command('echo more >> shared');
   assert.match(rig.get().notCovered.join(), /other names .* of .*shared$/);
+});
+
+test('so is a package that is linked to a store, before a command can edit it', async (t) => {
+  const rig = startBroker(t, { 'node_modules/.keep': '' });
+  const stored = path.join(temporaryFolder({ package: 'package' }), 'package');
+  fs.linkSync(stored, rig.at('node_modules/package'));
+  rig.answers = ['deny'];
+  await assert.rejects(rig.command('echo more >> node_modules/package'), /did not run/);
+  assert.equal(fs.readFileSync(stored, 'utf8'), 'package');
 });
 
 test('a remembered answer is listed, and once it is forgotten the folder is asked about again', async (t) => {
