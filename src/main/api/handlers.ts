@@ -26,7 +26,7 @@ import { toolHandlers } from './tools.ts';
 export const allHandlers = (services: Services, broker: FileBroker): Omit<Handlers, HostMethod> => ({
   ...chatHandlers(services),
   ...sessionHandlers(services),
-  ...memoryHandlers(services),
+  ...memoryHandlers(services, broker),
   ...recallHandlers(services),
   ...officeHandlers(services),
   ...channelHandlers(services),

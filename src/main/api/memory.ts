@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { YabbyError } from '../../contract/errors.ts';
 import type { memoryMethods } from '../../contract/memory.ts';
 import type { ValidParams } from '../../contract/methods.ts';
-import { exportFiles } from '../memory/files/export.ts';
+import type { FileBroker } from '../files/broker.ts';
+import { type Asker, MEMORY_EXPORT } from '../files/operations.ts';
+import { exportFiles, type Save } from '../memory/files/export.ts';
 import { importFiles } from '../memory/files/import.ts';
 import { requireAbsolute } from '../memory/files/layout.ts';
 import { takingTurns } from '../system/turns.ts';
@@ -37,7 +40,25 @@ async function withFiles<Value>(path: string, work: () => Promise<Value>): Promi
   }
 }
 
-export function memoryHandlers(services: Services): Handlers<keyof typeof memoryMethods> {
+const undoably =
+  (broker: FileBroker): Save =>
+  async (files) => {
+    const writes = files.map(
+      ({ file, content }) =>
+        ({ action: 'write', path: file, content: () => Buffer.from(content), mode: 0o600 }) as const,
+    );
+    const asker: Asker = {
+      signal: new AbortController().signal,
+      begin() {},
+      // There is no conversation to ask in.
+      ask: ({ reasons }) => Promise.reject(new YabbyError('failed', `The export stopped. ${reasons.join(' ')}`)),
+    };
+    const author = { conversationId: MEMORY_EXPORT, runId: randomUUID(), callId: 'export' };
+    const [left] = (await broker.apply(writes, author, asker)).skipped;
+    if (left) throw new YabbyError('failed', `The export stopped at ${left.operation.path}: ${left.reason}.`);
+  };
+
+export function memoryHandlers(services: Services, broker: FileBroker): Handlers<keyof typeof memoryMethods> {
   const { forgetting, memories, secrets } = services;
   const inTurn = takingTurns();
   /** A key can be redacted only once it has been read. */
@@ -68,7 +89,9 @@ export function memoryHandlers(services: Services): Handlers<keyof typeof memory
       return null;
     }),
     'memory.exportFiles': ({ path, overwrite }) =>
-      withFiles(path, async () => ({ files: await inTurn(() => exportFiles(services, path, overwrite)) })),
+      withFiles(path, async () => ({
+        files: await inTurn(() => exportFiles(services, path, overwrite, undoably(broker))),
+      })),
     'memory.importFiles': redacting((params) =>
       withFiles(params.path, () => inTurn(() => importFiles(services, params))),
     ),

@@ -40,7 +40,7 @@ export async function exportTo(open: OpenCore, folder: string, options: Printing
   } catch (error) {
     const { code, message } = toProblem(error);
     throw code === 'conflict'
-      ? new YabbyError(code, `${message} Pick another folder, or add --overwrite, which cannot be undone.`)
+      ? new YabbyError(code, `${message} Pick another folder, or add --overwrite, which \`yabby undo\` takes back.`)
       : error;
   }
 }

@@ -7,8 +7,12 @@ export interface Author {
   callId: string;
 }
 
+/** Stands for the conversation of the one change that is made in none. */
+export const MEMORY_EXPORT = 0;
+
 export type FileOperation =
-  | { action: 'write'; path: string; content: (current: Buffer | null) => Uint8Array }
+  /** `mode` is for a file that is new. */
+  | { action: 'write'; path: string; content: (current: Buffer | null) => Uint8Array; mode?: number }
   | { action: 'mkdir' | 'delete'; path: string }
   | { action: 'move' | 'copy'; path: string; to: string };
 

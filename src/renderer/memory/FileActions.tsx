@@ -49,7 +49,7 @@ export function FileActions() {
           onConfirm={() => exportTo(conflict.path, true)}
           onClose={() => setConflict(undefined)}
         >
-          <p className="soft">{conflict.message} Overwriting cannot be undone, so import any edits first.</p>
+          <p className="soft">{conflict.message} Import any edits first. You can undo an export under Changes.</p>
         </Confirm>
       )}
       {preview && <ImportPreview {...preview} onClose={() => setPreview(undefined)} />}

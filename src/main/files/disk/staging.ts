@@ -8,8 +8,10 @@ import { codeOf, statsOf, type Version } from './version.ts';
 /** New content up to this size is saved as well, so that Review can show it whatever becomes of the file. */
 export const REVIEW_BYTES = 256 * 1024;
 
+type Written = { bytes: Uint8Array; replaces: string; mode?: number };
+
 /** Where a new file's content comes from. */
-export type Staging = { bytes: Uint8Array; replaces: string } | { copyOf: string } | { unpack: Version };
+export type Staging = Written | { copyOf: string } | { unpack: Version };
 
 export type Staged = { version: Version } | { cause: string };
 
@@ -24,7 +26,7 @@ export function stage({ store, files }: { store: string; files: { at: string; st
         return { version: staging.unpack };
       }
       if ('copyOf' in staging) copyTree(staging.copyOf, at);
-      else write(at, staging.bytes, staging.replaces);
+      else write(at, staging);
       const version = measure(at)?.version as Version;
       if ('copyOf' in staging) return { version };
       const { bytes } = staging;
@@ -37,7 +39,7 @@ export function stage({ store, files }: { store: string; files: { at: string; st
   return { staged, savedBytes: packs.bytes };
 }
 
-function write(at: string, bytes: Uint8Array, replaces: string) {
+function write(at: string, { bytes, replaces, mode }: Written) {
   spend(bytes.length);
   const old = statsOf(replaces);
   withFile(at, 'wx', (descriptor) => {
@@ -45,7 +47,7 @@ function write(at: string, bytes: Uint8Array, replaces: string) {
       const made = fstatSync(descriptor);
       if (made.uid !== old.uid || made.gid !== old.gid) keepOwner(descriptor, old.uid, old.gid);
       fchmodSync(descriptor, old.mode & 0o7777);
-    }
+    } else if (mode) fchmodSync(descriptor, mode);
     writeFileSync(descriptor, bytes);
     fsyncSync(descriptor);
   });

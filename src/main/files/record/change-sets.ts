@@ -2,6 +2,7 @@ import type { ChangeCount, ChangeSet } from '../../../contract/changes.ts';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Journal } from '../../journal/journal.ts';
 import { DAY } from '../../system/clock.ts';
+import { MEMORY_EXPORT } from '../operations.ts';
 import { summarise } from './change.ts';
 import type { Run } from './ledger.ts';
 
@@ -76,7 +77,8 @@ export class ChangeSets {
   }
 
   #read(where: string, values: object): ChangeSet[] {
-    const sql = `SELECT run_id AS runId, c.key AS sessionKey, coalesce(c.title, 'Deleted conversation') AS title,
+    const sql = `SELECT run_id AS runId, c.key AS sessionKey,
+                   coalesce(c.title, iif(conversation_id = ${MEMORY_EXPORT}, 'Memory export', 'Deleted conversation')) AS title,
                    total, undone, tally, not_covered AS notCovered, at, touched_at + ${KEEP_MS} AS expiresAt
                  ${FROM} WHERE ${where}`;
     return this.#journal.all<Row>(sql, values).map(({ total, undone, tally, notCovered, ...row }) => ({

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { YabbyError } from '../../../contract/errors.ts';
 import type { Memory } from '../../../contract/memory.ts';
@@ -11,6 +11,7 @@ import { fileFor, findFiles, folderOf, type Shelf, shelfKey } from './layout.ts'
 import { readMarkdown, writeMarkdown } from './markdown.ts';
 
 type Parts = Records & { memories: Memories };
+export type Save = (files: { file: string; content: string }[]) => Promise<void>;
 
 /** Every shelf with a kept memory, the two main ones, and those that an earlier export left here and are empty now. */
 async function shelvesFor({ memories }: Parts, folder: string): Promise<{ shelf: Shelf; rows: Memory[] }[]> {
@@ -31,7 +32,7 @@ async function shelvesFor({ memories }: Parts, folder: string): Promise<{ shelf:
 }
 
 /** Writes the kept memories and the instructions as Markdown. It writes nothing if a file is in the way. */
-export async function exportFiles(parts: Parts, given: string, overwrite: boolean): Promise<string[]> {
+export async function exportFiles(parts: Parts, given: string, overwrite: boolean, save: Save): Promise<string[]> {
   const { agents, journal, memories } = parts;
   const folder = realPath(given);
   const lists = (await shelvesFor(parts, folder)).map(({ shelf, rows }) => {
@@ -54,11 +55,7 @@ export async function exportFiles(parts: Parts, given: string, overwrite: boolea
     const names = inTheWay.slice(0, 5).join(', ') + (inTheWay.length > 5 ? ` and ${inTheWay.length - 5} more` : '');
     throw new YabbyError('conflict', `Exporting would overwrite ${names} in ${folder}. Nothing was written.`);
   }
-  for (const { name, content } of due) {
-    const file = path.join(folder, name);
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, content, { flag: inTheWay.includes(name) ? 'w' : 'wx', mode: 0o600 });
-  }
+  await save(due.map(({ name, content }) => ({ file: realPath(path.join(folder, name)), content })));
   journal.commit(() => {
     for (const { shelf, name, stamp, rows } of lists) {
       noteLines(

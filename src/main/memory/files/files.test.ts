@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import * as fc from 'fast-check';
@@ -160,6 +160,17 @@ test('an export writes nothing if a file is in the way, and leaves no forgotten 
   await yabby.call('memory.forget', { ids: (await yabby.memories({ layer: 'journal' })).map(({ id }) => id) });
   await yabby.call('memory.exportFiles', { path: yabby.folder, overwrite: true });
   assert.deepEqual(filesHolding(yabby.folder, 'Ran 5 km'), []);
+});
+
+test('an export is undone like any change, and makes files that only their owner can read', async (t) => {
+  const yabby = await exported(t);
+  const folder = temporaryFolder({ 'MEMORY.md': 'Mine' });
+  await yabby.call('memory.exportFiles', { path: folder, overwrite: true });
+  assert.equal(statSync(path.join(folder, 'USER.md')).mode & 0o777, 0o600);
+  await yabby.call('changes.undo', {});
+  assert.deepEqual(filesHolding(folder, ''), ['MEMORY.md']);
+  assert.equal(readFileSync(path.join(folder, 'MEMORY.md'), 'utf8'), 'Mine');
+  assert.equal((await yabby.call('changes.list', {}))[0].title, 'Memory export');
 });
 
 test('a bad import names its cause and changes nothing', async (t) => {
