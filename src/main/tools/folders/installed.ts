@@ -26,6 +26,9 @@ interface Dependencies {
 
 const { placeOf, statesOf } = keyPlacesOf('tool');
 
+/** In place of a digest. Unlike a tool that is new, one that was revoked cannot be tried out. */
+const REVOKED = 'revoked';
+
 /** The user's own tools. A model can run one only while its folder is, byte for byte, what the user accepted. */
 export class InstalledTools implements ToolSource {
   readonly #with: Dependencies;
@@ -52,6 +55,8 @@ export class InstalledTools implements ToolSource {
     // The problem may quote a manifest that nobody has accepted, so it is not for the model.
     if ('problem' in found)
       throw Object.assign(refusal('is broken. The user can see why', 'list'), { cause: brokenError(found) });
+    if (this.#acceptedDigest(name) === REVOKED)
+      throw refusal('was revoked. Only the user can accept it again,', `accept ${name}`);
     const acceptance = this.#acceptance(found);
     // Accepting is about what a model reads, and what a tool gets beyond the arguments. Neither arises in such a trial.
     const { hosts, secrets, paths } = found.manifest;
@@ -103,7 +108,7 @@ export class InstalledTools implements ToolSource {
   revoke(name: string): void {
     if (!this.#acceptedDigest(name))
       throw new YabbyError('not_found', `You have accepted no tool "${shorten(name, 64)}".`);
-    this.record(name, null);
+    this.record(name, REVOKED);
   }
 
   hasSecret(name: string, secret: string): boolean {
@@ -147,7 +152,7 @@ export class InstalledTools implements ToolSource {
 
   #acceptance({ name, digest }: Inspected) {
     const accepted = this.#acceptedDigest(name);
-    return accepted === digest ? 'accepted' : accepted ? 'changed' : 'new';
+    return accepted === digest ? 'accepted' : accepted && accepted !== REVOKED ? 'changed' : 'new';
   }
 
   #secretsOf({ name, manifest }: Described) {
