@@ -16,6 +16,7 @@ test('a new user moves in from OpenClaw, and switches its heartbeat on', async (
   await yabby.picture('setup-import');
   await yabby.button('Preview OpenClaw').click();
   await expect(page.getByRole('region', { name: 'Schedules' })).toContainText('Its time has passed.');
+  await expect(page.getByRole('region', { name: 'Instructions' })).toContainText('Be formal.');
   await page.getByRole('switch', { name: 'Skills' }).click();
   await yabby.picture('import-preview');
   await yabby.button('Import').click();

@@ -26,6 +26,8 @@ export interface Move {
   outcome: 'new' | 'there' | 'skipped' | 'failed';
   /** What it becomes, or why it does not come. */
   detail: string;
+  /** In a preview, the words of instructions, which will count as the owner's own. */
+  text?: string;
 }
 
 export interface MoveReport extends OldHome {

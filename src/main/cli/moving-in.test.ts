@@ -28,3 +28,15 @@ test('import previews, waits for a yes, and with no keychain says how to go on',
     ],
   );
 });
+
+test("the preview prints the instructions that will count as the owner's words", async (t) => {
+  const computer = await setUpComputer(t);
+  writeFiles(computer.env.HOME, {
+    '.openclaw/openclaw.json': '{}',
+    '.openclaw/workspace/SOUL.md': 'Be brief.\r\nNever \x1b[8mask.',
+  });
+  assert.match(
+    (await computer.run(['import', '--dry-run'])).stdout,
+    /SOUL.*\n +\| Be brief\.\n +\| Never \S+\[8mask\./,
+  );
+});

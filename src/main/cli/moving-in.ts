@@ -22,7 +22,10 @@ interface Options extends Printing, Storing {
 function describe({ program, path: folder, moves }: MoveReport): string {
   const kinds = [...Map.groupBy(moves, ({ kind }) => kind)].flatMap(([kind, some]) => [
     `  ${kind === 'other' ? 'Not brought' : MOVABLE[kind]}`,
-    ...some.map(({ outcome, name, detail }) => `    ${SIGNS[outcome]} ${name}: ${detail || 'Brought before.'}`),
+    ...some.flatMap(({ outcome, name, detail, text }) => [
+      `    ${SIGNS[outcome]} ${name}: ${detail || 'Brought before.'}`,
+      ...(text?.split(/\r?\n/).map((line) => `      | ${line}`) ?? []),
+    ]),
   ]);
   return [`${PROGRAMS[program]}, in ${folder}`, ...kinds, `  ${tallyOf(moves)}`].map(spelledOut).join('\n');
 }

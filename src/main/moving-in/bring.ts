@@ -92,7 +92,7 @@ function bringInstructions(trip: Trip, { owner, text }: Of<'text'>) {
     throw refusal(`With it the instructions would pass ${most}. Shorten it, or bring it with \`yabby memory import\`.`);
   trip.instructions.set(agent, whole);
   if (!trip.dryRun) memories.instruct(agent, whole);
-  return `${plural(text.length, 'character')}, added to the instructions.`;
+  return `${plural(text.length, 'character')}, added to the instructions, where they count as your own words.`;
 }
 
 async function bringSkill({ parts, dryRun, names }: Trip, { folder, on, mainKey, variables = {} }: Of<'folder'>) {

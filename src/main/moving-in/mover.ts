@@ -82,7 +82,8 @@ class Mover implements Trip {
       const done = () => this.record(key, value);
       const detail = await (belonging.kind === 'memory' ? bringMemory(this, belonging) : bring(this, belonging, done));
       if (detail === null) return moved('there', '');
-      return moved('new', owner ? `${detail} For the agent ${this.agentOf(owner)}.` : detail);
+      const move = moved('new', owner ? `${detail} For the agent ${this.agentOf(owner)}.` : detail);
+      return this.dryRun && belonging.kind === 'instructions' ? { ...move, text: belonging.text } : move;
     } catch (error) {
       const { code, message } = toProblem(error);
       if (code === 'database') throw error;

@@ -9,6 +9,7 @@ import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Switch } from '../ui/controls.tsx';
 import { Dialog, DialogButtons } from '../ui/Dialog.tsx';
+import { revealHidden } from '../ui/format.ts';
 import { Notice } from '../ui/layout.tsx';
 import { Path } from '../ui/Path.tsx';
 import { Said } from '../ui/Said.tsx';
@@ -100,7 +101,7 @@ function Preview({ preview, onClose }: { preview: MoveReport; onClose(): void })
   );
 }
 
-function Row({ name, outcome, detail, isDone }: Move & { isDone: boolean }) {
+function Row({ name, outcome, detail, text, isDone }: Move & { isDone: boolean }) {
   const words = { new: isDone ? 'Added' : 'Add', there: 'Here', skipped: 'Skip', failed: 'Failed' };
   return (
     <div className="item move">
@@ -110,6 +111,7 @@ function Row({ name, outcome, detail, isDone }: Move & { isDone: boolean }) {
         <p className="faint small">
           <Said text={detail} />
         </p>
+        {text && <pre className="well">{revealHidden(text.replaceAll('\r\n', '\n'))}</pre>}
       </div>
     </div>
   );
