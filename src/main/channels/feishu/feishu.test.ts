@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { stateOf, untilState } from '../../../../test/channels.ts';
+import { hastyClock, stateOf, untilState } from '../../../../test/channels.ts';
 import { admitGroup, MAIN, pairFeishu, startWithFeishu } from '../../../../test/feishu-scene.ts';
 import { APP, BOT, chatWith, GROUP, OWNER, STRANGER, startFeishu } from '../../../../test/feishu-server.ts';
 import { needs } from '../../../../test/programs.ts';
@@ -73,6 +73,19 @@ describe('Feishu', () => {
     await until(() => card.text.endsWith('End.'));
     assert.equal(card.text, `First look.\n\n${rest.replace(/!\[x\]\(.*\)/, 'x')}`);
     assert.deepEqual([feishu.shown().length, card.mentions, card.previews], [2, [], []]);
+  });
+
+  test('a reply that took long is a new message, since a changed card rings no phone', async (t) => {
+    const clock = hastyClock();
+    const { yabby, feishu } = await startWithFeishu(t, { clock });
+    const held = Promise.withResolvers();
+    yabby.claude.respond(() => held.promise);
+    await feishu.say('Tell me');
+    const progress = await feishu.next(/^Thinking…$/);
+    clock.ahead += 40_000;
+    held.resolve('At last.');
+    assert.notEqual(await feishu.next(/^At last\.$/), progress);
+    assert.ok(progress.isRecalled);
   });
 
   test('an event that is redelivered after a restart is answered once', async (t) => {

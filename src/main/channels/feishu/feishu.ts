@@ -21,11 +21,15 @@ import { upload } from './uploads.ts';
 const CARD_REFUSED = [230001, 230025, 230099];
 /** Recalled, deleted, or too old to change. */
 const MESSAGE_GONE = [230011, 230031, 230110, 231003];
+/** By then the person has put the phone down, and it rings only for a new message. */
+const LONG_WAIT_MS = 30_000;
 
 export class Feishu implements Channel {
   readonly #setup: Setup;
   readonly #api: Api;
   readonly groupAdvice = 'To show me a file there, reply to it and mention me.';
+  /** When each chat's latest placeholder was sent. */
+  readonly #placedAt = new Map<string, number>();
   #botId = '';
 
   constructor(setup: Setup) {
@@ -80,6 +84,7 @@ export class Feishu implements Channel {
 
   showProgress(to: Destination, { id, action, markdown }: Progress, signal: AbortSignal): Promise<string> {
     const cards = replyCards(splitForCards(markdown).at(-1) ?? '', `${action ?? (markdown ? 'Writing' : 'Thinking')}…`);
+    if (!to.placeholder) this.#placedAt.set(to.address, this.#setup.clock.now());
     return this.#show(to, cards, ['progress', id, this.#setup.clock.now()], signal);
   }
 
@@ -89,14 +94,16 @@ export class Feishu implements Channel {
 
   /** Goes from the placeholder to a new card to a file, as Feishu refuses each. A file, unlike a text, has no previews. */
   async #reply(to: Destination, markdown: string, key: string, signal: AbortSignal): Promise<string> {
+    const anew = async () => {
+      // It would say "Writing" for ever. Whether it can be taken down does not matter to the reply.
+      await this.#api.call(`DELETE /im/v1/messages/${to.placeholder}`, signal).catch(() => {});
+      return this.#reply({ ...to, placeholder: null }, markdown, key, signal);
+    };
+    if (to.placeholder && this.#setup.clock.now() - (this.#placedAt.get(to.address) ?? 0) > LONG_WAIT_MS) return anew();
     try {
       return await this.#show(to, replyCards(markdown), [key, markdown], signal);
     } catch (error) {
-      if (to.placeholder && isRefusal(error)) {
-        // It would say "Writing" for ever. Whether it can be taken down does not matter to the reply.
-        await this.#api.call(`DELETE /im/v1/messages/${to.placeholder}`, signal).catch(() => {});
-        return this.#reply({ ...to, placeholder: null }, markdown, key, signal);
-      }
+      if (to.placeholder && isRefusal(error)) return anew();
       if (!isRefusal(error, CARD_REFUSED)) throw error;
       return this.#attach(to, 'reply.txt', Buffer.from(markdown), key, signal);
     }
