@@ -128,6 +128,26 @@ test('a one-off that keeps failing is tried three times, and then says so', asyn
   assert.deepEqual([titles(yabby), (await get(job)).nextAt], [['“Job” failed'], null]);
 });
 
+test('a one-off that is paused while it waits for its turn runs when it is resumed, once', async (t) => {
+  const { yabby, claude, add, clock, setTime, pass, states } = await startScheduling(t);
+  const job = await add({ when: { kind: 'once', at: clock.now() + MINUTE } });
+  const pause = async (paused) => {
+    await yabby.call('schedules.update', { id: job.id, paused });
+    await pass(HOUR);
+  };
+  claude.reply('The result.');
+  await yabby.call('settings.update', { paused: true });
+  setTime(clock.now() + HOUR);
+  await yabby.call('schedules.list');
+  await until(async () => (await states(job))[0] === 'queued');
+  await pause(true);
+  await yabby.call('settings.update', { paused: false });
+  await pass(HOUR);
+  assert.equal(claude.requests.length, 0);
+  for (const paused of [false, true, false]) await pause(paused);
+  assert.deepEqual([(await states(job)).at(-1), claude.requests.length], ['done', 1]);
+});
+
 test('a run that changed something before it failed is not tried again, and three failures pause it', async (t) => {
   const { yabby, claude, add, pass, states, get } = await startScheduling(t);
   const job = await add({ when: every(600), grants: [{ kind: 'folder', path: yabby.folder }] });

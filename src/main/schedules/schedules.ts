@@ -179,13 +179,19 @@ export class Schedules {
     });
   }
 
-  /** Times that pass meanwhile are not misses. A run that has started goes on. */
+  /** Times that pass meanwhile are not misses. A run that has started goes on, and a one-off that has not is still to come. */
   pause(id: string, why: string): void {
     const { clock, journal } = this.#with;
     journal.run('UPDATE schedules SET paused = ?, next_at = NULL WHERE id = ?', why, id);
+    const waiting = "schedule_id = ? AND ended_at IS NULL AND state = 'queued'";
+    if (this.get(id).when.kind === 'once') {
+      const sql = `UPDATE occurrences SET state = 'skipped', result = ?, retry_at = NULL, ended_at = ? WHERE ${waiting} AND NOT manual`;
+      journal.run(sql, 'It was paused, and runs when it is resumed.', clock.now(), id);
+    }
     journal.run(
-      "UPDATE occurrences SET state = 'stopped', retry_at = NULL, ended_at = ? WHERE schedule_id = ? AND ended_at IS NULL AND state = 'queued'",
-      ...[clock.now(), id],
+      `UPDATE occurrences SET state = 'stopped', retry_at = NULL, ended_at = ? WHERE ${waiting}`,
+      clock.now(),
+      id,
     );
     this.changed();
   }
