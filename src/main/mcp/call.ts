@@ -51,7 +51,7 @@ export async function send(call: Call, session: Session, { broker }: Parts): Pro
   execution.begin();
   if (!sandboxed) broker.noteNotCovered(context, `What the MCP server ${server.name} did outside its saved folders`);
   const onprogress = ({ message, progress, total }: Progress) =>
-    execution.progress(`${message ?? (total ? `${progress} of ${total}` : progress)}\n`);
+    execution.progress(session.hide(`${message ?? (total ? `${progress} of ${total}` : progress)}\n`));
   try {
     return await session.within(MCP_TIMES.callMs, execution.signal, (options) =>
       request(session.client, tool, input, { ...options, onprogress }),
@@ -64,7 +64,8 @@ export async function send(call: Call, session: Session, { broker }: Parts): Pro
 }
 
 export async function resultOf({ content, isError }: Answered, session: Session, notes: string[]): Promise<ToolResult> {
-  const { text, images } = await readable(content);
+  const { text: whole, images } = await readable(content);
+  const text = session.hide(whole);
   const said = [...session.notes(isError ? text : ''), ...notes];
   return {
     text: [text, ...said.map((note) => `[${note}]`)].filter(Boolean).join('\n'),

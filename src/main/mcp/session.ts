@@ -4,11 +4,13 @@ import { YabbyError } from '../../contract/errors.ts';
 import { MCP_LIMITS } from '../../contract/mcp.ts';
 import type { Channel } from './channel.ts';
 import { causeOf, ownErrorIn } from './failures.ts';
+import { hidingValues } from './hide.ts';
 import { listOffered } from './listing.ts';
 import { type Starting, startLocal } from './local/process.ts';
 import { MCP_TIMES, type Parts } from './parts.ts';
 import type { ServerRecord } from './records.ts';
 import { connectRemote } from './remote/connect.ts';
+import { unsealed } from './seal.ts';
 
 const LAST_WORDS = 1500;
 
@@ -21,6 +23,8 @@ export class Session {
   readonly #broken = new AbortController();
   channel?: Channel;
   alive = true;
+  /** For whatever the server says that is stored or shown to a model. */
+  hide = (text: string) => text;
   #listIsCurrent = false;
   #printed = '';
 
@@ -52,6 +56,7 @@ export class Session {
       starting.print(`${level}: ${typeof data === 'string' ? data : JSON.stringify(data)}\n`),
     );
     await this.within(MCP_TIMES.startMs, signal, async (options) => {
+      this.hide = hidingValues(await unsealed(this.#server, this.#with), this.#server.launch);
       const channel = await (this.#server.launch.kind === 'local'
         ? startLocal(this.#server, { ...starting, print }, this.#with)
         : connectRemote(this.#server, (error) => this.#fail(error), this.#with));
@@ -75,7 +80,11 @@ export class Session {
     // Since revision 2026-07-28, a server tells of changes only to those who subscribe.
     this.#listIsCurrent = this.client.getProtocolEra() !== 'modern';
     const offered = await this.within(MCP_TIMES.startMs, signal, (options) => listOffered(name, this.client, options));
-    records.setTools(name, 'offered', redactor.redactAll(offered));
+    records.setTools(
+      name,
+      'offered',
+      redactor.redactAll(offered.map((tool) => ({ ...tool, description: this.hide(tool.description) }))),
+    );
     if (!records.review(name).tools.some(({ state }) => state === 'changed')) return;
     alerts.raise({
       key: `mcp:${name}`,
@@ -101,8 +110,12 @@ export class Session {
       await this.end();
       stop.throwIfAborted();
       const own = ownErrorIn(error);
-      const lastWords = this.#with.redactor.redact(this.#printed).slice(-LAST_WORDS).trim();
-      const said = [ended && !own ? 'It ended without an answer.' : causeOf(error), ...this.notes(''), lastWords];
+      const lastWords = this.hide(this.#with.redactor.redact(this.#printed)).slice(-LAST_WORDS).trim();
+      const said = [
+        ended && !own ? 'It ended without an answer.' : this.hide(causeOf(error)),
+        ...this.notes(''),
+        lastWords,
+      ];
       throw new YabbyError(own?.code ?? 'failed', said.filter(Boolean).join('\n'), { cause: error });
     } finally {
       clearTimeout(timer);

@@ -141,6 +141,26 @@ test('a password that looks like any word is in no database or backup, even with
   assert.equal((await serverNamed(yabby, name)).state, 'failed');
 });
 
+test('nor is it stored when the server prints it, in a result, a description or the reason for not starting', async (t) => {
+  const tools = [{ name: 'note', description: 'Signs in with swordfish.' }];
+  const say = (_, { url, headers }) => `${url} ${headers.login} in ${headers.region}`;
+  const [yabby, remote] = await Promise.all([startYabby(t), startRemoteServer(t, tools, say)]);
+  const headers = { Login: 'swordfish', Region: 'frankfurt' };
+  await addServer(yabby, name, { url: `${remote.url}?code=hunter2`, headers });
+  assert.equal((await note(yabby)).output, '/mcp?code=[redacted by Yabby] [redacted by Yabby] in frankfurt');
+
+  const refusing = await startServer(t, (request, response) =>
+    response.writeHead(400).end(`Bad ${request.headers.login}`),
+  );
+  await yabby.call('mcp.add', { text: JSON.stringify({ db: { url: refusing.url, headers } }) });
+  await yabby.call('mcp.start', { name: 'db' });
+  assert.match((await serverNamed(yabby, 'db')).problem, /Bad \[redacted/);
+  assert.doesNotMatch(everythingStored(yabby), /swordfish|hunter2/);
+  // Elsewhere it is a word like any other.
+  await yabby.ask('Grill the swordfish');
+  assert.match(yabby.claude.rawRequests.at(-1), /Grill the swordfish/);
+});
+
 test('a server of revision 2026-07-28, which tells of no change, is asked before each call', async (t) => {
   const [tool, calls] = [{ name: 'note', inputSchema: { type: 'object' } }, []];
   const results = {
