@@ -1,5 +1,5 @@
 import { zipSync } from 'fflate';
-import { HOUSE_STYLE, skillFile, writePackage } from '../../test/skills.ts';
+import { addSkill, HOUSE_STYLE, skillFile, writePackage } from '../../test/skills.ts';
 import { temporaryFolder, writeFiles } from '../../test/temporary.ts';
 import { expect, needsChromium, test } from './yabby.ts';
 
@@ -102,4 +102,26 @@ test('skills are reviewed and added, run as /name, updated through a conflict, a
   await yabby.button('Remove newsroom').click();
   await expect(row('newsroom')).toHaveCount(0);
   expect(await instructions()).toBe('');
+});
+
+test('a skill that is in use is replaced only when its removal is confirmed', async ({ page, startYabby }) => {
+  const yabby = await startYabby();
+  await addSkill(yabby, 'old');
+  await yabby.call('agents.save', { id: 'work', skills: ['old'] });
+  const skillsOfWork = async () => (await yabby.call('agents.list', {})).find(({ id }) => id === 'work').skills;
+  await yabby.open('Skills');
+  for (const [answer, skills] of [
+    ['Cancel', ['old']],
+    ['Remove old', ['research']],
+  ]) {
+    await page.getByRole('link', { name: '/old' }).click();
+    await yabby.button('Remove').click();
+    await yabby.button('Nothing').click();
+    await page.getByRole('menu').getByText('research', { exact: true }).click();
+    await yabby.button('Replace and remove').click();
+    await expect(yabby.button('Remove old')).toBeVisible();
+    await yabby.button(answer).click();
+    await expect(page.getByRole('dialog')).toHaveCount(0);
+    expect(await skillsOfWork()).toEqual(skills);
+  }
 });

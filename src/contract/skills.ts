@@ -136,7 +136,8 @@ export const skillMethods = {
   /** `source` is a folder, a zip or a git URL, or else the name of the zip that `base64` holds. Nothing changes yet. */
   'skills.review': returns<SkillReview>()({ source: path, base64: z.string().optional() }),
   'skills.reviewUpdate': returns<SkillReview>()({ name }),
-  'skills.reviewRemoval': returns<SkillReview>()({ name }),
+  /** Whatever uses the skill gets `replacement`, or with null does without, when the review is applied. */
+  'skills.reviewRemoval': returns<SkillReview>()({ name, replacement: name.nullable().optional() }),
   /** Does all that a review showed, for `names` or for every skill in it, or else nothing. */
   'skills.apply': returns<{ names: string[]; backup: string | null }>()({
     review: name,

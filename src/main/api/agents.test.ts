@@ -118,6 +118,25 @@ test('a skill or an MCP server that an agent uses goes only once replaced, which
   assert.equal(yabby.claude.requests.at(-1).tools[0].name, 'write_file');
 });
 
+test('a schedule that calls a skill uses it, and a replacement waits for the removal itself', async (t) => {
+  const yabby = await startYabby(t);
+  for (const name of ['old-one', 'new']) await addSkill(yabby, name);
+  await yabby.call('schedules.create', {
+    name: 'Daily',
+    text: '/Old_one tides',
+    when: { kind: 'every', minutes: 600 },
+  });
+  const schedule = async () => (await yabby.call('schedules.list'))[0];
+  const review = async (name, replacement) => (await yabby.call('skills.reviewRemoval', { name, replacement })).id;
+  await assert.rejects(review('old-one'), /used by the schedule Daily/);
+  await yabby.call('skills.discard', { review: await review('old-one', 'new') });
+  assert.equal((await schedule()).text, '/Old_one tides');
+  await yabby.call('skills.apply', { review: await review('old-one', 'new') });
+  assert.deepEqual([(await schedule()).text, (await schedule()).paused], ['/new tides', null]);
+  await yabby.call('skills.apply', { review: await review('new', null) });
+  assert.match((await schedule()).paused, /skill new/);
+});
+
 test("a message that an agent refuses leaves no attachment in the next conversation's folder", async (t) => {
   const yabby = await startYabby(t);
   await addSkill(yabby, 'report');

@@ -46,7 +46,7 @@ async function save(services: Services, { id, ...changes }: ValidParams<'agents.
 }
 
 /** Returns the replacement in its real spelling, once it is known to exist and to suit all that would use it. */
-async function checkedReplacement(services: Services, reference: Reference, replacement: string | null) {
+export async function checkedReplacement(services: Services, reference: Reference, replacement: string | null) {
   const { kind, name } = reference;
   if (replacement === name || meansModel(reference, replacement)) {
     throw new YabbyError('bad_request', `${replacement} goes with the ${kind} ${name}. Pick another.`);

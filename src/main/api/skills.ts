@@ -1,42 +1,49 @@
 import type { skillMethods } from '../../contract/skills.ts';
+import { checkedReplacement } from './agents.ts';
 import type { Handlers } from './core.ts';
 import type { Services } from './services.ts';
 
 /** These are the owner's methods. No tool reaches them. */
-export const skillHandlers = ({ skills }: Services): Handlers<keyof typeof skillMethods> => ({
-  'skills.list': () => skills.list(),
+export function skillHandlers(services: Services): Handlers<keyof typeof skillMethods> {
+  const { skills } = services;
+  return {
+    'skills.list': () => skills.list(),
 
-  async 'skills.get'({ name }) {
-    const skill = skills.shelf.get(name);
-    const { accepted = [], agents = [], schedules = [], sections = [] } = skill.manifest ?? {};
-    const added = [
-      ...accepted.map((tool) => `the tool ${tool.name}`),
-      ...agents.map(({ id }) => `the agent ${id}`),
-      ...schedules.map((schedule) => `the schedule ${schedule.name}`),
-      ...sections.map(({ agent }) => `instructions for ${agent ?? 'every agent'}`),
-    ];
-    return { ...(await skills.describe(skill)), files: await (await skills.installer()).files(name), added };
-  },
+    async 'skills.get'({ name }) {
+      const skill = skills.shelf.get(name);
+      const { accepted = [], agents = [], schedules = [], sections = [] } = skill.manifest ?? {};
+      const added = [
+        ...accepted.map((tool) => `the tool ${tool.name}`),
+        ...agents.map(({ id }) => `the agent ${id}`),
+        ...schedules.map((schedule) => `the schedule ${schedule.name}`),
+        ...sections.map(({ agent }) => `instructions for ${agent ?? 'every agent'}`),
+      ];
+      return { ...(await skills.describe(skill)), files: await (await skills.installer()).files(name), added };
+    },
 
-  'skills.read': async ({ name, path, review }) => (await skills.installer()).read(name, path, review),
-  'skills.review': async ({ source, base64 }) =>
-    (await skills.installer()).review(source, base64 === undefined ? undefined : Buffer.from(base64, 'base64')),
-  'skills.reviewUpdate': async ({ name }) => (await skills.installer()).reviewUpdate(name),
-  'skills.reviewRemoval': async ({ name }) => (await skills.installer()).reviewRemoval(name),
-  'skills.apply': async ({ review, ...choices }) => (await skills.installer()).apply(review, choices),
+    'skills.read': async ({ name, path, review }) => (await skills.installer()).read(name, path, review),
+    'skills.review': async ({ source, base64 }) =>
+      (await skills.installer()).review(source, base64 === undefined ? undefined : Buffer.from(base64, 'base64')),
+    'skills.reviewUpdate': async ({ name }) => (await skills.installer()).reviewUpdate(name),
+    async 'skills.reviewRemoval'({ name, replacement }) {
+      const checked = replacement && (await checkedReplacement(services, { kind: 'skill', name }, replacement));
+      return (await skills.installer()).reviewRemoval(name, checked);
+    },
+    'skills.apply': async ({ review, ...choices }) => (await skills.installer()).apply(review, choices),
 
-  async 'skills.discard'({ review }) {
-    await (await skills.installer()).discard(review);
-    return null;
-  },
+    async 'skills.discard'({ review }) {
+      await (await skills.installer()).discard(review);
+      return null;
+    },
 
-  async 'skills.setKey'({ name, key, value }) {
-    await skills.setKey(name, key, value);
-    return null;
-  },
+    async 'skills.setKey'({ name, key, value }) {
+      await skills.setKey(name, key, value);
+      return null;
+    },
 
-  async 'skills.switch'({ name, on }) {
-    (await skills.installer()).switch(name, on);
-    return null;
-  },
-});
+    async 'skills.switch'({ name, on }) {
+      (await skills.installer()).switch(name, on);
+      return null;
+    },
+  };
+}

@@ -39,7 +39,7 @@ export async function apply(
   proposals: Proposal[],
   { resolutions = {}, on: startsOn = true }: Choices,
 ): Promise<string | null> {
-  const { clock, jobs, journal, paths, shelf } = parts;
+  const { clock, jobs, journal, paths, references, shelf } = parts;
   const open = proposals.flatMap(({ change }) => change.conflicts).filter(({ key }) => !resolutions[key]);
   if (open.length > 0) {
     const where = inWords(open.map(({ title }) => title));
@@ -57,7 +57,7 @@ export async function apply(
 
   // Nothing waits from here to the commit, so nothing can come between.
   const shelved = new Map(shelf.all().map((skill) => [skill.name, skill]));
-  const plans = proposals.map(({ change: { name }, next, stamp }) => {
+  const plans = proposals.map(({ change: { name }, next, stamp, replacement }) => {
     const [was, manifest] = [shelved.get(name), next?.manifest ?? null];
     if (outlook(parts, name, manifest, was).stamp !== stamp) throw outdated(name);
     const change = {
@@ -67,7 +67,7 @@ export async function apply(
       resolutions,
       on: was?.on ?? startsOn,
     };
-    return { ...change, installing: next, steps: () => packageSteps(parts, change) };
+    return { ...change, installing: next, replacement, steps: () => packageSteps(parts, change) };
   });
   const backup = path.join(backups, `${timeInName(clock.now())}-${randomUUID().slice(0, 4)}`);
   for (const [name, text] of plans.flatMap(({ steps }) => steps().flatMap(({ backup }) => (backup ? [backup] : [])))) {
@@ -82,8 +82,9 @@ export async function apply(
     ];
   });
   swap(journal, moves, () => {
-    for (const { name, steps, installing, next: manifest, on } of plans) {
+    for (const { name, steps, installing, next: manifest, on, replacement } of plans) {
       for (const step of steps()) step.apply();
+      if (replacement !== undefined) references.replace({ kind: 'skill', name }, replacement);
       if (!installing) shelf.forget(name);
       else shelf.record({ ...installing, name, manifest }, installing.folders.staged.files);
       if (installing && !on) shelf.switch(name, false);

@@ -71,8 +71,8 @@ export class Installer {
     throw new YabbyError('bad_request', `${name} has no source to update from. ${how}`);
   }
 
-  reviewRemoval(name: string): Promise<SkillReview> {
-    return this.#keep(randomUUID(), [proposeRemoval(this.#with, this.#with.shelf.get(name))], []);
+  reviewRemoval(name: string, replacement?: string | null): Promise<SkillReview> {
+    return this.#keep(randomUUID(), [proposeRemoval(this.#with, this.#with.shelf.get(name), replacement)], []);
   }
 
   apply(id: string, { names, ...choices }: Choices & { names?: string[] } = {}) {

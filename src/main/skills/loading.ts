@@ -21,7 +21,7 @@ import type { Shelved, SkillShelf } from './shelf.ts';
 import type { About } from './skill-file.ts';
 
 /** Telegram has no hyphens in commands, and adds the bot's name. */
-const COMMAND = /^\s*\/([\p{L}\p{N}_-]+)(?:@\w+)?(?:\s+|$)/u;
+export const COMMAND = /^\s*\/([\p{L}\p{N}_-]+)(?:@\w+)?(?:\s+|$)/u;
 const FOLDER_MARKS = /\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?/g;
 /** No model has been picked yet when a message arrives. A quarter of the smallest window is left to the skill. */
 const COMMAND_BYTES = 2 * outputBudgetFor(8192);

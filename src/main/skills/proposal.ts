@@ -22,6 +22,8 @@ export interface Proposal {
   next: (Provenance & { folders: Folders; filesStamp: string; manifest: Applied | null }) | null;
   /** Of the skill's record and its package's steps. */
   stamp: string;
+  /** For what uses a skill that is removed. With none given, nothing may use it. */
+  replacement?: string | null;
 }
 
 const shownOf = (steps: Step[]) => ({
@@ -81,12 +83,12 @@ export async function proposeInstall(
   };
 }
 
-export function proposeRemoval(parts: InstallerParts, was: Shelved): Proposal {
+export function proposeRemoval(parts: InstallerParts, was: Shelved, replacement?: string | null): Proposal {
   const { name } = was;
   if (was.origin === 'bundled')
     throw new YabbyError('conflict', `${name} comes with Yabby, and cannot be removed. Switch it off instead.`);
-  parts.references.requireUnused({ kind: 'skill', name });
+  if (replacement === undefined) parts.references.requireUnused({ kind: 'skill', name });
   const { stamp, steps, conflicts } = outlook(parts, name, null, was);
   const facts = { description: '', version: null, needs: [], keys: [], files: [], notes: [] };
-  return { change: { name, action: 'remove', ...facts, steps, conflicts }, next: null, stamp };
+  return { change: { name, action: 'remove', ...facts, steps, conflicts }, next: null, stamp, replacement };
 }

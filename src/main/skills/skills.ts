@@ -5,6 +5,7 @@ import type { Installer, InstallerParts } from './installer.ts';
 import { placeOf, statesOf } from './keys.ts';
 import { SkillLoading } from './loading.ts';
 import { needsOf } from './needs.ts';
+import { schedulesAsReferrer } from './scheduled-uses.ts';
 import { type Shelved, SkillShelf } from './shelf.ts';
 
 type Parts = Omit<InstallerParts, 'shelf'>;
@@ -21,6 +22,7 @@ export class Skills {
     this.shelf = new SkillShelf(parts.journal, parts.paths.skills);
     this.loading = new SkillLoading({ ...parts, shelf: this.shelf });
     parts.references.addNames('skill', () => this.shelf.all().map(({ name }) => name));
+    parts.references.addReferrer(schedulesAsReferrer(parts.schedules));
   }
 
   installer(): Promise<Installer> {

@@ -19,7 +19,8 @@ interface Props {
   verb?: string;
   /** What is lost. With this, the user is asked even if nothing uses it. */
   warning?: string;
-  remove(): Promise<unknown>;
+  /** A skill's removal is reviewed first, so its replacement is handed on, and not yet made. */
+  remove(replacement?: string | null): Promise<unknown>;
 }
 
 async function inUse(references: Reference[]) {
@@ -54,10 +55,13 @@ export function RemoveDialog({
   const [chosen, setChosen] = useState<Record<string, string | null>>({});
   const isReady = used?.every(({ reference: { kind, name } }) => kind !== 'agent' || chosen[name]);
   async function submit() {
+    let handedOn: string | null | undefined;
     for (const { reference } of used ?? []) {
-      await request('references.replace', { ...reference, replacement: chosen[reference.name] ?? null });
+      const replacement = chosen[reference.name] ?? null;
+      if (reference.kind === 'skill') handedOn = replacement;
+      else await request('references.replace', { ...reference, replacement });
     }
-    await remove();
+    await remove(handedOn);
     onClose();
   }
   return (

@@ -55,7 +55,7 @@ export function SkillDialog({ name, onReview, onClose }: Props) {
             kind="destructive"
             references={[{ kind: 'skill', name }]}
             title={`/${name}`}
-            remove={async () => onReview(await request('skills.reviewRemoval', { name }))}
+            remove={async (replacement) => onReview(await request('skills.reviewRemoval', { name, replacement }))}
           />
         </div>
       )}
