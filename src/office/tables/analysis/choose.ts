@@ -120,12 +120,13 @@ export function chooseColumns(table: Table, wanted: Wanted): Chosen {
   const timeline =
     across?.timeline ?? timelineOf(columns, wanted.date ? named(table, 'date', wanted.date, 'date') : undefined);
   const measure = across?.measure ?? chooseMeasure(table, wanted, timeline !== undefined);
-  const metric = measure === ROW_COUNT ? undefined : columns.find((column) => listsMetrics(column, measure));
+  const metric = measure === ROW_COUNT ? undefined : columns.find((column) => listsMetrics(column, measure, timeline));
   const group = metric ?? (wanted.group ? named(table, 'group', wanted.group) : likelyGroup(columns, timeline));
   const problems = [
     ...[...measure.columns, ...(timeline?.columns ?? []), group].map((column) => column?.problem),
     mixedCurrencies?.amounts.some((column) => measure.columns.includes(column)) && mixedCurrencies.problem,
-  ].filter(Boolean);
+    // Unlike rows are not added up, so each may have its own unit.
+  ].filter((problem) => problem && !(metric && / mixes /.test(problem)));
   if (problems.length > 0) throw new YabbyError('bad_request', [...new Set(problems)].slice(0, 3).join(' '));
   return { measure, timeline, group, level: !metric && isLevel(table, { measure, timeline }), unlike: Boolean(metric) };
 }

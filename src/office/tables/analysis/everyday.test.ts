@@ -145,7 +145,7 @@ test('rows that each measure something else get no total, and each its own chang
   for (const table of [
     'KPI,Jan,Feb\nRevenue,100,150\nNPS,40,30',
     'Month,Metric,Value\nJan,Revenue,100\nJan,NPS,40\nFeb,Revenue,150\nFeb,NPS,30',
-    'Line,Jan,Feb\nRevenue,100,150\nHeadcount,40,30',
+    'Item,Jan,Feb\nRevenue,100,150\nHeadcount,40,30',
   ]) {
     const { total, growth, top_groups, metrics } = await of(table);
     assert.deepEqual([total, growth, top_groups], [null, undefined, undefined], table);
@@ -154,6 +154,12 @@ test('rows that each measure something else get no total, and each its own chang
       ['150 50', '30 -25'],
     );
   }
+  const { metrics } = await of('KPI,Jan,Feb\nRevenue,$100,$150\nChurn,4%,3%');
+  assert.deepEqual(
+    metrics.map(({ percent }) => percent),
+    [50, -25],
+  );
+  assert.equal((await of('Date,Note,Amount\n2026-01-03,Sales,50\n2026-01-09,Stock,-5')).total, 45);
   assert.equal((await of('Line,Jan,Feb\nRevenue,100,150\nCosts,-40,-30')).total, 180);
 });
 

@@ -1,6 +1,6 @@
 import type { Column } from '../columns.ts';
 import { difference } from '../exact-sum.ts';
-import { GROUP_NAMES, NAMES, namesLevel, namesMeasure } from '../words.ts';
+import { NAMES, namesLevel, namesMeasure } from '../words.ts';
 import type { Entries } from './entries.ts';
 import { percentOf } from './growth.ts';
 import type { Measure } from './measure.ts';
@@ -10,11 +10,13 @@ import type { Timeline } from './timeline.ts';
 const MOST_METRICS = 100;
 
 /** Whether a column's rows each measure something else, as its name or theirs say. */
-export function listsMetrics({ name, survey }: Column, measure: Measure): boolean {
+export function listsMetrics({ name, survey }: Column, measure: Measure, timeline?: Timeline): boolean {
   const names = [...(survey.spellings?.keys() ?? [])];
   if (NAMES.metric(name)) return names.length > 1;
-  if (names.length > MOST_METRICS || measure.note?.includes(`"${name}"`) || GROUP_NAMES.some((test) => test(name)))
-    return false;
+  // A ledger may have the same words, but not each of them once in every period.
+  const [often = 0, otherwise] = new Set(survey.spellings?.values());
+  if (otherwise || (often === 1 && timeline && !measure.across) || names.length > MOST_METRICS) return false;
+  if (measure.note?.includes(`"${name}"`) || /dep|team/i.test(name)) return false;
   const isApart = (each: string) => NAMES.rate(each) || NAMES.quantity(each) || namesLevel(each);
   // Income and costs add up only if their signs differ.
   const unsigned = measure.columns.every((column) => column.survey.signs.negative === 0);
