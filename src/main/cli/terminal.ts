@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadStream } from 'node:tty';
 import { YabbyError } from '../../contract/errors.ts';
+import { codeOf } from '../system/error-code.ts';
 
 const DISCARD_MS = 100;
 const CTRL_C = 3;
@@ -13,7 +14,7 @@ export function openKeyboard(): ReadStream | null {
   try {
     return new ReadStream(openSync(process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty', 'r+'));
   } catch (error) {
-    if (['ENXIO', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    if (['ENXIO', 'ENOENT'].includes(codeOf(error))) return null;
     throw error;
   }
 }

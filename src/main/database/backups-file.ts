@@ -3,6 +3,7 @@ import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
+import { codeOf } from '../system/error-code.ts';
 import { isInside } from '../system/inside.ts';
 import type { Paths } from '../system/paths.ts';
 import { inspect, readOnly } from './inspect.ts';
@@ -81,7 +82,7 @@ function unlessGone<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    if (codeOf(error) !== 'ENOENT') throw error;
   }
 }
 

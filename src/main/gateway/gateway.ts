@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Core } from '../api/core.ts';
+import { codeOf } from '../system/error-code.ts';
 import type { Environment } from '../system/paths.ts';
 import { accessFor, gatewayToken, requireOwnSite } from './access.ts';
 import { HttpError, pathOf, sendFailure, sendJson } from './http.ts';
@@ -109,7 +110,7 @@ function httpServer(core: Core, host: string, token: string): Server {
 }
 
 function cannotListen(error: unknown, host: string, port: number) {
-  return (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+  return codeOf(error) === 'EADDRINUSE'
     ? new YabbyError('conflict', `Port ${port} is taken by another program. Choose another port.`)
     : new YabbyError('failed', `Cannot listen on ${host}:${port} (${toProblem(error).message}). Check the address.`);
 }

@@ -7,6 +7,7 @@ import path from 'node:path';
 import Database from 'better-sqlite3';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Core } from '../api/core.ts';
+import { codeOf } from '../system/error-code.ts';
 import { accessFor, newToken, writePrivateFile } from './access.ts';
 import { type Connection, connect } from './client.ts';
 import { acceptSockets } from './sockets.ts';
@@ -58,7 +59,7 @@ export async function connectToOwner(dataFolder: string): Promise<Connection | n
     return await connect(socketPath, token);
   } catch (error) {
     const nobody = ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'EAGAIN'];
-    if (error instanceof SyntaxError || nobody.includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    if (error instanceof SyntaxError || nobody.includes(codeOf(error))) return null;
     throw new YabbyError('failed', `The Yabby that uses ${dataFolder} does not answer (${toProblem(error).message}).`);
   }
 }

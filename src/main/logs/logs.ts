@@ -7,6 +7,7 @@ import type { LogLevel, LogLine } from '../../contract/status.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { Clock } from '../system/clock.ts';
+import { codeOf } from '../system/error-code.ts';
 import type { Log } from '../system/log.ts';
 
 const LEVELS: LogLevel[] = ['debug', 'info', 'warn', 'error'];
@@ -91,7 +92,7 @@ export class Logs {
     try {
       return (await readFile(path.join(this.#with.folder, fileName(age)), 'utf8')).split('\n').reverse();
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+      if (codeOf(error) === 'ENOENT') return [];
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject } from '../tools/arguments.ts';
+import { isObject } from '../system/is-object.ts';
 
 type Schema = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 import type { Client, RequestOptions } from '@modelcontextprotocol/client';
 import { YabbyError } from '../../contract/errors.ts';
 import { MCP_LIMITS, type McpToolText } from '../../contract/mcp.ts';
+import { isObject } from '../system/is-object.ts';
 import { shorten } from '../system/shorten.ts';
-import { isObject } from '../tools/arguments.ts';
 
 /** A server's resources and its prompts are each offered as one more tool, whose words are Yabby's. */
 export const RESOURCES = 'resources/read';

@@ -1,15 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { isObject } from '../system/is-object.ts';
 
 /** A reply this much larger than its limit is from a server that ignores the limit. */
 export const MOST_BYTES_PER_TOKEN = 32;
 
 export const newCallId = () => `call_${randomBytes(9).toString('base64url')}`;
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Providers refuse a past call whose arguments are no object, although a local model may have written just that. */
-export const asArguments = (input: unknown) => (isRecord(input) ? input : { arguments: input });
+export const asArguments = (input: unknown) => (isObject(input) ? input : { arguments: input });
 
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {

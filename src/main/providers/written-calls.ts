@@ -1,4 +1,5 @@
-import { isRecord, parseJson } from './calls.ts';
+import { isObject } from '../system/is-object.ts';
+import { parseJson } from './calls.ts';
 
 const TAG = '<tool_call>';
 const FENCES = ['', '```', '```json', '```tool_call'];
@@ -74,8 +75,8 @@ export function readArguments(given: unknown): unknown {
 }
 
 function readCall(value: unknown): WrittenCall | undefined {
-  if (!isRecord(value)) return undefined;
-  if (isRecord(value.function)) return readCall(value.function);
+  if (!isObject(value)) return undefined;
+  if (isObject(value.function)) return readCall(value.function);
   const given = value.arguments ?? value.parameters;
   if (typeof value.name !== 'string' || given === undefined) return undefined;
   if (!Object.keys(value).every((key) => CALL_KEYS.includes(key))) return undefined;

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { codeOf } from '../system/error-code.ts';
 
 const PATIENCE_MS = 5000;
 /** Most builds of Linux do, which spares a look at every process on the machine. */
@@ -19,7 +20,7 @@ function fromProc<Value>(read: () => Value[]): Value[] {
   try {
     return read();
   } catch (error) {
-    if (['ENOENT', 'ESRCH', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
+    if (['ENOENT', 'ESRCH', 'EACCES'].includes(codeOf(error))) return [];
     throw error;
   }
 }
@@ -65,7 +66,7 @@ function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, name);
   } catch (error) {
-    if (['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    if (['ESRCH', 'EPERM'].includes(codeOf(error))) return false;
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { statsOf, type Version, versionOf } from '../files/disk/version.ts';
+import { codeOf } from '../system/error-code.ts';
 import { fingerprintOf } from '../system/fingerprint.ts';
 
 const MOST_FILES = 200_000;
@@ -27,7 +28,7 @@ function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch (error) {
-    if (['EACCES', 'EPERM', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
+    if (['EACCES', 'EPERM', 'ENOENT'].includes(codeOf(error))) return [];
     throw error;
   }
 }

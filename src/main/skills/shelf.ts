@@ -4,6 +4,7 @@ import path from 'node:path';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import type { Skill } from '../../contract/skills.ts';
 import type { Journal } from '../journal/journal.ts';
+import { codeOf } from '../system/error-code.ts';
 import { resource } from '../system/paths.ts';
 import { realPath } from '../system/real-path.ts';
 import { shorten } from '../system/shorten.ts';
@@ -79,7 +80,7 @@ export class SkillShelf {
       this.#described.set(folder, { stamp, about });
       return about;
     } catch (error) {
-      const isGone = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      const isGone = codeOf(error) === 'ENOENT';
       return { problem: isGone ? `${file} is missing. Update the skill, or remove it.` : toProblem(error).message };
     }
   }

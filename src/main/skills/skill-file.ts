@@ -1,9 +1,9 @@
 import { parse } from 'yaml';
 import { YabbyError } from '../../contract/errors.ts';
 import { type Need, SKILL_LIMITS } from '../../contract/skills.ts';
+import { isObject } from '../system/is-object.ts';
 import { shorten } from '../system/shorten.ts';
 import { decodeText } from '../system/text-file.ts';
-import { isObject } from '../tools/arguments.ts';
 import { skillName, splitFrontMatter } from './front-matter.ts';
 
 const MOST = { name: 64, description: 4096, needs: 50, frontKib: 64 };

@@ -5,6 +5,7 @@ import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { plural } from '../../contract/plural.ts';
 import { SKILL_LIMITS, type SkillReview } from '../../contract/skills.ts';
 import { inWords } from '../journal/references.ts';
+import { codeOf } from '../system/error-code.ts';
 import { type Inspected, inspect } from './files.ts';
 import { type Manifest, parseManifest } from './packages/manifest.ts';
 import { type About, parseSkillFile, textOf } from './skill-file.ts';
@@ -136,7 +137,7 @@ function write(folder: string, name: string, mode: number, content: Buffer): Ins
     // Archives and downloads often lose the bit that lets a script be run.
     fs.writeFileSync(file, content, { flag: 'wx', mode: inspected.script ? 0o755 : 0o644, flush: true });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    if (codeOf(error) !== 'EEXIST') throw error;
     throw new YabbyError('conflict', `Two of its files are both called ${name}.`);
   }
   return inspected;

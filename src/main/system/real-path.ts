@@ -1,15 +1,16 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { YabbyError } from '../../contract/errors.ts';
+import { codeOf } from './error-code.ts';
 
-const isMissing = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+const isMissing = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 
 /** Where an absolute path really leads, through every link, even if its end does not exist yet. */
 export function realPath(absolute: string): string {
   try {
     return realpathSync.native(absolute);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ELOOP') {
+    if (codeOf(error) === 'ELOOP') {
       throw new YabbyError('bad_request', `${absolute} is a loop of symbolic links.`);
     }
     if (!isMissing(error) || path.dirname(absolute) === absolute) throw error;

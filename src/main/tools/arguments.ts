@@ -24,9 +24,6 @@ export function definitionOf({ name, description, input, inputSchema }: Tool): T
   return { name, description, inputSchema: JSON.parse(schema) };
 }
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export function checkedArguments(tool: Tool, input: unknown): unknown {
   const parsed = parseAsMeant(tool.input, input);
   if (parsed.success) return parsed.data;

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
 import { runsByItself } from '../../permissions/protected-paths.ts';
+import { codeOf } from '../../system/error-code.ts';
 import { stagedIn } from '../disk/git-index.ts';
 import { PackWriter } from '../disk/packs.ts';
 import { REVIEW_BYTES } from '../disk/staging.ts';
 import { liesIn } from '../disk/tree.ts';
-import { codeOf, type Version } from '../disk/version.ts';
+import type { Version } from '../disk/version.ts';
 import type { Difference } from '../record/change.ts';
 import { differences } from './differences.ts';
 import { type Entry, rebuildablePart, scan } from './scan.ts';

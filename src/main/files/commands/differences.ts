@@ -1,8 +1,9 @@
 import path from 'node:path';
+import { codeOf } from '../../system/error-code.ts';
 import { isInside } from '../../system/inside.ts';
 import { hashFile } from '../disk/packs.ts';
 import { liesIn } from '../disk/tree.ts';
-import { codeOf, exists, looksUnedited, type Version } from '../disk/version.ts';
+import { exists, looksUnedited, type Version } from '../disk/version.ts';
 import type { Difference } from '../record/change.ts';
 import { type Entry, isUntouched } from './scan.ts';
 

@@ -1,8 +1,9 @@
 import { chmodSync, readdirSync, type Stats } from 'node:fs';
+import { codeOf } from '../../system/error-code.ts';
 import { spend } from '../disk/effort.ts';
 import { HOLDING_FOLDER } from '../disk/names.ts';
 import { childOf } from '../disk/tree.ts';
-import { codeOf, statsOf, type Version, versionOf } from '../disk/version.ts';
+import { statsOf, type Version, versionOf } from '../disk/version.ts';
 
 const MOST_SCANNED = 500_000;
 

@@ -1,10 +1,11 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { runsByItself } from '../../permissions/protected-paths.ts';
+import { codeOf } from '../../system/error-code.ts';
 import { spend } from '../disk/effort.ts';
 import { isSaved, PackWriter } from '../disk/packs.ts';
 import { causeOf } from '../disk/problems.ts';
-import { codeOf, type Version } from '../disk/version.ts';
+import type { Version } from '../disk/version.ts';
 import { hasNoPlaceholders, lackOfRoom } from '../disk/volumes.ts';
 import { type Entry, isUntouched, rebuildablePart, scan } from './scan.ts';
 import { markUsed, readSnapshot, snapshotFile, writeSnapshot } from './snapshot-file.ts';

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { codeOf } from '../../system/error-code.ts';
 import { childOf } from './tree.ts';
-import { codeOf, exists } from './version.ts';
+import { exists } from './version.ts';
 
 export const HOLDING_FOLDER = `.yabby-held-${process.getuid?.() ?? 0}`;
 

@@ -1,5 +1,5 @@
+import { codeOf } from '../../system/error-code.ts';
 import { TooMuchForMainThread } from './effort.ts';
-import { codeOf } from './version.ts';
 
 export const LOCKED = 'it is open in another program';
 

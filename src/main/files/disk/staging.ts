@@ -1,9 +1,10 @@
 import { fchmodSync, fchownSync, fstatSync, fsyncSync, writeFileSync } from 'node:fs';
+import { codeOf } from '../../system/error-code.ts';
 import { spend } from './effort.ts';
 import { hashOf, PackWriter, unpack, withFile } from './packs.ts';
 import { causeOf } from './problems.ts';
 import { copyTree, measure, removeTree } from './tree.ts';
-import { codeOf, statsOf, type Version } from './version.ts';
+import { statsOf, type Version } from './version.ts';
 
 /** New content up to this size is saved as well, so that Review can show it whatever becomes of the file. */
 export const REVIEW_BYTES = 256 * 1024;

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, constants, copyFileSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { codeOf } from '../../system/error-code.ts';
 import { spend } from './effort.ts';
-import { bytesOnDisk, codeOf, inspect, setAttributes, statsOf, type Version } from './version.ts';
+import { bytesOnDisk, inspect, setAttributes, statsOf, type Version } from './version.ts';
 
 export const childOf = (folder: string, name: string) =>
   folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;

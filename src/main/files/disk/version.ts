@@ -1,4 +1,5 @@
 import { chmodSync, lstatSync, lutimesSync, readlinkSync, type Stats } from 'node:fs';
+import { codeOf } from '../../system/error-code.ts';
 
 /** What was at a path at one moment. */
 export interface Version {
@@ -28,8 +29,6 @@ export interface Version {
 /** NTFS keeps a small file in its index, where it takes no blocks. */
 const BLOCKLESS_BYTES = process.platform === 'win32' ? 1024 : 0;
 const QUIETLY = { throwIfNoEntry: false };
-
-export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? '';
 
 export function statsOf(location: string): Stats | undefined {
   try {

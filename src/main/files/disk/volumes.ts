@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, statfsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { codeOf } from '../../system/error-code.ts';
 import { sizeInWords } from './problems.ts';
-import { codeOf } from './version.ts';
 
 const NOTHING = randomUUID();
 

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { codeOf } from '../../system/error-code.ts';
 import { spend } from '../disk/effort.ts';
 import { stagedIn } from '../disk/git-index.ts';
 import { hasOwnerFile, isTaken } from '../disk/names.ts';
@@ -7,7 +8,7 @@ import { hashFile, isSaved, NOT_KEPT } from '../disk/packs.ts';
 import { causeOf, LOCKED } from '../disk/problems.ts';
 import { IN_THE_WAY, linkGuard, type Step } from '../disk/steps.ts';
 import { measure } from '../disk/tree.ts';
-import { codeOf, exists, inspect, looksUnedited, type Version } from '../disk/version.ts';
+import { exists, inspect, looksUnedited, type Version } from '../disk/version.ts';
 import type { Change } from '../record/change.ts';
 
 export type Direction = 'undo' | 'redo';

@@ -4,8 +4,8 @@ import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { MCP_LIMITS, type McpLaunch, type RemoteLaunch } from '../../../contract/mcp.ts';
 import { describeIssues } from '../../system/describe-issues.ts';
 import { fingerprintOf } from '../../system/fingerprint.ts';
+import { isObject } from '../../system/is-object.ts';
 import { shorten } from '../../system/shorten.ts';
-import { isObject } from '../../tools/arguments.ts';
 import { slugOf } from '../records.ts';
 import { readPastedJson } from './json.ts';
 

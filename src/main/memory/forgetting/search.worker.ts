@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readOnly } from '../../database/inspect.ts';
+import { codeOf } from '../../system/error-code.ts';
 import type { Paths } from '../../system/paths.ts';
 import { Eraser } from './eraser.ts';
 import { erasedColumns, type Table, TRACES, type TraceRow } from './traces.ts';
@@ -43,6 +44,6 @@ function eraseInOutput(file: string, eraser: Eraser) {
   } catch (error) {
     rmSync(draft, { force: true });
     // Its conversation was deleted meanwhile.
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    if (codeOf(error) !== 'ENOENT') throw error;
   }
 }

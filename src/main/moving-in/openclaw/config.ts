@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { isObject } from '../../system/is-object.ts';
 import type { Variables } from '../belongings.ts';
 import { OPENCLAW_CONFIGS } from '../find.ts';
 import { filledIn } from '../gather.ts';
@@ -32,9 +33,6 @@ const config = z.object({
 });
 
 export type Config = z.infer<typeof config>;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function merged(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [...under, ...over];

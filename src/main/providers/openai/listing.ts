@@ -1,5 +1,5 @@
 import { isCloudService, type ProviderSettings } from '../../../contract/providers.ts';
-import { isRecord } from '../calls.ts';
+import { isObject } from '../../system/is-object.ts';
 import { runsInOllamasCloud } from '../ollama/whereabouts.ts';
 import { countOf } from './reply.ts';
 import { Refusal, type Server } from './server.ts';
@@ -29,8 +29,8 @@ export interface Listed {
 }
 
 type Fields = Record<string, unknown>;
-const recordsIn = (value: unknown) => (Array.isArray(value) ? value.filter(isRecord).slice(0, MOST_MODELS) : []);
-const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+const recordsIn = (value: unknown) => (Array.isArray(value) ? value.filter(isObject).slice(0, MOST_MODELS) : []);
+const fieldsOf = (value: unknown): Fields => (isObject(value) ? value : {});
 const has = (list: unknown, item: string) => (Array.isArray(list) ? list.includes(item) : undefined);
 
 /** Reads a server's models, with what its own API adds where that is LM Studio's or Ollama's. */

@@ -1,6 +1,7 @@
 import type { ProviderSettings } from '../../../contract/providers.ts';
 import { checkedBody } from '../../network/capped.ts';
-import { isRecord, parseJson } from '../calls.ts';
+import { isObject } from '../../system/is-object.ts';
+import { parseJson } from '../calls.ts';
 import type { Chunk } from './reply.ts';
 
 const ANSWER_MS = 8000;
@@ -13,8 +14,8 @@ export class Refusal extends Error {
 
   constructor(status: number | undefined, body: unknown, headers?: Headers) {
     const outer = Array.isArray(body) ? body[0] : body;
-    const error = isRecord(outer) ? (outer.error ?? outer) : outer;
-    const fields: Record<string, unknown> = isRecord(error) ? error : { message: error };
+    const error = isObject(outer) ? (outer.error ?? outer) : outer;
+    const fields: Record<string, unknown> = isObject(error) ? error : { message: error };
     const said = fields.message ?? fields.detail ?? error;
     super((typeof said === 'string' ? said : JSON.stringify(said))?.slice(0, 2000) || `HTTP ${status}`);
     const inStream = Number(fields.code) || (fields.type === 'invalid_request_error' ? 400 : 0);
@@ -54,7 +55,7 @@ export class Server {
       silenceMs: ANSWER_MS,
     });
     const answer = parseJson(await response.text().finally(end));
-    if (isRecord(answer)) return answer;
+    if (isObject(answer)) return answer;
     throw new Refusal(response.status, 'its answer is not JSON');
   }
 
@@ -69,7 +70,7 @@ export class Server {
         const answer = parseJson(await response.text());
         const whole = asChunk(answer);
         if (whole) return await read([whole]);
-        throw new Refusal(response.status, isRecord(answer) && answer.error ? answer : 'its answer is not a stream');
+        throw new Refusal(response.status, isObject(answer) && answer.error ? answer : 'its answer is not a stream');
       }
       return await read(Stream.fromSSEResponse<Chunk>(response, new AbortController()));
     } catch (error) {
@@ -113,7 +114,7 @@ export class Server {
 
 /** Some relays ignore `stream`, and send the reply whole. */
 function asChunk(answer: unknown): Chunk | undefined {
-  const { choices, usage } = (isRecord(answer) ? answer : {}) as Chunk;
+  const { choices, usage } = (isObject(answer) ? answer : {}) as Chunk;
   const choice: Record<string, unknown> | undefined = choices?.[0];
-  return isRecord(choice?.message) ? { choices: [{ ...choice, delta: choice.message }], usage } : undefined;
+  return isObject(choice?.message) ? { choices: [{ ...choice, delta: choice.message }], usage } : undefined;
 }

@@ -1,8 +1,8 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import { TASK_LIMITS, type TaskResult, type TaskState } from '../../../contract/tasks.ts';
+import { isObject } from '../../system/is-object.ts';
 import { shorten } from '../../system/shorten.ts';
 import { words } from '../../system/words.ts';
-import { isObject } from '../../tools/arguments.ts';
 import type { Extra, TaskRow } from '../rows.ts';
 
 const ID_CHARS = 60;

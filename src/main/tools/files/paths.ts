@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { YabbyError } from '../../../contract/errors.ts';
+import { codeOf } from '../../system/error-code.ts';
 import { isInside } from '../../system/inside.ts';
 import { realPath } from '../../system/real-path.ts';
 import type { CallContext } from '../tool.ts';
@@ -32,7 +33,7 @@ export async function naming<Value>(target: string, reading: Promise<Value>): Pr
   try {
     return await reading;
   } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
+    const cause = CAUSES[codeOf(error)];
     throw cause ? new YabbyError('failed', `${target} ${cause}.`, { cause: error }) : error;
   }
 }

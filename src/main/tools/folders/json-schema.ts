@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { toProblem } from '../../../contract/errors.ts';
+import { isObject } from '../../system/is-object.ts';
 import { words } from '../../system/words.ts';
-import { isObject } from '../arguments.ts';
 import { Slip } from './slip.ts';
 
 export type JsonSchema = Record<string, unknown>;

@@ -1,5 +1,5 @@
+import { isObject } from '../../system/is-object.ts';
 import { fromJson } from '../../system/parse-as-meant.ts';
-import { isObject } from '../arguments.ts';
 
 const MOST_PROGRESS_LINES = 10_000;
 

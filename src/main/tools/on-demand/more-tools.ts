@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { plural } from '../../../contract/plural.ts';
 import { SKILL_PREFIX } from '../../../contract/skills.ts';
+import { isObject } from '../../system/is-object.ts';
 import { fromJson } from '../../system/parse-as-meant.ts';
 import { shorten } from '../../system/shorten.ts';
-import { definitionOf, isObject } from '../arguments.ts';
+import { definitionOf } from '../arguments.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export const MORE_TOOLS = 'more_tools';
