@@ -8,6 +8,9 @@ export type SandboxState =
 
 export type SecretSource = 'environment' | 'systemd' | 'keychain' | 'file';
 
+/** Such a key is given to Yabby from outside, and cannot be changed in it. */
+export const isProvided = (source?: SecretSource | null) => source === 'environment' || source === 'systemd';
+
 /** A key that a tool, a skill or a server asks for. */
 export interface KeyState {
   name: string;

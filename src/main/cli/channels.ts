@@ -3,6 +3,7 @@ import { call } from '../../contract/call.ts';
 import { CHANNELS, type ChannelName, type Chat, FEISHU_SERVERS } from '../../contract/channels.ts';
 import { channelState, DELIVERY_STATES, describeChannel, GUIDES, whenPaired } from '../../contract/channels-client.ts';
 import { YabbyError } from '../../contract/errors.ts';
+import { isProvided } from '../../contract/status.ts';
 import type { OpenCore } from '../api/core.ts';
 import { shorten } from '../system/shorten.ts';
 import { readSecret, type Storing, storingKey } from './keys.ts';
@@ -50,10 +51,7 @@ export async function add(open: OpenCore, name: ChannelName, { appId, lark, serv
   const lacksId = name === 'feishu' && !appId && !account;
   if (!account && (process.stdin.isTTY || lacksId)) note(numbered(GUIDES[name].before));
   if (lacksId) throw new YabbyError('bad_request', 'Give the app ID with --app-id.');
-  const secret =
-    secretSource === 'environment' || secretSource === 'systemd'
-      ? undefined
-      : (await readSecret(what)).trim() || undefined;
+  const secret = isProvided(secretSource) ? undefined : (await readSecret(what)).trim() || undefined;
 
   await withCore(open, async (bridge, interrupted) => {
     const changes = { name, appId, secret, server: lark ? FEISHU_SERVERS.lark : server };

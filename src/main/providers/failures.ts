@@ -1,5 +1,6 @@
 import { YabbyError } from '../../contract/errors.ts';
 import type { SecretSource } from '../../contract/status.ts';
+import { isProvided } from '../../contract/status.ts';
 import { ProviderError } from './provider.ts';
 
 function causesOf(error: unknown): Error[] {
@@ -26,9 +27,7 @@ export function waitOf(headers: Headers | undefined): { afterMs?: number } {
 }
 
 export const keyAdviceFor = (source: SecretSource | null, variable: string) =>
-  source === 'environment' || source === 'systemd'
-    ? `Set ${variable} to a valid one and restart Yabby.`
-    : 'Enter a valid one in Settings.';
+  isProvided(source) ? `Set ${variable} to a valid one and restart Yabby.` : 'Enter a valid one in Settings.';
 
 /** The error from a header that cannot be written would quote the key. */
 export function refuseUnwritableKey(key: string, advice: string): void {

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
 import { type SecretName, secretName } from '../../contract/settings.ts';
 import type { SecretSource, SecretsState } from '../../contract/status.ts';
+import { isProvided } from '../../contract/status.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { SettingsStore } from '../settings/settings.ts';
 import type { Environment } from '../system/paths.ts';
@@ -152,7 +153,7 @@ export class Secrets {
 
   refuseIfProvided(key: Key): void {
     const source = this.sourceOf(key);
-    if (source !== 'environment' && source !== 'systemd') return;
+    if (!isProvided(source)) return;
     const where = source === 'systemd' ? 'a systemd credential' : 'the environment';
     throw new YabbyError(
       'conflict',

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { CHANNELS, type ChannelState, FEISHU_SERVERS } from '../../contract/channels.ts';
 import { GUIDES } from '../../contract/channels-client.ts';
+import { isProvided } from '../../contract/status.ts';
 import { request } from '../bridge/bridge.ts';
 import { SOURCES } from '../keys/KeyForm.tsx';
 import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
@@ -45,7 +46,7 @@ export function SetUpDialog({ channel, onClose }: { channel: ChannelState; onClo
         {isFeishu && (
           <LabelledInput name="appId" label="App ID" placeholder="cli_…" defaultValue={account?.appId ?? ''} required />
         )}
-        {secretSource === 'environment' || secretSource === 'systemd' ? (
+        {isProvided(secretSource) ? (
           <p className="soft small">{SOURCES[secretSource]}</p>
         ) : (
           <>

@@ -1,4 +1,5 @@
 import { type AddedProvider, isCloudService, PRESETS, type PresetName } from '../../contract/providers.ts';
+import { isProvided } from '../../contract/status.ts';
 import { request } from '../bridge/bridge.ts';
 import { SOURCES } from '../keys/KeyForm.tsx';
 import { NoKeychain, settleKeyStore } from '../keys/NoKeychain.tsx';
@@ -18,7 +19,6 @@ export function ProviderDialog({ preset, provider, taken = [], onClose }: Props)
   const { label, baseUrl, variable } = PRESETS[preset];
   const isCloud = isCloudService(preset);
   const source = provider?.keySource;
-  const isProvided = source === 'environment' || source === 'systemd';
   const newKeyHelp = isCloud ? `Or leave it empty, if ${variable} is set.` : 'Only if the server asks for one.';
 
   async function save(field: (name: string) => string) {
@@ -63,10 +63,10 @@ export function ProviderDialog({ preset, provider, taken = [], onClose }: Props)
           name="key"
           type="password"
           label="API key"
-          help={source ? `${SOURCES[source]} ${isProvided ? '' : 'A new address needs it again.'}` : newKeyHelp}
-          disabled={isProvided}
+          help={source ? `${SOURCES[source]} ${isProvided(source) ? '' : 'A new address needs it again.'}` : newKeyHelp}
+          disabled={isProvided(source)}
         />
-        {!isProvided && <NoKeychain variable={provider?.keyVariable} />}
+        {!isProvided(source) && <NoKeychain variable={provider?.keyVariable} />}
         <div className="row pair">
           <LabelledInput
             name="models"

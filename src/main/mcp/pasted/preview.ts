@@ -1,5 +1,6 @@
 import { YabbyError } from '../../../contract/errors.ts';
 import type { McpPreview } from '../../../contract/mcp.ts';
+import { isProvided } from '../../../contract/status.ts';
 import { keysIn, placeOf } from '../keys.ts';
 import { checkedAccess, registriesOf, suggestedAccess } from '../local/access.ts';
 import type { Parts } from '../parts.ts';
@@ -15,7 +16,6 @@ export async function previewServer(text: string, hosts: string[], parts: Parts)
   const { launch } = takeKeys(entry.launch, parts.home);
   const access = suggestedAccess(launch, parts);
   if (launch.kind === 'local') access.hosts.push(...hosts);
-  const isProvided = (key: string) => /environment|systemd/.test(parts.secrets.sourceOf(placeOf(name, key)) ?? '');
   return {
     ...{
       name,
@@ -23,6 +23,6 @@ export async function previewServer(text: string, hosts: string[], parts: Parts)
       access: checkedAccess(access, parts),
     },
     registries: registriesOf(launch, await parts.sandbox.commandEnvironment()),
-    keysToGive: keysIn(launch).filter((key) => !isProvided(key)),
+    keysToGive: keysIn(launch).filter((key) => !isProvided(parts.secrets.sourceOf(placeOf(name, key)))),
   };
 }

@@ -4,6 +4,7 @@ import { call } from '../../../contract/call.ts';
 import { CHANNELS, type ChannelName, channelName, FEISHU_SERVERS } from '../../../contract/channels.ts';
 import { channelState, GUIDES, whenPaired } from '../../../contract/channels-client.ts';
 import { YabbyError } from '../../../contract/errors.ts';
+import { isProvided } from '../../../contract/status.ts';
 import type { Execution } from '../tool.ts';
 import { checked, type Propose } from './proposal.ts';
 
@@ -44,7 +45,6 @@ export const proposeChannel: Propose = async (bridge, asked) => {
   }
   const domain = isFeishu && (values.domain ?? (given === 'lark' && given));
   const server = domain ? FEISHU_SERVERS[domain] : (account?.server ?? CHANNELS[name].server);
-  const isProvided = secretSource === 'environment' || secretSource === 'systemd';
   return {
     subject: label,
     before: account ? { server: account.server, appId: account.appId ?? undefined, on: account.on } : {},
@@ -52,9 +52,9 @@ export const proposeChannel: Propose = async (bridge, asked) => {
     cautions: [
       `What you and Yabby write there passes through ${label}.`,
       ...(owner ? ['Another bot must be paired anew.'] : []),
-      ...(isProvided ? [] : [WHERE_FROM[name]]),
+      ...(isProvided(secretSource) ? [] : [WHERE_FROM[name]]),
     ],
-    secretFields: isProvided ? undefined : [{ name: 'secret', label: `The ${secret}` }],
+    secretFields: isProvided(secretSource) ? undefined : [{ name: 'secret', label: `The ${secret}` }],
     async apply(secrets, execution) {
       const saved = await call(bridge, 'channels.save', { name, server, appId, secret: secrets.secret });
       if (saved.owner !== null) return `${label} took the ${secret}, and is still paired.`;

@@ -3,6 +3,7 @@ import { call } from '../../../contract/call.ts';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import { isCloudService, isPreset, PRESETS, providerChanges } from '../../../contract/providers.ts';
 import { secretName } from '../../../contract/settings.ts';
+import { isProvided } from '../../../contract/status.ts';
 import { webUrl } from '../../network/hosts.ts';
 import { checked, type Propose } from './proposal.ts';
 
@@ -11,7 +12,7 @@ const SERVICES = { anthropic: 'Claude', tavily: 'Tavily', brave: 'Brave Search' 
 export const proposeKey: Propose = async (bridge, asked) => {
   const { name } = checked(z.object({ name: secretName, values: z.strictObject({}) }), asked);
   const source = (await call(bridge, 'secrets.get', {})).sources[name];
-  if (source === 'environment' || source === 'systemd') {
+  if (isProvided(source)) {
     throw new YabbyError(
       'conflict',
       `This key comes from ${source === 'systemd' ? 'systemd' : 'the environment'}. The user must change it there.`,
@@ -48,9 +49,10 @@ export const proposeProvider: Propose = async (bridge, asked) => {
   const host = webUrl(baseUrl)?.host;
   if (!host) throw new YabbyError('bad_request', 'Give "baseUrl" as http://HOST:PORT/v1 or https://HOST/v1.');
   const local = values.local ?? (stored?.baseUrl === baseUrl && stored.local);
-  const isProvided = stored?.keySource === 'environment' || stored?.keySource === 'systemd';
   // A stored key is never sent to another address.
-  const lacksKey = stored?.keySource ? stored.baseUrl !== baseUrl && !isProvided : isCloudService(preset);
+  const lacksKey = stored?.keySource
+    ? stored.baseUrl !== baseUrl && !isProvided(stored?.keySource)
+    : isCloudService(preset);
   const needsKey = values.needsKey ?? lacksKey;
   return {
     subject: `the provider ${id}`,
@@ -58,13 +60,13 @@ export const proposeProvider: Propose = async (bridge, asked) => {
     after: { baseUrl, local },
     cautions: [
       `Whatever is said to its models goes to ${host}.`,
-      ...(isProvided ? ['The key that you gave it outside Yabby may go there too.'] : []),
+      ...(isProvided(stored?.keySource) ? ['The key that you gave it outside Yabby may go there too.'] : []),
       ...(local ? ['Local is your word that they run on your own hardware. Local-only agents may then use them.'] : []),
     ],
     secretFields: needsKey ? [{ name: 'key', label: `The API key for ${host}` }] : undefined,
     async apply({ key }) {
       await call(bridge, 'providers.save', { id, baseUrl, local, key }).catch((error) => {
-        if (needsKey || isProvided || toProblem(error).code !== 'bad_key') throw error;
+        if (needsKey || isProvided(stored?.keySource) || toProblem(error).code !== 'bad_key') throw error;
         // The usual advice, to enter one, would have a model ask for it in the chat.
         throw new YabbyError('bad_key', `${host} wants a key. Do not ask for it: call again with "needsKey": true.`);
       });
