@@ -3,6 +3,7 @@ import { namesPrivateAddress } from '../../network/addresses.ts';
 import { hostAndPort } from '../../permissions/url-template.ts';
 import { Gate, type Outside, type Refusal } from '../../sandbox/gate.ts';
 import { shorten } from '../../system/shorten.ts';
+import { takingTurns } from '../../system/turns.ts';
 import type { Execution } from '../tool.ts';
 
 const FIELDS_SHOWN = 100;
@@ -49,7 +50,7 @@ export class Traffic {
   #session?: CDPSession;
   #leave?: Leave;
   #denial?: unknown;
-  #questions: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   /** How many requests wait for the owner. */
   asking = 0;
 
@@ -152,11 +153,10 @@ export class Traffic {
     }
     const { execution } = this.#leave;
     this.asking++;
-    const asked = this.#questions.then(() => {
+    const asked = this.#inTurn(() => {
       if (this.#denial) throw this.#denial;
       return posts ? askToPost(url, request, execution) : askToFollow(url, execution);
     });
-    this.#questions = Promise.allSettled([asked]);
     await asked.finally(() => this.asking--);
     this.#approved.add(url.href);
     return true;

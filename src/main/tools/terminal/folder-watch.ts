@@ -3,6 +3,7 @@ import type { FileChange } from '../../../contract/changes.ts';
 import { toProblem, YabbyError } from '../../../contract/errors.ts';
 import type { Asker, Author, FileBroker, Watch } from '../../files/broker.ts';
 import type { Log } from '../../system/log.ts';
+import { takingTurns } from '../../system/turns.ts';
 import type { Guard } from '../shell/guard.ts';
 import { changesNote } from '../shell/notes.ts';
 import { takeBack } from '../shell/take-back.ts';
@@ -47,7 +48,7 @@ export class FolderWatch {
   #stretches = 0;
   #notes: string[] = [];
   #changes: FileChange[] = [];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takingTurns();
   #looking?: Promise<void>;
   #waiting = new AbortController();
   #timer?: NodeJS.Timeout;
@@ -137,12 +138,6 @@ export class FolderWatch {
       }
     });
     return this.#looking;
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const working = this.#queue.then(work);
-    this.#queue = Promise.allSettled([working]);
-    return working;
   }
 
   #asker(): Pick<Asker, 'ask' | 'begin'> {
