@@ -11,6 +11,7 @@ export function whenPaired(bridge: Bridge, name: ChannelName, signal: AbortSigna
   return new Promise<void>((resolve, reject) => {
     const look = () => channelState(bridge, name).then(({ owner }) => owner !== null && resolve(), reject);
     leave = bridge.subscribe(({ event, payload }) => event === 'stale' && payload.topic === 'channels' && look());
+    if (signal.aborted) return resolve();
     signal.addEventListener('abort', () => resolve());
     void look();
   }).finally(() => leave());

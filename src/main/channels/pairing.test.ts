@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { startWithTelegram, stateOf, untilState } from '../../../test/channels.ts';
 import { BOT_TOKEN, groupOf, OWNER, STRANGER } from '../../../test/telegram-server.ts';
 import { until } from '../../../test/until.ts';
+import { whenPaired } from '../../contract/channels-client.ts';
 
 const name = 'telegram';
 const settings = { secretStore: 'file' };
@@ -88,4 +89,10 @@ test('another bot does not inherit the owner', async (t) => {
   telegram.bot = { ...telegram.bot, id: 5 };
   await yabby.restart();
   assert.equal((await untilState(yabby, 'connected')).owner, null);
+});
+
+test('a wait for pairing that was called off before it began ends at once', { timeout: 30_000 }, async (t) => {
+  const { yabby } = await startWithTelegram(t, { paired: false, settings });
+  await whenPaired(yabby.core, name, AbortSignal.abort());
+  assert.equal((await stateOf(yabby)).owner, null);
 });
