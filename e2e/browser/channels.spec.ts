@@ -80,6 +80,11 @@ test('Telegram is paired by its link', async ({ startYabby, page, t }) => {
   await setUp({ yabby, page }, 'Telegram', telegram.url, { 'The bot token': BOT_TOKEN });
   const link = await page.getByRole('link', { name: 'Open Telegram' }).getAttribute('href');
   await yabby.picture('channels-link');
+  await yabby.open('Dashboard');
+  const health = page.getByRole('region', { name: 'Health' }).getByRole('link', { name: 'Telegram' });
+  await expect(health).toContainText('Not paired');
   telegram.say(`/start ${new URL(link).searchParams.get('start')}`);
+  await expect(health).toContainText('Connected');
+  await health.click();
   await expect(page.getByRole('region', { name: 'Telegram' })).toContainText('Your own chat');
 });

@@ -13,22 +13,22 @@ import { useNow } from '../ui/time.tsx';
 import { Chats } from './Chats.tsx';
 import { PairingStep } from './PairingStep.tsx';
 import { SetUpDialog, Steps } from './SetUpDialog.tsx';
+import { toneOf } from './tone.ts';
 
-const TONES = { off: 'soft', connecting: 'soft', connected: 'good', retrying: 'warning', failed: 'danger' };
 const ENDINGS = {
   unpair: { verb: 'Unpair', effect: 'The bot answers nobody until it is paired again, and its groups are forgotten.' },
   remove: { verb: 'Remove', effect: 'Yabby forgets the bot, its secret, its owner and its groups.' },
 };
 
 export function ChannelCard({ channel, chats }: { channel: ChannelState; chats: Chat[] }) {
-  const { name, account, state, problem, retryAt, owner } = channel;
+  const { name, account, problem, retryAt, owner } = channel;
   const { label, secret } = CHANNELS[name];
   const [dialog, setDialog] = useState<'edit' | keyof typeof ENDINGS | null>(null);
   const close = () => setDialog(null);
   const turn = (on: boolean) => request('channels.switch', { name, on });
   const isUnpaired = account?.on && owner === null;
   const badge = account && (
-    <span className={`badge ${state === 'connected' && owner === null ? 'warning' : TONES[state]}`} role="status">
+    <span className={`badge ${toneOf(channel)}`} role="status">
       {describeChannel(channel)}
     </span>
   );

@@ -1,19 +1,13 @@
 import type { ReactNode } from 'react';
-import { CHANNELS, type ChannelState } from '../../contract/channels.ts';
+import { CHANNELS } from '../../contract/channels.ts';
+import { describeChannel } from '../../contract/channels-client.ts';
 import { request } from '../bridge/bridge.ts';
+import { toneOf } from '../channels/tone.ts';
 import { linkTo } from '../state/route.ts';
 import { useCalmVersion, useLoaded, useQuery } from '../state/use-query.ts';
 import { STATE_NAMES } from '../tasks/states.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Meter } from '../ui/layout.tsx';
-
-const CHANNEL_STATES: Record<ChannelState['state'], [words: string, tone: string]> = {
-  connected: ['Connected', 'good'],
-  connecting: ['Connecting', 'soft'],
-  retrying: ['Trying again', 'warning'],
-  failed: ['Failed', 'danger'],
-  off: ['Off', 'faint'],
-};
 
 const Tile = ({ title, children }: { title: string; children: ReactNode }) => (
   <section className="card tile" aria-label={title}>
@@ -66,14 +60,16 @@ function Health() {
       <Line to={linkTo('settings', 'permissions')} name="Sandbox" tone={sandbox === 'working' ? 'good' : 'warning'}>
         {sandbox && (sandbox === 'working' ? 'Working' : 'Not working')}
       </Line>
-      {channels.map(({ name, account, state }) => {
-        const [words, tone] = account ? CHANNEL_STATES[state] : ['Not set up', 'faint'];
-        return (
-          <Line key={name} to={linkTo('settings', 'channels')} name={CHANNELS[name].label} tone={tone}>
-            {words}
-          </Line>
-        );
-      })}
+      {channels.map((channel) => (
+        <Line
+          key={channel.name}
+          to={linkTo('settings', 'channels')}
+          name={CHANNELS[channel.name].label}
+          tone={toneOf(channel)}
+        >
+          {describeChannel(channel)}
+        </Line>
+      ))}
     </Tile>
   );
 }
