@@ -12,6 +12,8 @@ import { until } from './until.ts';
  * stand-in for Claude. It closes when the test ends.
  */
 export async function startYabby(t, { files = {}, env: extra = {}, settings, claude: standIn, ...options } = {}) {
+  // The keychain's library finds the bus through this process, and would reach the developer's own keyring.
+  process.env.DBUS_SESSION_BUS_ADDRESS = 'disabled:';
   const claude = await startClaude(standIn);
   const env = cleanEnvironment({ ANTHROPIC_BASE_URL: claude.url, ...extra });
   const folder = temporaryFolder();
