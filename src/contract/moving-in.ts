@@ -26,7 +26,7 @@ export interface Move {
   outcome: 'new' | 'there' | 'skipped' | 'failed';
   /** What it becomes, or why it does not come. */
   detail: string;
-  /** In a preview, the words of instructions, which will count as the owner's own. */
+  /** The words of instructions, which will count as the owner's own. */
   text?: string;
 }
 

@@ -45,7 +45,7 @@ const undoably =
   async (files) => {
     const writes = files.map(
       ({ file, content }) =>
-        ({ action: 'write', path: file, content: () => Buffer.from(content), mode: 0o600 }) as const,
+        ({ action: 'write', path: file, content: () => Buffer.from(content), confidential: true }) as const,
     );
     const asker: Asker = {
       signal: new AbortController().signal,

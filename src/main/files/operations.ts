@@ -11,8 +11,8 @@ export interface Author {
 export const MEMORY_EXPORT = 0;
 
 export type FileOperation =
-  /** `mode` is for a file that is new. */
-  | { action: 'write'; path: string; content: (current: Buffer | null) => Uint8Array; mode?: number }
+  /** Of what is `confidential`, Review keeps no copy, and a new file is readable only by its owner. */
+  | { action: 'write'; path: string; content: (current: Buffer | null) => Uint8Array; confidential?: boolean }
   | { action: 'mkdir' | 'delete'; path: string }
   | { action: 'move' | 'copy'; path: string; to: string };
 

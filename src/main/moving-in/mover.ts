@@ -83,7 +83,7 @@ class Mover implements Trip {
       const detail = await (belonging.kind === 'memory' ? bringMemory(this, belonging) : bring(this, belonging, done));
       if (detail === null) return moved('there', '');
       const move = moved('new', owner ? `${detail} For the agent ${this.agentOf(owner)}.` : detail);
-      return this.dryRun && belonging.kind === 'instructions' ? { ...move, text: belonging.text } : move;
+      return belonging.kind === 'instructions' ? { ...move, text: belonging.text } : move;
     } catch (error) {
       const { code, message } = toProblem(error);
       if (code === 'database') throw error;

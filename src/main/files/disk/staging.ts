@@ -9,7 +9,7 @@ import { statsOf, type Version } from './version.ts';
 /** New content up to this size is saved as well, so that Review can show it whatever becomes of the file. */
 export const REVIEW_BYTES = 256 * 1024;
 
-type Written = { bytes: Uint8Array; replaces: string; mode?: number };
+type Written = { bytes: Uint8Array; replaces: string; confidential?: boolean };
 
 /** Where a new file's content comes from. */
 export type Staging = Written | { copyOf: string } | { unpack: Version };
@@ -30,8 +30,13 @@ export function stage({ store, files }: { store: string; files: { at: string; st
       else write(at, staging);
       const version = measure(at)?.version as Version;
       if ('copyOf' in staging) return { version };
-      const { bytes } = staging;
-      return { version: { ...version, ...(bytes.length > REVIEW_BYTES ? { hash: hashOf(bytes) } : packs.add(bytes)) } };
+      const { bytes, confidential } = staging;
+      return {
+        version: {
+          ...version,
+          ...(confidential || bytes.length > REVIEW_BYTES ? { hash: hashOf(bytes) } : packs.add(bytes)),
+        },
+      };
     } catch (error) {
       return { cause: causeOf(error) };
     }
@@ -40,7 +45,7 @@ export function stage({ store, files }: { store: string; files: { at: string; st
   return { staged, savedBytes: packs.bytes };
 }
 
-function write(at: string, { bytes, replaces, mode }: Written) {
+function write(at: string, { bytes, replaces, confidential }: Written) {
   spend(bytes.length);
   const old = statsOf(replaces);
   withFile(at, 'wx', (descriptor) => {
@@ -48,7 +53,7 @@ function write(at: string, { bytes, replaces, mode }: Written) {
       const made = fstatSync(descriptor);
       if (made.uid !== old.uid || made.gid !== old.gid) keepOwner(descriptor, old.uid, old.gid);
       fchmodSync(descriptor, old.mode & 0o7777);
-    } else if (mode) fchmodSync(descriptor, mode);
+    } else if (confidential) fchmodSync(descriptor, 0o600);
     writeFileSync(descriptor, bytes);
     fsyncSync(descriptor);
   });

@@ -69,5 +69,5 @@ async function workOf(task: Task, placeFor: (file: string) => string, { jobs }: 
   const write = task.operation as Extract<FileOperation, { action: 'write' }>;
   const { bytes, replaces } = current && task.draft ? task.draft : await draftOf(write, path, now);
   const held = replaces && { outgoing: replaces, hold: placeFor(path) };
-  return { step: { ...step, ...held }, staging: { bytes, replaces: path, mode: write.mode } };
+  return { step: { ...step, ...held }, staging: { bytes, replaces: path, confidential: write.confidential } };
 }
