@@ -1,4 +1,4 @@
-import type { Call, Transcript } from '../../contract/conversation.ts';
+import type { Call, Session, Transcript } from '../../contract/conversation.ts';
 import type { CallRecord } from '../journal/calls.ts';
 import { shorten } from '../system/shorten.ts';
 
@@ -13,7 +13,9 @@ const SPEAKERS = {
 /** Names and commands stay text in the Markdown. */
 const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|]/g, '\\$&');
 
-function toMarkdown({ session, messages, calls }: Transcript): string {
+const nameOf = ({ title }: Session) => shorten(title.replace(/[^\p{L}\p{N}]+/gu, ' '), 60) || 'conversation';
+
+export function asMarkdown({ session, messages, calls }: Pick<Transcript, 'session' | 'messages' | 'calls'>) {
   const made = new Map<number, Call[]>();
   for (const call of calls) made.set(call.messageId, [...(made.get(call.messageId) ?? []), call]);
   const parts = messages.flatMap(({ id, role, content, attachments, setAside, at }, index) => {
@@ -27,20 +29,15 @@ function toMarkdown({ session, messages, calls }: Transcript): string {
         : `## ${SPEAKERS[role]}, ${new Date(at).toISOString()}${setAside ? ' (set aside)' : ''}`;
     return [heading, content.trim(), rows.map((row) => `- ${escaped(row)}`).join('\n')];
   });
-  return `${[`# ${escaped(session.title)}`, ...parts].filter(Boolean).join('\n\n')}\n`;
+  const content = `${[`# ${escaped(session.title)}`, ...parts].filter(Boolean).join('\n\n')}\n`;
+  return { fileName: `${nameOf(session)}.md`, content };
 }
 
-export function exportConversation(
-  transcript: Transcript,
-  format: 'markdown' | 'json',
-  recordOf: (callId: string) => CallRecord | undefined,
-) {
+export function asJson(transcript: Transcript, recordOf: (callId: string) => CallRecord | undefined) {
   const { session, messages, runs } = transcript;
-  const name = shorten(session.title.replace(/[^\p{L}\p{N}]+/gu, ' '), 60) || 'conversation';
-  if (format === 'markdown') return { fileName: `${name}.md`, content: toMarkdown(transcript) };
   const calls = transcript.calls.map((call) => {
     const record = recordOf(call.id);
     return { ...call, input: record?.input, output: record?.result?.text };
   });
-  return { fileName: `${name}.json`, content: JSON.stringify({ session, messages, calls, runs }, null, 2) };
+  return { fileName: `${nameOf(session)}.json`, content: JSON.stringify({ session, messages, calls, runs }, null, 2) };
 }

@@ -5,7 +5,7 @@ import { type Conversation, toSession } from '../journal/conversations.ts';
 import { quotedOfConversation } from '../memory/forgetting/quotations.ts';
 import { branch } from './branch.ts';
 import type { Handlers } from './core.ts';
-import { exportConversation } from './export.ts';
+import { asJson, asMarkdown } from './export.ts';
 import type { Services } from './services.ts';
 
 /** Read in one go, so that it is exactly the state at `seq`. A negative `limit` takes every message. */
@@ -97,8 +97,11 @@ export function sessionHandlers(services: Services): Handlers<Extract<Method, `s
     },
 
     'sessions.export'({ key, format }) {
-      const transcript = transcriptOf(services, conversations.require(key), -1);
-      return exportConversation(transcript, format, (id) => services.calls.find(id));
+      const { calls, messages } = services;
+      const session = conversations.require(key);
+      if (format === 'json') return asJson(transcriptOf(services, session, -1), (id) => calls.find(id));
+      const made = calls.between(session.id, 0, Number.MAX_SAFE_INTEGER);
+      return asMarkdown({ session, messages: messages.page(session.id, -1), calls: made });
     },
   };
 }
