@@ -132,8 +132,11 @@ test('hundreds of copies go, with the one that the user typed', async (t) => {
   const { env } = withFirstSchema({ conversations: 3, messages: 7000, long: 10, memories: 1 });
   const yabby = await startRemembering(t, { env });
   await yabby.ask(memoryText(1));
+  const found = () => yabby.call('sessions.list', { query: memoryText(1) });
+  assert.ok((await found()).some(({ key }) => key === 'main'));
   const { conversations } = await yabby.call('memory.forget', { ids: [1] });
   assert.deepEqual(conversations.map(({ key }) => key).sort(), ['long', 'main']);
+  assert.ok(!(await found()).some(({ key }) => key === 'main'));
   assert.deepEqual(holding(yabby, [memoryText(1)]), [`${memoryText(1)} in backups/before-version-2.db`]);
 });
 
