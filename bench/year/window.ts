@@ -15,7 +15,7 @@ export const screensOf = ({ schedule }) => [
   ['skills', 'skills', '.skill-row'],
   ['spending', 'spending', '.breakdown td'],
   ['logs', 'logs', '.log-line'],
-  ...TABS.map((tab) => [`settings, ${tab}`, `settings/${tab}`, '.settings .card']),
+  ...TABS.map((tab) => [`settings, ${tab}`, `settings/${tab}`, '.settings .page > *']),
 ];
 
 /** From an empty conversation to the frame after the one in which the screen has its content and nothing is loading. */
