@@ -57,12 +57,14 @@ export class Logs {
     const query = JSON.stringify(filter.query?.toLowerCase() ?? '').slice(1, -1);
     const levels = LEVELS.slice(LEVELS.indexOf(filter.level));
     const lines: LogLine[] = [];
-    // Far quicker than parsing each line.
-    const mayFit = new RegExp(`"level":"(?:${levels.join('|')})"`);
+    const ofLevel = new RegExp(`"level":"(?:${levels.join('|')})"`);
+    // Of a whole file or a line. It is far quicker than parsing.
+    const mayFit = (text: string) => ofLevel.test(text) && (!query || text.toLowerCase().includes(query));
     let before = Number(filter.cursor ?? Number.POSITIVE_INFINITY);
     for (let age = 0; age <= OLD_FILES; age++) {
-      for (const text of await this.#newestFirst(age)) {
-        if (!mayFit.test(text) || (query && !text.toLowerCase().includes(query))) continue;
+      const file = await this.#read(age);
+      for (const text of mayFit(file) ? file.split('\n').reverse() : []) {
+        if (!mayFit(text)) continue;
         const stored = parse(text);
         if (!stored || stored.n >= before || !levels.includes(stored.level)) continue;
         if (filter.area && stored.area !== filter.area) continue;
@@ -88,11 +90,11 @@ export class Logs {
     if (line.time < this.#followedUntil) this.#with.journal.publish('log', line);
   }
 
-  async #newestFirst(age: number): Promise<string[]> {
+  async #read(age: number): Promise<string> {
     try {
-      return (await readFile(path.join(this.#with.folder, fileName(age)), 'utf8')).split('\n').reverse();
+      return await readFile(path.join(this.#with.folder, fileName(age)), 'utf8');
     } catch (error) {
-      if (codeOf(error) === 'ENOENT') return [];
+      if (codeOf(error) === 'ENOENT') return '';
       throw error;
     }
   }
