@@ -40,7 +40,7 @@ export class Prefixes {
     const journal = this.#journal;
     this.#prompt ??= readFileSync(resource('prompts', 'system.md'), 'utf8').trim();
     const frozen = journal.get<{ hash: string; system: string; tools: string }>(
-      'SELECT prefixes.* FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = +?',
+      'SELECT prefixes.* FROM conversations JOIN prefixes ON hash = prefix_hash WHERE id = ?',
       conversationId,
     );
     const holds = frozen && !this.#reminders.outdates(frozen.system.slice(this.#prompt.length), window);

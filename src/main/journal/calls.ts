@@ -65,7 +65,7 @@ export class Calls {
   }
 
   find(id: string): CallRecord | undefined {
-    const row = this.#journal.get<Row>(`${RECORD} WHERE calls.id = +?`, id);
+    const row = this.#journal.get<Row>(`${RECORD} WHERE calls.id = ?`, id);
     return row && toRecord(row);
   }
 
@@ -76,12 +76,12 @@ export class Calls {
   }
 
   madeIn(conversationId: number, messageId: number): CallRecord[] {
-    const sql = `${RECORD} WHERE conversation_id = +? AND message_id = +? ORDER BY calls.rowid`;
+    const sql = `${RECORD} WHERE conversation_id = ? AND message_id = ? ORDER BY calls.rowid`;
     return this.#journal.all<Row>(sql, conversationId, messageId).map(toRecord);
   }
 
   unfinished(runId: string): CallRecord[] {
-    return this.#journal.all<Row>(`${RECORD} WHERE run_id = +? AND result IS NULL`, runId).map(toRecord);
+    return this.#journal.all<Row>(`${RECORD} WHERE run_id = ? AND result IS NULL`, runId).map(toRecord);
   }
 
   /** `effects` is JSON, and null for a call whose arguments were refused. */

@@ -4,6 +4,12 @@ import { nameDatabaseError } from '../database/problems.ts';
 
 type Listener = (frame: EventFrame) => void;
 
+/**
+ * Where a table has a partial index, SQLite compiles `column = ?` again for each value, which takes five times as long
+ * as the query. A unary plus changes no value, and hides it from the planner.
+ */
+const compiledOnce = (sql: string) => sql.replace(/(?<=[=<>] | IS )(?=[?@])/g, '+');
+
 /** The record of what happened. Facts are committed first and published after, so no client sees what a crash could take back. */
 export class Journal {
   readonly #database: Database.Database;
@@ -108,9 +114,8 @@ export class Journal {
     }
   }
 
-  /** SQLite compiles a join again for each value of a `column = ?`. Those that every turn runs write `= +?`. */
   #prepared(sql: string): Database.Statement {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(compiledOnce(sql));
     this.#statements.set(sql, statement);
     return statement;
   }

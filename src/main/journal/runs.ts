@@ -44,16 +44,16 @@ export class Runs {
   }
 
   find(runId: string): RunRecord | undefined {
-    return this.#select('WHERE runs.id = +?', runId)[0];
+    return this.#select('WHERE runs.id = ?', runId)[0];
   }
 
   activeIn(conversationId: number): RunRecord | undefined {
-    return this.#select('WHERE conversation_id = +? AND ended_at IS NULL', conversationId)[0];
+    return this.#select('WHERE conversation_id = ? AND ended_at IS NULL', conversationId)[0];
   }
 
   latestIn(conversationId: number): RunRecord | undefined {
     return this.#select(
-      'WHERE conversation_id = +? ORDER BY started_at DESC, runs.rowid DESC LIMIT 1',
+      'WHERE conversation_id = ? ORDER BY started_at DESC, runs.rowid DESC LIMIT 1',
       conversationId,
     )[0];
   }

@@ -42,7 +42,7 @@ export class SideJobs {
   /** The conversations of the jobs that a run's calls started, and that have not ended. */
   leftBy(runId: string): number[] {
     const sql = `SELECT runs.conversation_id AS id FROM calls JOIN side_jobs job ON call_id = calls.id
-      JOIN runs ON runs.id = job.run_id WHERE calls.run_id = +? AND runs.ended_at IS NULL`;
+      JOIN runs ON runs.id = job.run_id WHERE calls.run_id = ? AND runs.ended_at IS NULL`;
     return this.#journal.all<{ id: number }>(sql, runId).map(({ id }) => id);
   }
 }

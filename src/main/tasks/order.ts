@@ -23,19 +23,19 @@ export class Order {
 
   /** Among an agent's tasks, or with null among those for outside workers. */
   next(agent: string | null): TaskRow | undefined {
-    const [first] = this.#rows.select(`INDEXED BY tasks_ready WHERE ${READY} AND agent IS +? ${FIRST}`, agent);
+    const [first] = this.#rows.select(`INDEXED BY tasks_ready WHERE ${READY} AND agent IS ? ${FIRST}`, agent);
     const higher =
-      "SELECT 1 FROM tasks INDEXED BY tasks_pending WHERE state = 'pending' AND agent IS +? AND priority < 3";
+      "SELECT 1 FROM tasks INDEXED BY tasks_pending WHERE state = 'pending' AND agent IS ? AND priority < 3";
     if (first?.priority !== 3 || !this.#journal.get(higher, agent)) return first;
     // The higher ones are all blocked, perhaps by one of these.
     return this.#rows.select(
-      `INDEXED BY tasks_needed WHERE ${READY} AND needed > 0 AND agent IS +? ${FIRST}`,
+      `INDEXED BY tasks_needed WHERE ${READY} AND needed > 0 AND agent IS ? ${FIRST}`,
       agent,
     )[0];
   }
 
   needsOf(task: TaskRow): TaskRow[] {
-    if (!this.#journal.get('SELECT 1 FROM task_needs WHERE task = +?', task.id)) return [];
+    if (!this.#journal.get('SELECT 1 FROM task_needs WHERE task = ?', task.id)) return [];
     return this.#rows.select('WHERE id IN (SELECT needs FROM task_needs WHERE task = ?) ORDER BY number', task.id);
   }
 

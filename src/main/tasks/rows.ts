@@ -150,7 +150,7 @@ export class TaskRows {
 
   messages(task: TaskRow, after = 0): MessageRow[] {
     const sql = `SELECT id, role, sender AS "from", content, question, extra, at FROM task_messages
-      WHERE task = +? AND id > +? ORDER BY id`;
+      WHERE task = ? AND id > ? ORDER BY id`;
     return this.#journal
       .all<Omit<MessageRow, 'extra'> & { extra: string | null }>(sql, task.id, after)
       .map((row) => ({ ...row, question: Boolean(row.question), extra: row.extra && JSON.parse(row.extra) }));
