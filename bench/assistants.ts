@@ -1,7 +1,8 @@
-// How to start and talk to each assistant. `start` gives `pid`, `say(conversation)` and `stop()`.
+// How to start and talk to each assistant. `start` gives `pid`, `say(conversation)`, `stop()` and `output()`.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,6 +12,8 @@ import { temporaryFolder } from '../test/temporary.ts';
 
 const OPENCLAW_PORT = 18_789;
 const POLL_MS = 50;
+const KEPT_OUTPUT_CHARS = 4000;
+const PEER_PACKAGES = { openclaw: 'openclaw@2026.9.6', pi: '@mariozechner/pi-coding-agent@0.73.1' };
 
 export const sayOverHttp = (url, token, model) => async (user) => {
   const response = await fetch(`${url}/v1/chat/completions`, {
@@ -31,24 +34,36 @@ export const yabby = {
     const command = startCommand(['serve', '--port', '0', '--folder', folder], { env });
     await Promise.race([once(command.child.stdout, 'data'), command.ended]);
     const { url, token, child, stop } = await whenServing(command);
-    return { pid: child.pid, say: sayOverHttp(url, token, 'default'), stop };
+    return { pid: child.pid, say: sayOverHttp(url, token, 'default'), stop, output: () => command.stderr };
   },
 };
 
+const programIn = (peers, program) => path.join(peers, 'node_modules', '.bin', program);
+const isRunning = (child) => child.exitCode === null && child.signalCode === null;
+
+/** The packages that `peers` lacks. */
+export const missingPeers = (peers) =>
+  Object.entries(PEER_PACKAGES).flatMap(([program, name]) => (existsSync(programIn(peers, program)) ? [] : name));
+
 /** In a process group of its own, so that stopping it ends what it started. */
 function startPeer(peers, program, args, { home, cwd, env }) {
-  const child = spawn(process.execPath, [path.join(peers, 'node_modules', '.bin', program), ...args], {
+  const child = spawn(process.execPath, [programIn(peers, program), ...args], {
     env: { PATH: cleanEnvironment().PATH, HOME: temporaryFolder(home), ANTHROPIC_API_KEY: DUMMY_KEY, ...env },
     cwd,
     detached: true,
-    stdio: ['pipe', 'pipe', 'inherit'],
   });
+  let said = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text) => {
+      said = (said + text).slice(-KEPT_OUTPUT_CHARS);
+    });
+  }
   const ended = once(child, 'exit');
   async function stop() {
-    process.kill(-child.pid, 'SIGKILL');
+    if (isRunning(child)) process.kill(-child.pid, 'SIGKILL');
     await ended;
   }
-  return { child, pid: child.pid, stop };
+  return { child, pid: child.pid, stop, output: () => said };
 }
 
 const openClawSettings = (baseUrl) => ({
@@ -76,7 +91,6 @@ export const openClaw = (peers) => ({
     const home = { '.openclaw/openclaw.json': JSON.stringify(openClawSettings(claude.url)) };
     const env = { OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_AUTO_UPDATE: '1' };
     const peer = startPeer(peers, 'openclaw', ['gateway'], { home, cwd, env });
-    peer.child.stdout.resume();
     const url = `http://127.0.0.1:${OPENCLAW_PORT}`;
     const isReady = () =>
       fetch(`${url}/readyz`).then(
@@ -84,7 +98,7 @@ export const openClaw = (peers) => ({
         () => false,
       );
     while (!(await isReady())) {
-      assert.equal(peer.child.exitCode, null, 'OpenClaw ended before it was ready');
+      assert.ok(isRunning(peer.child), `OpenClaw ended before it was ready:\n${peer.output()}`);
       await sleep(POLL_MS);
     }
     return { ...peer, say: sayOverHttp(url, 'dummy', 'openclaw/default') };

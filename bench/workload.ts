@@ -30,7 +30,7 @@ async function step(claude, assistant, call, expected) {
   return requests[1].at - requests[0].at;
 }
 
-export async function measure({ start, tools, hasOneConversation }) {
+export async function measure({ name, start, tools, hasOneConversation }) {
   const claude = await startClaude({ strict: false });
   const folder = temporaryFolder({ 'note.txt': 'A line of the note.\n'.repeat(50) });
   const figures = {};
@@ -40,7 +40,8 @@ export async function measure({ start, tools, hasOneConversation }) {
     return 'OK';
   });
   const warmTurn = () => medianOf(REPEATS, () => timed(() => assistant.say('warm')));
-  const stepOf = (name, input, expected) => medianOf(REPEATS, () => step(claude, assistant, { name, input }, expected));
+  const stepOf = (tool, input, expected) =>
+    medianOf(REPEATS, () => step(claude, assistant, { name: tool, input }, expected));
   try {
     figures.start = await medianOf(STARTS, async () => {
       await assistant?.stop();
@@ -63,6 +64,8 @@ export async function measure({ start, tools, hasOneConversation }) {
       figures.crowd = await timed(crowd);
     });
     return figures;
+  } catch (cause) {
+    throw new Error(`${name} failed. Its last output:\n${assistant?.output() ?? ''}`, { cause });
   } finally {
     await assistant?.stop();
     await claude.close();

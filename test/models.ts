@@ -43,7 +43,7 @@ export async function startModels(t, { env: extra, settings: changed = {}, claud
   const sent = [];
   const fetch = (purpose) => (url, init) => {
     sent.push({ path: new URL(url).pathname, headers: new Headers(init.headers), body: JSON.parse(init.body ?? null) });
-    return network.fetchFor(purpose, MODEL_ANSWER_MIB)(url, init);
+    return network.plainFetchFor(purpose, MODEL_ANSWER_MIB)(url, init);
   };
   const models = new Models({ env, settings, secrets, journal, log, fetch, ...more });
   const events = [];

@@ -104,7 +104,7 @@ function wire(options: CoreOptions, own: Owner) {
   const broker = own(new FileBroker({ ...base, topOf: (run) => records.sideJobs.topOf(run), log: logs.for('files') }));
   const onProbedAgain = () => journal.publish('stale', { topic: 'sandbox' });
   const sandbox = own(new Sandbox({ ...base, ...outside, log: logs.for('sandbox'), onProbedAgain }));
-  const fetch = (purpose: string) => network.fetchFor(purpose, MODEL_ANSWER_MIB);
+  const fetch = (purpose: string) => network.plainFetchFor(purpose, MODEL_ANSWER_MIB);
   const models = own(new Models({ ...base, fetch, log: logs.for('models'), launchModel: options.model }));
 
   const recall = own(

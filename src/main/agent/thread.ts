@@ -20,12 +20,7 @@ export class Thread {
 
   /** The calls of the last message, if they have not been answered in the history yet. */
   openCalls(): CallRecord[] {
-    const { conversationId } = this.#run;
-    const { calls, journal, messages } = this.#with;
-    return journal.reading(() => {
-      const last = messages.last(conversationId);
-      return last?.message.role === 'assistant' ? calls.madeIn(conversationId, last.id) : [];
-    });
+    return this.#with.calls.ofLastMessage(this.#run.conversationId);
   }
 
   /** Answers the open calls with their results, and returns them. Each must have ended. */
@@ -42,11 +37,12 @@ export class Thread {
   }
 
   get modelSpokeLast(): boolean {
-    return this.#with.messages.last(this.#run.conversationId)?.message.role === 'assistant';
+    return this.#with.messages.last(this.#run.conversationId)?.role === 'assistant';
   }
 
   /** Moves what waits in the inbox into the history. There must be no open calls. */
   admitWaiting(): void {
+    if (this.#with.inbox.isEmpty(this.#run.conversationId)) return;
     this.#with.journal.commitLightly(() => {
       for (const message of this.#with.inbox.take(this.#run)) {
         if (message.role !== 'user') this.add(message);

@@ -59,7 +59,7 @@ export const chatHandlers = (services: Services): Handlers<Extract<Method, `chat
   'chat.continue'({ sessionKey }) {
     const { conversations, messages, queue, runs } = services;
     const { id } = conversations.require(sessionKey);
-    const needsWord = !runs.activeIn(id) && messages.last(id)?.message.role === 'assistant';
+    const needsWord = !runs.activeIn(id) && messages.last(id)?.role === 'assistant';
     const store = (run: RunRecord) => needsWord && messages.append(run, notice('Continue from where you stopped.'));
     return { runId: queue.submit('chat', () => id, store).runId };
   },

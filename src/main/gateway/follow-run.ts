@@ -47,11 +47,15 @@ export async function sendAndFollow(
         if (frame.event === 'chat' && frame.payload.state !== 'delta') resolve();
       };
     });
+    const seenGoing = early.some(
+      ({ event, payload }) => event === 'run' && payload.id === runId && isActive(payload.state),
+    );
     early.splice(0).forEach(listener);
     onAccepted?.(runId);
 
     // A repeated id names a run that may have ended long ago.
-    if (isActive((await call(bridge, 'runs.get', { id: runId })).state) && !signal?.aborted) await ended;
+    const going = seenGoing || isActive((await call(bridge, 'runs.get', { id: runId })).state);
+    if (going && !signal?.aborted) await ended;
     signal?.throwIfAborted();
     const run = await call(bridge, 'runs.get', { id: runId });
     reply?.finish(run.reply);

@@ -4,7 +4,7 @@ import type { Call, CallState } from '../../contract/conversation.ts';
 import type { Clock } from '../system/clock.ts';
 import type { CallBlock, ImageBlock, ResultBlock } from './history.ts';
 import type { Journal } from './journal.ts';
-import type { RunAddress } from './messages.ts';
+import { LAST_MESSAGE, type RunAddress } from './messages.ts';
 import { RUN_AND_SIDE_JOBS } from './side-jobs.ts';
 
 export interface CallRecord extends Call {
@@ -75,9 +75,9 @@ export class Calls {
     );
   }
 
-  madeIn(conversationId: number, messageId: number): CallRecord[] {
-    const sql = `${RECORD} WHERE conversation_id = ? AND message_id = ? ORDER BY calls.rowid`;
-    return this.#journal.all<Row>(sql, conversationId, messageId).map(toRecord);
+  ofLastMessage(conversationId: number): CallRecord[] {
+    const sql = `${RECORD} WHERE conversation_id = ? AND message_id = (SELECT id ${LAST_MESSAGE}) ORDER BY calls.rowid`;
+    return this.#journal.all<Row>(sql, conversationId, conversationId).map(toRecord);
   }
 
   unfinished(runId: string): CallRecord[] {

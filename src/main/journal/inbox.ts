@@ -30,6 +30,10 @@ export class Inbox {
       .map(({ id, message }) => ({ id, content: textOf(message) }));
   }
 
+  isEmpty(conversationId: number): boolean {
+    return this.#waiting(conversationId).length === 0;
+  }
+
   /** Call it in the commit that appends the messages to the history. */
   take(run: RunAddress): HistoryMessage[] {
     const waiting = this.#waiting(run.conversationId);

@@ -22,6 +22,7 @@ export interface Entry<Message = HistoryMessage> {
 type UserMessage = Extract<HistoryMessage, { role: 'user' }>;
 
 const IN_HISTORY = "role NOT IN ('aside', 'summary')";
+export const LAST_MESSAGE = `FROM messages WHERE conversation_id = ? AND NOT set_aside AND ${IN_HISTORY} ORDER BY id DESC LIMIT 1`;
 
 interface Row {
   id: number;
@@ -110,8 +111,8 @@ export class Messages {
     return this.#select(`${IN_HISTORY} AND id >= ? ORDER BY id`, conversationId, firstId);
   }
 
-  last(conversationId: number): Entry | undefined {
-    return this.#select(`${IN_HISTORY} ORDER BY id DESC LIMIT 1`, conversationId)[0];
+  last(conversationId: number): { id: number; role: HistoryMessage['role'] } | undefined {
+    return this.#journal.get(`SELECT id, role ${LAST_MESSAGE}`, conversationId);
   }
 
   lastFromUser(conversationId: number, upTo = Number.MAX_SAFE_INTEGER): Entry<UserMessage> | undefined {

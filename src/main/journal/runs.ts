@@ -83,8 +83,7 @@ export class Runs {
   }
 
   noteModel(runId: string, model: string): void {
-    const sql = 'UPDATE runs SET model = @model WHERE id = @runId AND model IS NOT @model';
-    this.#journal.commitLightly(() => this.#journal.run(sql, { model, runId }));
+    this.#journal.commitLightly(() => this.#journal.run('UPDATE runs SET model = ? WHERE id = ?', model, runId));
   }
 
   noteReply(runId: string, context: { tokens: number; window: number }): void {

@@ -86,6 +86,9 @@ export class Logs {
     const line = this.#with.redactor.redactAll(unredacted);
     this.#lastNumber = Math.max(this.#lastNumber + 1, line.time * 1000);
     const text = `${JSON.stringify({ ...line, n: this.#lastNumber })}\n`;
+    // Handing a line to another thread takes longer than the rest of it, so the answer or request at hand goes first.
+    this.#stream.cork();
+    setImmediate(() => this.#stream.uncork());
     this.#written = new Promise((resolve) => this.#stream.write(text, resolve));
     if (line.time < this.#followedUntil) this.#with.journal.publish('log', line);
   }

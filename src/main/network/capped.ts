@@ -18,15 +18,19 @@ export function checkedBody(response: Response, check: (chunk: Uint8Array) => vo
 }
 
 /** Client libraries gather an answer, or a line of a stream, for as long as it keeps coming. */
-export function capped(response: Response, sender: string, mostMib: number): Response {
-  const isStream = response.ok && /event-stream|ndjson/.test(response.headers.get('content-type') ?? '');
+export const capped = (response: Response, sender: string, mostMib: number): Response =>
+  checkedBody(response, sizeCheck(response.ok ? response.headers.get('content-type') : null, sender, mostMib));
+
+/** Throws for the piece that takes an answer past its limit. `type` is null for a refusal, which is never a stream. */
+export function sizeCheck(type: string | null, sender: string, mostMib: number): (chunk: Uint8Array) => void {
+  const isStream = /event-stream|ndjson/.test(type ?? '');
   const wholeMib = isStream ? mostMib * STREAM_FACTOR : mostMib;
   let [whole, line] = [0, 0];
-  return checkedBody(response, (chunk) => {
+  return (chunk) => {
     whole += chunk.length;
     line = chunk.includes(NEWLINE) ? 0 : line + chunk.length;
     if (line <= mostMib * MIB && whole <= wholeMib * MIB) return;
     const passed = line > mostMib * MIB ? mostMib : wholeMib;
     throw new YabbyError('too_large', `What ${sender} sent is larger than ${passed} MiB, so Yabby hung up.`);
-  });
+  };
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { test } from 'node:test';
 import { needs } from '../../../test/programs.ts';
+import { until } from '../../../test/until.ts';
 import { redirectTo, startServer, startWeb } from '../../../test/web-servers.ts';
 import { DEFAULT_SETTINGS } from '../settings/settings.ts';
 import { Network } from './network.ts';
@@ -152,9 +153,45 @@ test('offline, nothing is looked up or sent, and loopback still works', async (t
   assert.deepEqual([lookups, logged], [[], []]);
 });
 
-test('a key is never carried along a redirect', async (t) => {
-  const web = await startWeb(t, { 'http://api.test/': redirectTo('http://other.test/', 307) });
-  const { network } = await start(t, { proxy: web.proxy.url });
-  const response = await network.fetchFor('Claude')('http://api.test/', { headers: { 'x-api-key': 'dummy' } });
-  assert.deepEqual([response.status, web.fetched()], [307, ['http://api.test/']]);
-});
+for (const kind of ['fetchFor', 'plainFetchFor']) {
+  test(`${kind} keeps to the offline switch and the proxy, is logged, and follows no redirect`, async (t) => {
+    const offline = await start(t, { offline: true });
+    await assert.rejects(offline.network[kind]('Claude')('http://api.test/'), { code: 'offline' });
+
+    const web = await startWeb(t, { 'http://api.test/v1?a=b': redirectTo('http://other.test/', 307) });
+    const { network, logged } = await start(t, { proxy: web.proxy.url });
+    const response = await network[kind]('Claude')('http://api.test/v1?a=b', { headers: { 'x-api-key': 'dummy' } });
+    assert.deepEqual([response.status, response.headers.get('location')], [307, 'http://other.test/']);
+    assert.deepEqual([web.fetched(), logged.map(({ purpose }) => purpose)], [['http://api.test/v1?a=b'], ['Claude']]);
+  });
+
+  test(`${kind} can be stopped before it has connected, and in the middle of an answer`, async (t) => {
+    const { network, lookups } = await start(t, { lookup: () => new Promise(() => {}) });
+    const fetch = network[kind]('Claude');
+    const reason = new Error('Stopped');
+    const early = new AbortController();
+    const connecting = fetch('http://api.test/', { signal: early.signal });
+    await until(() => lookups.length > 0);
+    early.abort(reason);
+    await assert.rejects(connecting, reason);
+
+    let hungUp = false;
+    const site = await startServer(t, (_, response) => response.on('close', () => (hungUp = true)).write('half'));
+    const late = new AbortController();
+    const reading = (await fetch(site.url, { signal: late.signal })).text();
+    late.abort(reason);
+    await assert.rejects(reading);
+    await until(() => hungUp);
+  });
+
+  test(`${kind} takes an answer with no body, and one that breaks before it is read`, async (t) => {
+    const { network } = await start(t);
+    const site = await startServer(t, ({ url }, response) =>
+      url === '/none' ? response.writeHead(204).end() : response.write('half', () => response.destroy()),
+    );
+    const fetch = network[kind]('Claude');
+    const broken = await fetch(new URL('/broken', site.url));
+    assert.equal(await (await fetch(new URL('/none', site.url))).text(), '');
+    await assert.rejects(broken.text());
+  });
+}

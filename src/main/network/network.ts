@@ -9,6 +9,7 @@ import type { Environment } from '../system/paths.ts';
 import { capped } from './capped.ts';
 import { bareHost, isLoopback } from './hosts.ts';
 import { answersInTime, connectingBy, keepingLocalhost, type Lookup, systemLookup } from './lookup.ts';
+import { plainFetch } from './plain-fetch.ts';
 import { exemptFromProxy, proxyInEnvironment, usableProxy } from './proxy.ts';
 
 /** A local model may think for many minutes before its first byte. Callers set their own limits, by signal. */
@@ -55,12 +56,18 @@ export class Network {
     return async (input, init) => {
       const url = new URL(input instanceof Request ? input.url : input);
       const options = input instanceof Request ? await optionsOf(new Request(input, init)) : init;
-      const [undici, proxy] = await Promise.all([loadUndici(), this.#route(url)]);
-      const dispatcher = this.#kept.get(proxy) ?? dispatcherFor(undici, proxy, this.#lookup);
-      this.#kept.set(proxy, dispatcher);
-      this.#record(url, proxy, { purpose, method: options?.method?.toUpperCase() ?? 'GET' });
+      const { undici, dispatcher } = await this.#setOut(url, purpose, options?.method);
       const response = await undici.fetch(url, { ...(options as UndiciInit), redirect: 'manual', dispatcher });
       return capped(response as Response, url.host, mostMib);
+    };
+  }
+
+  /** `fetchFor` for models, which are asked at every step. It takes an address, and a body that is text. */
+  plainFetchFor(purpose: string, mostMib = ANSWER_MIB): typeof fetch {
+    return async (address, init = {}) => {
+      const url = new URL(address as string);
+      const { dispatcher } = await this.#setOut(url, purpose, init.method);
+      return plainFetch(dispatcher, url, init, mostMib);
     };
   }
 
@@ -107,6 +114,14 @@ export class Network {
     const dispatchers = [...this.#kept.values(), ...this.#visiting];
     this.#kept.clear();
     await Promise.all(dispatchers.map((dispatcher) => dispatcher.destroy()));
+  }
+
+  async #setOut(url: URL, purpose: string, method = 'GET') {
+    const [undici, proxy] = await Promise.all([loadUndici(), this.#route(url)]);
+    const dispatcher = this.#kept.get(proxy) ?? dispatcherFor(undici, proxy, this.#lookup);
+    this.#kept.set(proxy, dispatcher);
+    this.#record(url, proxy, { purpose, method: method.toUpperCase() });
+    return { undici, dispatcher };
   }
 
   async #route(url: URL): Promise<string | null> {

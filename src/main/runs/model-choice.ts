@@ -70,6 +70,7 @@ export class ModelChoice {
   readonly #with: ChoiceParts;
   readonly #going: Going;
   readonly #failed = new Set<string>();
+  #noted: string | undefined;
 
   constructor(parts: ChoiceParts, going: Going) {
     this.#with = parts;
@@ -101,7 +102,8 @@ export class ModelChoice {
   async #open(agent: Agent, id: string, isLast: boolean): Promise<Chosen> {
     const { live, models, runs } = this.#with;
     const { run, signal } = this.#going;
-    runs.noteModel(run.runId, id);
+    if (id !== this.#noted) runs.noteModel(run.runId, id);
+    this.#noted = id;
     live.update(run.runId, { action: 'Thinking' });
     return { run, signal, agent, ...(await openFor(models, agent, id, signal, isLast)) };
   }

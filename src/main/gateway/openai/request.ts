@@ -47,6 +47,9 @@ export function readCompletionRequest(body: unknown): CompletionRequest {
 const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';
 const isOutput = ({ role }: Message) => role === 'assistant' || role === 'tool';
 
+/** Whether the client sent instructions or a history of its own. */
+export const hasPreamble = ({ messages }: CompletionRequest) => messages.some(({ role }) => role !== 'user');
+
 /**
  * Turns OpenAI's list of messages into one message for Yabby. A conversation keeps its own history, so the client's
  * history and instructions are sent only when it starts.

@@ -6,7 +6,7 @@ import type { Core } from '../../api/core.ts';
 import { sendAndFollow } from '../follow-run.ts';
 import { pathOf, readJson, sendJson } from '../http.ts';
 import { answerFor } from './answer.ts';
-import { readCompletionRequest, toTurn } from './request.ts';
+import { hasPreamble, readCompletionRequest, toTurn } from './request.ts';
 import { Unanswered } from './unanswered.ts';
 
 /** OpenAI's chat API, in which a model is one of Yabby's agents and `user` is the key of a conversation. */
@@ -26,13 +26,15 @@ export function openAiRoutes(core: Core, isOpen: () => boolean) {
     throw new YabbyError('not_found', `"${name.slice(0, 200)}" is not an agent. Set model to one of: ${names}.`);
   }
 
+  const exists = async (key?: string | null) =>
+    key && 'result' in (await core.request('sessions.get', { key, limit: 1 }));
+
   async function complete(http: IncomingMessage, response: ServerResponse) {
     const disconnected = new AbortController();
     response.on('close', () => response.writableEnded || disconnected.abort());
     const request = readCompletionRequest(await readJson(http));
     const { id: agent } = await model(request.model);
-    const known = request.user && 'result' in (await core.request('sessions.get', { key: request.user, limit: 1 }));
-    const turn = toTurn(request, !known);
+    const turn = toTurn(request, hasPreamble(request) && !(await exists(request.user)));
     const id = unanswered.idFor(http, request, response);
     const sessionKey = request.user || `api-${id}`;
     const answer = answerFor(request, id, response);

@@ -1,5 +1,5 @@
-import { constants, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, open, readFile, statSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { YabbyError } from '../../../contract/errors.ts';
 import { confirmUnmoved, naming } from './paths.ts';
 
@@ -13,17 +13,18 @@ export const tooLarge = (file: string) =>
 
 /** Reads the very file that was allowed, and nothing that could block or never end. */
 export async function readBytes(file: string): Promise<Buffer> {
-  const handle = await naming(file, open(file, constants.O_RDONLY | constants.O_NONBLOCK));
+  // Only opening and reading can wait, as for a file in the cloud, so only they go to another thread.
+  const descriptor = await naming(file, promisify(open)(file, constants.O_RDONLY | constants.O_NONBLOCK));
   try {
-    const opened = await handle.stat();
+    const opened = fstatSync(descriptor);
     confirmUnmoved(file);
     if (statSync(file).ino !== opened.ino) throw new YabbyError('conflict', `${file} was just replaced. Try again.`);
     if (opened.isDirectory()) throw new YabbyError('bad_request', `${file} is a folder. List it with the files tool.`);
     if (!opened.isFile()) throw new YabbyError('bad_request', `${file} is a pipe, a socket or a device.`);
     if (opened.size > LARGEST_TEXT_BYTES) throw tooLarge(file);
-    return await handle.readFile();
+    return await promisify(readFile)(descriptor);
   } finally {
-    await handle.close();
+    closeSync(descriptor);
   }
 }
 

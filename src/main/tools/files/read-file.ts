@@ -22,6 +22,8 @@ const input = z.strictObject({
 
 type Input = z.infer<typeof input>;
 
+let textFiles: Promise<typeof import('../../system/text-file.ts')> | undefined;
+
 async function read(
   file: string,
   request: Input,
@@ -39,7 +41,8 @@ async function read(
       images: [{ mediaType: picture.mediaType, bytes }],
     };
   }
-  const { decodeText } = await import('../../system/text-file.ts');
+  textFiles ??= import('../../system/text-file.ts');
+  const { decodeText } = await textFiles;
   const decoded = decodeText(bytes, request.encoding);
   if (!decoded) {
     const advice = 'If it is text, give its encoding; otherwise a shell program may convert it.';
