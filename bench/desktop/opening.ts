@@ -30,9 +30,11 @@ export function writeConversations(env, sizes) {
 export async function openingMs(key) {
   const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   location.hash = '#/chat';
-  await rest(500);
+  const link = () => document.querySelector(`a[href="#/chat/${key}"]`);
+  do await rest(500);
+  while (!link());
   const start = performance.now();
-  document.querySelector(`a[href="#/chat/${key}"]`).click();
+  link().click();
   const lastTable = () => [...document.querySelectorAll('.markdown table')].at(-1);
   const isInView = () => lastTable()?.getBoundingClientRect().top < innerHeight;
   do await new Promise(requestAnimationFrame).then(() => rest(0));

@@ -52,7 +52,6 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   });
   app.on('activate', () => commands.showMain());
   app.dock?.setIcon(resource('icons', 'app.png'));
-  setApplicationMenu(commands);
 
   // With no model to ask, the main window's set-up is the only useful thing to show.
   if (first === 'quick' && (await call(core, 'status.get', {})).model) {
@@ -65,6 +64,7 @@ export async function joinDesktop(core: Core, windows: Windows, activity: Activi
   }
 
   // Nobody is waiting for these, so they come after the first window.
+  setApplicationMenu(commands);
   const tray = showTray(activity, commands);
   notifyWhenAway(activity, commands.showMain);
   const preparing = setTimeout(() => windows.quick(), QUICK_PROMPT_AFTER_MS);

@@ -1,14 +1,16 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { app, protocol, type Session } from 'electron';
+import { app, protocol, type ProtocolResponse, type Session } from 'electron';
 import { isInside } from '../system/inside.ts';
 import { installFolder } from '../system/paths.ts';
 import { DEV_SERVER, isOwnBlob, isOwnPage, SCHEME } from './addresses.ts';
 
 const PAGE_FOLDER = path.join(installFolder, 'out', 'renderer');
 
+/** Chromium's number for it. */
+const FILE_NOT_FOUND = -6;
+
 const TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
+  '.html': 'text/html',
   '.js': 'text/javascript',
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
@@ -32,7 +34,8 @@ export function registerScheme() {
 
 /** Serves the page, and leaves it no network and no permission but to copy text. */
 export function preparePageSession(session: Session) {
-  session.protocol.handle(SCHEME, (request) => servePage(request.url));
+  // `protocol.handle` would load Node's fetch and pass every byte through this thread, which slows the launch.
+  session.protocol.registerFileProtocol(SCHEME, ({ url }, answer) => answer(pageFile(url)));
   session.webRequest.onBeforeRequest(({ url }, answer) => {
     const isForDevelopers = url.startsWith('devtools:') || (DEV_SERVER && isOwnPage(url.replace(/^ws/, 'http')));
     answer({ cancel: !(isOwnPage(url) || isOwnBlob(url) || isForDevelopers) });
@@ -56,10 +59,10 @@ export function refuseDictionaries(session: Session) {
   session.setSpellCheckerLanguages([]);
 }
 
-async function servePage(url: string): Promise<Response> {
+function pageFile(url: string): ProtocolResponse {
   const { pathname } = new URL(url);
   const file = path.join(PAGE_FOLDER, pathname === '/' ? 'index.html' : pathname);
   const type = TYPES[path.extname(file)];
-  if (!type || !isOwnPage(url) || !isInside(PAGE_FOLDER, file)) return new Response(null, { status: 404 });
-  return new Response(await readFile(file), { headers: { ...HEADERS, 'content-type': type } });
+  if (!type || !isOwnPage(url) || !isInside(PAGE_FOLDER, file)) return { error: FILE_NOT_FOUND };
+  return { path: file, headers: { ...HEADERS, 'content-type': type } };
 }
