@@ -35,7 +35,8 @@ function reply(start, part, end = '') {
 export const REPLIES = {
   'prose, code and tables': () => reply('', section),
   'one table': () => reply(HEAD, row),
-  'one code block': () => reply('```js\n', code, '```\n'),
+  // The first is about as long as code can be and still be coloured.
+  'two listings': () => reply('```js\n', (at) => (at === 600 ? '```\n\n```js\n' : code(at)), '```\n'),
   'one list': () => reply('', (at) => `${at + 1}. ${prose(at)}\n`),
 };
 

@@ -21,6 +21,9 @@ const PIECES = [
   '```inline``` code',
   'A [link][x].',
   '[x]: https://example.com',
+  '## Sources\n[1]: <https://example.org> "One"\n[X]: https://example.net',
+  'See [1] and [^note].\n[1]: https://example.com/not-a-definition',
+  '[^note]: A footnote.',
   '---',
 ];
 
@@ -45,8 +48,14 @@ test('paragraphs and code are blocks of their own, and a fence that is still ope
   ]);
 });
 
-test('a table that streams in is parsed a few times over, not once for each row', () => {
-  const row = '| a cell | another cell |\n';
+test('a list of sources at the end changes only the blocks that cite it', () => {
+  const [plain, citing] = splitBlocks('Plain\n\nSee [1].\n\n[1]: https://example.com');
+  assert.equal(plain.text, 'Plain\n');
+  assert.match(html(citing.text), /href="https:\/\/example.com"/);
+});
+
+test('a quotation that streams in is parsed a few times over, not once for each line', () => {
+  const row = '> a line of a long quotation\n';
   const lengths = new Set(Array.from({ length: 3000 }, (_, rows) => settledLength(row.repeat(rows + 1))));
   const parsed = [...lengths].reduce((sum, length) => sum + length);
   assert.ok(parsed < 10 * 3000 * row.length, `${parsed} characters`);

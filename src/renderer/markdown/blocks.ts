@@ -2,7 +2,9 @@ export type Block = { kind: 'prose'; text: string } | { kind: 'code'; text: stri
 
 const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^([-*+]|\d{1,9}[.)])(\s|$)/;
-const DEFINITION = /^\[[^\]\n]{1,200}\]:\s/;
+const ENDS_PARAGRAPH = /^(#{1,6} |(---+|\s*)$)/;
+const FOOTNOTE = /^\[\^[^\]]{1,200}\]:\s/;
+const LINK_DEFINITION = /^(\[[^[\]]{1,200}\]):\s+(<[^<>]*>|[^\s<]\S*)(\s+("[^"]*"|'[^']*'|\([^()]*\)))?\s*$/;
 
 const closes = (line: string, fence: string) => {
   const marks = /^ {0,3}(`+|~+)\s*$/.exec(line)?.[1];
@@ -18,6 +20,8 @@ export function splitBlocks(markdown: string): Block[] {
   const blocks: Block[] = [];
   let start = 0;
   let isInList = false;
+  const links = new Map<string, string>();
+  let afterDefinition = 0;
   const endProse = (end: number) => {
     const text = lines.slice(start, end).join('\n');
     if (text.trim()) blocks.push({ kind: 'prose', text });
@@ -39,14 +43,27 @@ export function splitBlocks(markdown: string): Block[] {
       start = at + 1;
       continue;
     }
-    // A link or footnote can be defined anywhere, so such a text has to be read whole.
-    if (DEFINITION.test(line)) return [{ kind: 'prose', text: markdown }];
+    // Footnotes are numbered through the text and gathered at its end, so it has to be read whole.
+    if (FOOTNOTE.test(line)) return [{ kind: 'prose', text: markdown }];
+    const label = LINK_DEFINITION.exec(line)?.[1]?.toLowerCase();
+    if (label && (at === start || at === afterDefinition || ENDS_PARAGRAPH.test(lines[at - 1] as string))) {
+      if (!links.has(label)) links.set(label, line);
+      afterDefinition = at + 1;
+    }
     const isItem = LIST_ITEM.test(line.trimStart());
     if (/^\S/.test(line) && lines[at - 1]?.trim() === '' && !(isItem && isInList)) endProse(at);
     isInList ||= isItem;
   }
   endProse(lines.length);
-  return blocks;
+  return links.size > 0 ? blocks.map((block) => withLinks(block, links)) : blocks;
+}
+
+/** A link can be defined anywhere, so each block takes along the definitions that it uses. */
+function withLinks(block: Block, links: Map<string, string>): Block {
+  if (block.kind === 'code') return block;
+  const labels = new Set(block.text.toLowerCase().match(/\[[^[\]]{1,200}\]/g));
+  const used = [...labels].flatMap((label) => links.get(label) ?? []);
+  return used.length > 0 ? { ...block, text: `${used.join('\n')}\n\n${block.text}` } : block;
 }
 
 export const ALWAYS_FRESH_CHARS = 1500;

@@ -1,13 +1,21 @@
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-const dollars = (digits: number) =>
-  new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: digits }).format;
-const [cents, mills] = [dollars(2), dollars(3)];
-const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+/** Making a formatter loads its locale's data, which the first screen seldom needs. */
+function formatter<Value>(make: () => { format(value: Value): string }) {
+  let made: ReturnType<typeof make> | undefined;
+  return (value: Value) => {
+    made ??= make();
+    return made.format(value);
+  };
+}
 
-export const formatCount = compact.format;
-export const formatDay = day.format;
-export const formatMoment = moment.format;
+const number = (options: Intl.NumberFormatOptions) => formatter<number>(() => new Intl.NumberFormat('en', options));
+const date = (options: Intl.DateTimeFormatOptions) =>
+  formatter<number | Date>(() => new Intl.DateTimeFormat(undefined, options));
+const dollars = (digits: number) => number({ style: 'currency', currency: 'USD', maximumFractionDigits: digits });
+const [cents, mills] = [dollars(2), dollars(3)];
+
+export const formatCount = number({ notation: 'compact', maximumFractionDigits: 1 });
+export const formatDay = date({ month: 'short', day: 'numeric' });
+export const formatMoment = date({ dateStyle: 'medium', timeStyle: 'short' });
 
 export function formatCost(cost: number | null): string {
   if (cost === null) return 'Price unknown';
