@@ -18,16 +18,19 @@ function focused() {
   });
 }
 
-/** In the page. Resolves after the frame that shows a typed character. */
+/** In the page. Resolves after a frame that shows a typed character, and nothing that still waits for the core. */
 async function showsTyping() {
   do await new Promise(requestAnimationFrame);
-  while (!document.activeElement.value);
+  while (!document.activeElement.value || document.querySelector('.pending'));
   await new Promise((resolve) => setTimeout(resolve));
 }
 
-electron.app.once('browser-window-created', (_event, { webContents: page }) => {
+electron.app.once('browser-window-created', (_event, window) => {
+  const page = window.webContents;
+  const inFront = new Promise((resolve) => window.once('focus', resolve));
   page.once('dom-ready', async () => {
     await page.mainFrame.executeJavaScript(`(${focused})()`);
+    await inFront;
     page.sendInputEvent({ type: 'char', keyCode: 'x' });
     await page.mainFrame.executeJavaScript(`(${showsTyping})()`);
     process.send({ result: performance.timeOrigin + performance.now() });

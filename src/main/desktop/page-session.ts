@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { app, protocol, type ProtocolResponse, type Session } from 'electron';
+import { app, type ProtocolResponse, protocol, type Session } from 'electron';
 import { isInside } from '../system/inside.ts';
 import { installFolder } from '../system/paths.ts';
 import { DEV_SERVER, isOwnBlob, isOwnPage, SCHEME } from './addresses.ts';
@@ -52,6 +52,17 @@ export function preparePageSession(session: Session) {
       defaultPath: path.join(app.getPath('downloads'), item.getFilename()),
     });
   });
+}
+
+/** Resolves once the page has its script, and so can go on without this thread. */
+export function scriptServed(session: Session) {
+  return new Promise<void>((resolve) =>
+    session.webRequest.onCompleted(({ resourceType }) => {
+      if (resourceType !== 'script') return;
+      session.webRequest.onCompleted(null);
+      resolve();
+    }),
+  );
 }
 
 /** Chromium fetches a dictionary from Google for each language of a session, even with spell-checking off. */

@@ -1,4 +1,5 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
+import module from 'node:module';
 import path from 'node:path';
 import { app, dialog, Menu, session } from 'electron';
 import { toProblem, YabbyError } from '../../contract/errors.ts';
@@ -8,7 +9,7 @@ import { Activity } from './activity.ts';
 import { joinDesktop } from './desktop.ts';
 import { serveWindows } from './ipc.ts';
 import { desktopMethods } from './methods.ts';
-import { preparePageSession, refuseDictionaries, registerScheme } from './page-session.ts';
+import { preparePageSession, refuseDictionaries, registerScheme, scriptServed } from './page-session.ts';
 import { firstProxy } from './system-proxy.ts';
 import { Windows } from './windows.ts';
 
@@ -34,6 +35,7 @@ export async function startDesktop(openCore: OpenCore) {
     if (quitting) return;
     quitting = true;
     const closed = await closeAll(closers);
+    module.flushCompileCache?.();
     app.exit(closed && !failed ? 0 : 1);
   });
 
@@ -58,6 +60,8 @@ async function open(openCore: OpenCore, closers: Closers) {
   const dataFolder = dataFolderOf(process.env);
   keepProfileIn(dataFolder);
   if (!app.requestSingleInstanceLock()) return app.exit(0);
+  // Electron 33 has no cache of compiled code.
+  module.enableCompileCache?.(path.join(app.getPath('userData'), 'compiled'));
   registerScheme();
   // Building the default menu would only delay the first window.
   Menu.setApplicationMenu(null);
@@ -89,9 +93,12 @@ async function open(openCore: OpenCore, closers: Closers) {
 }
 
 async function openOwnCore(openCore: OpenCore, dataFolder: string, windows: Windows, closers: Closers): Promise<Core> {
+  const pageHasScript = Promise.race([scriptServed(session.defaultSession), windows.main.painted]);
   const { claimWhenFree } = await import('./claim.ts');
   const ownership = await claimWhenFree(dataFolder);
   closers.push(() => ownership.release());
+  // Loading the core holds this thread, so the page goes first and draws itself meanwhile.
+  await pageHasScript;
   const core = await openCore({
     host: 'desktop',
     env: process.env,

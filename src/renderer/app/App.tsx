@@ -1,9 +1,10 @@
 import { CircleAlert } from 'lucide-react';
-import { useEffect, useLayoutEffect, useState } from 'react';
+import { useEffect, useLayoutEffect } from 'react';
+import { isDesktop } from '../bridge/bridge.ts';
 import { FolderDialog } from '../folders/FolderDialog.tsx';
 import { QuickPrompt } from '../quick/QuickPrompt.tsx';
 import { go, useRoute } from '../state/route.ts';
-import { useSettings, useStatus, useStore } from '../state/store.ts';
+import { useIsLoaded, useStore } from '../state/store.ts';
 import { atFirstUse } from '../ui/at-first-use.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -19,13 +20,15 @@ const Setup = atFirstUse(async () => (await import('../setup/Setup.tsx')).Setup)
 export function App() {
   const { screen } = useRoute();
   const isSignedOut = useStore((state) => state.connection === 'signed-out');
-  const isLoaded = useStore((state) => state.settings !== null && state.status !== null);
+  const isLoaded = useIsLoaded();
+  // The desktop app draws its first screen while the core is still opening.
+  const isDrawn = isLoaded || (isDesktop && !screen);
   const theme = useStore((state) => state.settings?.theme);
   useEffect(() => document.documentElement.setAttribute('data-theme', theme ?? 'system'), [theme]);
   return (
     <Boundary fallback={Broken}>
       <ConnectionBanner />
-      {isSignedOut ? <SignIn /> : isLoaded ? <Routes /> : <Pending />}
+      {isSignedOut ? <SignIn /> : isDrawn ? <Routes /> : <Pending />}
       <FolderDialog />
       {screen !== 'quick' && <Toaster />}
     </Boundary>
@@ -34,13 +37,12 @@ export function App() {
 
 function Routes() {
   const { screen } = useRoute();
-  const { setupDone } = useSettings();
-  const { model } = useStatus();
-  // With a model that already works there is nothing to set up, and the welcome offers the rest.
-  const [needsSetup] = useState(!setupDone && !model && !screen);
+  const isLoaded = useIsLoaded();
   useLayoutEffect(() => {
-    if (needsSetup) go('setup');
-  }, [needsSetup]);
+    const { settings, status } = useStore.getState();
+    // With a model that already works there is nothing to set up, and the welcome offers the rest.
+    if (isLoaded && !settings?.setupDone && !status?.model && !location.hash.split('/')[1]) go('setup');
+  }, [isLoaded]);
   if (screen === 'quick') return <QuickPrompt />;
   return screen === 'setup' ? <Setup /> : <Workspace />;
 }

@@ -16,7 +16,7 @@ import { ConversationList } from '../conversations/ConversationList.tsx';
 import { useAlerts } from '../dashboard/AlertRow.tsx';
 import { useUnconfirmed } from '../memory/use-unconfirmed.ts';
 import { go, linkTo, useRoute } from '../state/route.ts';
-import { useStore } from '../state/store.ts';
+import { useIsLoaded, useStore } from '../state/store.ts';
 import { atFirstUse } from '../ui/at-first-use.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Logo } from '../ui/layout.tsx';
@@ -48,6 +48,7 @@ const SCREENS = [
 
 export function Workspace() {
   const { screen } = useRoute();
+  const isLoaded = useIsLoaded();
   const waiting = useStore((state) => state.approvals.length) + useUnconfirmed().length + useAlerts().length;
   const View = SCREENS.find(({ name }) => name === screen)?.View ?? ChatScreen;
   useShortcut('newConversation', () => go('chat'));
@@ -73,9 +74,13 @@ export function Workspace() {
         <ConversationList />
       </Sidebar>
       <div className="screen">
-        <OfflineBanner />
-        <PausedBanner />
-        <HotkeyBanner />
+        {isLoaded && (
+          <>
+            <OfflineBanner />
+            <PausedBanner />
+            <HotkeyBanner />
+          </>
+        )}
         <View />
       </div>
     </div>

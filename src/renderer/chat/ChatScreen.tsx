@@ -8,6 +8,7 @@ import { PrivateLabel } from '../memory/Private.tsx';
 import { SETTLED_MS } from '../state/follow.ts';
 import { keepOverReload } from '../state/keep-over-reload.ts';
 import { go, linkTo, useRoute } from '../state/route.ts';
+import { useIsLoaded } from '../state/store.ts';
 import { useChat } from '../state/use-chat.ts';
 import { Terminals } from '../terminal/Terminals.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -27,11 +28,14 @@ keepOverReload('next key', useNextKey);
 
 export function ChatScreen() {
   const { part: openKey } = useRoute();
+  const isLoaded = useIsLoaded();
   const nextKey = useNextKey();
   const sessionKey = openKey ?? nextKey;
   const { chat, problem } = useChat(openKey);
   const approvals = usePendingApprovals(sessionKey);
-  useEffect(() => void setTimeout(LateTranscript.preload, SETTLED_MS), []);
+  useEffect(() => {
+    if (isLoaded) setTimeout(LateTranscript.preload, SETTLED_MS);
+  }, [isLoaded]);
   useShortcut('stop', () => chat && stop(sessionKey));
 
   async function send() {
@@ -68,7 +72,7 @@ export function ChatScreen() {
     <Screen title={chat?.session.title ?? (openKey ? '' : 'New conversation')} actions={actions}>
       {chat ? (
         <LateTranscript key={sessionKey} chat={chat} />
-      ) : openKey ? (
+      ) : openKey || !isLoaded ? (
         <Pending />
       ) : (
         <Welcome sessionKey={sessionKey} />

@@ -8,7 +8,7 @@ import { FolderPicker } from '../folders/FolderPicker.tsx';
 import { PrivateToggle } from '../memory/Private.tsx';
 import { ModelPicker } from '../models/ModelPicker.tsx';
 import type { Chat } from '../state/state.ts';
-import { useStatus } from '../state/store.ts';
+import { useStore } from '../state/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Meter } from '../ui/layout.tsx';
@@ -20,7 +20,7 @@ export const stop = (sessionKey: string) => request('chat.abort', { sessionKey }
 export const isWorking = (chat: Chat | null) => chat?.runs.some((run) => isActive(run.state)) ?? false;
 
 export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; chat: Chat | null; onSend(): void }) {
-  const status = useStatus();
+  const status = useStore((state) => state.status);
   const draft = useDraft(sessionKey);
   const chooser = useRef<HTMLInputElement>(null);
   const working = isWorking(chat);
@@ -50,17 +50,21 @@ export function Composer({ sessionKey, chat, onSend }: { sessionKey: string; cha
             target.value = '';
           }}
         />
-        <FolderPicker value={chosen.folder ?? status.workingFolder} onChange={(folder) => choose({ folder })} />
-        <AgentPicker
-          value={chosen.agent}
-          isFixed={!!chat}
-          onChange={(id) => editDraft(sessionKey, { agent: id, model: undefined })}
-        />
-        <ModelPicker
-          value={chosen.model ?? agent?.model ?? status.model}
-          localOnly={agent?.localOnly}
-          onChange={(model) => choose({ model })}
-        />
+        {status && (
+          <>
+            <FolderPicker value={chosen.folder ?? status.workingFolder} onChange={(folder) => choose({ folder })} />
+            <AgentPicker
+              value={chosen.agent}
+              isFixed={!!chat}
+              onChange={(id) => editDraft(sessionKey, { agent: id, model: undefined })}
+            />
+            <ModelPicker
+              value={chosen.model ?? agent?.model ?? status.model}
+              localOnly={agent?.localOnly}
+              onChange={(model) => choose({ model })}
+            />
+          </>
+        )}
         {!chat && (
           <PrivateToggle
             value={draft.private ?? false}

@@ -4,7 +4,7 @@ import { request } from '../bridge/bridge.ts';
 import { PrivateMark } from '../memory/Private.tsx';
 import { loadOlderSessions } from '../state/follow.ts';
 import { linkTo, useRoute } from '../state/route.ts';
-import { useStore } from '../state/store.ts';
+import { useIsLoaded, useStore } from '../state/store.ts';
 import { useLoaded } from '../state/use-query.ts';
 import { Spinner } from '../ui/Button.tsx';
 import { SearchInput } from '../ui/controls.tsx';
@@ -18,6 +18,7 @@ import './conversations.css';
 export function ConversationList() {
   const { screen, part } = useRoute();
   const sessions = useStore((state) => state.sessions);
+  const isLoaded = useIsLoaded();
   const [typed, setTyped] = useState('');
   const query = useSettled(typed.trim());
   const search = useRef<HTMLInputElement>(null);
@@ -35,7 +36,9 @@ export function ConversationList() {
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
-      {(found.problem || shown.length === 0) && <p className="faint small">{found.problem?.message ?? hint}</p>}
+      {isLoaded && (found.problem || shown.length === 0) && (
+        <p className="faint small">{found.problem?.message ?? hint}</p>
+      )}
       <Rows
         key={query}
         className="grow"

@@ -10,7 +10,9 @@ const HIDDEN_FLUSH_MS = 200;
 
 export const useStore = create<State>(() => INITIAL);
 
-// No screen is drawn before these two have loaded.
+export const useIsLoaded = () => useStore((state) => state.settings !== null && state.status !== null);
+
+// Only for what is drawn once `useIsLoaded` says so, which is all but the sidebar and the composer's box.
 export const useSettings = () => useStore((state) => state.settings as Settings);
 export const useStatus = () => useStore((state) => state.status as Status);
 
