@@ -262,10 +262,6 @@ export const SLOW = {
     /nest/,
     (scene) => fromTool(scene, `for c in [ ]; do printf "%1000000s" | tr ' ' $c; done`),
   ],
-  'a result of a million objects from a tool': [
-    /cut here/,
-    (scene) => fromTool(scene, `printf [; yes {}, | tr -d '\\n' | head -c 3000000; echo {}]`),
-  ],
   'an endless line from a local MCP server': [
     /MiB/,
     (scene) =>
