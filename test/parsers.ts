@@ -2,7 +2,7 @@
 import { readSummary } from '../src/main/agent/summary.ts';
 import { replyCards, splitForCards } from '../src/main/channels/feishu/cards.ts';
 import { readContent } from '../src/main/channels/feishu/content.ts';
-import { messagesOf } from '../src/main/channels/telegram/formatting.ts';
+import { messagesOf, QUICK_CHARS } from '../src/main/channels/telegram/formatting.ts';
 import { parseJson } from '../src/main/gateway/json.ts';
 import { readCompletionRequest } from '../src/main/gateway/openai/request.ts';
 import { entriesIn } from '../src/main/mcp/pasted/entries.ts';
@@ -166,7 +166,7 @@ export const PARSERS = {
   ],
   'pieces to translate': [(text) => piecesOf(text, 500), ['One. Two!\n\n三。 four']],
   // A longer one is parsed on a thread, with a time limit.
-  'replies for Telegram': [messagesOf, [MARKDOWN], 4096],
+  'replies for Telegram': [messagesOf, [MARKDOWN], QUICK_CHARS],
   'replies for Feishu': [(text) => splitForCards(text).map((part) => replyCards(part)), [MARKDOWN]],
   'messages from Feishu': [
     (content) => ['text', 'post'].map((type) => readContent({ id: 'a', type, content, mentions: new Map() })),

@@ -5,6 +5,8 @@ import { characterBoundary } from '../../system/shorten.ts';
 import type { Card } from '../channel.ts';
 
 export const MESSAGE_CHARS = 4096;
+/** Some Markdown takes the parser quadratic time. Up to this length, that is too little to stall the main thread. */
+export const QUICK_CHARS = 2000;
 /** Telegram ignores any more in one message. */
 const MESSAGE_ENTITIES = 100;
 /** A phone shows about this many characters of code on a line. */

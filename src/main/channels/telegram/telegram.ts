@@ -7,7 +7,7 @@ import { within } from '../../system/within.ts';
 import { type Card, type Channel, ChannelError, type Destination, type Piece, type Setup } from '../channel.ts';
 import { COMMANDS } from '../commands.ts';
 import { literally } from '../replies.ts';
-import { cardMessage, type Formatted, inMessages, MESSAGE_CHARS, messagesOf } from './formatting.ts';
+import { cardMessage, type Formatted, inMessages, MESSAGE_CHARS, messagesOf, QUICK_CHARS } from './formatting.ts';
 import { problemOf } from './problems.ts';
 import { relayTo, WANTED_UPDATES } from './updates.ts';
 
@@ -130,7 +130,7 @@ export function telegram({ secret, server, network }: Setup): Channel {
       if (content.kind === 'file') return [filePiece(to, content.name, content.bytes)];
       if (content.kind === 'card') return [textPiece(to, cardMessage(content.card), markupOf(content.card))];
       const { markdown } = content;
-      const messages = markdown.length > MESSAGE_CHARS ? await longMessagesOf(markdown) : messagesOf(markdown);
+      const messages = markdown.length > QUICK_CHARS ? await longMessagesOf(markdown) : messagesOf(markdown);
       return messages.map((message) => textPiece(to, message));
     },
 
