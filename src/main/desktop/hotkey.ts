@@ -17,7 +17,8 @@ export function hotkeyFor(core: Core, env: Environment, onPress: () => void) {
     if (EDITS_TEXT.test(accelerator))
       return `${accelerator} edits text in every other program. Add Shift or Alt to it.`;
     try {
-      if (globalShortcut.register(accelerator, onPress)) held = accelerator;
+      // Electron settles no promises after this callback, so whatever awaited in it would wait for some other event.
+      if (globalShortcut.register(accelerator, () => setImmediate(onPress))) held = accelerator;
     } catch {
       return `"${accelerator}" is not a key combination. Choose one such as Control+Shift+Space.`;
     }
