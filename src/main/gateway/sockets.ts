@@ -28,7 +28,7 @@ export function acceptSockets(server: Server, core: Core, admit: (request: Incom
       maxPayload: 2 * LIMITS.frameBytes,
       handleProtocols: (offered) => offered.has('yabby') && 'yabby',
     });
-    sockets.handleUpgrade(request, stream, head, (socket) => serveSocket(socket, core, access));
+    sockets.handleUpgrade(request, stream, head, (socket) => serveSocket(socket, stream, core, access));
   }
 
   server.on('upgrade', (request, stream, head) => {
@@ -39,12 +39,12 @@ export function acceptSockets(server: Server, core: Core, admit: (request: Incom
   return () => {
     for (const socket of sockets?.clients ?? []) {
       socket.close(GOING_AWAY, 'Yabby is closing.');
-      socket.terminate();
+      process.nextTick(() => socket.terminate());
     }
   };
 }
 
-function serveSocket(socket: WebSocket, core: Core, access: Access) {
+function serveSocket(socket: WebSocket, stream: Duplex, core: Core, access: Access) {
   const log = core.log('gateway');
   let openRequests = 0;
   let answeredPing = true;
@@ -56,8 +56,11 @@ function serveSocket(socket: WebSocket, core: Core, access: Access) {
 
   function send(frame: ResponseFrame | EventFrame) {
     if (socket.readyState !== socket.OPEN) return;
-    if (socket.bufferedAmount > MAX_UNREAD_BYTES) drop('it stopped reading');
-    else socket.send(JSON.stringify(frame));
+    if (socket.bufferedAmount > MAX_UNREAD_BYTES) return drop('it stopped reading');
+    // Frames come in bursts, and one write for each would be a third of a long reply's cost.
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    socket.send(JSON.stringify(frame));
   }
 
   async function answer(bytes: Buffer) {
