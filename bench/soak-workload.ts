@@ -103,8 +103,9 @@ export async function startClient(server) {
     return runId;
   }
 
-  await reconnect();
-  return { call, turn, reconnect, close: () => socket.terminate() };
+  let connecting = reconnect();
+  await connecting;
+  return { call, turn, reconnect: () => (connecting = connecting.then(reconnect)), close: () => socket.terminate() };
 }
 
 /** Keeps one client connected that reads nothing. `dropped` counts how often Yabby has hung up on it. */
