@@ -11,6 +11,8 @@ import { parseJson } from './json.ts';
 
 const PING_MS = 30_000;
 const MAX_UNREAD_BYTES = 32 * 2 ** 20;
+/** A small frame that waits takes several times its size in memory. */
+const MAX_UNREAD_FRAMES = 20_000;
 const MAX_OPEN_REQUESTS = 1000;
 const GOING_AWAY = 1001;
 
@@ -47,6 +49,7 @@ export function acceptSockets(server: Server, core: Core, admit: (request: Incom
 function serveSocket(socket: WebSocket, stream: Duplex, core: Core, access: Access) {
   const log = core.log('gateway');
   let openRequests = 0;
+  const unreadFrames = 0;
   let answeredPing = true;
 
   function drop(reason: string) {
