@@ -41,6 +41,7 @@ import { readNumber } from '../src/office/tables/numbers.ts';
 import { areaOf, copied, tokensOf as formulaTokens } from '../src/office/writing/workbook/references.ts';
 import { elementsOf } from '../src/office/writing/xml.ts';
 import { settledLength, splitBlocks } from '../src/renderer/markdown/blocks.ts';
+import { splitLong } from '../src/renderer/markdown/long-blocks.ts';
 
 const MARKDOWN = `# Notes\n\n- [x] one <!-- a -->\n\t- **two** [a](https://a.test/b) \`c\`\n1. ![d](e)\n\n> f\n\n\`\`\`js\ng\n\`\`\`\n| a | b |\n|---|---|\n| 1 | <at id=1> |\n`;
 const DATES = ['2024-03-05T10:00:00+01:00', 'Tue, 5 March 2024 (CET) 3:04 pm', '2024年3月5日', '5/3/24', 'Q1 2024'];
@@ -173,6 +174,7 @@ export const PARSERS = {
     ['{"text":"@_user_1 a","title":"b","content":[[{"tag":"a","href":"c","text":"d"},{"tag":"img","image_key":"e"}]]}'],
   ],
   'replies in the window': [(text) => [splitBlocks(text), settledLength(text)], [MARKDOWN]],
+  'long tables and lists': [splitLong, ['A:\n| a | b |\n|---|--:|\n| 1 | 2 |\n', '1. a\n   - b\n\n2. c\n']],
   'dates in a table': [(text) => [readDate(text), namedPeriod(text)], DATES],
   'numbers in a table': [readNumber, ['-$1,234.50', '(1 234,5 €)', '12.5 %', '3万元', '1e3 kg']],
   formulas: [

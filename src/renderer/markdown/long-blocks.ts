@@ -13,8 +13,8 @@ const PIECE_ITEMS = 10;
 /** Lines that start no other kind of block. */
 const PLAIN = /^(\p{L}|\*\*[^\s*]|\d+(?![\d.)]))/u;
 const HEADING = /^#{1,6} /;
-const DELIMITER = /^\|? *:?-+:? *(\| *:?-+:? *)*\|?\s*$/;
-const ITEM = /^(?:([-*+])|(\d{1,9})([.)])) +(?![-* ]*$)\S/;
+const DELIMITER = /^\|? *:?-+:? *(\| *:?-+:? *)*\|?$/;
+const ITEM = /^(?:([-*+])|(\d{1,9})([.)])) +(?=\S)(?![-* ]*$)/;
 
 export const inGroups = (all: string[], size: number) =>
   Array.from({ length: Math.ceil(all.length / size) }, (_, place) => {
@@ -32,7 +32,8 @@ const cellsIn = (line: string) =>
     .split('|').length;
 
 function asTable([header = '', delimiter = '', ...rows]: string[]) {
-  const isTable = delimiter.includes('|') && DELIMITER.test(delimiter) && cellsIn(header) === cellsIn(delimiter);
+  const isTable =
+    delimiter.includes('|') && DELIMITER.test(delimiter.trimEnd()) && cellsIn(header) === cellsIn(delimiter);
   if (!isTable || /^- /.test(delimiter)) return null;
   if (![header, ...rows].every((line) => line.startsWith('|') || PLAIN.test(line))) return null;
   return { head: header + delimiter, pieces: inPieces(rows) };
