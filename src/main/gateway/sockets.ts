@@ -49,7 +49,7 @@ export function acceptSockets(server: Server, core: Core, admit: (request: Incom
 function serveSocket(socket: WebSocket, stream: Duplex, core: Core, access: Access) {
   const log = core.log('gateway');
   let openRequests = 0;
-  const unreadFrames = 0;
+  let unreadFrames = 0;
   let answeredPing = true;
 
   function drop(reason: string) {
@@ -59,7 +59,8 @@ function serveSocket(socket: WebSocket, stream: Duplex, core: Core, access: Acce
 
   function send(frame: ResponseFrame | EventFrame) {
     if (socket.readyState !== socket.OPEN) return;
-    if (socket.bufferedAmount > MAX_UNREAD_BYTES) return drop('it stopped reading');
+    unreadFrames = socket.bufferedAmount > 0 ? unreadFrames + 1 : 0;
+    if (socket.bufferedAmount > MAX_UNREAD_BYTES || unreadFrames > MAX_UNREAD_FRAMES) return drop('it stopped reading');
     // Frames come in bursts, and one write for each would be a third of a long reply's cost.
     stream.cork();
     process.nextTick(() => stream.uncork());
