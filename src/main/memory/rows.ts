@@ -81,7 +81,7 @@ export class MemoryRows {
   }
 
   find(id: number): Memory | undefined {
-    return this.#select('WHERE m.id = +?', id)[0];
+    return this.#select('WHERE m.id = ?', id)[0];
   }
 
   get(id: number): Memory {

@@ -42,7 +42,7 @@ export class History {
   }
 
   newest(scheduleId: string, limit: number, before = Number.MAX_SAFE_INTEGER): Entry[] {
-    return this.#select('WHERE schedule_id = +? AND o.id < +? ORDER BY o.id DESC LIMIT +?', scheduleId, before, limit);
+    return this.#select('WHERE schedule_id = ? AND o.id < ? ORDER BY o.id DESC LIMIT +?', scheduleId, before, limit);
   }
 
   /** The entries that have not ended, oldest first. */
