@@ -109,6 +109,22 @@ test('a client that stops reading is dropped, and the others carry on', async ()
   await stalled.closed;
 });
 
+test('so is one that leaves many small frames unread, while one that reads them stays', async () => {
+  const [stalled, other] = [await openSocket(server), await openSocket(server)];
+  const drops = async () => (await other.call('logs.list', { query: 'it stopped reading' })).lines.length;
+  const before = await drops();
+  stalled.socket.pause();
+  // The system's own buffers take the first few megabytes.
+  for (let round = 0; (await drops()) === before; round++) {
+    assert.ok(round < 12, 'it was kept with 120,000 frames sent');
+    claude.reply('a '.repeat(10_000));
+    await other.call('chat.send', { sessionKey: `small-${round}`, message: 'hi' });
+    await ending(other, `small-${round}`);
+  }
+  stalled.socket.resume();
+  await stalled.closed;
+});
+
 test('an id may be a number, and chat.abort takes the fields of chat.send', async () => {
   const client = await openSocket(server);
   const params = { sessionKey: 'idle', message: '' };

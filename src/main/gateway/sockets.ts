@@ -59,12 +59,12 @@ function serveSocket(socket: WebSocket, stream: Duplex, core: Core, access: Acce
 
   function send(frame: ResponseFrame | EventFrame) {
     if (socket.readyState !== socket.OPEN) return;
-    unreadFrames = socket.bufferedAmount > 0 ? unreadFrames + 1 : 0;
     if (socket.bufferedAmount > MAX_UNREAD_BYTES || unreadFrames > MAX_UNREAD_FRAMES) return drop('it stopped reading');
     // Frames come in bursts, and one write for each would be a third of a long reply's cost.
     stream.cork();
     process.nextTick(() => stream.uncork());
-    socket.send(JSON.stringify(frame));
+    unreadFrames++;
+    socket.send(JSON.stringify(frame), () => unreadFrames--);
   }
 
   async function answer(bytes: Buffer) {
