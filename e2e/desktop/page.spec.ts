@@ -147,6 +147,13 @@ test('an export is saved where the user says, through the save dialog', async ({
   await expect.poll(() => (existsSync(file) ? readFileSync(file, 'utf8') : '')).toContain('Worth keeping.');
 });
 
+test('code is coloured, by a worker that the content policy lets in', async ({ computer }) => {
+  const { page } = await computer.open();
+  computer.claude.reply('```js\nconst one = 1;\n```');
+  await send(page, 'Show me');
+  await expect(page.locator('.hljs-keyword')).toHaveText('const');
+});
+
 test('a crashed page comes back with its conversation', async ({ computer }) => {
   const { page, electron } = await computer.open();
   computer.claude.reply('Still here.');
