@@ -28,10 +28,7 @@ export class Order {
       "SELECT 1 FROM tasks INDEXED BY tasks_pending WHERE state = 'pending' AND agent IS ? AND priority < 3";
     if (first?.priority !== 3 || !this.#journal.get(higher, agent)) return first;
     // The higher ones are all blocked, perhaps by one of these.
-    return this.#rows.select(
-      `INDEXED BY tasks_needed WHERE ${READY} AND needed > 0 AND agent IS ? ${FIRST}`,
-      agent,
-    )[0];
+    return this.#rows.select(`INDEXED BY tasks_needed WHERE ${READY} AND needed > 0 AND agent IS ? ${FIRST}`, agent)[0];
   }
 
   needsOf(task: TaskRow): TaskRow[] {
