@@ -11,4 +11,4 @@ if (!existsSync(script)) fail(`There is no benchmark "${name}". docs/performance
 
 prepare();
 console.log(`${availableParallelism()} cores (${cpus()[0].model}), load ${loadavg()[0]}\n`);
-runNode(['--conditions=source', script, ...rest]);
+runNode(['--conditions=yabby-source', script, ...rest]);

@@ -11,7 +11,7 @@ const forNode =
 
 // Node leaves one core out by default, and most of these tests wait on other processes.
 const options = ['--test-timeout=300000', `--test-concurrency=${availableParallelism() + 1}`];
-if (forNode.length > 0) runNode(['--conditions=source', '--test', ...options, ...forNode]);
+if (forNode.length > 0) runNode(['--conditions=yabby-source', '--test', ...options, ...forNode]);
 if (given.length === 0 || forPlaywright.length > 0) {
   runNode([inRoot('node_modules', 'playwright', 'cli.js'), 'test', ...forPlaywright]);
 }

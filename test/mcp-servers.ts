@@ -1,16 +1,8 @@
-import { createRequire, registerHooks } from 'node:module';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { temporaryFolder } from './temporary.ts';
 import { startServer } from './web-servers.ts';
-
-// The client's eventsource packages also know a "source" condition, and would hand Node their TypeScript.
-if (process.execArgv.includes('--conditions=source')) {
-  registerHooks({
-    resolve: (specifier, context, next) =>
-      next(specifier, specifier.startsWith('eventsource') ? { ...context, conditions: ['node', 'import'] } : context),
-  });
-}
 
 const folderOf = (name) =>
   path.dirname(createRequire(import.meta.url).resolve(`@modelcontextprotocol/${name}/package.json`));

@@ -132,7 +132,7 @@ export async function simulate({ seed, from, days, count, kills }) {
     );
     for (const death of [...deaths, readings.length]) {
       const script = path.join(import.meta.dirname, 'simulated-life.ts');
-      const life = spawn(process.execPath, ['--conditions=source', script, folder, schedules[0].id, death], {
+      const life = spawn(process.execPath, ['--conditions=yabby-source', script, folder, schedules[0].id, death], {
         env,
         stdio: ['ignore', 'pipe', 'inherit'],
       });

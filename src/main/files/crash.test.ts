@@ -30,7 +30,7 @@ function runChild(killAt) {
   const places = { data: temporaryFolder(), folder: temporaryFolder(FILES) };
   const before = treeOf(places.folder);
   const report = path.join(temporaryFolder(), 'report');
-  const args = ['--conditions=source', CHILD, JSON.stringify({ ...places, calls: CALLS, killAt, report })];
+  const args = ['--conditions=yabby-source', CHILD, JSON.stringify({ ...places, calls: CALLS, killAt, report })];
   const { signal, status, stderr } = spawnSync(process.execPath, args, { env: {}, encoding: 'utf8' });
   assert.ok(signal === 'SIGKILL' || status === 0, stderr);
   const facts = readFileSync(report, 'utf8').trim().split('\n');

@@ -13,7 +13,7 @@ import { temporaryFolder, writeFiles } from '../../../test/temporary.ts';
 if (!process.env.IN_MOUNT_NAMESPACE) {
   const options = process.platform === 'linux' ? needs('unshare') : { skip: 'needs Linux' };
   test('full disks, other volumes, placeholders and locks, on real mounts', options, (t) => {
-    const node = [process.execPath, '--conditions=source', import.meta.filename];
+    const node = [process.execPath, '--conditions=yabby-source', import.meta.filename];
     const env = { PATH: process.env.PATH, IN_MOUNT_NAMESPACE: '1' };
     const { status, stdout, stderr } = spawnSync('unshare', ['-rm', ...node], { env, encoding: 'utf8' });
     if (stderr.startsWith('unshare:') && process.env.CI !== 'true') return t.skip('needs user namespaces');

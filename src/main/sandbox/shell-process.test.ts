@@ -69,7 +69,7 @@ for (const [where, method] of Object.entries({ 'in the sandbox': 'run', 'outside
         await new Promise((resolve) => setTimeout(resolve, 100));
         console.log(box.home);
         await box.${method}(${JSON.stringify(`${TREE} wait`)});`;
-      const host = spawn(process.execPath, ['--conditions=source', '--input-type=module', '-e', script], {
+      const host = spawn(process.execPath, ['--conditions=yabby-source', '--input-type=module', '-e', script], {
         env: { PATH: process.env.PATH, TMPDIR: temporaryFolder() },
         stdio: ['ignore', 'pipe', 'inherit'],
       });
@@ -113,7 +113,13 @@ for (const [moment, script] of Object.entries(SLOW_STARTS)) {
       const shells = new ConfinedShells({ bash: '/bin/bash', bwrap, socat }, home, {});
       await shells.start({ view, env: { HOME: home, PATH: process.env.PATH }, gated: true });`;
     const given = [home, bwrap, findProgram('socat', process.env), seccompFolder()];
-    const host = spawn(process.execPath, ['--conditions=source', '--input-type=module', '-e', starting, ...given]);
+    const host = spawn(process.execPath, [
+      '--conditions=yabby-source',
+      '--input-type=module',
+      '-e',
+      starting,
+      ...given,
+    ]);
     t.after(() => host.kill('SIGKILL'));
     await until(() => existsSync(path.join(home, 'begun')));
     host.kill('SIGKILL');

@@ -12,7 +12,7 @@ const cleanly = ({ conflicts, failures }) => assert.deepEqual([conflicts, failur
 // Modes do not bind root, so it runs this file again without that privilege.
 if (process.getuid?.() === 0 && !process.env.YABBY_BOUND_BY_MODES) {
   test('undo and redo cope with read-only folders', needs('setpriv'), () => {
-    const node = [process.execPath, '--conditions=source', import.meta.filename];
+    const node = [process.execPath, '--conditions=yabby-source', import.meta.filename];
     const { status, stdout } = spawnSync('setpriv', ['--bounding-set=-dac_override,-dac_read_search', ...node], {
       env: { PATH: process.env.PATH, YABBY_BOUND_BY_MODES: '1' },
       encoding: 'utf8',

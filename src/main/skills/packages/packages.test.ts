@@ -218,7 +218,7 @@ test('kill -9 during an update leaves all of the old package, or all of the new'
   });
   const killedAt = async (at) => {
     await yabby.core.close();
-    const words = ['--conditions=source', path.join(temporaryFolder({ 'dying.mjs': DYING }), 'dying.mjs'), at];
+    const words = ['--conditions=yabby-source', path.join(temporaryFolder({ 'dying.mjs': DYING }), 'dying.mjs'), at];
     const [, signal] = await once(spawn(process.execPath, words, { env: yabby.env, stdio: 'inherit' }), 'exit');
     assert.equal(signal, 'SIGKILL');
     await yabby.restart();
