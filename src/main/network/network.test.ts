@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import net from 'node:net';
 import { test } from 'node:test';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { needs } from '../../../test/programs.ts';
 import { until } from '../../../test/until.ts';
 import { redirectTo, startServer, startWeb } from '../../../test/web-servers.ts';
@@ -182,6 +183,33 @@ for (const kind of ['fetchFor', 'plainFetchFor']) {
     late.abort(reason);
     await assert.rejects(reading);
     await until(() => hungUp);
+  });
+
+  test(`${kind} hangs up on an answer that is dropped, read or not`, async (t) => {
+    const { network } = await start(t);
+    let hungUp = 0;
+    const site = await startServer(t, (_, response) => response.on('close', () => hungUp++).write('half'));
+    const fetch = network[kind]('Claude');
+    await (await fetch(site.url)).body.cancel();
+    const reader = (await fetch(site.url)).body.getReader();
+    await reader.read();
+    await Promise.all([reader.read(), reader.cancel()]);
+    await until(() => hungUp === 2);
+  });
+
+  test(`${kind} reads a compressed answer, and limits what it unpacks to`, async (t) => {
+    const { network } = await start(t);
+    const answers = {
+      '/gzip': ['gzip', gzipSync('whole')],
+      '/br': ['br', brotliCompressSync('whole')],
+      '/large': ['gzip', gzipSync(Buffer.alloc(2 ** 21))],
+    };
+    const site = await startServer(t, ({ url }, response) =>
+      response.writeHead(200, { 'content-encoding': answers[url][0] }).end(answers[url][1]),
+    );
+    const read = async (path) => (await network[kind]('Claude', 1)(new URL(path, site.url))).text();
+    assert.deepEqual([await read('/gzip'), await read('/br')], ['whole', 'whole']);
+    await assert.rejects(read('/large'), { code: 'too_large' });
   });
 
   test(`${kind} takes an answer with no body, and one that breaks before it is read`, async (t) => {

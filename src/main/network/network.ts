@@ -16,6 +16,11 @@ import { exemptFromProxy, proxyInEnvironment, usableProxy } from './proxy.ts';
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 /** Above every limit that a caller has of its own, unless that caller says so. */
 const ANSWER_MIB = 64;
+/**
+ * How long an idle connection is kept, unless its server names a time. A model's outlasts a person's pause, and ends
+ * before the minute that many load balancers allow. Others are brief, since a send that meets a dead one is not repeated.
+ */
+const KEPT_MS = { model: 50_000, other: 4000 };
 
 interface Dependencies {
   env: Environment;
@@ -42,8 +47,8 @@ const loadUndici = () => (loading ??= import('undici'));
 export class Network {
   readonly #with: Dependencies;
   readonly #lookup: Lookup;
-  /** Connections that are kept alive, by proxy. */
-  readonly #kept = new Map<string | null, Dispatcher>();
+  /** Connections that are kept alive, by how long and by proxy. */
+  readonly #kept = new Map<string, Dispatcher>();
   readonly #visiting = new Set<Dispatcher>();
 
   constructor(dependencies: Dependencies) {
@@ -56,7 +61,7 @@ export class Network {
     return async (input, init) => {
       const url = new URL(input instanceof Request ? input.url : input);
       const options = input instanceof Request ? await optionsOf(new Request(input, init)) : init;
-      const { undici, dispatcher } = await this.#setOut(url, purpose, options?.method);
+      const { undici, dispatcher } = await this.#setOut(url, purpose, KEPT_MS.other, options?.method);
       const response = await undici.fetch(url, { ...(options as UndiciInit), redirect: 'manual', dispatcher });
       return capped(response as Response, url.host, mostMib);
     };
@@ -66,7 +71,7 @@ export class Network {
   plainFetchFor(purpose: string, mostMib = ANSWER_MIB): typeof fetch {
     return async (address, init = {}) => {
       const url = new URL(address as string);
-      const { dispatcher } = await this.#setOut(url, purpose, init.method);
+      const { dispatcher } = await this.#setOut(url, purpose, KEPT_MS.model, init.method);
       return plainFetch(dispatcher, url, init, mostMib);
     };
   }
@@ -116,10 +121,11 @@ export class Network {
     await Promise.all(dispatchers.map((dispatcher) => dispatcher.destroy()));
   }
 
-  async #setOut(url: URL, purpose: string, method = 'GET') {
+  async #setOut(url: URL, purpose: string, keptMs: number, method = 'GET') {
     const [undici, proxy] = await Promise.all([loadUndici(), this.#route(url)]);
-    const dispatcher = this.#kept.get(proxy) ?? dispatcherFor(undici, proxy, this.#lookup);
-    this.#kept.set(proxy, dispatcher);
+    const key = `${keptMs} ${proxy}`;
+    const dispatcher = this.#kept.get(key) ?? dispatcherFor(undici, proxy, this.#lookup, keptMs);
+    this.#kept.set(key, dispatcher);
     this.#record(url, proxy, { purpose, method: method.toUpperCase() });
     return { undici, dispatcher };
   }
@@ -143,8 +149,14 @@ export class Network {
   }
 }
 
-function dispatcherFor(undici: typeof import('undici'), proxy: string | null, lookup: Lookup): Dispatcher {
-  if (!proxy) return new undici.Agent({ ...PATIENT, connect: connectingBy(lookup) });
+function dispatcherFor(
+  undici: typeof import('undici'),
+  proxy: string | null,
+  lookup: Lookup,
+  keptMs = KEPT_MS.other,
+): Dispatcher {
+  const times = { ...PATIENT, keepAliveTimeout: keptMs };
+  if (!proxy) return new undici.Agent({ ...times, connect: connectingBy(lookup) });
   const { href, username, password } = usableProxy(proxy);
   return new undici.ProxyAgent({
     uri: href,
@@ -152,7 +164,7 @@ function dispatcherFor(undici: typeof import('undici'), proxy: string | null, lo
     ...{ username: percentDecode(username), password: percentDecode(password) },
     // Many proxies tunnel only to port 443.
     proxyTunnel: false,
-    factory: (origin, options) => new undici.Pool(origin, { ...options, ...PATIENT }),
+    factory: (origin, options) => new undici.Pool(origin, { ...options, ...times }),
   });
 }
 

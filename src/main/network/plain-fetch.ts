@@ -1,4 +1,4 @@
-import { ReadableStream } from 'node:stream/web';
+import { pipeline, type Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { sizeCheck } from './capped.ts';
 
@@ -26,12 +26,33 @@ export async function plainFetch(
   });
   const status = answer.statusCode;
   const check = sizeCheck(status < 300 ? String(answer.headers['content-type']) : null, url.host, mostMib);
-  async function* pieces() {
-    for await (const piece of answer.body) {
+  const head = { status, headers: answer.headers as Record<string, string> };
+  return new Response(BODILESS.includes(status) ? null : streamOf(answer, check), head);
+}
+
+/** Some relays pass a compressed answer on, whatever they were asked for. */
+async function unpacked({ body, headers }: Dispatcher.ResponseData): Promise<Readable> {
+  const coding = String(headers['content-encoding']);
+  if (!/gzip|deflate|br/i.test(coding)) return body;
+  const zlib = await import('node:zlib');
+  // A failure reaches whoever reads the result.
+  return pipeline(body, /br/i.test(coding) ? zlib.createBrotliDecompress() : zlib.createUnzip(), () => {});
+}
+
+function streamOf(answer: Dispatcher.ResponseData, check: (piece: Uint8Array) => void) {
+  const pieces = (async function* () {
+    for await (const piece of await unpacked(answer)) {
       check(piece);
       yield piece;
     }
-  }
-  const head = { status, headers: answer.headers as Record<string, string> };
-  return new Response(BODILESS.includes(status) ? null : ReadableStream.from(pieces()), head);
+  })();
+  return new ReadableStream<Uint8Array>({
+    async pull(out) {
+      const { done, value } = await pieces.next();
+      if (done) out.close();
+      else out.enqueue(value);
+    },
+    // Ending the generator would wait for the server's next piece.
+    cancel: () => void answer.body.destroy(),
+  });
 }
