@@ -54,6 +54,13 @@ test('a list of sources at the end changes only the blocks that cite it', () => 
   assert.match(html(citing.text), /href="https:\/\/example.com"/);
 });
 
+test('a source that is indented, or spread over two lines, is still linked', () => {
+  for (const source of ['  [1]: https://example.com', '[1]:\n  https://example.com', '[1]:https://example.com']) {
+    const [citing] = splitBlocks(`See [1].\n\nSources\n\n${source}\n`);
+    assert.match(html(citing.text), /See <a href="https:\/\/example.com"/, source);
+  }
+});
+
 test('a quotation that streams in is parsed a few times over, not once for each line', () => {
   const row = '> a line of a long quotation\n';
   const lengths = new Set(Array.from({ length: 3000 }, (_, rows) => settledLength(row.repeat(rows + 1))));

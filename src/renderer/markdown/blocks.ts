@@ -4,6 +4,7 @@ const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^([-*+]|\d{1,9}[.)])(\s|$)/;
 const ENDS_PARAGRAPH = /^(#{1,6} |(---+|\s*)$)/;
 const FOOTNOTE = /^\[\^[^\]]{1,200}\]:\s/;
+const ANY_DEFINITION = /^ {0,3}\[[^\]]{1,200}\]:(\s*$|\s*\S+(\s+["'(]|\s*$))/;
 const LINK_DEFINITION = /^(\[[^[\]]{1,200}\]):\s+(<[^<>]*>|[^\s<]\S*)(\s+("[^"]*"|'[^']*'|\([^()]*\)))?\s*$/;
 
 const closes = (line: string, fence: string) => {
@@ -46,9 +47,13 @@ export function splitBlocks(markdown: string): Block[] {
     // Footnotes are numbered through the text and gathered at its end, so it has to be read whole.
     if (FOOTNOTE.test(line)) return [{ kind: 'prose', text: markdown }];
     const label = LINK_DEFINITION.exec(line)?.[1]?.toLowerCase();
-    if (label && (at === start || at === afterDefinition || ENDS_PARAGRAPH.test(lines[at - 1] as string))) {
+    const mayDefine = at === start || at === afterDefinition || ENDS_PARAGRAPH.test(lines[at - 1] as string);
+    if (mayDefine && label) {
       if (!links.has(label)) links.set(label, line);
       afterDefinition = at + 1;
+    } else if (mayDefine && ANY_DEFINITION.test(line) && at < lines.length - 1) {
+      // Only the parser can tell what this is. The last line may be a plain one that is still being written.
+      return [{ kind: 'prose', text: markdown }];
     }
     const isItem = LIST_ITEM.test(line.trimStart());
     if (/^\S/.test(line) && lines[at - 1]?.trim() === '' && !(isItem && isInList)) endProse(at);
