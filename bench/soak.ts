@@ -111,7 +111,10 @@ const usual = (name) => (quarter) => median(quarter.map((each) => each[name]));
 const growth = (quarter, name) => quarter.at(-1)[name] - quarter[0][name];
 const tenthMore = (value) => value * 1.1;
 
-compare('Memory grows under 10%', usual('memory'), tenthMore);
+compare('Memory grows under 10% from the second quarter to the last', usual('memory'), tenthMore);
+// Those medians are only half of the soak apart.
+const [warm, last] = [samples[ROUNDS / 4 - 1].memory, busy.memory];
+console.log(`       From the end of the warm-up to the last turn: ${(100 * (last / warm - 1)).toFixed(1)}%`);
 // How many connections to the model are kept alive depends on how many requests happened to overlap.
 compare('Handles are flat', usual('handles'), (count) => count + 5);
 compare('Threads are flat', usual('threads'), (count) => count);
