@@ -95,7 +95,7 @@ describe('a local server', { skip: onLinux.skip || needs('curl').skip }, () => {
     const yabby = await startYabby(t);
     await assert.rejects(addServer(yabby, name, { command: 'no-such-program' }), /no-such-program: not found/);
     assert.equal((await serverNamed(yabby, name)).state, 'failed');
-    await assert.rejects(addServer(yabby, name, { command: 'echo', args: ['Usage: box'] }), /Usage: box/);
+    await assert.rejects(addServer(yabby, name, { command: 'sh', args: ['-c', 'echo Usage: box'] }), /Usage: box/);
     await assert.rejects(addServer(yabby, name, { command: 'docker', args: ['run', 'x'] }), /Let it run outside/);
     await addServer(yabby, name, shellServer());
     const crashed = await run(yabby, 'kill $PPID');
