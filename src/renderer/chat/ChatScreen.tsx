@@ -34,7 +34,7 @@ export function ChatScreen() {
   const { chat, problem } = useChat(openKey);
   const approvals = usePendingApprovals(sessionKey);
   useEffect(() => {
-    if (isLoaded) setTimeout(LateTranscript.preload, SETTLED_MS);
+    if (isLoaded) setTimeout(LateTranscript.loadAhead, SETTLED_MS);
   }, [isLoaded]);
   useShortcut('stop', () => chat && stop(sessionKey));
 

@@ -1,16 +1,16 @@
 import { type ComponentType, useEffect, useState } from 'react';
 import { isDesktop } from '../bridge/bridge.ts';
 
-/** A browser may lose its server, so it fetches every part once the first screen is up. */
-const FETCH_AHEAD_MS = 1000;
-
 /** A component whose code loads when it is first drawn. React's `lazy` would hold it back for 300 ms. */
 export function atFirstUse<Props extends object>(load: () => Promise<ComponentType<Props>>) {
   let Loaded: ComponentType<Props> | undefined;
   const preload = async () => {
     Loaded ??= await load();
   };
-  if (!isDesktop) setTimeout(preload, FETCH_AHEAD_MS);
+  /** A part that fails to load says so when it is drawn. */
+  const loadAhead = () => Promise.allSettled([preload()]);
+  // A browser may lose its server.
+  if (!isDesktop) setTimeout(loadAhead);
 
   // biome-ignore lint/correctness/noComponentHookFactories: called once for each part, at the top of a module
   function Part(props: Props) {
@@ -26,5 +26,5 @@ export function atFirstUse<Props extends object>(load: () => Promise<ComponentTy
     if (failure) throw failure;
     return Loaded && <Loaded {...props} />;
   }
-  return Object.assign(Part, { preload });
+  return Object.assign(Part, { loadAhead });
 }
